@@ -1,0 +1,1 @@
+"""The orchestrator program: the `minefleet` command."""

@@ -1,0 +1,1 @@
+"""The worker program: one Celery worker that owns one bot."""
