@@ -1,0 +1,34 @@
+"""What to eat."""
+
+from collections.abc import Iterable
+
+from minefleet.game.registry import Registry
+
+# From the mildest to the worst: hunger, an unknown effect, a teleport, then poison.
+_HARMFUL = (
+    *("chicken", "rotten_flesh", "suspicious_stew", "chorus_fruit"),
+    *("poisonous_potato", "spider_eye", "pufferfish"),
+)
+_PRECIOUS = ("golden_apple", "enchanted_golden_apple")
+# Some versions of the data give these food points, though eating them feeds nobody.
+_NOT_MEALS = ("ominous_bottle", "_bucket", "cake")
+
+
+def best_food(carried: Iterable[str], registry: Registry, *, desperate: bool = False) -> str | None:
+    """The most filling food. Golden apples come after all plain food, and harmful food last."""
+
+    def drawbacks(name: str) -> tuple[int, int, float, str]:
+        item = registry.items[name]
+        harm = _HARMFUL.index(name) if name in _HARMFUL else -1
+        worth = _PRECIOUS.index(name) if name in _PRECIOUS else -1
+        return harm, worth, -(item.food_points + item.saturation), name
+
+    meals = (
+        name for name in carried if is_food(name, registry) and (desperate or name not in _HARMFUL)
+    )
+    return min(meals, key=drawbacks, default=None)
+
+
+def is_food(name: str, registry: Registry) -> bool:
+    item = registry.items.get(name)
+    return item is not None and item.food_points > 0 and not name.endswith(_NOT_MEALS)

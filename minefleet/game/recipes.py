@@ -1,0 +1,97 @@
+"""Crafting recipes, and the alternative ingredients that minecraft-data leaves out."""
+
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cache
+
+from minefleet.game.families import COLOURS, FUNGI, TREES, WOODS, logs_of, wood_of, words
+
+Ingredient = tuple[str, ...]
+"""The items that may fill one cell of the grid, in any mix. Empty for an empty cell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    item: str
+    makes: int
+    grid: tuple[tuple[Ingredient, ...], ...]
+    """Rows of equal length. A shapeless recipe is laid into the smallest grid that holds it."""
+
+    @property
+    def needs_table(self) -> bool:
+        return len(self.grid) > 2 or len(self.grid[0]) > 2
+
+    @property
+    def ingredients(self) -> Counter[Ingredient]:
+        """How many cells each ingredient fills."""
+        return Counter(cell for row in self.grid for cell in row if cell)
+
+
+def restore_alternatives(recipe: Recipe, items: Container[str], *, redyeing: bool) -> Recipe:
+    """The recipe as the game has it. With `redyeing` any colour takes a dye, not just white."""
+    groups = _interchangeable(recipe, redyeing)
+
+    def widen(cell: Ingredient) -> Ingredient:
+        for group in groups:
+            if any(name in group for name in cell):
+                known = tuple(name for name in group if name in items)
+                return _shared(known + tuple(name for name in cell if name not in group))
+        return cell
+
+    grid = tuple(tuple(map(widen, row)) for row in recipe.grid)
+    return recipe if grid == recipe.grid else Recipe(recipe.item, recipe.makes, grid)
+
+
+def _interchangeable(recipe: Recipe, redyeing: bool) -> list[Ingredient]:
+    """The groups within which this recipe takes any member for any other."""
+    item = recipe.item
+    if wood := wood_of(item):
+        return [logs_of(wood)] if item.endswith("_planks") else []
+    groups = [*_any_wood(), *_groups_by_item().get(item, ())]
+    colour, _, kind = item.rpartition("_")
+    is_dyed = any(f"{colour}_dye" in cell for cell in recipe.ingredients)
+    if redyeing and is_dyed and kind in ("wool", "bed", "carpet", "harness"):
+        groups.append(tuple(f"{other}_{kind}" for other in COLOURS if other != colour))
+    return groups
+
+
+@cache
+def _shared(ingredient: Ingredient) -> Ingredient:
+    """One tuple for all the cells that take the same items."""
+    return ingredient
+
+
+@cache
+def _any_wood() -> tuple[Ingredient, ...]:
+    return (
+        tuple(f"{wood}_planks" for wood in WOODS),
+        tuple(f"{wood}_slab" for wood in WOODS),
+        tuple(log for wood in (*TREES, *FUNGI) for log in logs_of(wood)),
+    )
+
+
+@cache
+def _groups_by_item() -> dict[str, list[Ingredient]]:
+    users_by_group = {
+        "cobblestone cobbled_deepslate blackstone": (
+            "furnace brewing_stand stone_pickaxe stone_axe stone_shovel stone_hoe stone_sword "
+            "stone_spear"
+        ),
+        "coal charcoal": "torch soul_torch copper_torch campfire fire_charge",
+        "soul_sand soul_soil": "soul_torch soul_campfire",
+        "sand red_sand": "tnt",
+        "egg brown_egg blue_egg": "cake pumpkin_pie",
+        "sandstone chiseled_sandstone": "sandstone_slab",
+        "sandstone chiseled_sandstone cut_sandstone": "sandstone_stairs",
+        "red_sandstone chiseled_red_sandstone": "red_sandstone_slab",
+        "red_sandstone chiseled_red_sandstone cut_red_sandstone": "red_sandstone_stairs",
+        "quartz_block chiseled_quartz_block quartz_pillar": "quartz_slab quartz_stairs",
+        "purpur_block purpur_pillar": "purpur_slab purpur_stairs",
+        " ".join(f"{colour}_wool" for colour in COLOURS): "painting",
+    }
+    groups: dict[str, list[Ingredient]] = {}
+    for group, users in users_by_group.items():
+        for item in words(users):
+            groups.setdefault(item, []).append(words(group))
+    return groups
