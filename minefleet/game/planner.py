@@ -1,0 +1,85 @@
+"""Plans the way from an inventory to an item, for `craft`, `smelt` and `obtain` alike.
+
+A plan is meant to be made again after each of its steps, from what the bot then really carries.
+"""
+
+from minefleet.errors import BadInput
+from minefleet.game.drops import blocks_dropping, drops_of
+from minefleet.game.plan_draft import Draft
+from minefleet.game.plan_schedule import tidy
+from minefleet.game.plan_types import (
+    Craft,
+    Hunt,
+    Means,
+    Mine,
+    NoRecipe,
+    Plan,
+    Situation,
+    Smelt,
+    Step,
+)
+from minefleet.game.plan_ways import ways_to
+from minefleet.game.registry import Registry
+from minefleet.game.sources import ore_depth
+
+__all__ = [
+    "Craft",
+    "Hunt",
+    "Means",
+    "Mine",
+    "NoRecipe",
+    "Plan",
+    "Situation",
+    "Smelt",
+    "Step",
+    "ore_depth",
+    "plan",
+]
+
+_DONE_BY = {Means.CRAFT: "crafted", Means.SMELT: "smelted", Means.GATHER: "gathered"}
+_ACTIONS = {Means.CRAFT: "craft", Means.SMELT: "smelt", Means.GATHER: "obtain"}
+
+
+def plan(
+    goal: tuple[str, ...],
+    count: int,
+    situation: Situation,
+    registry: Registry,
+    *,
+    means: Means,
+    last: Means | None = None,
+) -> Plan:
+    """Steps that bring `count` more of the `goal` items, in any mix, using up none of them.
+
+    `last` forces the way in which the goal itself is made. Raises NoRecipe if there is none.
+    """
+    goal = tuple(dict.fromkeys(goal))
+    if not goal or any(item not in registry.items for item in goal):
+        raise BadInput(f"A goal is one or more item ids of {registry.version}, not {goal!r}.")
+    if count <= 0:
+        return Plan((), {})
+    draft = Draft(goal, situation, registry, means)
+    draft.prices.cover(goal)
+    final = last or means
+    ways = [way for item in goal for way in draft.prices.ways[item] if way.means in final]
+    if not ways:
+        raise NoRecipe(_why_not(goal, final, registry))
+    draft.reach(ways, count)
+    if draft.missing:
+        return Plan((), dict(draft.missing))
+    return Plan(tidy(draft.steps, goal, situation, registry), {})
+
+
+def _why_not(goal: tuple[str, ...], tried: Means, registry: Registry) -> str:
+    item = goal[0]
+    cause = f"{item} cannot be {' or '.join(_DONE_BY[each] for each in tried) or 'made'}"
+    ways = ways_to(item, registry, (), ())
+    if any(way.means in tried for way in ways):
+        return f"{cause} without using up {' or '.join(goal[1:])}. Ask for {item} alone."
+    if ways:
+        return f"{cause}, but it can be {_DONE_BY[ways[0].means]}. Use {_ACTIONS[ways[0].means]}."
+    if blocks := [block for block in blocks_dropping(item, registry) if block != item]:
+        return f"{cause} in the wild. If there is {blocks[0]} nearby, use mine_by_type on it."
+    if (drops := drops_of(item, registry)) and item not in drops:
+        return f"{cause}: mining the block gives {drops[0]}. Ask for that instead."
+    return f"{cause}. Take it from a chest, or have it given."
