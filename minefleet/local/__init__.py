@@ -1,0 +1,1 @@
+"""Runs a fleet's processes on this machine."""

@@ -1,0 +1,1 @@
+"""Everything that a fleet keeps in Redis."""

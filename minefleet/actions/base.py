@@ -1,0 +1,105 @@
+"""What every action's definition has in common."""
+
+import json
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+from pydantic import ConfigDict, Field
+from pydantic.alias_generators import to_camel, to_snake
+
+from minefleet.geometry import Point, Position
+from minefleet.state import GameState
+from minefleet.validation import Input, NoBoolean, fold
+
+MAX_COUNT = 4096
+MAX_RADIUS = 128
+
+Count = Annotated[int, Field(ge=1, le=MAX_COUNT), NoBoolean]
+Radius = Annotated[int, Field(ge=1, le=MAX_RADIUS), NoBoolean]
+Distance = Annotated[float, Field(ge=0, le=64), NoBoolean]
+
+
+class Action(Input):
+    """A subclass defines an action: its name gives the type, its docstring the description, and
+    its fields, each with a docstring, the parameters."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    action_type: ClassVar[str]
+    shown: ClassVar[str] = "always"
+    """When `should_activate` holds, in words, for the reference."""
+
+    intention: Annotated[str, Field(max_length=1000)] = ""
+    """Why this is done. Kept in the memory with the result."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls.action_type = to_snake(cls.__name__)
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        """Whether a model is offered this action now. Any action can always be sent."""
+        return True
+
+    def time_limit(self, origin: Point) -> float:
+        """Seconds that the work may take for a bot that starts at `origin`."""
+        return 30
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        given = {key: value for key, value in given.items() if not cls._is_own_type(key, value)}
+        axes = {key: value for key, value in given.items() if fold(key) in ("x", "y", "z")}
+        if not axes or "position" not in cls.model_fields:
+            return given
+        if any(fold(key) == "position" for key in given):
+            raise ValueError("give either position or x, y and z, not both")
+        return {key: value for key, value in given.items() if key not in axes} | {"position": axes}
+
+    @classmethod
+    def _is_own_type(cls, key: str, value: Any) -> bool:
+        return fold(key) == "actiontype" and fold(value) == fold(cls.action_type)
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return [to_camel(name) for name in cls.parameter_names()]
+
+    @classmethod
+    def parameter_names(cls) -> list[str]:
+        """The required parameters, then the others."""
+        own = [name for name in cls.model_fields if name != "intention"]
+        return sorted(own, key=lambda name: not cls.model_fields[name].is_required())
+
+    @classmethod
+    def description(cls) -> str:
+        return " ".join((cls.__doc__ or "").split())
+
+    def parameters(self) -> dict[str, Any]:
+        """As JSON, without the values that are defaults."""
+        values = self.model_dump(mode="json", exclude_defaults=True)
+        return {name: values[name] for name in (*self.parameter_names(), "intention") if name in values}
+
+
+def describe(action_type: str, parameters: Mapping[str, Any]) -> str:
+    """An action in one line, much as it is typed: `mine_by_type block_type=iron_ore count=5`."""
+    pairs = (f"{key}={_brief(value)}" for key, value in parameters.items() if key != "intention")
+    return " ".join([action_type, *pairs])
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict):
+        joint = "," if set(value) == {"x", "y", "z"} else " "
+        return joint.join(map(_brief, value.values()))
+    if isinstance(value, list):
+        return f"[{', '.join(map(_brief, value))}]"
+    if isinstance(value, str) and value.isprintable() and " " not in value and len(value) <= 60:
+        return value
+    if isinstance(value, str) and len(value) > 60:
+        value = f"{value[:57]}..."
+    return json.dumps(value, ensure_ascii=False)
+
+
+def walking_time(origin: Point, goal: Position) -> float:
+    """A generous allowance: a bot walks 4.3 blocks a second, and this grants it one."""
+    return 30 + origin.distance_to(goal.foot)

@@ -1,0 +1,72 @@
+"""Chests and furnaces."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
+
+from minefleet.actions.base import MAX_COUNT, Action, Count, walking_time
+from minefleet.geometry import Point, Position
+from minefleet.validation import AnyCase, Input, Name, shorten
+
+MAX_OPERATIONS = 128
+
+
+def _count_or_all(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return validate(value)
+    except ValueError:
+        wanted = f'a number from 1 to {MAX_COUNT}, or "all"'
+        raise ValueError(f"should be {wanted}, not {shorten(value)}") from None
+
+
+class Operation(Input):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    action_type: Annotated[Literal["put_items", "take_items"], AnyCase]
+    """Into the container, or out of it."""
+    item: Name
+    """An id, or a name in English or Chinese."""
+    count: Annotated[Count | Literal["all"], AnyCase, WrapValidator(_count_or_all)] = "all"
+    """How many."""
+
+    @property
+    def puts(self) -> bool:
+        return self.action_type == "put_items"
+
+
+class FurnaceOperation(Operation):
+    slot: Annotated[Literal["input", "fuel", "output"], AnyCase] | None = None
+    """Left out: what can be smelted goes to input, the rest to fuel; taking looks in all three."""
+
+    @model_validator(mode="after")
+    def _output_is_take_only(self) -> Self:
+        if self.puts and self.slot == "output":
+            raise ValueError("nothing can be put into the output slot. Use input or fuel")
+        return self
+
+
+class UseChest(Action):
+    """Put items into a chest or barrel, take items out, or just look inside."""
+
+    position: Position
+    """The chest."""
+    operations: Annotated[tuple[Operation, ...], Field(max_length=MAX_OPERATIONS)] = ()
+    """Done in order. One that falls short does not stop the others."""
+
+    def time_limit(self, origin: Point) -> float:
+        return walking_time(origin, self.position) + 10 * len(self.operations)
+
+
+class UseFurnace(Action):
+    """Load or empty a furnace, smoker or blast furnace, or just look inside."""
+
+    position: Position
+    """The furnace."""
+    operations: Annotated[tuple[FurnaceOperation, ...], Field(max_length=MAX_OPERATIONS)] = ()
+    """Done in order. One that falls short does not stop the others."""
+    wait: bool = False
+    """Before each take from the output, and before a look, wait until smelting has stopped."""
+
+    def time_limit(self, origin: Point) -> float:
+        smelting = 64 * 12 * max(1, len(self.operations)) if self.wait else 0
+        return walking_time(origin, self.position) + 10 * len(self.operations) + smelting

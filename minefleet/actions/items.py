@@ -1,0 +1,67 @@
+"""Using and handing over what is carried."""
+
+from minefleet.actions.base import Action, Count
+from minefleet.geometry import Point
+from minefleet.state import GameState
+from minefleet.validation import Name
+
+
+class Eat(Action):
+    """Eat one item of food."""
+
+    shown = "food below 15, or below 20 with food carried"
+
+    item: Name | None = None
+    """Left out, the best food carried."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return state.food < 15 or (state.food < 20 and state.carries_food)
+
+
+class Equip(Action):
+    """Hold an item, or put on a piece of armour or a shield."""
+
+    shown = "something is carried"
+
+    item: Name
+    """An id, or a name in English or Chinese."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return bool(state.inventory)
+
+
+class GiveItem(Action):
+    """Hand items to a player or another bot; done when the other one has picked them up."""
+
+    shown = "a player or bot is near"
+
+    to: Name
+    """The receiver's name."""
+    item: Name
+    """An id, or a name in English or Chinese."""
+    count: Count = 1
+    """How many."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return any(entity.kind == "player" for entity in state.entities)
+
+    def time_limit(self, origin: Point) -> float:
+        return 150
+
+
+class TossItem(Action):
+    """Throw items away."""
+
+    shown = "31 or more of the 36 slots are used"
+
+    item: Name
+    """An id, or a name in English or Chinese."""
+    count: Count = 1
+    """How many."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return state.used_slots >= 31

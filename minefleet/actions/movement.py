@@ -1,0 +1,93 @@
+"""Getting somewhere, and naming places."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from minefleet.actions.base import Action, Distance, Radius, walking_time
+from minefleet.geometry import Point, Position
+from minefleet.state import GameState
+from minefleet.validation import AnyCase, Name
+
+
+class Move(Action):
+    """Walk to a position."""
+
+    position: Position
+    """The block that the feet end up in."""
+    reach_distance: Distance = 0
+    """Stop this near to it."""
+    dig: bool = False
+    """Dig through natural terrain where there is no way on foot."""
+
+    def time_limit(self, origin: Point) -> float:
+        return walking_time(origin, self.position) * (8 if self.dig else 1)
+
+
+class MoveToBlock(Action):
+    """Walk to the nearest block of one kind that can be seen."""
+
+    block_type: Name
+    """An id, or a name in English or Chinese."""
+    reach_distance: Distance = 4
+    """Stop this near to it."""
+    search_radius: Radius = 64
+    """How far to look."""
+
+    def time_limit(self, origin: Point) -> float:
+        return 30 + 2 * self.search_radius
+
+
+class MoveToLocation(Action):
+    """Walk to a place that was named with set_location."""
+
+    location_name: Name
+    """The place's name."""
+    reach_distance: Distance = 1
+    """Stop this near to it."""
+
+
+class MoveToEntity(Action):
+    """Walk to a player or a mob, or follow it."""
+
+    shown = "a mob or player is near"
+
+    entity_name: Name
+    """A player's name, or a kind of mob."""
+    follow_distance: Distance = 3
+    """Stop this near to it."""
+    continuous: bool = False
+    """Follow until cancelled, or for a day."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return bool(state.entities)
+
+    def time_limit(self, origin: Point) -> float:
+        return 24 * 3600 if self.continuous else 120
+
+
+class SwimToLand(Action):
+    """Come up for air and swim to the nearest dry ground."""
+
+    shown = "in water, or oxygen below 15"
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return state.in_water or state.oxygen < 15
+
+    def time_limit(self, origin: Point) -> float:
+        return 180
+
+
+class SetLocation(Action):
+    """Name a place for the whole fleet, or change or delete one."""
+
+    name: Name
+    """The place's name."""
+    type: Annotated[Literal["set", "update", "delete"], AnyCase] = "set"
+    """`update` changes only what is given."""
+    info: Annotated[str, Field(max_length=1000)] | None = None
+    """What is there."""
+    position: Position | None = None
+    """Left out of `set`, where the bot stands."""

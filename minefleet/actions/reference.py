@@ -1,0 +1,116 @@
+"""Describes the actions from their definitions, for the command line and for the docs."""
+
+import json
+from typing import Any
+
+from pydantic.alias_generators import to_camel
+
+from minefleet.actions.base import Action
+from minefleet.actions.catalogue import definitions
+from minefleet.actions.containers import FurnaceOperation
+from minefleet.state import Record
+from minefleet.validation import Input
+
+_PREFACE = """\
+# Actions
+
+<!-- Written by `make docs` from the definitions in minefleet/actions/. -->
+
+An action is a JSON object with `action_type` and its parameters. The type is read in any letter
+case, parameters in camelCase or snake_case, and a position as `x`, `y`, `z` or as `position`. Any
+action takes an `intention`, which is kept with its result. "Offered to a model" is the action's
+`should_activate`; any action can always be sent. [How bots act](behaviour.md) has the rules that
+actions follow and the `data` that they return.
+"""
+
+
+class Parameter(Record):
+    name: str
+    values: str
+    required: bool
+    default: Any
+    description: str
+
+    @property
+    def default_text(self) -> str:
+        if self.required:
+            return "required"
+        return "" if self.default in (None, []) else json.dumps(self.default)
+
+
+class Entry(Record):
+    action_type: str
+    description: str
+    shown: str
+    parameters: tuple[Parameter, ...]
+
+
+def entry_for(definition: type[Action]) -> Entry:
+    return Entry(
+        action_type=definition.action_type,
+        description=definition.description(),
+        shown=definition.shown,
+        parameters=_parameters(definition, definition.parameter_names()),
+    )
+
+
+def markdown() -> str:
+    parts = [_PREFACE]
+    for entry in map(entry_for, definitions().values()):
+        offer = f"Offered to a model: {entry.shown}."
+        parts.append(f"## {entry.action_type}\n\n{entry.description} {offer}\n")
+        if entry.parameters:
+            parts.append(_table(entry.parameters))
+    parts.append("## Operations\n\nThe entries of `operations`. Only a furnace takes `slot`.\n")
+    parts.append(_table(operation_parameters()))
+    return "\n".join(parts)
+
+
+def operation_parameters() -> tuple[Parameter, ...]:
+    return _parameters(FurnaceOperation, list(FurnaceOperation.model_fields))
+
+
+def _table(parameters: tuple[Parameter, ...]) -> str:
+    rows = [f"| `{p.name}` | {p.values} | {p.default_text} | {p.description} |" for p in parameters]
+    return "\n".join(["| parameter | values | default | meaning |", "|---|---|---|---|", *rows, ""])
+
+
+def _parameters(model: type[Input], names: list[str]) -> tuple[Parameter, ...]:
+    schema = model.model_json_schema()
+    return tuple(
+        Parameter(
+            name=name if name == "action_type" else to_camel(name),
+            values=_values(schema["properties"][name], schema.get("$defs", {})),
+            required=name in schema.get("required", ()),
+            default=schema["properties"][name].get("default"),
+            description=model.model_fields[name].description or "",
+        )
+        for name in names
+    )
+
+
+def _values(schema: dict[str, Any], shared: dict[str, Any]) -> str:
+    match schema:
+        case {"$ref": "#/$defs/Position"}:
+            return "x, y, z"
+        case {"$ref": reference}:
+            return _values(shared[reference.rpartition("/")[2]], shared)
+        case {"anyOf": options}:
+            return " or ".join(_values(one, shared) for one in options if one != {"type": "null"})
+        case {"enum": choices}:
+            return ", ".join(choices)
+        case {"const": only}:
+            return str(only)
+        case {"minimum": lowest, "maximum": highest}:
+            return f"{lowest} to {highest}"
+        case {"maxItems": most}:
+            return f"up to {most} operations"
+        case {"maxLength": longest}:
+            return f"text, up to {longest} characters"
+        case {"type": "boolean"}:
+            return "true or false"
+    return str(schema["type"])
+
+
+if __name__ == "__main__":
+    print(markdown(), end="")

@@ -1,0 +1,279 @@
+"""The Python client of a fleet."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from functools import cache, cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from minefleet.actions.base import Action
+from minefleet.actions.catalogue import parse_action
+from minefleet.errors import BadInput, FleetUnavailable, hint
+from minefleet.job import Job
+from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
+from minefleet.local.home import Home
+from minefleet.rcon import Rcon
+from minefleet.results import Result
+from minefleet.settings import DEFAULT_FLEET
+from minefleet.state import BotStatus, FleetStatus, GameState
+from minefleet.store.database import Database, without_password
+from minefleet.store.jobs import Jobs, Order
+from minefleet.store.knowledge import Container, Knowledge, Location
+from minefleet.store.memory import Entry, Kind, Memory
+from minefleet.store.roster import Roster
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+FilePath = str | os.PathLike[str]
+
+
+def _explained(
+    method: Callable[Concatenate["Fleet", _P], _T],
+) -> Callable[Concatenate["Fleet", _P], _T]:
+    @wraps(method)
+    def call(fleet: "Fleet", /, *arguments: _P.args, **options: _P.kwargs) -> _T:
+        with fleet._database.explained():
+            return method(fleet, *arguments, **options)
+
+    return call
+
+
+def locate(
+    redis_url: str | None = None, name: str | None = None, home: FilePath | None = None
+) -> tuple[str, str]:
+    """The Redis URL and the name of the fleet that is meant."""
+    name = name or os.environ.get("MINEFLEET_NAME")
+    if url := redis_url or (None if home else os.environ.get("MINEFLEET_REDIS_URL")):
+        return url, name or DEFAULT_FLEET
+    record = Home(home).running_fleet()
+    return record.redis_url, name or record.name
+
+
+class Fleet:
+    """Sends jobs to bots and reads what they did. Safe to share between threads."""
+
+    def __init__(self, redis_url: str, name: str = DEFAULT_FLEET) -> None:
+        self._database = Database(redis_url, name)
+        self._roster = Roster(self._database)
+        with ExitStack() as closing, self._database.explained():
+            closing.callback(self._database.close)
+            if not self._database.check_format():
+                raise FleetUnavailable(
+                    f"Redis at {without_password(redis_url)} holds no fleet named {name!r}. "
+                    "Start one with `minefleet up`, or set MINEFLEET_NAME."
+                )
+            retention = self._roster.settings().retention
+            self._closing = closing.pop_all()
+        self._jobs = Jobs(self._database, retention)
+        self._memory = Memory(self._database, retention)
+
+    @classmethod
+    def connect(
+        cls, redis_url: str | None = None, *, name: str | None = None, home: FilePath | None = None
+    ) -> Self:
+        """The fleet at `redis_url` or MINEFLEET_REDIS_URL, or else the local one in `home`."""
+        return cls(*locate(redis_url, name, home))
+
+    @classmethod
+    def launch(
+        cls, file: FilePath | None = None, *, home: FilePath | None = None, **settings: Any
+    ) -> Self:
+        """Starts a local fleet, and returns when every bot stands in the world.
+
+        `settings` are the keys of a fleet file, such as `bots=["alice", "bob"]` or
+        `world="hills"`. The fleet stops when it is closed or when this process ends.
+        """
+        from minefleet.fleetfile import load_settings
+        from minefleet.local.launch import launch
+
+        with ExitStack() as closing:
+            local = launch(load_settings(file, **settings), Home(home))
+            closing.callback(local.stop)
+            fleet = cls(local.record.redis_url, local.record.name)
+            fleet._closing.enter_context(closing.pop_all())
+        return fleet
+
+    @_explained
+    def submit(
+        self,
+        bot: str,
+        action: Action | Mapping[str, Any],
+        *,
+        urgent: bool = False,
+        timeout: float | None = None,
+        after: Sequence[Job | str] = (),
+        always: bool = False,
+        expires_in: float | None = None,
+    ) -> Job:
+        """Queues one action, or raises BadInput and queues nothing.
+
+        An `urgent` job goes next. `timeout` replaces the action's deadline, in seconds. The job
+        waits for the jobs in `after`, and is skipped when one did not succeed, unless `always`.
+        It does not start later than `expires_in` seconds from now.
+        """
+        name, parsed = self._roster.find(bot).name, parse_action(action)
+        earlier = [after] if isinstance(after, Job | str) else after
+        ids = [job.id if isinstance(job, Job) else self.job(job).id for job in earlier]
+        given = {"timeout": timeout, "after": ids, "always": always, "expires_in": expires_in}
+        options = Options.read(given, "job")
+        if urgent and ids:
+            raise BadInput("An urgent job goes next, so it cannot wait `after` others. Drop one.")
+        order = Order(
+            id=new_job_id(),
+            bot=name,
+            action_type=parsed.action_type,
+            parameters=parsed.parameters(),
+            urgent=urgent,
+            **options.model_dump(),
+        )
+        return self._queue([order])[0]
+
+    @_explained
+    def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
+        """Queues entries like those of a job file: all of them, or none."""
+        return self._queue(orders_from(jobs, bot, cache(self._bot_for_entry), "The list"))
+
+    @_explained
+    def submit_file(self, path: FilePath, bot: str | None = None) -> list[Job]:
+        """Queues a job file, whole or not at all. `bot` runs the entries that name none."""
+        return self._queue(read_jobs(path, bot, cache(self._bot_for_entry)))
+
+    def job(self, job_id: str) -> Job:
+        plain = job_id.strip().lower().encode(errors="replace").decode()
+        job = Job(plain, self._database, self._jobs)
+        job.result()
+        return job
+
+    def cancel(self, job_id: str) -> Result:
+        return self.job(job_id).cancel()
+
+    @_explained
+    def stop(self, bot: str) -> list[Job]:
+        """Cancels all of a bot's jobs, and returns them in their order."""
+        name = self._roster.find(bot).name
+        # From the back, so that none starts because the one before it has gone.
+        ids = self._jobs.queued(name)[::-1]
+        for job_id in ids:
+            self._cancel_if_known(job_id)
+        if running := self._jobs.running(name):
+            self._cancel_if_known(running)
+            ids.append(running)
+        return [Job(job_id, self._database, self._jobs) for job_id in dict.fromkeys(ids[::-1])]
+
+    @_explained
+    def bot(self, name: str) -> BotStatus:
+        return self._roster.status(self._roster.find(name).name)
+
+    @_explained
+    def status(self) -> FleetStatus:
+        settings = self._roster.settings()
+        return FleetStatus(
+            name=self._database.keys.fleet,
+            bots=tuple(self._roster.statuses()),
+            urls=self._roster.urls(),
+            redis_url=self._database.url,
+            server=settings.server.address,
+            rcon=settings.rcon.address,
+        )
+
+    @_explained
+    def state(self, bot: str) -> GameState:
+        """The latest game state that the bot's worker wrote. It does not wait for the queue."""
+        if state := self._memory.state(self._with_memory(bot)):
+            return state
+        raise FleetUnavailable(f"{bot} has not been in the game yet. See `minefleet status`.")
+
+    @_explained
+    def memory(
+        self, bot: str, limit: int | None = None, kinds: Collection[str] = ()
+    ) -> list[Entry]:
+        """The bot's memory, oldest first: all of it, or the last `limit` entries of `kinds`."""
+        kinds = [kinds] if isinstance(kinds, str) else kinds
+        known = [kind.value for kind in Kind]
+        if unknown := [kind for kind in kinds if kind not in known]:
+            raise BadInput(f"Unknown kind of entry {unknown[0]!r}. {hint(unknown[0], known)}")
+        if limit is not None and limit < 0:
+            raise BadInput(f"The limit should be 0 or more, not {limit}.")
+        return self._memory.latest(self._with_memory(bot), limit, kinds)
+
+    def follow(self, bot: str, after: str = "0") -> Iterator[Entry]:
+        """The entries after the one with this id, then each new one as it is written."""
+        with self._database.explained():
+            name = self._with_memory(bot)
+            while True:
+                for entry in self._memory.after(name, after):
+                    after = entry.id
+                    yield entry
+
+    @_explained
+    def locations(self) -> list[Location]:
+        return self._knowledge().locations()
+
+    @_explained
+    def containers(self) -> list[Container]:
+        """Every container that a bot has opened, with what it held then."""
+        return self._knowledge().containers()
+
+    @_explained
+    def console(self, command: str) -> str:
+        """Runs a server command over RCON, and returns the server's reply."""
+        return self._rcon.run(command)
+
+    def close(self) -> None:
+        self._closing.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _queue(self, orders: list[Order]) -> list[Job]:
+        from minefleet.store.broker import deliver
+
+        app = self._celery
+        self._jobs.record(orders)
+        # The jobs are recorded, so they will run: a worker sends itself any message it misses.
+        with suppress(Exception):
+            deliver(app, orders)
+        return [Job(order.id, self._database, self._jobs) for order in orders]
+
+    def _cancel_if_known(self, job_id: str) -> None:
+        if record := self._jobs.get(job_id):
+            self._jobs.cancel(record.order)
+
+    def _bot_for_entry(self, name: str) -> str:
+        if name:
+            return self._roster.find(name).name
+        bots = [bot.name for bot in self._roster.bots()]
+        if len(bots) != 1:
+            raise BadInput(f'it names no bot. Add "bot", or pass --bot. {hint("", bots)}')
+        return bots[0]
+
+    def _with_memory(self, bot: str) -> str:
+        """A bot of the fleet, or one that has left and whose memory remains."""
+        is_former = bot.isascii() and self._memory.exists(bot)
+        return bot if is_former else self._roster.find(bot).name
+
+    def _knowledge(self) -> Knowledge:
+        return Knowledge(self._database, self._roster.settings().world_key)
+
+    @cached_property
+    def _celery(self) -> Any:
+        from minefleet.store.broker import celery_app
+
+        app = celery_app(self._database.url, self._database.keys.fleet)
+        self._closing.callback(app.close)
+        return app
+
+    @cached_property
+    def _rcon(self) -> Rcon:
+        settings = self._roster.settings().rcon
+        if not settings.address:
+            raise BadInput(
+                "This fleet has no RCON. Start it with --rcon HOST:PORT and "
+                "MINEFLEET_RCON_PASSWORD, or with [rcon] in the fleet file."
+            )
+        rcon = Rcon(settings.address, settings.password)
+        self._closing.callback(rcon.close)
+        return rcon

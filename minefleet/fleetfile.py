@@ -1,0 +1,67 @@
+"""Gathers a fleet's settings: flags over `MINEFLEET_*` variables over the fleet file."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from minefleet.files import read_toml
+from minefleet.settings import FleetSettings
+from minefleet.validation import fold
+
+_SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator"}
+
+
+class _Environment(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="MINEFLEET_", env_ignore_empty=True)
+
+    name: str | None = None
+    redis_url: str | None = None
+    server: str | None = None
+    server_version: str | None = None
+    rcon: str | None = None
+    rcon_password: str | None = None
+
+    def as_layer(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "redis_url": self.redis_url,
+            "server": {"address": self.server, "version": self.server_version},
+            "rcon": {"address": self.rcon, "password": self.rcon_password},
+        }
+
+
+def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> FleetSettings:
+    """`given` takes the keys of a fleet file; a value of None leaves the key as it was."""
+    merged: dict[str, Any] = dict(read_toml(file)) if file else {}
+    for layer in (_Environment().as_layer(), given):
+        _lay_over(merged, layer)
+    settings = FleetSettings.read(merged, str(file) if file else "The fleet's settings")
+    base = Path(file).parent if file else Path()
+    files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
+    if files:
+        from minefleet.game.names import load_language_file
+
+        for path in files:
+            load_language_file(path)
+    return settings.model_copy(update={"language_files": files})
+
+
+def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
+    for key, value in above.items():
+        if value is None:
+            continue
+        spelled = next((known for known in below if fold(known) == fold(key)), key)
+        if key in _SHORTHANDS and isinstance(value, str | Mapping):
+            section = _as_section(key, below.get(spelled, {}))
+            if not isinstance(section, dict):
+                continue
+            _lay_over(section, _as_section(key, value))
+            value = section
+        below[spelled] = value
+
+
+def _as_section(key: str, value: Any) -> Any:
+    return {_SHORTHANDS[key]: value} if isinstance(value, str) else value

@@ -1,0 +1,144 @@
+"""Places in the world."""
+
+import math
+from enum import StrEnum
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from minefleet.validation import Input, NoBoolean
+
+WORLD_BORDER = 30_000_000
+WORLD_HEIGHT = 2048
+
+
+def _containing_block(value: Any) -> Any:
+    """A position copied from the game has fractions; it means the block that it lies in."""
+    try:
+        return math.floor(float(value)) if isinstance(value, float | str) else value
+    except (ValueError, OverflowError):
+        return value
+
+
+_Floored = BeforeValidator(_containing_block)
+_Horizontal = Annotated[int, Field(ge=-WORLD_BORDER, le=WORLD_BORDER), _Floored, NoBoolean]
+_Vertical = Annotated[int, Field(ge=-WORLD_HEIGHT, le=WORLD_HEIGHT), _Floored, NoBoolean]
+
+
+class Position(Input):
+    """One block. Read from {x, y, z}, from [x, y, z] and from "x, y, z"."""
+
+    x: _Horizontal
+    y: _Vertical
+    z: _Horizontal
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        if isinstance(given, Point):
+            return given.model_dump()
+        if isinstance(given, str):
+            given = given.strip("()[] ").replace(",", " ").replace("，", " ").split()
+        if isinstance(given, list | tuple):
+            if len(given) != 3:
+                raise ValueError("should be three numbers: x, y and z")
+            return dict(zip("xyz", given, strict=True))
+        return given
+
+    def offset(self, dx: int = 0, dy: int = 0, dz: int = 0) -> "Position":
+        return Position.model_construct(x=self.x + dx, y=self.y + dy, z=self.z + dz)
+
+    def step(self, direction: "Direction", blocks: int = 1) -> "Position":
+        return self.offset(*(blocks * part for part in direction.vector))
+
+    @property
+    def xyz(self) -> tuple[int, int, int]:
+        return self.x, self.y, self.z
+
+    @property
+    def foot(self) -> "Point":
+        """Where the feet of someone standing in this block are."""
+        return Point(x=self.x + 0.5, y=self.y, z=self.z + 0.5)
+
+    def __str__(self) -> str:
+        return f"({self.x}, {self.y}, {self.z})"
+
+
+class Point(BaseModel):
+    """An exact place, such as that of a bot's feet."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    x: float
+    y: float
+    z: float
+
+    @property
+    def xyz(self) -> tuple[float, float, float]:
+        return self.x, self.y, self.z
+
+    @property
+    def block(self) -> Position:
+        return Position.model_construct(
+            x=math.floor(self.x), y=math.floor(self.y), z=math.floor(self.z)
+        )
+
+    def distance_to(self, other: "Point") -> float:
+        return math.dist(self.xyz, other.xyz)
+
+    def __str__(self) -> str:
+        return f"({self.x:.1f}, {self.y:.1f}, {self.z:.1f})"
+
+
+class Direction(StrEnum):
+    EAST = "+x"
+    WEST = "-x"
+    UP = "+y"
+    DOWN = "-y"
+    SOUTH = "+z"
+    NORTH = "-z"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Direction | None":
+        text = str(value).strip().lower()
+        return next((one for one in cls if text in (one.value, one.name.lower())), None)
+
+    @property
+    def vector(self) -> tuple[int, int, int]:
+        sign = 1 if self.value[0] == "+" else -1
+        x, y, z = (sign if axis == self.value[1] else 0 for axis in "xyz")
+        return x, y, z
+
+
+SIDES = (Direction.EAST, Direction.SOUTH, Direction.WEST, Direction.NORTH)
+
+
+def dimension_id(name: str) -> str:
+    plain = name.strip().lower().removeprefix("minecraft:")
+    return {"nether": "the_nether", "end": "the_end"}.get(plain, plain)
+
+
+class Region(Input):
+    """A box of blocks between two opposite corners, both included."""
+
+    name: str = ""
+    corners: tuple[Position, Position]
+    dimension: str | None = None
+    """Left out, the region holds in every dimension."""
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        """A bare position is a region of one block."""
+        return {"corners": (given, given)} if isinstance(given, list | tuple | str) else given
+
+    @property
+    def bounds(self) -> list[tuple[int, int]]:
+        """The lowest and the highest coordinate on each axis."""
+        first, second = self.corners
+        return [(min(pair), max(pair)) for pair in zip(first.xyz, second.xyz, strict=True)]
+
+    def lies_in(self, dimension: str) -> bool:
+        return self.dimension is None or dimension_id(self.dimension) == dimension
+
+    def holds(self, position: Position, dimension: str) -> bool:
+        along = zip(position.xyz, self.bounds, strict=True)
+        return self.lies_in(dimension) and all(low <= at <= high for at, (low, high) in along)

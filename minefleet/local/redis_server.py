@@ -1,0 +1,48 @@
+"""A Redis of the fleet's own: on loopback, with a password, and synced to disk at every write."""
+
+import json
+import time
+from pathlib import Path
+
+from minefleet.errors import FleetUnavailable, SetupError
+from minefleet.local import toolchain
+from minefleet.local.processes import LOOPBACK, Child, end
+from minefleet.settings import DEFAULT_FLEET
+from minefleet.store.database import Database
+
+_LONGEST_LOAD = 300
+
+
+def redis_url(port: int, password: str) -> str:
+    return f"redis://:{password}@{LOOPBACK}:{port}/0"
+
+
+def start_redis(directory: Path, log: Path, port: int, password: str) -> Child:
+    """Returns when Redis has loaded its data."""
+    directory.mkdir(exist_ok=True)
+    child = Child([toolchain.require(toolchain.REDIS), "-"], log)
+    settings = [
+        f"bind {LOOPBACK}",
+        f"port {port}",
+        f"requirepass {password}",
+        f"dir {json.dumps(str(directory), ensure_ascii=False)}",
+        "appendonly yes",
+        # A claim that a crash could undo would let a job start twice.
+        "appendfsync always",
+        'save ""',
+    ]
+    child.tell("\n".join(settings) + "\n", close=True)
+    database = Database(redis_url(port, password), DEFAULT_FLEET)
+    try:
+        while child.alive and time.monotonic() < child.started + _LONGEST_LOAD:
+            try:
+                with database.explained():
+                    database.redis.dbsize()
+                return child
+            except FleetUnavailable:
+                time.sleep(0.02)
+    finally:
+        database.close()
+    end([child.id], 1)
+    child.close()
+    raise SetupError(f"Redis did not start:\n{child.last_words()}")

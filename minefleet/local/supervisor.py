@@ -1,0 +1,199 @@
+"""The process that owns a local fleet: starts its parts, restarts what dies, stops them in order.
+
+It reads its settings as one line on stdin, and answers with one line on stdout.
+"""
+
+import json
+import logging
+import os
+import secrets
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from minefleet.errors import BadInput, MinefleetError
+from minefleet.local.home import Home
+from minefleet.local.launch import ALREADY_RUNNING, end_parts
+from minefleet.local.processes import LOOPBACK, Child, free_port, identify
+from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.local.world import start_world
+from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
+from minefleet.store.database import Database
+from minefleet.store.roster import Roster
+
+log = logging.getLogger("minefleet.supervisor")
+
+_STEADY_SECONDS = 20
+"""A part that ran this long is restarted at once; one that keeps dying waits longer each time."""
+_LONGEST_PAUSE = 30
+
+
+@dataclass
+class _Part:
+    start: Callable[[], Child]
+    child: Child
+    pause: float = 0
+    restart_at: float | None = None
+
+
+class Supervisor:
+    def __init__(self, settings: FleetSettings, home: Home) -> None:
+        self._settings = settings
+        self._home = home
+        self._record = home.read()
+        self._parts: dict[str, _Part] = {}
+        self._ports = dict(self._record.ports)
+        fresh = {name: secrets.token_hex(24) for name in ("redis", "rcon", "lease")}
+        self._passwords = fresh | self._record.passwords
+        self._url = settings.redis_url or ""
+
+    def start(self) -> None:
+        end_parts(self._record.processes)
+        self._save()
+        if not self._url:
+            port, password = self._port("redis"), self._passwords["redis"]
+            self._url = redis_url(port, password)
+            data, log_file = self._home.path / "redis", self._home.log("redis")
+            self._add("redis", partial(start_redis, data, log_file, port, password))
+        database = Database(self._url, self._settings.name)
+        with database.explained():
+            database.create()
+            roster = Roster(database)
+            roster.share(self._settings if self._settings.server.address else self._with_world())
+            bots = [roster.enrol(bot).name for bot in self._settings.bots]
+            if not self._settings.redis_url:
+                roster.retire_all_but(bots)
+            for bot in bots:
+                self._add(f"worker-{bot}", partial(self._run, f"worker-{bot}", "workers", bot))
+            roster.set_url("flower", self._start_flower() if self._settings.flower else None)
+        database.close()
+        self._record = self._record.model_copy(update={"bots": tuple(bots)})
+        self._save()
+
+    def restart_the_dead(self) -> None:
+        for name, part in self._parts.items():
+            if part.child.alive:
+                continue
+            now = time.monotonic()
+            if part.restart_at is None:
+                part.child.close()
+                was_steady = now - part.child.started > _STEADY_SECONDS
+                part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
+                part.restart_at = now + part.pause
+                log.warning("%s ended with status %s", name, part.child.process.returncode)
+            if now >= part.restart_at:
+                try:
+                    part.child, part.restart_at = part.start(), None
+                    self._save()
+                except (MinefleetError, OSError) as error:
+                    log.error("%s could not be restarted: %s", name, error)
+                    part.pause = min(_LONGEST_PAUSE, max(1, part.pause * 2))
+                    part.restart_at = now + part.pause
+
+    def stop(self) -> None:
+        end_parts({name: part.child.id for name, part in self._parts.items()})
+        for part in self._parts.values():
+            part.child.close()
+        self._home.write(self._record.model_copy(update={"processes": {}}))
+
+    def _with_world(self) -> FleetSettings:
+        ports = self._port("world"), self._port("rcon")
+        password, directory = self._passwords["rcon"], self._home.path / "world"
+        start = partial(start_world, self._settings.world, directory, self._home.log("world"))
+        self._add("world", lambda: start(password, *ports).child)
+        game, rcon = (f"{LOOPBACK}:{port}" for port in ports)
+        return self._settings.model_copy(
+            update={
+                "server": self._settings.server.model_copy(update={"address": game}),
+                "rcon": RconSettings(address=rcon, password=password),
+                # Its port may change from one start to the next.
+                "world_name": self._settings.world_name or PRACTICE_WORLD,
+            }
+        )
+
+    def _start_flower(self) -> str:
+        port = self._port("flower")
+        self._add("flower", partial(self._run, "flower", "local.flower", str(port)))
+        return f"http://{LOOPBACK}:{port}"
+
+    def _run(self, name: str, module: str, argument: str) -> Child:
+        env = os.environ | {
+            "MINEFLEET_REDIS_URL": self._url,
+            "MINEFLEET_NAME": self._settings.name,
+            # The worker before is dead, so its successor may take the lease over at once.
+            "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
+        }
+        # -P keeps the user's own files in the working folder from shadowing a library.
+        command = [sys.executable, "-P", "-m", f"minefleet.{module}", argument]
+        return Child(command, self._home.log(name), env=env)
+
+    def _port(self, name: str) -> int:
+        port = free_port(self._ports.pop(name, 0))
+        while port in self._ports.values():
+            port = free_port()
+        self._ports[name] = port
+        return port
+
+    def _add(self, name: str, start: Callable[[], Child]) -> None:
+        self._parts[name] = _Part(start, start())
+        self._save()
+
+    def _save(self) -> None:
+        processes = {name: part.child.id for name, part in self._parts.items()}
+        self._record = self._record.model_copy(
+            update={
+                "name": self._settings.name,
+                "redis_url": self._url,
+                "ports": dict(self._ports),
+                "passwords": self._passwords,
+                "processes": {"supervisor": identify(os.getpid()), **processes},
+            }
+        )
+        self._home.write(self._record)
+
+
+def _answer(error: Exception | None) -> None:
+    with suppress(BrokenPipeError):
+        reply = {"error": str(error), "bad_input": isinstance(error, BadInput)} if error else {}
+        os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
+
+
+def _stop_with_owner(stopping: threading.Event) -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    stopping.set()
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    request = json.loads(sys.stdin.readline())
+    home = Home(request["home"])
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    if not request["detach"]:
+        threading.Thread(target=_stop_with_owner, args=(stopping,), daemon=True).start()
+    lock = home.lock()
+    try:
+        lock.acquire(timeout=1, blocking=True)
+    except TimeoutError:
+        return _answer(BadInput(ALREADY_RUNNING.format(home=home.path)))
+    supervisor = Supervisor(FleetSettings.model_validate(request["settings"]), home)
+    try:
+        supervisor.start()
+        _answer(None)
+        while not stopping.wait(0.2):
+            supervisor.restart_the_dead()
+    except (MinefleetError, OSError) as error:
+        _answer(error)
+    finally:
+        supervisor.stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+"""Everything that a fleet file can say."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from minefleet.geometry import Region
+from minefleet.validation import AnyCase, Input, NoBoolean, NumberAsText, shorten
+
+MAX_BOTS = 256
+DEFAULT_FLEET = "default"
+PRACTICE_WORLD = "practice"
+GAME_PORT = 25565
+RCON_PORT = 25575
+
+_FIRST_NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
+
+
+def _player_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_]{1,16}", name):
+        raise ValueError(f"should be 1 to 16 letters, digits or _, not {shorten(name)}")
+    return name
+
+
+def _fleet_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
+        raise ValueError(f"should be 1 to 40 letters, digits, _ or -, not {shorten(name)}")
+    return name
+
+
+def split_address(address: str, default_port: int) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[([0-9a-fA-F:]+)\]|([\w.-]+))(?::(\d{1,5}))?", address)
+    if not found or not 0 < (port := int(found[3] or default_port)) < 65536:
+        raise ValueError(f"should be HOST:PORT, such as localhost:25565, not {shorten(address)}")
+    return found[1] or found[2], port
+
+
+def _address(address: str) -> str:
+    split_address(address.strip(), GAME_PORT)
+    return address.strip()
+
+
+def _slash_command(command: str) -> str:
+    if not re.fullmatch(r"/[^\n\r]{1,255}", command):
+        raise ValueError("should be one line of at most 256 characters that starts with /")
+    return command
+
+
+def _bot_list(given: Any) -> Any:
+    """A number of bots, or their names with commas between."""
+    if isinstance(given, str):
+        if not re.fullmatch(r"-?[0-9]{1,9}", given.strip()):
+            return [name.strip() for name in re.split("[,，]", given) if name.strip()]
+        given = int(given)
+    if isinstance(given, int) and not isinstance(given, bool):
+        if not 1 <= given <= MAX_BOTS:
+            raise ValueError(f"should be from 1 to {MAX_BOTS}, not {given}")
+        return [*_FIRST_NAMES, *(f"bot{n}" for n in range(9, given + 1))][:given]
+    return given
+
+
+Address = Annotated[str, AfterValidator(_address)]
+FleetName = Annotated[str, AfterValidator(_fleet_name)]
+Auth = Annotated[Literal["offline", "microsoft"], AnyCase]
+JoinCommands = tuple[Annotated[str, AfterValidator(_slash_command)], ...]
+_Pause = Annotated[float, Field(ge=0, le=60), NoBoolean]
+
+
+class BotSettings(Input):
+    name: Annotated[str, AfterValidator(_player_name)]
+    auth: Auth | None = None
+    """Left out, the server's."""
+    account: str | None = None
+    """The Microsoft account to sign in with. Left out, the bot's name labels the sign-in."""
+    join_commands: JoinCommands = Field(default=(), repr=False)
+    """Sent after the server's own."""
+    reflexes: bool | None = None
+    """Left out, the fleet's."""
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
+
+
+class _Endpoint(Input):
+    address: Address | None = None
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        return {"address": given} if isinstance(given, str) else given
+
+
+class ServerSettings(_Endpoint):
+    """The game server. Without an address, the practice world is started."""
+
+    version: Annotated[str, NumberAsText] | None = None
+    """Left out, the server is asked."""
+    auth: Auth = "offline"
+    join_commands: JoinCommands = Field(default=(), repr=False)
+    join_interval: _Pause = 0
+    """Seconds between two joins of the fleet. A server that throttles is noticed without it."""
+    view_distance: Annotated[int, Field(ge=2, le=32), NoBoolean] = 6
+    """In chunks of 16 blocks. The server may allow less."""
+
+
+class RconSettings(_Endpoint):
+    password: Annotated[str, NumberAsText] = Field(default="", repr=False)
+
+
+class WorldSettings(Input):
+    """The practice world. A saved world keeps its generator and its seed."""
+
+    generator: Annotated[Literal["flat", "hills"], AnyCase] | None = None
+    seed: Annotated[int, Field(gt=-(2**53), lt=2**53), NoBoolean] | None = None
+    view_distance: Annotated[int, Field(ge=2, le=12), NoBoolean] = 4
+    spawn_protection: Annotated[int, Field(ge=0, le=1000), NoBoolean] = 0
+    connection_throttle: _Pause = 0
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        return {"generator": given} if isinstance(given, str) else given
+
+
+class Retention(Input):
+    memory_entries: Annotated[int, Field(ge=100, le=10_000_000), NoBoolean] = 100_000
+    """For each bot. Older entries are dropped."""
+    job_days: Annotated[float, Field(ge=0.01, le=3650), NoBoolean] = 7
+    """How long the record of a finished job is kept."""
+
+
+class SharedSettings(Input):
+    """The part of the settings that workers and clients read from Redis."""
+
+    server: ServerSettings = ServerSettings()
+    rcon: RconSettings = RconSettings()
+    reflexes: bool = True
+    protected: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()
+    """Nothing is broken or placed here, even with `force`."""
+    containers: Annotated[tuple[Region, ...], Field(max_length=1000)] | None = None
+    """Where containers may be opened. Left out, anywhere."""
+    language_files: Annotated[tuple[Path, ...], Field(max_length=20)] = ()
+    retention: Retention = Retention()
+    world_name: Annotated[str, Field(pattern=r"^\S{1,300}$")] | None = None
+    """What the fleet's knowledge is filed under. Left out, the server's address."""
+
+    @property
+    def world_key(self) -> str:
+        return self.world_name or self.server.address or PRACTICE_WORLD
+
+
+class FleetSettings(SharedSettings):
+    name: FleetName = DEFAULT_FLEET
+    """Keeps apart the fleets that share one Redis."""
+    bots: Annotated[
+        tuple[BotSettings, ...], Field(min_length=1, max_length=MAX_BOTS), BeforeValidator(_bot_list)
+    ] = ()
+    """Left out, the bots that last ran in this home, or else alice."""
+    redis_url: str | None = Field(default=None, repr=False)
+    """Left out, a Redis is started."""
+    world: WorldSettings = WorldSettings()
+    flower: bool = True
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        names = [bot.name.lower() for bot in self.bots]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"the bot {twice} is named twice. Give each bot its own name")
+        if self.server.address and self.world != WorldSettings():
+            raise ValueError("world and seed set up the practice world. Drop them, or the server")
+        if self.rcon.address and not self.server.address:
+            raise ValueError("rcon belongs to an outside server. Name that server too")
+        if self.rcon.address and not self.rcon.password:
+            raise ValueError("rcon needs a password. Set MINEFLEET_RCON_PASSWORD or rcon.password")
+        return self

@@ -1,0 +1,87 @@
+"""What a bot and its fleet look like at one moment."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from minefleet.geometry import Point
+
+INVENTORY_SLOTS = 36
+
+
+class Record(BaseModel):
+    """Data that minefleet wrote itself."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Entity(Record):
+    id: int
+    name: str
+    """A player's name, or a mob's id such as `zombie`."""
+    kind: Literal["player", "hostile", "mob"]
+    position: Point
+    distance: float
+
+
+class GameState(Record):
+    """What the server has told one bot."""
+
+    time: datetime
+    version: str
+    dimension: str
+    game_mode: str
+    position: Point
+    health: float
+    food: int
+    oxygen: int
+    """Like health and food, from 0 to 20."""
+    inventory: dict[str, int]
+    """The 36 slots of the backpack and the hotbar. What is worn is in `equipment`."""
+    used_slots: int
+    tool_uses: dict[str, int] = {}
+    """Uses left, summed over the tools of each name."""
+    carries_food: bool = False
+    held_item: str | None = None
+    equipment: dict[str, str] = {}
+    on_ground: bool = True
+    in_water: bool = False
+    in_lava: bool = False
+    time_of_day: int = 0
+    biome: str = ""
+    entities: tuple[Entity, ...] = ()
+    """The nearest players and mobs within 32 blocks, nearest first."""
+
+
+Phase = Literal["down", "joining", "signing_in", "online", "reconnecting", "gave_up"]
+
+
+class Presence(Record):
+    """What a worker says of itself while it holds its bot's lease."""
+
+    phase: Phase = "down"
+    reason: str = ""
+    """Why the bot is not online."""
+    reflex: str | None = None
+    """`combat`, `lava` or `air` while a reflex has the bot."""
+    host: str | None = None
+    worker_pid: int | None = None
+    bridge_pid: int | None = None
+
+
+class BotStatus(Presence):
+    name: str
+    online: bool
+    queued: int
+    running: str | None
+    """The id of the running job."""
+
+
+class FleetStatus(Record):
+    name: str
+    bots: tuple[BotStatus, ...]
+    urls: dict[str, str | None]
+    redis_url: str
+    server: str | None
+    rcon: str | None

@@ -1,0 +1,84 @@
+"""The name of every key and channel in Redis."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Keys:
+    fleet: str
+
+    def _named(self, *parts: str) -> str:
+        return ":".join(("minefleet", self.fleet, *parts))
+
+    @property
+    def format(self) -> str:
+        return self._named("format")
+
+    @property
+    def settings(self) -> str:
+        return self._named("settings")
+
+    @property
+    def roster(self) -> str:
+        """Hash: a bot's name in lower case, to its settings."""
+        return self._named("bots")
+
+    @property
+    def urls(self) -> str:
+        return self._named("urls")
+
+    @property
+    def celery_prefix(self) -> str:
+        return self._named("celery", "")
+
+    def job(self, job_id: str) -> str:
+        """Hash: the job's record."""
+        return self._named("job", job_id)
+
+    def job_done(self, job_id: str) -> str:
+        """Stream: gets its one entry when the job ends, so that any number can wait on it."""
+        return self._named("done", job_id)
+
+    def queue(self, bot: str) -> str:
+        """List: the ids of the jobs that wait, in the order in which they will run."""
+        return self._named("bot", bot, "queue")
+
+    def running(self, bot: str) -> str:
+        return self._named("bot", bot, "running")
+
+    def lease(self, bot: str) -> str:
+        return self._named("bot", bot, "lease")
+
+    def presence(self, bot: str) -> str:
+        return self._named("bot", bot, "presence")
+
+    def state(self, bot: str) -> str:
+        return self._named("bot", bot, "state")
+
+    def memory(self, bot: str) -> str:
+        return self._named("bot", bot, "memory")
+
+    def cancellations(self, bot: str) -> str:
+        """Channel: the id of a running job that should stop."""
+        return self._named("bot", bot, "cancel")
+
+    def locations(self, world: str) -> str:
+        return self._named("world", world, "locations")
+
+    def containers(self, world: str) -> str:
+        return self._named("world", world, "containers")
+
+    def seen(self, world: str, dimension: str, block: str) -> str:
+        """Sorted set: positions, scored by when they were last seen."""
+        return self._named("world", world, "seen", dimension, block)
+
+    def claim(self, world: str, dimension: str, place: str) -> str:
+        return self._named("world", world, "claim", dimension, place)
+
+    @property
+    def join_turn(self) -> str:
+        return self._named("joins", "turn")
+
+    @property
+    def join_throttled(self) -> str:
+        return self._named("joins", "throttled")

@@ -1,0 +1,81 @@
+"""The thinking memory: one time-ordered log for each bot, and its latest game state."""
+
+import json
+from collections.abc import Collection
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from minefleet.settings import Retention
+from minefleet.state import GameState, Record
+from minefleet.store.database import LONGEST_BLOCK, Database
+
+_PAGE = 1000
+
+
+class Kind(StrEnum):
+    THOUGHT = "thought"
+    DECISION = "decision"
+    RESULT = "result"
+    EVENT = "event"
+    CONVERSATION = "conversation"
+    EXPERIENCE = "experience"
+
+
+class Entry(Record):
+    id: str
+    time: datetime
+    """By Redis's clock, so that entries from different machines are in order."""
+    kind: Kind
+    text: str
+    data: dict[str, Any]
+
+
+class Memory:
+    def __init__(self, database: Database, retention: Retention) -> None:
+        self._redis = database.redis
+        self._keys = database.keys
+        self._retention = retention
+
+    def add(self, bot: str, kind: Kind, text: str, data: dict[str, Any]) -> None:
+        fields = {"kind": kind.value, "text": text, "data": json.dumps(data)}
+        self._redis.xadd(self._keys.memory(bot), fields, maxlen=self._retention.memory_entries)
+
+    def exists(self, bot: str) -> bool:
+        return bool(self._redis.exists(self._keys.memory(bot)))
+
+    def latest(self, bot: str, limit: int | None, kinds: Collection[str] = ()) -> list[Entry]:
+        """The last `limit` entries of these kinds, oldest first."""
+        found: list[Entry] = []
+        before = "+"
+        size = _PAGE if kinds or limit is None else min(limit, _PAGE)
+        while limit is None or len(found) < limit:
+            page = self._redis.xrevrange(self._keys.memory(bot), before, "-", count=size)
+            if not page:
+                break
+            found += [_entry(*raw) for raw in page if not kinds or raw[1]["kind"] in kinds]
+            before = f"({page[-1][0]}"
+        return found[:limit][::-1]
+
+    def after(self, bot: str, entry_id: str) -> list[Entry]:
+        """The entries that follow one. Waits a moment for them when there are none yet."""
+        block = round(1000 * LONGEST_BLOCK)
+        streams = self._redis.xread({self._keys.memory(bot): entry_id}, count=_PAGE, block=block)
+        return [_entry(*raw) for _, page in streams for raw in page]
+
+    def state(self, bot: str) -> GameState | None:
+        text = self._redis.get(self._keys.state(bot))
+        return GameState.model_validate_json(text) if text else None
+
+    def set_state(self, bot: str, state: GameState) -> None:
+        self._redis.set(self._keys.state(bot), state.model_dump_json())
+
+
+def _entry(entry_id: str, fields: dict[str, str]) -> Entry:
+    return Entry(
+        id=entry_id,
+        time=datetime.fromtimestamp(int(entry_id.partition("-")[0]) / 1000, UTC),
+        kind=Kind(fields["kind"]),
+        text=fields["text"],
+        data=json.loads(fields["data"]),
+    )

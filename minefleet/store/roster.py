@@ -1,0 +1,94 @@
+"""Which bots a fleet has, how it is set up, and which worker holds each bot."""
+
+from collections.abc import Iterable
+
+from minefleet.errors import BadInput, hint
+from minefleet.settings import BotSettings, SharedSettings
+from minefleet.state import BotStatus, Presence
+from minefleet.store.database import Database
+from minefleet.validation import shorten
+
+LEASE_SECONDS = 10
+
+
+class Roster:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._redis = database.redis
+        self._keys = database.keys
+
+    def settings(self) -> SharedSettings:
+        return SharedSettings.model_validate_json(self._redis.get(self._keys.settings) or "{}")
+
+    def share(self, settings: SharedSettings) -> None:
+        shared = settings.model_dump_json(include=set(SharedSettings.model_fields))
+        self._redis.set(self._keys.settings, shared)
+
+    def urls(self) -> dict[str, str | None]:
+        return {"flower": None, "dashboard": None, **self._redis.hgetall(self._keys.urls)}
+
+    def set_url(self, name: str, url: str | None) -> None:
+        if url:
+            self._redis.hset(self._keys.urls, name, url)
+        else:
+            self._redis.hdel(self._keys.urls, name)
+
+    def bots(self) -> list[BotSettings]:
+        texts = self._redis.hvals(self._keys.roster)
+        bots = [BotSettings.model_validate_json(text) for text in texts]
+        return sorted(bots, key=lambda bot: _counting_order(bot.name))
+
+    def find(self, name: str) -> BotSettings:
+        """The bot of this name, in any letter case."""
+        key = str(name).strip().lower().encode(errors="replace")
+        if text := self._redis.hget(self._keys.roster, key):
+            return BotSettings.model_validate_json(text)
+        names = [bot.name for bot in self.bots()]
+        raise BadInput(f"Unknown bot {shorten(name)}. {hint(str(name), names)}")
+
+    def enrol(self, bot: BotSettings) -> BotSettings:
+        """Adds or updates a bot. A known one keeps the spelling that its data is stored under."""
+        if text := self._redis.hget(self._keys.roster, bot.name.lower()):
+            bot = bot.model_copy(update={"name": BotSettings.model_validate_json(text).name})
+        self._redis.hset(self._keys.roster, bot.name.lower(), bot.model_dump_json())
+        return bot
+
+    def retire_all_but(self, names: Iterable[str]) -> None:
+        """Drops the other bots, unless they have a worker or work. Their memory stays."""
+        kept = {name.lower() for name in names}
+        for bot in self.statuses():
+            in_use = bot.phase != "down" or bot.queued or bot.running
+            if bot.name.lower() not in kept and not in_use:
+                self._redis.hdel(self._keys.roster, bot.name.lower())
+
+    def statuses(self) -> list[BotStatus]:
+        return [self.status(bot.name) for bot in self.bots()]
+
+    def status(self, bot: str) -> BotStatus:
+        keys = self._keys
+        reads = self._redis.pipeline().mget(keys.lease(bot), keys.presence(bot), keys.running(bot))
+        (lease, text, running), queued = reads.llen(keys.queue(bot)).execute()
+        presence = Presence.model_validate_json(text) if lease and text else Presence()
+        return BotStatus(
+            **presence.model_dump(),
+            name=bot,
+            online=presence.phase == "online",
+            queued=queued,
+            running=running,
+        )
+
+    def announce(self, bot: str, presence: Presence) -> None:
+        self._redis.set(self._keys.presence(bot), presence.model_dump_json())
+
+    def hold_lease(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
+        """Takes or renews the lease. False while another worker has it."""
+        arguments = [token, round(seconds * 1000)]
+        return bool(self._database.script("hold", [self._keys.lease(bot)], arguments))
+
+    def release_lease(self, bot: str, token: str) -> None:
+        self.hold_lease(bot, token, 0)
+
+
+def _counting_order(name: str) -> tuple[str, int]:
+    stem = name.rstrip("0123456789")
+    return stem.lower(), int(name[len(stem) :] or 0)

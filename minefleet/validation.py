@@ -1,0 +1,121 @@
+"""Reads what people and models write into strict models, and says plainly what is wrong."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from minefleet.errors import BadInput, hint
+
+
+def fold(key: object) -> str:
+    """`blockType`, `block_type` and `BLOCK-TYPE` are one key."""
+    return str(key).strip().casefold().replace("_", "").replace("-", "")
+
+
+def _no_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    return value
+
+
+def _number_as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("should not be empty")
+    return text.strip()
+
+
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+NoBoolean = BeforeValidator(_no_boolean)
+AnyCase = BeforeValidator(_lower_case)
+NumberAsText = BeforeValidator(_number_as_text)
+NotBlank = AfterValidator(_not_blank)
+Name = Annotated[str, Field(max_length=100), NumberAsText, NotBlank]
+Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600, allow_inf_nan=False), NoBoolean]
+
+
+class Input(BaseModel):
+    """A frozen model whose keys are read in any letter case, and that refuses unknown ones."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, given: Any) -> Any:
+        given = cls.reshape(given)
+        if not isinstance(given, Mapping):
+            return given
+        fields = {fold(name): name for name in cls.model_fields}
+        values: dict[str, Any] = {}
+        for key, value in given.items():
+            if (name := fields.get(fold(key))) is None:
+                raise ValueError(f"unknown key {shorten(key)}. {hint(str(key), cls.known_keys())}")
+            if values.setdefault(name, value) != value:
+                raise ValueError(f"{name} is given twice. Keep one")
+        return {name: value for name, value in values.items() if value is not None}
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        """Turns a shorthand into the mapping that it stands for."""
+        return given
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        return list(cls.model_fields)
+
+    @classmethod
+    def read(cls, given: Any, source: str) -> Self:
+        """Validates `given`, or raises BadInput with a message that starts with `source`."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise BadInput(f"{source}: {explain(error)}") from None
+
+
+def shorten(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def explain(error: ValidationError) -> str:
+    sentences = dict.fromkeys(_sentence(problem) for problem in error.errors())
+    return " ".join(list(sentences)[:5])
+
+
+def _sentence(problem: ErrorDetails) -> str:
+    where = "".join(
+        f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]
+    ).lstrip(".")
+    if problem["type"] == "missing":
+        return f"{where} is missing. Add it."
+    if problem["type"] == "value_error":
+        what = str(problem["ctx"]["error"])
+        joint = " " if what.startswith("should") else ": "
+        sentence = f"{where}{joint}{what}" if where else what
+    else:
+        wanted = problem["msg"].partition(" should ")[2].partition(", unable")[0]
+        if problem["type"] == "model_type":
+            wanted = "be an object with keys and values"
+        elif problem["type"] == "tuple_type":
+            wanted = "be a list"
+        secret = "password" in where or "url" in where
+        given = "" if secret else f", not {shorten(problem['input'])}"
+        subject = where or "it"
+        sentence = f"{subject} should {wanted}{given}" if wanted else f"{subject}: {problem['msg']}"
+    return sentence if sentence.endswith((".", "?")) else f"{sentence}."
