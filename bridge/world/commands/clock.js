@@ -1,0 +1,52 @@
+/** @import { Command, Reader } from '../types' */
+const { translate } = require('../data/text')
+const { timePacket } = require('../rules/time')
+
+const DAY_TICKS = 24000
+const NAMED_TIMES = new Map(
+  Object.entries({ day: 1000, noon: 6000, night: 13000, midnight: 18000 }),
+)
+
+/** @param {Reader} reader */
+function readDuration(reader) {
+  return reader.argument(() => {
+    const amount = reader.bareNumber('float', 0)
+    return Math.round(amount * ({ d: DAY_TICKS, s: 20 }[reader.match(/^[dst]/)] ?? 1))
+  })
+}
+
+/** @type {Command} */
+function time(reader, { game, reply }) {
+  const action = reader.choice('set', 'add', 'query')
+  if (action === 'query') {
+    const clock = reader.choice('daytime', 'gametime', 'day')
+    reader.end()
+    const clocks = { daytime: game.dayTime % DAY_TICKS, day: Math.floor(game.dayTime / DAY_TICKS) }
+    return reply(translate('commands.time.query', clocks[clock] ?? game.gameTime))
+  }
+  const named =
+    action === 'set' && NAMED_TIMES.has(reader.peekWord()) && NAMED_TIMES.get(reader.word())
+  const ticks = named || readDuration(reader)
+  reader.end()
+  game.dayTime = action === 'set' ? ticks : game.dayTime + ticks
+  game.broadcast('update_time', timePacket(game))
+  reply(translate('commands.time.set', action === 'set' ? ticks : game.dayTime % DAY_TICKS))
+}
+
+/** @type {Command} */
+function tick(reader, { game, reply }) {
+  const action = reader.choice('freeze', 'unfreeze', 'query')
+  reader.end()
+  if (action !== 'query') {
+    game.frozen = action === 'freeze'
+    game.broadcast('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
+  }
+  reply(translate(`commands.tick.status.${game.frozen ? 'frozen' : 'running'}`))
+  if (action === 'query') {
+    reply(
+      translate('commands.tick.query.rate.running', '20.0', game.averageTickMs.toFixed(1), '50.0'),
+    )
+  }
+}
+
+module.exports = { time, tick }

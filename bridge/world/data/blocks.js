@@ -1,0 +1,94 @@
+/** @import { Block } from '../types' */
+const { data } = require('./registry')
+
+/** @type {Block[]} */
+const known = new Array(data.blocksArray[data.blocksArray.length - 1].maxStateId + 1)
+
+/** Each property's values, in the order that numbers the states. @param {string} name */
+function propertiesOf(name) {
+  return (data.blocksByName[name].states ?? []).map(({ name, values }) => ({
+    name,
+    values: /** @type {string[]} */ (values ?? ['true', 'false']),
+  }))
+}
+
+/** @param {number} state @returns {Block} */
+function describe(state) {
+  const info = data.blocksByStateId[state]
+  const offset = state - info.minStateId
+  /** @type {Record<string, string>} */
+  const props = {}
+  let rest = offset
+  for (const { name, values } of propertiesOf(info.name).reverse()) {
+    props[name] = values[rest % values.length]
+    rest = Math.floor(rest / values.length)
+  }
+  const collisions = /** @type {any} */ (data).blockCollisionShapes
+  const shapeIds = collisions.blocks[info.name]
+  const shapes = collisions.shapes[Array.isArray(shapeIds) ? shapeIds[offset] : shapeIds]
+  const isAir = /^(cave_|void_)?air$/.test(info.name)
+  return {
+    state,
+    name: info.name,
+    props,
+    info,
+    shapes,
+    isAir,
+    isCube: `${shapes}` === '0,0,0,1,1,1',
+  }
+}
+
+/** @param {number} state */
+function blockOf(state) {
+  known[state] ??= describe(state)
+  return known[state]
+}
+
+/**
+ * The same block with some properties changed. Those it lacks, or cannot have, are passed over.
+ * @param {Block} block @param {Record<string, string | number | boolean>} changes
+ */
+function withProps(block, changes) {
+  let offset = 0
+  for (const { name, values } of propertiesOf(block.name)) {
+    const wanted = values.indexOf(String(changes[name]))
+    offset = offset * values.length + (wanted < 0 ? values.indexOf(block.props[name]) : wanted)
+  }
+  return blockOf(block.info.minStateId + offset)
+}
+
+/** @param {string} name @param {Record<string, string | number | boolean>} [props] */
+function blockNamed(name, props) {
+  const block = blockOf(data.blocksByName[name].defaultState)
+  return props ? withProps(block, props) : block
+}
+
+const AIR = blockNamed('air')
+
+const REPLACEABLE =
+  /^(water|lava|(short|tall)_grass|(large_)?fern|dead_bush|(tall_)?seagrass|(soul_)?fire|vine|glow_lichen|(crimson|warped|hanging)_roots|nether_sprouts|light|structure_void|bubble_column)$/
+
+/** Whether a placed or falling block simply takes this one's place. @param {Block} block */
+const isReplaceable = ({ isAir, name, props }) =>
+  isAir || REPLACEABLE.test(name) || (name === 'snow' && props.layers === '1')
+
+/** @param {Block} block @returns {'water' | 'lava' | null} */
+function fluidIn({ name, props }) {
+  if (name === 'water' || name === 'lava') return name
+  const soaked = props.waterlogged === 'true' || /^(kelp|(tall_)?seagrass|bubble_column)/.test(name)
+  return soaked ? 'water' : null
+}
+
+/** What stays behind when a block is broken. @param {Block} block */
+const remainsOf = (block) => (fluidIn(block) === 'water' ? blockNamed('water') : AIR)
+
+module.exports = {
+  AIR,
+  blockOf,
+  blockNamed,
+  withProps,
+  propertiesOf,
+  isReplaceable,
+  fluidIn,
+  remainsOf,
+}

@@ -1,0 +1,102 @@
+/** @import { Items, Stack } from '../types' */
+const { data } = require('./registry')
+
+/**
+ * Each cell lists the items it takes. `width` is 0 for a shapeless recipe.
+ * @typedef {{result: Stack, width: number, cells: Set<string>[]}} Recipe
+ */
+
+/**
+ * Alternatives that minecraft-data has lost.
+ * @param {string} product @param {string} ingredient @returns {string[]}
+ */
+function alternatives(product, ingredient) {
+  const dyed = product.match(/_(wool|bed|carpet)$/)?.[0]
+  if (dyed && ingredient.endsWith(dyed)) {
+    const colours = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
+    return colours.map((colour) => colour + dyed).filter((name) => name !== product)
+  }
+  if (!product.endsWith('_planks')) return [ingredient]
+  const tree = product.replace('_planks', '')
+  return ['log', 'wood', 'stem', 'hyphae', 'block'].flatMap((part) => [
+    `${tree}_${part}`,
+    `stripped_${tree}_${part}`,
+  ])
+}
+
+/**
+ * minecraft-data spells a recipe out once for each member of a tag. Folding the copies together
+ * restores the tag, so that kinds of wood can be mixed.
+ * @returns {Recipe[]}
+ */
+function foldRecipes() {
+  /** @type {Map<string, Recipe>} */
+  const folded = new Map()
+  for (const recipe of /** @type {any[]} */ (Object.values(data.recipes).flat())) {
+    const result = { name: data.items[recipe.result.id].name, count: recipe.result.count }
+    const width = recipe.inShape?.[0].length ?? 0
+    /** @type {(number | null)[]} */
+    const ids = recipe.inShape?.flat() ?? recipe.ingredients
+    const key = `${result.name} ${result.count} ${width} ${ids.map((id) => id === null)}`
+    const entry = folded.get(key) ?? { result, width, cells: ids.map(() => new Set()) }
+    folded.set(key, entry)
+    ids.forEach((id, cell) => {
+      const names = id === null ? [''] : alternatives(result.name, data.items[id].name)
+      for (const name of names) entry.cells[cell].add(name)
+    })
+  }
+  return [...folded.values()]
+}
+
+/** @param {string[]} names @param {Set<string>[]} cells @returns {boolean} */
+function fitsInAnyOrder(names, cells) {
+  if (names.length !== cells.length) return false
+  const [first, ...rest] = names
+  if (!first) return true
+  return cells.some(
+    (cell, index) => cell.has(first) && fitsInAnyOrder(rest, cells.toSpliced(index, 1)),
+  )
+}
+
+/** The rows of a square grid without its empty margins. @param {Items} grid */
+function trimmed(grid) {
+  const size = Math.sqrt(grid.length)
+  const used = grid.flatMap((stack, index) => (stack ? [index] : []))
+  const [rows, columns] = [used.map((i) => Math.floor(i / size)), used.map((i) => i % size)]
+  const lines = []
+  for (let row = Math.min(...rows); row <= Math.max(...rows); row++) {
+    const line = grid.slice(
+      row * size + Math.min(...columns),
+      row * size + Math.max(...columns) + 1,
+    )
+    lines.push(line.map((stack) => stack?.name ?? ''))
+  }
+  return lines
+}
+
+/** @type {Recipe[] | undefined} */
+let recipes
+
+/** What a 2x2 or 3x3 grid makes. @param {Items} grid @returns {Stack | null} */
+function craftedFrom(grid) {
+  const rows = trimmed(grid)
+  if (rows.length === 0) return null
+  recipes ??= foldRecipes()
+  const layouts = [rows.flat(), rows.flatMap((row) => row.toReversed())]
+  const loose = rows.flat().filter(Boolean)
+  const match = recipes.find(({ width, cells }) => {
+    if (width === 0) return fitsInAnyOrder(loose, cells)
+    if (width !== rows[0].length || cells.length !== layouts[0].length) return false
+    return layouts.some((names) => names.every((name, cell) => cells[cell].has(name)))
+  })
+  return match?.result ?? null
+}
+
+/** What an ingredient, a fuel or a meal leaves behind. @param {Stack} stack @returns {Stack | null} */
+function leftoverOf({ name }) {
+  if (name.endsWith('_bucket')) return { name: 'bucket', count: 1 }
+  if (/_(stew|soup)$/.test(name)) return { name: 'bowl', count: 1 }
+  return name === 'honey_bottle' ? { name: 'glass_bottle', count: 1 } : null
+}
+
+module.exports = { craftedFrom, leftoverOf }

@@ -1,0 +1,50 @@
+/** @import { Text } from '../types' */
+const { plain, toNbt } = require('../data/text')
+const { frame } = require('./frames')
+
+const LINGER_MS = 5000
+
+/** One client in play. It outlives the player, who is replaced on each respawn. */
+class Connection {
+  open = true
+  /** Called once, however the connection ends. @type {(reason: string) => void} */
+  onClose = () => {}
+  spam = 0
+  teleportId = 0
+
+  /** @param {import('node:net').Socket} socket @param {string} name @param {string} uuid */
+  constructor(socket, name, uuid) {
+    this.socket = socket
+    this.name = name
+    this.uuid = uuid
+  }
+
+  /** @param {Buffer} bytes a whole frame */
+  write(bytes) {
+    const { socket } = this
+    if (!this.open || !socket.writable) return
+    // All that one turn of the event loop sends leaves in one system call.
+    if (!socket.writableCorked) {
+      socket.cork()
+      process.nextTick(() => socket.uncork())
+    }
+    socket.write(bytes)
+  }
+
+  /** @param {Text} reason */
+  kick(reason) {
+    this.write(frame('kick_disconnect', { reason: toNbt(reason) }))
+    this.close(plain(reason))
+  }
+
+  /** @param {string} reason */
+  close(reason) {
+    if (!this.open) return
+    this.open = false
+    this.socket.end()
+    setTimeout(() => this.socket.destroy(), LINGER_MS).unref()
+    this.onClose(reason)
+  }
+}
+
+module.exports = { Connection }

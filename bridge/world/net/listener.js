@@ -1,0 +1,102 @@
+/** @import { Game, Text } from '../types' */
+const { createServer } = require('minecraft-protocol')
+const { VERSION, data } = require('../data/registry')
+const { plain, translate } = require('../data/text')
+const log = require('../log')
+const { connectionThrottle } = require('../rules/connection-throttle')
+const { Connection } = require('./connection')
+const { listening } = require('./listening')
+const { join, leave } = require('./presence')
+
+const MAX_PLAYERS = 100
+
+/** @param {Game} game @returns {Promise<number>} the port */
+function listenForPlayers(game) {
+  const { host, port, connectionThrottleMs } = game.settings
+  const server = /** @type {any} */ (
+    createServer({
+      host,
+      port,
+      version: VERSION,
+      'online-mode': false,
+      motd: 'minefleet practice world',
+      maxPlayers: MAX_PLAYERS,
+      hideErrors: true,
+      errorHandler: dropClient,
+    })
+  )
+  const throttle = connectionThrottle(connectionThrottleMs)
+  // The socket server reports the same errors, and `listening` explains them.
+  server.on('error', () => {})
+  server.on('connection', (/** @type {any} */ client) => {
+    screenLogin(client, (name) => throttle(client.socket.remoteAddress) ?? refusalOf(game, name))
+  })
+  server.on('playerJoin', (/** @type {any} */ client) => play(game, client))
+  return listening(server.socketServer, 'players', host, port)
+}
+
+/** @param {any} client @param {Error} error */
+function dropClient(client, error) {
+  if (error.message.startsWith('Serialization error')) log.fault('sending', error)
+  else log.info(`dropped ${client.username ?? 'a client'}: ${error.message}`)
+  client.socket.destroy()
+}
+
+/** @param {Game} game @param {string} name @returns {Text | null} */
+function refusalOf(game, name) {
+  if (!/^[!-~]{1,16}$/.test(name)) return 'Invalid characters in username'
+  const ban = game.bans.get(name.toLowerCase())
+  if (ban !== undefined) return translate('multiplayer.disconnect.banned.reason', ban)
+  return game.players.size >= MAX_PLAYERS ? translate('multiplayer.disconnect.server_full') : null
+}
+
+/**
+ * minecraft-protocol has no way to refuse a login, so its listeners are wrapped.
+ * @param {any} client @param {(name: string) => Text | null} refusalFor
+ */
+function screenLogin(client, refusalFor) {
+  /** @param {Text} reason */
+  const refuse = (reason) => client.end(plain(reason), JSON.stringify(reason))
+  const [greet] = client.listeners('set_protocol')
+  const [admit] = client.listeners('login_start')
+  client.removeAllListeners('set_protocol').removeAllListeners('login_start')
+  client.once('set_protocol', (/** @type {any} */ packet) => {
+    if (packet.nextState === 1 || packet.protocolVersion === data.version.version)
+      return greet(packet)
+    client.state = 'login'
+    client.removeAllListeners('login_start')
+    refuse(translate('multiplayer.disconnect.incompatible', VERSION))
+  })
+  client.once('login_start', (/** @type {any} */ packet) => {
+    const refusal = refusalFor(packet.username)
+    if (refusal) refuse(refusal)
+    else admit(packet)
+  })
+}
+
+/** @param {Game} game @param {any} client */
+function play(game, client) {
+  const connection = new Connection(client.socket, client.username, client.uuid)
+  const self = () => game.playerNamed(connection.name)
+  /** @param {string} doing @param {() => void} work */
+  const orKick = (doing, work) => {
+    if (!log.guarded(doing, work)) connection.kick('Internal server error')
+  }
+  // Chat is unsigned here, so the library's check of acknowledgements could only kick wrongly.
+  client.removeAllListeners('message_acknowledgement')
+  client.on('end', () => connection.close('Disconnected'))
+  client.on('packet', (/** @type {any} */ packet, /** @type {{name: string}} */ { name }) => {
+    for (const handle of game.packetHandlers.get(name) ?? []) {
+      const player = connection.open && self()
+      if (player) orKick(`handling ${name}`, () => handle(player, packet))
+    }
+  })
+  self()?.connection.kick(translate('multiplayer.disconnect.duplicate_login'))
+  connection.onClose = (reason) => {
+    const player = self()
+    if (player) log.guarded('leaving', () => leave(game, player, reason))
+  }
+  orKick('joining', () => join(game, connection))
+}
+
+module.exports = { listenForPlayers }

@@ -1,0 +1,96 @@
+/** @import { Connection, Game } from '../types' */
+const { translate } = require('../data/text')
+const { GAME_MODES, Player } = require('../entities/player')
+const log = require('../log')
+const { sendEffects } = require('../rules/effects')
+const { timePacket } = require('../rules/time')
+const { restorePlayer, savePlayer } = require('../storage/saved-entities')
+const { closeMenu } = require('../windows/opening')
+const { sendChunks } = require('./chunk-stream')
+
+const OVERWORLD = 'minecraft:overworld'
+
+/** @param {Player} player */
+function worldState({ game, gameMode }) {
+  return {
+    dimension: 0,
+    name: OVERWORLD,
+    hashedSeed: 0n,
+    gamemode: gameMode,
+    previousGamemode: 255,
+    isDebug: false,
+    isFlat: game.settings.generator === 'flat',
+    portalCooldown: 0,
+    seaLevel: 63,
+  }
+}
+
+/** @param {Player[]} players */
+function listing(players) {
+  return {
+    action: { add_player: true, update_game_mode: true, update_listed: true, update_latency: true },
+    data: players.map(({ uuid, name, gameMode }) => ({
+      uuid,
+      player: { name, properties: [] },
+      gamemode: GAME_MODES.indexOf(gameMode),
+      listed: 1,
+      latency: 0,
+    })),
+  }
+}
+
+/** Puts a player into the world, on joining and on respawning. @param {Game} game @param {Player} player */
+function enter(game, player) {
+  game.players.add(game.add(player))
+  player.send('difficulty', { difficulty: game.difficulty, difficultyLocked: false })
+  player.sendAbilities()
+  player.send('held_item_slot', { slot: player.selected })
+  player.teleport(player.position)
+  player.send('update_time', timePacket(game))
+  player.send('spawn_position', { location: game.spawn, angle: 0 })
+  player.send('game_state_change', { reason: 'level_chunks_load_start', gameMode: 0 })
+  player.send('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
+  player.menu.sendAll()
+  player.send('experience', { experienceBar: 0, level: 0, totalExperience: 0 })
+  sendEffects(player)
+  sendChunks(game, player)
+}
+
+/** @param {Game} game @param {Connection} connection */
+function join(game, connection) {
+  const player = new Player(game, connection)
+  const saved = game.absent.get(player.name)
+  if (saved) restorePlayer(player, saved)
+  game.absent.delete(player.name)
+  player.send('login', {
+    entityId: player.id,
+    isHardcore: false,
+    worldNames: [OVERWORLD],
+    maxPlayers: 100,
+    viewDistance: game.settings.viewDistance,
+    simulationDistance: game.settings.viewDistance,
+    reducedDebugInfo: false,
+    enableRespawnScreen: !game.gamerules.doImmediateRespawn,
+    doLimitedCrafting: false,
+    worldState: worldState(player),
+    enforcesSecureChat: false,
+  })
+  game.announce(translate('multiplayer.player.joined', player.name))
+  game.broadcast('player_info', listing([player]))
+  player.send('player_info', listing([...game.players, player]))
+  enter(game, player)
+  log.info(`${player.name} joined`)
+}
+
+/** @param {Game} game @param {Player} player @param {string} reason */
+function leave(game, player, reason) {
+  game.players.delete(player)
+  closeMenu(player)
+  player.remove()
+  game.absent.set(player.name, savePlayer(player))
+  game.broadcast('player_remove', { players: [player.uuid] })
+  game.announce(translate('multiplayer.player.left', player.name))
+  log.info(`${player.name} left: ${reason}`)
+}
+
+module.exports = { join, leave, enter, worldState }

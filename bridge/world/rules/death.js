@@ -1,0 +1,70 @@
+// The death and respawn of players.
+
+/** @import { Game, Harm } from '../types' */
+const { data } = require('../data/registry')
+const { toNbt, translate } = require('../data/text')
+const { throwFrom } = require('../entities/dropped-item')
+const { obstaclesIn } = require('../entities/physics')
+const { Player } = require('../entities/player')
+const { MAX_Y } = require('../geometry')
+const { enter, worldState } = require('../net/presence')
+const { closeMenu, forceClose } = require('../windows/opening')
+
+const DIED = 3
+
+/** @param {Player} player @param {Harm} harm */
+function deathMessage({ name, fallDistance }, { type, attacker }) {
+  if (type === 'fall' && fallDistance > 5) return translate('death.fell.accident.generic', name)
+  const cause = type.replace(/_attack.*/, '').replace(/_(.)/g, (_, letter) => letter.toUpperCase())
+  const key = `death.attack.${cause}`
+  const template = data.language[key]
+  if (!template || (template.includes('%2') && !attacker))
+    return translate('death.attack.generic', name)
+  return attacker ? translate(key, name, attacker.name) : translate(key, name)
+}
+
+/** @param {Player} player @param {Harm} harm */
+function die(player, harm) {
+  const { game, inventory } = player
+  const message = game.gamerules.showDeathMessages ? deathMessage(player, harm) : ''
+  player.send('death_combat_event', { playerId: player.id, message: toNbt(message) })
+  if (message) game.announce(message)
+  forceClose(player)
+  closeMenu(player)
+  if (!game.gamerules.keepInventory) {
+    for (const stack of inventory) {
+      const [angle, speed] = [Math.random() * 2 * Math.PI, Math.random() * 0.5]
+      if (stack)
+        throwFrom(player, stack).velocity.set(Math.sin(angle) * speed, 0.2, Math.cos(angle) * speed)
+    }
+    inventory.fill(null)
+  }
+  player.fireTicks = 0
+  player.signal(DIED)
+}
+
+/** A new player takes over the connection, so nothing of the last life lingers. @param {Player} dead */
+function respawn(dead) {
+  const { game, gameMode, spawnPoint } = dead
+  game.players.delete(dead)
+  dead.remove()
+  const player = Object.assign(new Player(game, dead.connection, dead.id), { gameMode, spawnPoint })
+  Object.assign(player.inventory, dead.inventory)
+  player.position = (spawnPoint ?? game.spawn).offset(0.5, 0, 0.5)
+  while (player.position.y < MAX_Y && obstaclesIn(game, player.box()).length > 0)
+    player.position.y++
+  player.send('respawn', { worldState: worldState(player), copyMetadata: 0 })
+  enter(game, player)
+}
+
+/** @param {Game} game */
+function install(game) {
+  game.on('death', (victim, harm) => {
+    if (victim instanceof Player) die(victim, harm)
+  })
+  game.onPacket('client_command', (player, { actionId }) => {
+    if (actionId === 'perform_respawn' && !player.alive) respawn(player)
+  })
+}
+
+module.exports = { install }

@@ -1,0 +1,47 @@
+/** @import { Game } from '../types' */
+const fs = require('node:fs')
+const path = require('node:path')
+const { StartError } = require('../log')
+const { GENERATORS } = require('../terrain/generators')
+const { snapshot } = require('./snapshot')
+
+const FORMAT = 1
+const FILE_NAME = 'world.json'
+
+/** @param {string | null} directory @returns {any} null where nothing has been saved yet */
+function readSave(directory) {
+  if (directory === null) return null
+  const file = path.join(directory, FILE_NAME)
+  let saved
+  try {
+    fs.mkdirSync(directory, { recursive: true })
+    if (!fs.existsSync(file)) return null
+    saved = JSON.parse(fs.readFileSync(file, 'utf8'))
+  } catch (error) {
+    const why = error instanceof SyntaxError ? 'it is damaged; move it away to start afresh' : error
+    throw new StartError(`Cannot read the saved world ${file}: ${why}.`, 2)
+  }
+  if (saved?.format > FORMAT) {
+    throw new StartError(
+      `The saved world ${file} has format ${saved.format}, newer than this version's ${FORMAT}; upgrade minefleet or move it away.`,
+      2,
+    )
+  }
+  if (saved?.format !== FORMAT || !Object.hasOwn(GENERATORS, saved.generator)) {
+    throw new StartError(`${file} is not a saved practice world; move it away to start afresh.`, 2)
+  }
+  return saved
+}
+
+/** Renames a finished file into place, so a crash leaves the last save whole. @param {Game} game */
+function writeSave(game) {
+  const { directory } = game.settings
+  if (directory === null) return
+  const file = path.join(directory, FILE_NAME)
+  fs.writeFileSync(`${file}.new`, JSON.stringify({ format: FORMAT, ...snapshot(game) }), {
+    flush: true,
+  })
+  fs.renameSync(`${file}.new`, file)
+}
+
+module.exports = { readSave, writeSave }

@@ -1,0 +1,48 @@
+/** @import { Entity, Game, Player } from '../types' */
+const { Vec3 } = require('vec3')
+const { DroppedItem } = require('../entities/dropped-item')
+
+const COMMON_FIELDS = ['type', 'uuid', 'yaw', 'pitch', 'age', 'tags']
+const LIVING_FIELDS = ['health', 'absorption', 'air', 'fireTicks', 'fallDistance']
+const PLAYER_FIELDS = ['name', 'gameMode', 'food', 'saturation', 'exhaustion', 'selected']
+
+/** @param {any} from @param {string[]} fields */
+const pick = (from, fields) => Object.fromEntries(fields.map((field) => [field, from[field]]))
+
+/** @param {Vec3} plain */
+const vector = ({ x, y, z }) => new Vec3(x, y, z)
+
+/** @param {Player} player @returns {any} */
+function savePlayer(player) {
+  const fields = [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]
+  return {
+    ...pick(player, [...fields, 'position', 'spawnPoint', 'inventory']),
+    effects: [...player.effects],
+  }
+}
+
+/** @param {Player} player @param {any} saved */
+function restorePlayer(player, saved) {
+  Object.assign(player, pick(saved, [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]))
+  player.position = vector(saved.position)
+  player.spawnPoint = saved.spawnPoint && vector(saved.spawnPoint)
+  player.effects = new Map(saved.effects)
+  // In place, because the player's windows look into this array.
+  Object.assign(player.inventory, saved.inventory)
+}
+
+/** @param {Entity} entity @returns {any} null for what is not saved this way */
+function saveEntity(entity) {
+  const common = pick(entity, [...COMMON_FIELDS, 'position', 'velocity'])
+  if (entity instanceof DroppedItem) return { ...common, ...pick(entity, ['stack', 'pickupDelay']) }
+  return null
+}
+
+/** @param {Game} game @param {any} saved */
+function restoreEntity(game, saved) {
+  const position = vector(saved.position)
+  const entity = new DroppedItem(game, position, saved.stack)
+  game.add(Object.assign(entity, saved, { position, velocity: vector(saved.velocity) }))
+}
+
+module.exports = { savePlayer, restorePlayer, saveEntity, restoreEntity }
