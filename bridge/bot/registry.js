@@ -55,6 +55,14 @@ const PEACEABLE =
  */
 function correctRegistry(registry) {
   restoreToolSpeeds(registry)
+  if (registry.itemsByName.iron_pickaxe.maxDurability === 1) {
+    // 1.20.5 and 1.20.6 give every tool a single use.
+    borrow(registry.itemsByName, '1.21.1', 'items', 'maxDurability')
+  }
+  if (registry.blocksByName.copper_ore?.hardness === 0) {
+    // 1.18 has 79 blocks that seem to break at a touch.
+    borrow(registry.blocksByName, '1.19', 'blocks', 'hardness')
+  }
   const isOneSixteen = registry.version.majorVersion === '1.16'
   for (const block of /** @type {BlockData[]} */ (registry.blocksArray)) {
     const misfiled = isOneSixteen && MISFILED_IN_1_16.find(([names]) => names.test(block.name))
@@ -65,6 +73,21 @@ function correctRegistry(registry) {
       // From 1.20.6 the tag that bars weak tools hides the tag that names the right one.
       block.material = 'mineable/pickaxe'
     }
+  }
+}
+
+/**
+ * Takes one field from the data of the next version, in which the game left it unchanged.
+ * @param {Record<string, Record<string, unknown>>} byName
+ * @param {string} version
+ * @param {string} table
+ * @param {string} field
+ */
+function borrow(byName, version, table, field) {
+  // The package's index loads one file on demand, where its main entry loads a whole version.
+  const index = require(require.resolve('minecraft-data/data.js'))
+  for (const sound of index.pc[version][table]) {
+    if (byName[sound.name]) byName[sound.name][field] = sound[field]
   }
 }
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, inf
 
 from minefleet.game.families import TREES, WOODS, logs_of
@@ -162,7 +162,7 @@ class Draft:
     def _fuel_for(self, count: int) -> str:
         """A fuel of which enough for one item is in stock, got for all `count` if need be."""
         planks = self._fuels(f"{wood}_planks" for wood in WOODS)
-        if fuel := self._in_stock(self._fuels(iter(_COALS))) or self._in_stock(planks):
+        if fuel := self._in_stock(self._fuels(_COALS)) or self._in_stock(planks):
             return fuel
         logs = self._fuels(log for tree in TREES for log in logs_of(tree))
         pieces = ceil(count * SMELT_TICKS / burn_ticks("oak_planks"))
@@ -170,9 +170,7 @@ class Draft:
         can_saw = Means.CRAFT in self._means
         # A log burns as long as one plank, and makes four.
         sawn = [plank for plank in planks if log in logs_of(plank.removesuffix("_planks"))]
-        scraps = self._fuels(
-            iter(("stick", "bamboo", *(f"{wood}_slab" for wood in WOODS), *_RARE_FUELS))
-        )
+        scraps = self._fuels(("stick", "bamboo", *(f"{wood}_slab" for wood in WOODS), *_RARE_FUELS))
         if log and sawn and can_saw:
             self._get(sawn, min(pieces, 4 * self._stock.free[log]), frozenset())
         elif log:
@@ -182,14 +180,14 @@ class Draft:
         elif scrap := self._in_stock(scraps):
             return scrap
         else:
-            wanted = self._fuels(iter((*_COALS, *planks, *_RARE_FUELS)))[0]
+            wanted = self._fuels((*_COALS, *planks, *_RARE_FUELS))[0]
             self._lack(wanted, ceil(count * SMELT_TICKS / burn_ticks(wanted)))
             return wanted
         return self._fuel_for(count)
 
-    def _fuels(self, items: Iterator[str]) -> list[str]:
-        known = self._registry.items
-        return [item for item in items if item in known and item not in self._goal]
+    def _fuels(self, items: Iterable[str]) -> list[str]:
+        known = (item for item in items if item in self._registry.items)
+        return [item for item in known if burn_ticks(item) and item not in self._goal]
 
     def _in_stock(self, fuels: Sequence[str]) -> str | None:
         free = self._stock.free

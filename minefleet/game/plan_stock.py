@@ -94,11 +94,14 @@ class Stock:
         return total
 
     def _cost_of_need(self, need: Need, count: int, making: frozenset[str]) -> float:
-        short = count - sum(self.free.get(item, 0) for item in need.accepted if item not in making)
+        carried = [item for item in need.accepted if self.free.get(item) and item not in making]
+        short = count - sum(self.free[item] for item in carried)
         if short <= 0:
             return 0
         items = (item for item in need.worth_making if item not in making)
-        return min((self._cost_of_item(item, short, making) for item in items), default=inf)
+        # What was just counted cannot also go into making the rest.
+        spent = making.union(carried)
+        return min((self._cost_of_item(item, short, spent) for item in items), default=inf)
 
     def _cost_of_item(self, item: str, count: int, making: frozenset[str]) -> float:
         prices = self._prices

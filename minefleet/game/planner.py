@@ -3,6 +3,9 @@
 A plan is meant to be made again after each of its steps, from what the bot then really carries.
 """
 
+from collections import Counter
+from dataclasses import replace
+
 from minefleet.errors import BadInput
 from minefleet.game.drops import blocks_dropping, drops_of
 from minefleet.game.plan_draft import Draft
@@ -36,6 +39,7 @@ __all__ = [
     "plan",
 ]
 
+_MOST_RETRIES = 6
 _DONE_BY = {Means.CRAFT: "crafted", Means.SMELT: "smelted", Means.GATHER: "gathered"}
 _ACTIONS = {Means.CRAFT: "craft", Means.SMELT: "smelt", Means.GATHER: "obtain"}
 
@@ -58,28 +62,55 @@ def plan(
         raise BadInput(f"A goal is one or more item ids of {registry.version}, not {goal!r}.")
     if count <= 0:
         return Plan((), {})
+    draft = _draft(goal, count, situation, registry, means, last or means)
+    if not draft.missing:
+        return Plan(tidy(draft.steps, goal, situation, registry), {})
+    # With more to hand a draft may choose differently, so the list is tried until it suffices.
+    missing: Counter[str] = Counter()
+    for _ in range(_MOST_RETRIES):
+        missing += draft.missing
+        supplied = _supplied(situation, missing, registry)
+        draft = _draft(goal, count, supplied, registry, means, last or means)
+        if not draft.missing:
+            break
+    return Plan((), dict(missing))
+
+
+def _draft(
+    goal: tuple[str, ...],
+    count: int,
+    situation: Situation,
+    registry: Registry,
+    means: Means,
+    last: Means,
+) -> Draft:
     draft = Draft(goal, situation, registry, means)
     draft.prices.cover(goal)
-    final = last or means
-    ways = [way for item in goal for way in draft.prices.ways[item] if way.means in final]
+    ways = [way for item in goal for way in draft.prices.ways[item] if way.means in last]
     if not ways:
-        raise NoRecipe(_why_not(goal, final, registry))
+        raise NoRecipe(_why_not(goal, last, registry))
     draft.reach(ways, count)
-    if draft.missing:
-        return Plan((), dict(draft.missing))
-    return Plan(tidy(draft.steps, goal, situation, registry), {})
+    return draft
+
+
+def _supplied(situation: Situation, extra: Counter[str], registry: Registry) -> Situation:
+    uses = {
+        tool: left + extra[tool] * registry.items[tool].max_durability if tool in extra else left
+        for tool, left in situation.tool_uses.items()
+    }
+    return replace(situation, inventory=Counter(situation.inventory) + extra, tool_uses=uses)
 
 
 def _why_not(goal: tuple[str, ...], tried: Means, registry: Registry) -> str:
     item = goal[0]
-    cause = f"{item} cannot be {' or '.join(_DONE_BY[each] for each in tried) or 'made'}"
+    cause = f"{item} cannot be {_DONE_BY.get(tried, 'made or found')}"
     ways = ways_to(item, registry, (), ())
     if any(way.means in tried for way in ways):
         return f"{cause} without using up {' or '.join(goal[1:])}. Ask for {item} alone."
     if ways:
         return f"{cause}, but it can be {_DONE_BY[ways[0].means]}. Use {_ACTIONS[ways[0].means]}."
     if blocks := [block for block in blocks_dropping(item, registry) if block != item]:
-        return f"{cause} in the wild. If there is {blocks[0]} nearby, use mine_by_type on it."
+        return f"{cause}: it drops from {blocks[0]}. Use mine_by_type on that."
     if (drops := drops_of(item, registry)) and item not in drops:
         return f"{cause}: mining the block gives {drops[0]}. Ask for that instead."
     return f"{cause}. Take it from a chest, or have it given."

@@ -118,6 +118,7 @@ def can_cook(furnace: str, item: str, registry: Registry) -> bool:
     return furnace == "furnace" and result is not None
 
 
+@cache
 def burn_ticks(item: str) -> int:
     """How long one of the item keeps a furnace lit, or 0 if it is no fuel."""
     if item in _FUELS:
