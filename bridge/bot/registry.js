@@ -42,8 +42,10 @@ const MISFILED_IN_1_16 = [
 const NEVER_DUG = /^((cave_|void_)?air|(flowing_)?(water|lava)|bubble_column)$/
 
 const MOB_TYPES = new Set(['hostile', 'animal', 'passive', 'ambient', 'water_creature', 'player'])
-const UNFILED_MONSTERS = new Set(['hoglin', 'piglin', 'piglin_brute', 'zoglin'])
-const UNFILED_MOBS = new Set(['bee', 'fox', 'player', 'strider', 'zombified_piglin'])
+// Before 1.19 the data leaves these without a telling type or category.
+const UNFILED_MONSTERS =
+  /^(hoglin|zoglin|piglin(_brute)?|ender_dragon|ghast|magma_cube|phantom|shulker|slime)$/
+const UNFILED_MOBS = /^(bee|fox|player|strider|zombified_piglin|(iron|snow)_golem)$/
 const LIFELESS = new Set(['evoker_fangs', 'end_crystal', 'ender_crystal', 'evocation_fangs'])
 // The data calls these hostile, but they leave a bot alone until it strikes first.
 const PEACEABLE =
@@ -200,8 +202,8 @@ function describeItems(registry) {
 
 /** @param {{ name: string, displayName: string, type: string, category?: string }} entity */
 function describeEntity({ name, displayName, type, category = '' }) {
-  const monster = type === 'hostile' || category === 'Hostile mobs' || UNFILED_MONSTERS.has(name)
-  const mob = MOB_TYPES.has(type) || category === 'Passive mobs' || UNFILED_MOBS.has(name)
+  const monster = type === 'hostile' || category === 'Hostile mobs' || UNFILED_MONSTERS.test(name)
+  const mob = MOB_TYPES.has(type) || category === 'Passive mobs' || UNFILED_MOBS.test(name)
   const living = (monster || mob) && !LIFELESS.has(name)
   return [name, displayName, living && monster && !PEACEABLE.test(name), living]
 }
