@@ -1,0 +1,15 @@
+import pytest
+
+from minefleet.game.registry import Registry
+from support.registries import registry_for
+
+
+@pytest.fixture
+def registry() -> Registry:
+    return registry_for("1.21.4")
+
+
+@pytest.fixture(params=["1.16.5", "1.18.2", "1.20.4", "1.20.6", "1.21.4", "1.21.11", "26.1"])
+def any_registry(request: pytest.FixtureRequest) -> Registry:
+    """One version for each shape that minecraft-data has had."""
+    return registry_for(request.param)
