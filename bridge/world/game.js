@@ -145,4 +145,4 @@ class Game extends EventEmitter {
   }
 }
 
-module.exports = { Game }
+exports.Game = Game

@@ -89,7 +89,7 @@ export interface GameEvents {
   death: [victim: Living, harm: Harm]
 }
 
-export type Tag = string | import('./commands/snbt').NumberTag | Tag[] | Compound
+export type Tag = string | import('./commands/number-tag').NumberTag | Tag[] | Compound
 export interface Compound {
   [key: string]: Tag
 }

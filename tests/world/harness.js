@@ -98,7 +98,11 @@ class World {
     else this.process.stdin.end()
     const status = await this.exited
     this.rcon.socket.destroy()
-    for (const bot of this.#bots) bot._client.socket?.destroy()
+    for (const { _client: client } of this.#bots) {
+      client.socket?.destroy()
+      // A client that was ended twice would keep the test process alive for 30 s.
+      clearTimeout(client.closeTimer)
+    }
     assert.doesNotMatch(this.log, /ERROR/)
     assert.equal(status, 0)
   }

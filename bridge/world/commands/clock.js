@@ -21,6 +21,7 @@ function time(reader, { game, reply }) {
   if (action === 'query') {
     const clock = reader.choice('daytime', 'gametime', 'day')
     reader.end()
+    /** @type {Record<string, number>} */
     const clocks = { daytime: game.dayTime % DAY_TICKS, day: Math.floor(game.dayTime / DAY_TICKS) }
     return reply(translate('commands.time.query', clocks[clock] ?? game.gameTime))
   }

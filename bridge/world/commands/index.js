@@ -14,6 +14,7 @@ const COMMANDS = new Map(
     ...require('./teleporting'),
     ...require('./clock'),
     ...require('./beings'),
+    ...require('./summon'),
     ...require('./players'),
     ...require('./server'),
     execute: executeWith(dispatch),

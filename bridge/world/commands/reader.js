@@ -142,4 +142,7 @@ class Reader {
   }
 }
 
-module.exports = { Reader, CommandError, failure, decimal }
+exports.Reader = Reader
+exports.CommandError = CommandError
+exports.failure = failure
+exports.decimal = decimal

@@ -1,25 +1,7 @@
 // NBT in its written form, as commands take and print it.
 
 /** @import { Compound, Reader, Tag } from '../types' */
-const { decimal } = require('./reader')
-
-class NumberTag {
-  /** @param {number} value @param {string} suffix b, s, L, f, d, or nothing for an int */
-  constructor(value, suffix) {
-    this.value = value
-    this.suffix = suffix
-  }
-
-  toString() {
-    if (this.suffix === 'd') return `${decimal(this.value)}d`
-    if (this.suffix !== 'f') return `${this.value}${this.suffix}`
-    // The fewest digits that still name the same 32-bit float.
-    const float = Math.fround(this.value)
-    let digits = 1
-    while (digits < 9 && Math.fround(Number(float.toPrecision(digits))) !== float) digits++
-    return `${decimal(Number(float.toPrecision(digits)))}f`
-  }
-}
+const { NumberTag } = require('./number-tag')
 
 /** @param {string} suffix */
 const maker = (suffix) => (/** @type {number | boolean} */ value) =>
@@ -105,7 +87,6 @@ function contains(tag, pattern) {
 }
 
 module.exports = {
-  NumberTag,
   byte,
   short,
   int,

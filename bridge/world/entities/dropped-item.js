@@ -95,4 +95,8 @@ function throwFrom(player, stack) {
   return item
 }
 
-module.exports = { DroppedItem, NEVER, dropAt, dropFromBlock, throwFrom }
+exports.DroppedItem = DroppedItem
+exports.NEVER = NEVER
+exports.dropAt = dropAt
+exports.dropFromBlock = dropFromBlock
+exports.throwFrom = throwFrom

@@ -98,4 +98,4 @@ class Entity {
   }
 }
 
-module.exports = { Entity }
+exports.Entity = Entity

@@ -46,4 +46,5 @@ class Living extends Entity {
   }
 }
 
-module.exports = { Living, FULL_AIR }
+exports.Living = Living
+exports.FULL_AIR = FULL_AIR

@@ -114,4 +114,5 @@ class Player extends Living {
   }
 }
 
-module.exports = { Player, GAME_MODES }
+exports.Player = Player
+exports.GAME_MODES = GAME_MODES

@@ -47,4 +47,4 @@ class Connection {
   }
 }
 
-module.exports = { Connection }
+exports.Connection = Connection

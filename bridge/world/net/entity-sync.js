@@ -45,6 +45,12 @@ function introduce(player, entity) {
     )
 }
 
+/** @param {Player} player @param {Entity} entity */
+function forget(player, entity) {
+  entity.watchers.delete(player)
+  player.send('entity_destroy', { entityIds: [entity.id] })
+}
+
 /** @param {Entity} entity */
 function sendMovement(entity) {
   const { id: entityId, game, position, sent, onGround, watchers } = entity
@@ -102,18 +108,15 @@ function sendChanges(entity) {
 /** @param {Game} game @param {Entity} entity */
 function updateWatchers(game, entity) {
   const chunk = chunkKeyAt(entity.position)
-  for (const player of entity.watchers)
-    if (!game.players.has(player)) entity.watchers.delete(player)
+  // A watcher who has respawned is a new player on the same connection, and must forget first.
+  for (const player of entity.watchers) if (!game.players.has(player)) forget(player, entity)
   for (const player of game.players) {
     const sees = player !== entity && player.view.chunks.has(chunk)
     if (sees === entity.watchers.has(player)) continue
     if (sees) {
       entity.watchers.add(player)
       introduce(player, entity)
-    } else {
-      entity.watchers.delete(player)
-      player.send('entity_destroy', { entityIds: [entity.id] })
-    }
+    } else forget(player, entity)
   }
 }
 

@@ -1,6 +1,9 @@
 /** @import { Entity, Game, Player } from '../types' */
 const { Vec3 } = require('vec3')
+const { blockOf } = require('../data/blocks')
 const { DroppedItem } = require('../entities/dropped-item')
+const { FallingBlock } = require('../entities/falling-block')
+const { Mob } = require('../entities/mob')
 
 const COMMON_FIELDS = ['type', 'uuid', 'yaw', 'pitch', 'age', 'tags']
 const LIVING_FIELDS = ['health', 'absorption', 'air', 'fireTicks', 'fallDistance']
@@ -35,13 +38,22 @@ function restorePlayer(player, saved) {
 function saveEntity(entity) {
   const common = pick(entity, [...COMMON_FIELDS, 'position', 'velocity'])
   if (entity instanceof DroppedItem) return { ...common, ...pick(entity, ['stack', 'pickupDelay']) }
-  return null
+  if (entity instanceof FallingBlock) return { ...common, objectData: entity.objectData }
+  if (!(entity instanceof Mob) || !entity.alive) return null
+  return { ...common, ...pick(entity, [...LIVING_FIELDS, 'noAI', 'invulnerable']) }
+}
+
+/** @param {Game} game @param {Vec3} position @param {any} saved */
+function recreate(game, position, { type, stack, objectData }) {
+  if (type === 'item') return new DroppedItem(game, position, stack)
+  if (type === 'falling_block') return new FallingBlock(game, position, blockOf(objectData))
+  return new Mob(game, type, position)
 }
 
 /** @param {Game} game @param {any} saved */
 function restoreEntity(game, saved) {
   const position = vector(saved.position)
-  const entity = new DroppedItem(game, position, saved.stack)
+  const entity = recreate(game, position, saved)
   game.add(Object.assign(entity, saved, { position, velocity: vector(saved.velocity) }))
 }
 

@@ -134,4 +134,8 @@ class Menu {
 const otherRow = (index, start) =>
   index < start + 27 ? range(start + 27, start + 36) : range(start, start + 27)
 
-module.exports = { Menu, range, slotsOf, playerSlots, otherRow }
+exports.Menu = Menu
+exports.range = range
+exports.slotsOf = slotsOf
+exports.playerSlots = playerSlots
+exports.otherRow = otherRow

@@ -1,0 +1,43 @@
+/** @import { Block, Game, Player } from '../types' */
+const { AIR, blockNamed } = require('../data/blocks')
+const { useUp } = require('../entities/inventory')
+const { firstHit } = require('../entities/sight')
+const { lookVector } = require('../geometry')
+const { giveBack } = require('../windows/opening')
+const { breakBlock } = require('./breaking')
+const { isSpawnProtected, mayBuild } = require('./protection')
+
+const REACH = 4.5
+
+/** @param {Block} block */
+const isSource = (block) => block === blockNamed('water') || block === blockNamed('lava')
+
+/** @param {Player} player @param {number} slot @param {string} name */
+function exchange(player, slot, name) {
+  useUp(player, slot)
+  if (!player.inventory[slot]) player.inventory[slot] = { name, count: 1 }
+  else if (player.mortal) giveBack(player, { name, count: 1 })
+}
+
+/** A bucket acts where the player looks, not on a clicked block. @param {Game} game */
+function install(game) {
+  game.onAction('use_item', (player, { hand, rotation }) => {
+    const slot = player.slotOfHand(hand)
+    const [bucket, fluid] = player.inventory[slot]?.name.match(/^(?:(water|lava)_)?bucket$/) ?? []
+    if (!bucket || !mayBuild(player)) return
+    const end = player.eyes.plus(lookVector(rotation.x, rotation.y).scaled(REACH))
+    const hit = firstHit(game, player.eyes, end, fluid ? undefined : isSource)
+    if (!hit || isSpawnProtected(player, hit.cell)) return
+    const target = game.block(fluid ? hit.before : hit.cell)
+    if (fluid && target.shapes.length === 0) {
+      breakBlock(game, hit.before)
+      game.setBlock(hit.before, blockNamed(fluid))
+      exchange(player, slot, 'bucket')
+    } else if (!fluid && isSource(target)) {
+      game.setBlock(hit.cell, AIR)
+      exchange(player, slot, `${target.name}_bucket`)
+    }
+  })
+}
+
+module.exports = { install }

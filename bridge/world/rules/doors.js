@@ -1,0 +1,24 @@
+// Doors, trapdoors and gates. Iron ones do not open by hand.
+
+/** @import { Game } from '../types' */
+const { withProps } = require('../data/blocks')
+const { FACES } = require('../geometry')
+const { otherHalfSide } = require('./support')
+
+const OPENS_BY_HAND = /^(?!iron_).*_(door|trapdoor|fence_gate)$/
+
+/** @param {Game} game */
+function install(game) {
+  game.blockUses.push(({ position, block }) => {
+    if (!OPENS_BY_HAND.test(block.name)) return false
+    const side = otherHalfSide(block)
+    for (const cell of side ? [position, position.plus(FACES[side])] : [position]) {
+      const half = game.block(cell)
+      if (half.name === block.name)
+        game.setBlock(cell, withProps(half, { open: block.props.open !== 'true' }))
+    }
+    return true
+  })
+}
+
+module.exports = { install }

@@ -1,0 +1,125 @@
+const assert = require('node:assert/strict')
+const fs = require('node:fs')
+const os = require('node:os')
+const path = require('node:path')
+const { describe, test } = require('node:test')
+const { World, until } = require('./harness')
+
+function scratch(t) {
+  const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'practice-world-'))
+  t.after(() => fs.rmSync(directory, { recursive: true, force: true }))
+  return directory
+}
+
+async function start(t, settings) {
+  const world = new World()
+  t.after(() => world.process.kill('SIGKILL'))
+  return world.start(settings)
+}
+
+async function assertRefused(settings, status, message) {
+  const world = new World().launch(settings)
+  assert.equal(await world.exited, status)
+  assert.match(world.log, message)
+  assert.equal(world.log.trim().split('\n').length, 1)
+}
+
+describe('the process', { concurrency: 2 }, () => {
+  test('a world is as it was after a restart, whatever generator is asked for', async (t) => {
+    const directory = scratch(t)
+    const first = await start(t, { directory, seed: 5 })
+    await first.join('alice')
+    for (const command of [
+      'tick freeze',
+      'setblock -3 64 -3 chest{Items:[{Slot:2b,id:"coal",count:9}]}',
+      'give alice iron_axe[damage=7]',
+      'tp alice 9 64 9',
+      'summon item 20 64 20 {Item:{id:"apple"}}',
+      'summon cow 25 64 20 {NoAI:1b,Health:4f}',
+      'gamerule doDaylightCycle false',
+      'time set 777',
+      'op alice',
+    ]) {
+      await first.run(command)
+    }
+    const questions = [
+      'data get block -3 64 -3 Items',
+      'data get entity alice Inventory',
+      'data get entity alice Pos',
+      'data get entity @e[type=item,limit=1] Item',
+      'data get entity @e[type=cow,limit=1] Health',
+      'execute if block -3 64 -3 chest',
+      'time query daytime',
+      'op alice',
+    ]
+    const ask = (world) => Promise.all(questions.map((question) => world.run(question)))
+    const answers = await ask(first)
+    assert.ok(answers.slice(0, 5).every((answer) => answer.includes('has the following')))
+    await first.stop('SIGTERM')
+    const second = await start(t, { directory, generator: 'hills', seed: 6 })
+    assert.deepEqual([second.ready.generator, second.ready.seed], ['flat', 5])
+    await second.join('alice')
+    assert.deepEqual(await ask(second), answers)
+    await second.stop('SIGINT')
+  })
+
+  test('a newer or damaged save is refused and left alone', async (t) => {
+    const directory = scratch(t)
+    const file = path.join(directory, 'world.json')
+    for (const [content, message] of [
+      ['{"format":99}', /format 99, newer/],
+      ['{"form', /damaged/],
+    ]) {
+      fs.writeFileSync(file, content)
+      await assertRefused({ directory }, 2, message)
+      assert.equal(fs.readFileSync(file, 'utf8'), content)
+    }
+  })
+
+  test('a bad setting is named', () =>
+    assertRefused({ generator: 'moon' }, 2, /generator must be flat or hills/))
+
+  test('a port in use is named, and the throttle refuses a second login', async (t) => {
+    const world = await start(t, { connectionThrottleMs: 600_000 })
+    await assertRefused({ port: world.ready.port }, 1, /already in use/)
+    await world.join('alice', { version: false })
+    const bob = world.connect('bob')
+    assert.match(await until(() => bob.kickedFor), /Connection throttled/)
+    await world.stop()
+  })
+
+  test('hills has a dry spawn, trees, open ore and ores at their depths, the same each time', async (t) => {
+    async function survey() {
+      const world = await start(t, { generator: 'hills', seed: 3 })
+      const bot = await world.join('alice')
+      await until(() => bot.world.getColumns().length === 25)
+      assert.equal(bot.blockAt(bot.entity.position.offset(0, -1, 0)).name, 'grass_block')
+      const heights = {}
+      const open = new Set()
+      for (const { column } of bot.world.getColumns()) {
+        for (let i = 0; i < 256; i++) {
+          let covered = false
+          for (const at = { x: i & 15, y: 110, z: i >> 4 }; at.y >= -64; at.y--) {
+            const { name } = bot.registry.blocksByStateId[column.getBlockStateId(at)]
+            if (name === 'air') continue
+            if (!covered) open.add(name)
+            covered = true
+            heights[name] = {
+              top: Math.max(heights[name]?.top ?? -64, at.y),
+              count: (heights[name]?.count ?? 0) + 1,
+            }
+          }
+        }
+      }
+      await world.stop()
+      return { heights, open }
+    }
+    const { heights, open } = await survey()
+    for (const name of ['stone', 'coal_ore', 'iron_ore', 'oak_leaves'])
+      assert.ok(open.has(name), name)
+    for (const name of ['oak_log', 'gravel', 'lava']) assert.ok(heights[name], name)
+    assert.ok(heights.deepslate.top < 8 && heights.deepslate_diamond_ore.top <= 16)
+    assert.ok(heights.iron_ore.count > heights.deepslate_diamond_ore.count)
+    assert.deepEqual((await survey()).heights, heights)
+  })
+})
