@@ -1,0 +1,54 @@
+// Routes the worker's requests: those about the connection here, the others to a primitive.
+const { Calls, Stop } = require('./calls')
+const { Events } = require('./events')
+const { primitives } = require('./primitives')
+const { Session } = require('./session')
+
+/** @typedef {{scope?: number, guarded?: boolean, args?: any}} Request */
+
+class Bridge {
+  #calls = new Calls()
+  #events = new Events()
+  /** @type {Session | undefined} */
+  #session
+
+  /**
+   * @param {string} name
+   * @param {Request} request
+   */
+  handle(name, { scope = 0, guarded = false, args = {} }) {
+    if (name === 'abort') return this.#calls.stop(new Stop('ABORTED', 'Aborted.'), args.through)
+    return this.#calls.run(scope, guarded, (signal) => {
+      if (name === 'events') return this.#events.after(args.after, signal)
+      if (name === 'join') return this.#join(args)
+      if (!Object.hasOwn(primitives, name)) throw new Error(`There is no primitive ${name}`)
+      const session = this.#session
+      if (!session?.joined) throw new Stop('DISCONNECTED', 'The bot is not in the game.')
+      if (guarded) session.danger.refuseIfPresent()
+      return primitives[name](session, args, signal)
+    })
+  }
+
+  /** @param {import('./session').Login} login */
+  #join(login) {
+    this.leave()
+    this.#session = new Session(login, this.#calls, this.#events)
+    this.#session.connect()
+  }
+
+  leave() {
+    this.#session?.end('The bot left the game.')
+  }
+
+  /**
+   * Ends a login with this error. False when there is no login to blame.
+   * @param {Error} error
+   */
+  fail(error) {
+    if (!this.#session || this.#session.joined) return false
+    this.#session.end(error.message)
+    return true
+  }
+}
+
+exports.Bridge = Bridge

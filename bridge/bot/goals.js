@@ -1,0 +1,177 @@
+// Where a route may end, in the form that pathfinder's search takes.
+const { supportFor } = require('./place')
+const { EYE_HEIGHT, REACH, aimAt, centreOf, distance } = require('./sight')
+
+/**
+ * @typedef {import('./session').Triple} Triple
+ * @typedef {import('./moves').Moves} Moves
+ * @typedef {import('./moves').Node} Node
+ * @typedef {object} Goal
+ * @property {(node: Node) => number} heuristic
+ * @property {(node: Node) => boolean} isEnd
+ * @property {Triple} [target] which of several targets was reached
+ */
+
+/** A walk ends up to this far from the middle of its last cell. */
+const SLACK = 0.15
+const BUCKET = 8
+/** With more targets than this, an estimate costs more than it saves. */
+const MOST_ESTIMATED = 48
+
+/**
+ * @param {Node} node
+ * @returns {Triple}
+ */
+const footOf = ({ x, y, z }) => [x + 0.5, y, z + 0.5]
+
+/**
+ * The fewest steps to the nearest of some points, less the `range` at which they are reached.
+ * @param {Triple[]} points
+ * @param {number} range
+ * @returns {Goal['heuristic']}
+ */
+function estimate(points, range) {
+  if (points.length > MOST_ESTIMATED) return () => 0
+  return (node) => {
+    let least = Infinity
+    for (const [x, y, z] of points) {
+      const [dx, dz] = [Math.abs(x - node.x - 0.5), Math.abs(z - node.z - 0.5)]
+      const across = Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz)
+      const up = Math.abs(y - node.y)
+      least = Math.min(least, Math.max(across, up) + 0.2 * Math.min(across, up))
+    }
+    return Math.max(0, least - range)
+  }
+}
+
+/**
+ * Finds the cells near a node without going through them all.
+ * @param {Triple[]} cells
+ */
+function bucketed(cells) {
+  const keyOf = (/** @type {number} */ x, /** @type {number} */ z) =>
+    ((Math.floor(x / BUCKET) & 0xfff) << 12) | (Math.floor(z / BUCKET) & 0xfff)
+  /** @type {Map<number, Triple[]>} */
+  const buckets = new Map()
+  for (const cell of cells) {
+    for (const dx of [-BUCKET, 0, BUCKET]) {
+      for (const dz of [-BUCKET, 0, BUCKET]) {
+        const key = keyOf(cell[0] + dx, cell[2] + dz)
+        buckets.get(key)?.push(cell) ?? buckets.set(key, [cell])
+      }
+    }
+  }
+  return (/** @type {Node} */ { x, z }) => buckets.get(keyOf(x, z)) ?? []
+}
+
+/**
+ * Whether the block is in sight from anywhere that a walk to this node may end.
+ * @param {Moves} moves
+ * @param {Node} node
+ * @param {Triple} cell
+ * @param {number} range
+ */
+function sees(moves, { x, y, z }, cell, range) {
+  if (Math.abs(cell[1] - y - 1) > range + 1) return false
+  const height = (moves.restingHeight(x, y, z) ?? y) + EYE_HEIGHT
+  if (distance([x + 0.5, height, z + 0.5], centreOf(cell)) > range + 0.9) return false
+  return [0, 1, 2, 3].every((corner) => {
+    const [dx, dz] = [corner & 1 ? SLACK : -SLACK, corner & 2 ? SLACK : -SLACK]
+    return aimAt(moves.terrain, [x + 0.5 + dx, height, z + 0.5 + dz], cell, range)
+  })
+}
+
+/**
+ * @param {Moves} moves
+ * @param {Node} node
+ */
+function isDry({ terrain }, { x, y, z }) {
+  return terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
+}
+
+/** @type {Record<string, (moves: Moves, spec: any) => Goal>} */
+const goals = {
+  /** Within `range` of any of the `points`, and not nearer than `least`. */
+  near: (_, { points, range, least = 0 }) => ({
+    heuristic: estimate(points, range),
+    isEnd(node) {
+      this.target = points.find((/** @type {Triple} */ point) => {
+        const gap = distance(footOf(node), point)
+        return gap <= range + 1e-6 && gap >= least
+      })
+      return Boolean(this.target)
+    },
+  }),
+
+  /** Where one of the `cells` can be touched, without standing on it. */
+  reach(moves, { cells, range = REACH }) {
+    const near = bucketed(cells)
+    return {
+      heuristic: estimate(cells.map(centreOf), moves.digging ? 1 : range),
+      isEnd(node) {
+        this.target = near(node).find((cell) => {
+          const [dx, dy, dz] = [cell[0] - node.x, cell[1] - node.y, cell[2] - node.z]
+          if (!dx && !dz && dy < 2) return false
+          // Rock that the route itself removes still blocks the view here.
+          const isBeside = Math.abs(dx) + Math.abs(dz) === 1 && (dy === 0 || dy === 1)
+          return isBeside || sees(moves, node, cell, range)
+        })
+        return Boolean(this.target)
+      },
+    }
+  },
+
+  /** Where a block can be placed into `cell`: the body is outside it, and sees a support. */
+  place: (moves, { cell }) => ({
+    heuristic: estimate([centreOf(cell)], REACH),
+    isEnd({ x, y, z }) {
+      if (x === cell[0] && z === cell[2] && cell[1] >= y && cell[1] <= y + 1) return false
+      const height = (moves.restingHeight(x, y, z) ?? y) + EYE_HEIGHT
+      return Boolean(supportFor(moves.terrain, [x + 0.5, height, z + 0.5], cell, REACH - 2 * SLACK))
+    },
+  }),
+
+  /** Where an item at one of the `points` is picked up, with a margin inside the server's box. */
+  pickup: (_, { points }) => ({
+    heuristic: estimate(points, 1),
+    isEnd(node) {
+      const [x, y, z] = footOf(node)
+      this.target = points.find(
+        (/** @type {Triple} */ [itemX, itemY, itemZ]) =>
+          Math.max(Math.abs(itemX - x), Math.abs(itemZ - z)) <= 1.1 &&
+          itemY >= y - 0.5 &&
+          itemY <= y + 2.1,
+      )
+      return Boolean(this.target)
+    },
+  }),
+
+  /** Dry ground within `range` of a column, at any height. */
+  column: (moves, { x, z, range }) => ({
+    heuristic: (node) => Math.max(0, Math.hypot(node.x - x, node.z - z) - range),
+    isEnd: (node) => Math.hypot(node.x - x, node.z - z) <= range && isDry(moves, node),
+  }),
+
+  /** Dry ground at a height, anywhere. */
+  level: (moves, { y }) => ({
+    heuristic: (node) => Math.abs(node.y - y) * 1.5,
+    isEnd: (node) => node.y === y && isDry(moves, node),
+  }),
+
+  away: (moves, { point, range }) => ({
+    heuristic: (node) => Math.max(0, range - distance(footOf(node), point)) * 2,
+    isEnd: (node) => distance(footOf(node), point) >= range && isDry(moves, node),
+  }),
+
+  land: (moves) => ({
+    heuristic: () => 0,
+    isEnd: (node) => isDry(moves, node) && moves.canBeAt([node.x, node.y, node.z]),
+  }),
+
+  air: ({ terrain }) => ({
+    heuristic: () => 0,
+    isEnd: ({ x, y, z }) => !terrain.at(x, y + 1, z).water,
+  }),
+}
+
+module.exports = { bucketed, goals, sees }

@@ -1,0 +1,34 @@
+// One bot's bridge. The first line on stdin holds its token; every later line is a heartbeat.
+const { createInterface } = require('node:readline')
+const { Bridge } = require('./bridge')
+const { serve } = require('./server')
+
+// Shorter than the worker's lease, so that the bot has left before another worker may join it.
+const SILENCE_MS = 8000
+
+const bridge = new Bridge()
+const lines = createInterface({ input: process.stdin })
+const silence = setTimeout(() => leave('the worker has gone silent'), SILENCE_MS)
+
+/** @param {string} why */
+function leave(why) {
+  console.error(`Leaving: ${why}`)
+  bridge.leave()
+  setTimeout(() => process.exit(0), 20)
+}
+
+lines.on('line', () => silence.refresh())
+lines.on('close', () => leave('the worker has ended'))
+lines.once('line', async (line) => {
+  const port = await serve(bridge, JSON.parse(line).token)
+  console.log(JSON.stringify({ ready: true, port }))
+  // Libraries print to stdout, which nobody reads after the ready line.
+  console.log = console.error
+  console.info = console.error
+})
+
+// mineflayer throws from event handlers, for one when the server's version is unknown to it.
+process.on('uncaughtException', (error) => {
+  console.error(error)
+  if (!bridge.fail(error)) process.exit(1)
+})

@@ -1,0 +1,93 @@
+// Places the held block. Only the server's block update counts.
+const { Vec3 } = require('vec3')
+const { landing, neighbourOf, turnTo, useBlock } = require('./hand')
+const { FACES, REACH, clearLine, distance, eyeOf } = require('./sight')
+const { eachTick, watch } = require('./waiting')
+
+/**
+ * @typedef {import('./session').Session} Session
+ * @typedef {import('./session').Triple} Triple
+ */
+
+const ANSWER_MS = 2000
+/** A click on one of these uses it, unless the player sneaks. */
+const USABLE =
+  /chest|barrel|shulker|furnace|smoker|table|anvil|door|gate|bed$|hopper|dispenser|dropper|crafter|stand|loom|grindstone|stonecutter|lectern|beacon|note_block|jukebox|repeater|comparator|bell|cake|composter|cauldron|sign/
+
+/**
+ * A neighbour of `cell` to click on, the floor first.
+ * @param {import('./terrain').Terrain} terrain
+ * @param {Triple} eye
+ * @param {Triple} cell
+ * @param {number} range
+ */
+function supportFor(terrain, eye, cell, range) {
+  for (const side of [0, 2, 3, 4, 5, 1]) {
+    const support = neighbourOf(cell, side)
+    const kind = terrain.at(...support)
+    if (!kind.loaded || !kind.shapes.length) continue
+    const point = /** @type {Triple} */ (cell.map((at, i) => at + 0.5 + FACES[side][i] * 0.499))
+    if (distance(eye, point) > range || !clearLine(terrain, eye, point)) continue
+    return { support, aim: { face: side ^ 1, point }, isUsable: USABLE.test(kind.name) }
+  }
+  return undefined
+}
+
+/**
+ * @param {Session} session
+ * @param {{cell: Triple}} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<'placed' | 'refused' | 'out_of_reach'>}
+ */
+async function place({ bot, land }, { cell }, signal) {
+  await landing(bot, signal)
+  const found = supportFor(land.terrain(), eyeOf(bot), cell, REACH)
+  if (!found) return 'out_of_reach'
+  try {
+    bot.setControlState('sneak', found.isUsable)
+    // Which way a chest or a stair faces depends on where the server thinks that we look.
+    await turnTo(bot, found.aim.point, signal)
+    useBlock(bot, found.support, found.aim)
+    return await placing(bot, cell, signal)
+  } finally {
+    bot.setControlState('sneak', false)
+  }
+}
+
+/**
+ * Jumps, and places the held block where the feet were.
+ * @param {Session} session
+ * @param {object} _
+ * @param {AbortSignal} signal
+ */
+async function pillar({ bot }, _, signal) {
+  await landing(bot, signal)
+  const cell = /** @type {Triple} */ (bot.entity.position.floored().toArray())
+  let [ticks, ticksClear] = [0, 0]
+  const isClear = await eachTick(bot, signal, () => {
+    bot.setControlState('jump', true)
+    // At the second tick, the server has been told of the first.
+    if (bot.entity.position.y > cell[1] + 1 && ++ticksClear === 2) return true
+    return ++ticks > 30 ? false : undefined
+  })
+  if (!isClear) return 'refused'
+  useBlock(bot, neighbourOf(cell, 0), { face: 1, point: [cell[0] + 0.5, cell[1], cell[2] + 0.5] })
+  const outcome = await placing(bot, cell, signal)
+  await landing(bot, signal)
+  return outcome
+}
+
+/**
+ * @param {import('./session').Bot} bot
+ * @param {Triple} cell
+ * @param {AbortSignal} signal
+ */
+async function placing(bot, cell, signal) {
+  const event = `blockUpdate:${new Vec3(...cell)}`
+  const changed = await watch(bot, event, { ms: ANSWER_MS, signal }, (before, now) =>
+    now?.name !== before?.name ? true : undefined,
+  )
+  return changed ? 'placed' : 'refused'
+}
+
+module.exports = { pillar, place, supportFor }

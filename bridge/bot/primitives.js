@@ -1,0 +1,96 @@
+// All that the worker can ask of a bot that is in the game.
+const { attack } = require('./attack')
+const { dig } = require('./dig')
+const { follow, scramble } = require('./follow')
+const { eat, landing, turnTo } = require('./hand')
+const { Moves } = require('./moves')
+const { pillar, place } = require('./place')
+const { describeRegistry } = require('./registry')
+const { route, survey } = require('./route')
+const { search } = require('./search')
+const { entitiesOf, stateOf } = require('./state')
+const { pause, until } = require('./waiting')
+
+/**
+ * @typedef {import('./session').Session} Session
+ * @typedef {import('./session').Triple} Triple
+ */
+
+/** @type {Record<string, (session: Session, args: any, signal: AbortSignal) => unknown>} */
+const primitives = {
+  registry: ({ bot }) => describeRegistry(bot.registry),
+
+  configure(session, { hostile, living, foods, reflexes }) {
+    session.lore = { hostile: new Set(hostile), living: new Set(living), foods: new Set(foods) }
+    session.danger.enabled = reflexes
+  },
+
+  /** Waits until the bot's picture of the world is the server's, as after a teleport. */
+  async settle(session, _, signal) {
+    const { bot, land, windows } = session
+    await until(() => bot.isAlive, 10_000, signal)
+    await windows.synchronise(signal)
+    await land.arrival(16, signal)
+    await landing(bot, signal)
+    return stateOf(session)
+  },
+
+  /** Leaves the bot ready for the next job, however this one ended. */
+  async release(session, _, signal) {
+    session.bot.clearControlStates()
+    await session.windows.close()
+    await until(() => session.bot.isAlive, 3000, signal)
+    await session.windows.synchronise(signal)
+    return stateOf(session)
+  },
+
+  async state(session, { confirmed }, signal) {
+    if (confirmed) await session.windows.synchronise(signal)
+    return stateOf(session)
+  },
+
+  blocks({ land }, { cells }) {
+    const moves = new Moves(land.terrain(), {})
+    return cells.map((/** @type {Triple} */ cell) => {
+      const { name, loaded, shapes, water, properties } = moves.terrain.at(...cell)
+      const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
+      return { name, loaded, solid, standable, water, properties }
+    })
+  },
+
+  async search({ bot, land }, query, signal) {
+    await land.arrival(query.radius, signal)
+    return search(land.terrain(), bot.registry, query)
+  },
+
+  async route(session, request, signal) {
+    await session.land.arrival(32, signal)
+    await landing(session.bot, signal)
+    return route(session, request, signal)
+  },
+
+  entities: entitiesOf,
+  drops: ({ drops }, query) => drops.from(query),
+  threat: ({ danger }) => danger.present(),
+  ignore: ({ danger }, { what, seconds }) => danger.ignore(what, seconds * 1000),
+  pause: (_, { seconds }, signal) => pause(seconds * 1000, signal),
+  look: ({ bot }, { point }, signal) => turnTo(bot, point, signal),
+  select: ({ bot }, { slot }) => bot.setQuickBarSlot(slot),
+  open: ({ windows }, { cell }, signal) => windows.open(cell, signal),
+  close: ({ windows }) => windows.close(),
+  click: ({ windows }, { id, clicks }) => windows.click(id, clicks),
+  window: ({ windows }) => windows.view(),
+  say: ({ chat }, { line }, signal) => chat.say(line, signal),
+  /** For the fleet file's join commands alone. No action reaches it. */
+  command: ({ chat }, { line }, signal) => chat.send(line, signal),
+  attack,
+  dig,
+  eat,
+  follow,
+  pillar,
+  place,
+  scramble,
+  survey,
+}
+
+module.exports = { primitives }

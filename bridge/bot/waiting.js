@@ -1,0 +1,90 @@
+// Waits that always end, and that leave no listener behind.
+const timers = require('node:timers/promises')
+
+/** @typedef {import('./session').Bot} Bot */
+
+const TICK_MS = 50
+const FROZEN_MS = 5000
+
+/**
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ */
+function pause(ms, signal) {
+  return timers.setTimeout(ms, undefined, { signal })
+}
+
+/**
+ * Resolves with the first answer of `judge` that is not undefined, or with undefined after `ms`.
+ * `judge` runs inside the event, so it sees every one of a burst.
+ * @template T
+ * @param {any} emitter
+ * @param {string} event
+ * @param {{ms: number, signal: AbortSignal, sliding?: boolean}} limits
+ *   with `sliding`, each event starts the time anew
+ * @param {(...values: any[]) => T | undefined} judge
+ * @returns {Promise<T | undefined>}
+ */
+function watch(emitter, event, { ms, signal, sliding }, judge) {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted()
+    // After a stall, timers run before waiting packets are read. Those get their turn first.
+    const timer = setTimeout(() => setImmediate(end, () => resolve(undefined)), ms)
+    const onAbort = () => end(() => reject(signal.reason))
+    /** @param {any[]} values */
+    function onEvent(...values) {
+      if (sliding) timer.refresh()
+      try {
+        const answer = judge(...values)
+        if (answer !== undefined) end(() => resolve(answer))
+      } catch (error) {
+        end(() => reject(error))
+      }
+    }
+    /** @param {() => void} settle */
+    function end(settle) {
+      clearTimeout(timer)
+      emitter.off(event, onEvent)
+      signal.removeEventListener('abort', onAbort)
+      settle()
+    }
+    emitter.on(event, onEvent)
+    signal.addEventListener('abort', onAbort)
+  })
+}
+
+/**
+ * Runs `steer` at each physics tick until it answers, then lets go of the controls.
+ * @template T
+ * @param {Bot} bot
+ * @param {AbortSignal} signal
+ * @param {() => T | undefined} steer
+ */
+async function eachTick(bot, signal, steer) {
+  try {
+    return await watch(bot, 'physicsTick', { ms: FROZEN_MS, signal, sliding: true }, () => {
+      const answer = steer()
+      // Here too, since more ticks may run before the promise is seen to be settled.
+      if (answer !== undefined) bot.clearControlStates()
+      return answer
+    })
+  } finally {
+    bot.clearControlStates()
+  }
+}
+
+/**
+ * @param {() => boolean} holds
+ * @param {number} ms
+ * @param {AbortSignal} signal
+ */
+async function until(holds, ms, signal) {
+  const deadline = performance.now() + ms
+  while (!holds()) {
+    if (performance.now() > deadline) return false
+    await pause(TICK_MS / 4, signal)
+  }
+  return true
+}
+
+module.exports = { TICK_MS, eachTick, pause, until, watch }
