@@ -42,7 +42,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
     base = Path(file).parent if file else Path()
     files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
     if files:
-        from minefleet.game.names import load_language_file
+        from minefleet.game.language_file import load_language_file
 
         for path in files:
             load_language_file(path)

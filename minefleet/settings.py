@@ -154,7 +154,9 @@ class FleetSettings(SharedSettings):
     name: FleetName = DEFAULT_FLEET
     """Keeps apart the fleets that share one Redis."""
     bots: Annotated[
-        tuple[BotSettings, ...], Field(min_length=1, max_length=MAX_BOTS), BeforeValidator(_bot_list)
+        tuple[BotSettings, ...],
+        Field(min_length=1, max_length=MAX_BOTS),
+        BeforeValidator(_bot_list),
     ] = ()
     """Left out, the bots that last ran in this home, or else alice."""
     redis_url: str | None = Field(default=None, repr=False)

@@ -78,7 +78,9 @@ class Action(Input):
     def parameters(self) -> dict[str, Any]:
         """As JSON, without the values that are defaults."""
         values = self.model_dump(mode="json", exclude_defaults=True)
-        return {name: values[name] for name in (*self.parameter_names(), "intention") if name in values}
+        return {
+            name: values[name] for name in (*self.parameter_names(), "intention") if name in values
+        }
 
 
 def describe(action_type: str, parameters: Mapping[str, Any]) -> str:

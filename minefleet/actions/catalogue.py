@@ -28,7 +28,9 @@ def definition_of(action_type: object) -> type[Action]:
     for name, definition in definitions().items():
         if fold(name) == fold(action_type):
             return definition
-    raise BadInput(f"Unknown action {shorten(action_type)}. {hint(str(action_type), definitions())}")
+    raise BadInput(
+        f"Unknown action {shorten(action_type)}. {hint(str(action_type), definitions())}"
+    )
 
 
 def parse_action(given: Action | Mapping[str, Any]) -> Action:

@@ -146,7 +146,11 @@ def _await_bots(local: LocalFleet, on_change: Callable[[BotStatus], None]) -> No
             signing_in = any(bot.phase == "signing_in" for bot in missing)
             waited_out = now - progressed > (_SIGN_IN_PATIENCE if signing_in else _PATIENCE)
             for bot in missing:
-                if bot.phase == "gave_up" or waited_out or now - trouble_free > _UNREACHABLE_PATIENCE:
+                if (
+                    bot.phase == "gave_up"
+                    or waited_out
+                    or now - trouble_free > _UNREACHABLE_PATIENCE
+                ):
                     log = local.home.log(f"worker-{bot.name}")
                     why = bot.reason or f"Its worker did not start. See {log}."
                     raise ServerUnavailable(f"{bot.name} could not join the game. {why}")

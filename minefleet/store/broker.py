@@ -18,7 +18,9 @@ def queue_name(bot: str) -> str:
 
 def unacked_keys(bot: str) -> dict[str, str]:
     """By default all workers share these keys, and one restores the messages of another."""
-    return {f"{name}_key": f"{name}.{bot}" for name in ("unacked", "unacked_index", "unacked_mutex")}
+    return {
+        f"{name}_key": f"{name}.{bot}" for name in ("unacked", "unacked_index", "unacked_mutex")
+    }
 
 
 def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:

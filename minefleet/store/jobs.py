@@ -117,7 +117,9 @@ class Jobs:
         return answer
 
     def report_progress(self, job_id: str, message: str, data: dict[str, Any]) -> None:
-        self._mark(job_id, Status.RUNNING, "progress", json.dumps({"message": message, "data": data}))
+        self._mark(
+            job_id, Status.RUNNING, "progress", json.dumps({"message": message, "data": data})
+        )
 
     def finish(
         self,
