@@ -8,8 +8,7 @@ const { listenForPlayers } = require('./net/listener')
 const { listenForRcon } = require('./net/rcon')
 const { installRules } = require('./rules')
 const { parseSettings } = require('./settings')
-const { readSave, writeSave } = require('./storage/save-file')
-const { restore } = require('./storage/snapshot')
+const { loadSave, readSave, writeSave } = require('./storage/save-file')
 const { translate } = require('./data/text')
 
 const TICK_MS = 50
@@ -26,7 +25,7 @@ async function start(line) {
   const { generator, seed } = saved ?? settings
   const game = new Game({ ...settings, generator, seed })
   installRules(game)
-  if (saved) restore(game, saved)
+  if (saved) loadSave(game, saved)
   const port = await listenForPlayers(game)
   const rconPort = await listenForRcon(game)
   running = game

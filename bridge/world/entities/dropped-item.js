@@ -41,6 +41,7 @@ class DroppedItem extends Entity {
     const resting = this.onGround && Math.hypot(this.velocity.x, this.velocity.z) < 0.003
     if (resting && (this.age + this.id) % 4 > 0) return
     const around = touching(this)
+    if (around.has('cactus')) this.health--
     if (!FIREPROOF.test(this.stack.name))
       this.health -= around.has('lava') ? 4 : +around.has('fire')
     if (this.health <= 0) return this.remove()

@@ -1,6 +1,8 @@
 /** @import { Connection, Game } from '../types' */
 const { translate } = require('../data/text')
+const { obstaclesIn } = require('../entities/physics')
 const { GAME_MODES, Player } = require('../entities/player')
+const { MAX_Y } = require('../geometry')
 const log = require('../log')
 const { sendEffects } = require('../rules/effects')
 const { timePacket } = require('../rules/time')
@@ -39,6 +41,14 @@ function listing(players) {
   }
 }
 
+/** Stands a player at its spawn point, or on top of whatever was built there. @param {Player} player */
+function standAtSpawn(player) {
+  const { game } = player
+  player.position = (player.spawnPoint ?? game.spawn).offset(0.5, 0, 0.5)
+  while (player.position.y < MAX_Y && obstaclesIn(game, player.box()).length > 0)
+    player.position.y++
+}
+
 /** Puts a player into the world, on joining and on respawning. @param {Game} game @param {Player} player */
 function enter(game, player) {
   game.players.add(game.add(player))
@@ -61,6 +71,7 @@ function join(game, connection) {
   const player = new Player(game, connection)
   const saved = game.absent.get(player.name)
   if (saved) restorePlayer(player, saved)
+  else standAtSpawn(player)
   game.absent.delete(player.name)
   player.send('login', {
     entityId: player.id,
@@ -93,4 +104,4 @@ function leave(game, player, reason) {
   log.info(`${player.name} left: ${reason}`)
 }
 
-module.exports = { join, leave, enter, worldState }
+module.exports = { join, leave, enter, standAtSpawn, worldState }

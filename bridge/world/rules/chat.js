@@ -4,7 +4,7 @@ const { translate } = require('../data/text')
 const { sendChat } = require('../net/chat-packets')
 
 const LONGEST_MESSAGE = 256
-/** Each line adds 20, each tick takes 1 away, and over 200 is spam. */
+/** Each line adds 20, each tick takes 1 away, and reaching 200 is spam. */
 const SPAM = { perLine: 20, limit: 200 }
 
 /** @param {string} text */
@@ -17,7 +17,7 @@ function receive(player, text, deliver) {
   if (!isLegal(text)) return connection.kick(translate('multiplayer.disconnect.illegal_characters'))
   deliver()
   connection.spam += SPAM.perLine
-  if (connection.spam > SPAM.limit && !player.isOp) connection.kick(translate('disconnect.spam'))
+  if (connection.spam >= SPAM.limit && !player.isOp) connection.kick(translate('disconnect.spam'))
 }
 
 /** @param {Game} game */

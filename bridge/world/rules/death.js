@@ -4,10 +4,8 @@
 const { data } = require('../data/registry')
 const { toNbt, translate } = require('../data/text')
 const { throwFrom } = require('../entities/dropped-item')
-const { obstaclesIn } = require('../entities/physics')
 const { Player } = require('../entities/player')
-const { MAX_Y } = require('../geometry')
-const { enter, worldState } = require('../net/presence')
+const { enter, standAtSpawn, worldState } = require('../net/presence')
 const { closeMenu, forceClose } = require('../windows/opening')
 
 const DIED = 3
@@ -50,9 +48,7 @@ function respawn(dead) {
   dead.remove()
   const player = Object.assign(new Player(game, dead.connection, dead.id), { gameMode, spawnPoint })
   Object.assign(player.inventory, dead.inventory)
-  player.position = (spawnPoint ?? game.spawn).offset(0.5, 0, 0.5)
-  while (player.position.y < MAX_Y && obstaclesIn(game, player.box()).length > 0)
-    player.position.y++
+  standAtSpawn(player)
   player.send('respawn', { worldState: worldState(player), copyMetadata: 0 })
   enter(game, player)
 }

@@ -11,17 +11,17 @@ function isInOpenAir(player) {
   return cellsIn(box.with(1, box[1] - 0.55)).every((cell) => player.game.block(cell).isAir)
 }
 
-/** Kicks a player who stays in the air without falling. @param {Game} game */
+/** Kicks a player whose last word for four seconds is that it is in the air and not falling. @param {Game} game */
 function install(game) {
   /** @type {WeakMap<Player, number>} */
   const since = new WeakMap()
   game.on('moved', (player, delta) => {
-    const hovering =
-      player.mortal && delta.y >= SLOWEST_FALL && !player.level('levitation') && isInOpenAir(player)
-    if (!hovering) return void since.delete(player)
-    const start = since.get(player) ?? game.ticks
-    since.set(player, start)
-    if (game.ticks - start > LONGEST_HOVER_TICKS)
+    if (delta.y < SLOWEST_FALL || !isInOpenAir(player)) since.delete(player)
+    else if (!since.has(player)) since.set(player, game.ticks)
+  })
+  game.everyPlayerTick((player) => {
+    if (!player.mortal || player.level('levitation')) since.delete(player)
+    if (game.ticks - (since.get(player) ?? Infinity) > LONGEST_HOVER_TICKS)
       player.connection.kick(translate('multiplayer.disconnect.flying'))
   })
 }

@@ -6,8 +6,8 @@ const { translate } = require('../data/text')
 const { allowedMotion, obstaclesIn } = require('../entities/physics')
 const { grown, overlaps } = require('../geometry')
 const log = require('../log')
+const { isSpeeding } = require('./speeding')
 
-const LONGEST_MOVE = 10
 const TOLERANCE = 0.25
 const STEP_HEIGHT = 0.6
 const RESEND_TELEPORT_TICKS = 20
@@ -15,7 +15,7 @@ const RESEND_TELEPORT_TICKS = 20
 /** @param {Player} player @param {Vec3} target @returns {string | null} what was wrong */
 function objectionTo(player, target) {
   const delta = target.minus(player.position)
-  if (delta.norm() > LONGEST_MOVE) return 'moved too quickly'
+  if (isSpeeding(player, target)) return 'moved too quickly'
   if (player.gameMode === 'spectator' || delta.norm() === 0) return null
   const before = grown(player.box(), -1e-5)
   const entered = obstaclesIn(player.game, grown(player.box(target), -1e-5))

@@ -1,17 +1,22 @@
-/** @import { Block, BlockUse, Game, Vec3 } from '../types' */
+/** @import { Block, BlockUse, Entity, Game, Vec3 } from '../types' */
 const { isReplaceable, withProps } = require('../data/blocks')
 const { useUp } = require('../entities/inventory')
+const { Player } = require('../entities/player')
 const { FACES, MAX_Y, MIN_Y, grown, overlaps, shifted } = require('../geometry')
 const { joinedChest } = require('./chests')
 const { blockOfItem, candidateStates } = require('./placed-state')
 const { isSupported, otherHalfSide } = require('./support')
 
-/** Whether a player or a mob, unlike a dropped item, is in the way. @param {Game} game @param {Vec3} position @param {Block} block */
+/** @param {Entity} entity */
+const takesRoom = (entity) =>
+  entity instanceof Player ? entity.gameMode !== 'spectator' : entity.type !== 'item'
+
+/** Whether a player or a mob is in the way. @param {Game} game @param {Vec3} position @param {Block} block */
 function isObstructed(game, position, block) {
   const boxes = block.shapes.map((shape) => grown(shifted(shape, position), -1e-7))
   return game.entities
     .values()
-    .some((entity) => entity.type !== 'item' && boxes.some((box) => overlaps(box, entity.box())))
+    .some((entity) => takesRoom(entity) && boxes.some((box) => overlaps(box, entity.box())))
 }
 
 /** The blocks that a click would set, or none. @param {string} name @param {BlockUse} use @returns {[Vec3, Block][]} */

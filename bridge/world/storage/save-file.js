@@ -3,10 +3,11 @@ const fs = require('node:fs')
 const path = require('node:path')
 const { StartError } = require('../log')
 const { GENERATORS } = require('../terrain/generators')
-const { snapshot } = require('./snapshot')
+const { restore, snapshot } = require('./snapshot')
 
 const FORMAT = 1
 const FILE_NAME = 'world.json'
+const DAMAGED = 'it is damaged; move it away to start afresh'
 
 /** @param {string | null} directory @returns {any} null where nothing has been saved yet */
 function readSave(directory) {
@@ -18,7 +19,7 @@ function readSave(directory) {
     if (!fs.existsSync(file)) return null
     saved = JSON.parse(fs.readFileSync(file, 'utf8'))
   } catch (error) {
-    const why = error instanceof SyntaxError ? 'it is damaged; move it away to start afresh' : error
+    const why = error instanceof SyntaxError ? DAMAGED : error
     throw new StartError(`Cannot read the saved world ${file}: ${why}.`, 2)
   }
   if (saved?.format > FORMAT) {
@@ -33,6 +34,16 @@ function readSave(directory) {
   return saved
 }
 
+/** @param {Game} game @param {any} saved what `readSave` gave */
+function loadSave(game, saved) {
+  try {
+    restore(game, saved)
+  } catch (error) {
+    const file = path.join(game.settings.directory ?? '', FILE_NAME)
+    throw new StartError(`Cannot read the saved world ${file} (${error}): ${DAMAGED}.`, 2)
+  }
+}
+
 /** Renames a finished file into place, so a crash leaves the last save whole. @param {Game} game */
 function writeSave(game) {
   const { directory } = game.settings
@@ -44,4 +55,4 @@ function writeSave(game) {
   fs.renameSync(`${file}.new`, file)
 }
 
-module.exports = { readSave, writeSave }
+module.exports = { readSave, loadSave, writeSave }

@@ -16,8 +16,8 @@ const HERD_SIZE = 4
 /** @param {number} seed @returns {Generator} */
 function hills(seed) {
   const land = new Land(seed)
-  const { spawn, raiseOutcrop, isClearing } = landmarks(seed, land)
-  const stages = [caves(seed, land), veins(seed), raiseOutcrop, trees(seed, land, isClearing)]
+  const { spawn, raiseOutcrop, ...places } = landmarks(seed, land)
+  const stages = [caves(seed, land), veins(seed), raiseOutcrop, trees(seed, land, places)]
   const herds = seedFor(seed, 'herds')
   return {
     spawn,

@@ -1,4 +1,5 @@
-// The two places that every seed has: a spawn on dry land, and a rock near it that shows some ore.
+// The places that every seed has: a spawn on dry land and, near it, a rock that shows some ore
+// and a grove of oaks.
 
 /** @import { Draft } from './draft' */
 /** @import { Land } from './land' */
@@ -8,6 +9,8 @@ const { stateOf } = require('./draft')
 
 const OUTCROP_RADIUS = 4
 const OUTCROP_DISTANCE = 14
+const GROVE_RADIUS = 7
+const GROVE_DISTANCE = 12
 
 /** Where the rock's surface shows ore, from its middle. @type {Record<string, number[][]>} */
 const SEAMS = {
@@ -25,14 +28,15 @@ const SEAMS = {
   ],
 }
 
-/** The first open meadow on a spiral around a point. @param {Land} land @param {Vec3} centre @param {number} from a radius @param {number} heading */
-function meadowNear(land, centre, from, heading) {
+/** The first open meadow on a spiral around a point. @param {Land} land @param {Vec3} centre @param {number} from a radius @param {number} heading @param {Vec3} [avoided] */
+function meadowNear(land, centre, from, heading, avoided) {
   for (let step = 0; ; step++) {
     const [radius, angle] = [from + step / 2, heading + step * 2.4]
     const [x, z] = [
       Math.round(centre.x + radius * Math.cos(angle)),
       Math.round(centre.z + radius * Math.sin(angle)),
     ]
+    if (avoided && Math.hypot(x - avoided.x, z - avoided.z) < OUTCROP_DISTANCE) continue
     const open = [-3, 0, 3].every((dx) => [-3, 0, 3].every((dz) => land.isMeadow(x + dx, z + dz)))
     if (open) return new Vec3(x, land.height(x, z) + 1, z)
   }
@@ -43,6 +47,7 @@ function landmarks(seed, land) {
   const heading = randomAt(seedFor(seed, 'landmarks'), 0, 0)() * 2 * Math.PI
   const spawn = meadowNear(land, new Vec3(0, 0, 0), 0, heading)
   const outcrop = meadowNear(land, spawn, OUTCROP_DISTANCE, heading)
+  const grove = meadowNear(land, spawn, GROVE_DISTANCE, heading + Math.PI, outcrop)
   /** @param {Vec3} place @param {number} x @param {number} z */
   const distance = (place, x, z) => Math.hypot(x - place.x, z - place.z)
 
@@ -66,7 +71,10 @@ function landmarks(seed, land) {
   const isClearing = (x, z) =>
     distance(spawn, x, z) < 4 || distance(outcrop, x, z) < OUTCROP_RADIUS + 3
 
-  return { spawn, raiseOutcrop, isClearing }
+  /** @param {number} x @param {number} z */
+  const isGrove = (x, z) => distance(grove, x, z) < GROVE_RADIUS
+
+  return { spawn, raiseOutcrop, isClearing, isGrove }
 }
 
 module.exports = { landmarks }

@@ -8,9 +8,8 @@ const { stateOf } = require('./draft')
 const PLOT = 5
 const CROWN = 2
 
-/** @param {Draft} draft @param {number} x @param {number} ground @param {number} z @param {() => number} random */
-function growTree(draft, x, ground, z, random) {
-  const kind = random() < 0.25 ? 'birch' : 'oak'
+/** @param {Draft} draft @param {number} x @param {number} ground @param {number} z @param {string} kind @param {() => number} random */
+function growTree(draft, x, ground, z, kind, random) {
   const top = ground + (kind === 'birch' ? 5 : 4) + Math.floor(random() * 3)
   for (let y = top - 2; y <= top + 1; y++) {
     const radius = y < top ? CROWN : 1
@@ -36,9 +35,10 @@ function growTree(draft, x, ground, z, random) {
 
 /**
  * Woods with open country between them. A tree on a border is grown by both chunks alike.
- * @param {number} seed @param {Land} land @param {(x: number, z: number) => boolean} isClearing
+ * @param {number} seed @param {Land} land
+ * @param {Record<'isClearing' | 'isGrove', (x: number, z: number) => boolean>} places
  */
-function trees(seed, land, isClearing) {
+function trees(seed, land, { isClearing, isGrove }) {
   const own = seedFor(seed, 'trees')
   const woods = noise(seedFor(seed, 'woods'), 70)
   return (/** @type {Draft} */ draft) => {
@@ -47,8 +47,9 @@ function trees(seed, land, isClearing) {
         const random = randomAt(own, i, k)
         const [x, z] = [i, k].map((plot) => plot * PLOT + Math.floor(random() * (PLOT - 1)))
         const grows = random() < Math.max(0.03, 0.15 + 0.7 * woods(x, z))
-        if (grows && land.isMeadow(x, z) && !isClearing(x, z))
-          growTree(draft, x, land.height(x, z), z, random)
+        if (!(grows || isGrove(x, z)) || !land.isMeadow(x, z) || isClearing(x, z)) continue
+        const kind = random() < 0.25 && !isGrove(x, z) ? 'birch' : 'oak'
+        growTree(draft, x, land.height(x, z), z, kind, random)
       }
     }
   }

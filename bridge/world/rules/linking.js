@@ -1,0 +1,42 @@
+// Fences, walls and panes reach out to their neighbours. Bare posts would leave gaps to walk through.
+
+/** @import { Block, Game } from '../types' */
+const { withProps } = require('../data/blocks')
+const { FACES, OPPOSITE, SIDES } = require('../geometry')
+const { isSturdy } = require('./support')
+
+const NEVER_LINKED = /^(barrier|(carved_)?pumpkin|jack_o_lantern|melon)$|shulker_box$/
+
+/** @param {Block} block */
+function familyOf({ name }) {
+  if (name.endsWith('_fence')) return name === 'nether_brick_fence' ? 'brick fence' : 'fence'
+  if (name.endsWith('_wall')) return 'wall'
+  return name.endsWith('_pane') || name === 'iron_bars' ? 'pane' : null
+}
+
+/** @param {Block} block @param {Block} other @param {string} side where `other` stands */
+function linksTo(block, other, side) {
+  const [own, theirs] = [familyOf(block), familyOf(other)]
+  if (theirs) return own === theirs || [own, theirs].sort().join() === 'pane,wall'
+  if (other.name.endsWith('_fence_gate'))
+    return own !== 'pane' && FACES[other.props.facing].dot(FACES[side]) === 0
+  return !NEVER_LINKED.test(other.name) && isSturdy(other, OPPOSITE[side])
+}
+
+/** @param {Game} game */
+function install(game) {
+  game.updates.onChange(
+    (block) => familyOf(block) !== null,
+    (position, block) => {
+      const links = SIDES.map((side) =>
+        linksTo(block, game.block(position.plus(FACES[side])), side),
+      )
+      const [linked, loose] = familyOf(block) === 'wall' ? ['low', 'none'] : ['true', 'false']
+      const arms = Object.fromEntries(SIDES.map((side, i) => [side, links[i] ? linked : loose]))
+      const straight = links.includes(true) && links[0] === links[2] && links[1] === links[3]
+      game.setBlock(position, withProps(block, { ...arms, up: !straight }))
+    },
+  )
+}
+
+module.exports = { install }
