@@ -1,6 +1,7 @@
 """The Python client of a fleet."""
 
 import os
+import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, wraps
@@ -9,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from minefleet.actions.base import Action
 from minefleet.actions.catalogue import parse_action
 from minefleet.errors import BadInput, FleetUnavailable, hint
-from minefleet.job import Job
+from minefleet.job import Job, Outage, find_record
 from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.rcon import Rcon
@@ -47,6 +48,14 @@ def locate(
         return url, name or DEFAULT_FLEET
     record = Home(home).running_fleet()
     return record.redis_url, name or record.name
+
+
+def _known_kinds(kinds: Collection[str]) -> list[str]:
+    kinds = [kinds] if isinstance(kinds, str) else list(kinds)
+    known = [kind.value for kind in Kind]
+    if unknown := [kind for kind in kinds if kind not in known]:
+        raise BadInput(f"Unknown kind of entry {unknown[0]!r}. {hint(unknown[0], known)}")
+    return kinds
 
 
 class Fleet:
@@ -138,11 +147,10 @@ class Fleet:
         """Queues a job file, whole or not at all. `bot` runs the entries that name none."""
         return self._queue(read_jobs(path, bot, cache(self._bot_for_entry)))
 
+    @_explained
     def job(self, job_id: str) -> Job:
         plain = job_id.strip().lower().encode(errors="replace").decode()
-        job = Job(plain, self._database, self._jobs)
-        job.result()
-        return job
+        return self._handle(plain, find_record(self._jobs, plain).order.bot)
 
     def cancel(self, job_id: str) -> Result:
         return self.job(job_id).cancel()
@@ -158,7 +166,7 @@ class Fleet:
         if running := self._jobs.running(name):
             self._cancel_if_known(running)
             ids.append(running)
-        return [Job(job_id, self._database, self._jobs) for job_id in dict.fromkeys(ids[::-1])]
+        return [self._handle(job_id, name) for job_id in dict.fromkeys(ids[::-1])]
 
     @_explained
     def bot(self, name: str) -> BotStatus:
@@ -188,21 +196,28 @@ class Fleet:
         self, bot: str, limit: int | None = None, kinds: Collection[str] = ()
     ) -> list[Entry]:
         """The bot's memory, oldest first: all of it, or the last `limit` entries of `kinds`."""
-        kinds = [kinds] if isinstance(kinds, str) else kinds
-        known = [kind.value for kind in Kind]
-        if unknown := [kind for kind in kinds if kind not in known]:
-            raise BadInput(f"Unknown kind of entry {unknown[0]!r}. {hint(unknown[0], known)}")
         if limit is not None and limit < 0:
             raise BadInput(f"The limit should be 0 or more, not {limit}.")
-        return self._memory.latest(self._with_memory(bot), limit, kinds)
+        return self._memory.latest(self._with_memory(bot), limit, _known_kinds(kinds))
 
-    def follow(self, bot: str, after: str = "0") -> Iterator[Entry]:
+    def follow(self, bot: str, after: str = "0", kinds: Collection[str] = ()) -> Iterator[Entry]:
         """The entries after the one with this id, then each new one as it is written."""
+        wanted, outage = _known_kinds(kinds) or list(Kind), Outage()
         with self._database.explained():
             name = self._with_memory(bot)
-            while True:
-                for entry in self._memory.after(name, after):
-                    after = entry.id
+        while True:
+            try:
+                with self._database.explained():
+                    entries = self._memory.after(name, after)
+            except FleetUnavailable:
+                if not outage.can_be_waited_out():
+                    raise
+                time.sleep(0.25)
+                continue
+            outage.end()
+            for entry in entries:
+                after = entry.id
+                if entry.kind in wanted:
                     yield entry
 
     @_explained
@@ -236,7 +251,10 @@ class Fleet:
         # The jobs are recorded, so they will run: a worker sends itself any message it misses.
         with suppress(Exception):
             deliver(app, orders)
-        return [Job(order.id, self._database, self._jobs) for order in orders]
+        return [self._handle(order.id, order.bot) for order in orders]
+
+    def _handle(self, job_id: str, bot: str) -> Job:
+        return Job(job_id, bot, self._database, self._jobs)
 
     def _cancel_if_known(self, job_id: str) -> None:
         if record := self._jobs.get(job_id):

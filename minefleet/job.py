@@ -15,9 +15,25 @@ OUTAGE_SECONDS = 60
 """How long a wait outlasts a Redis that does not answer."""
 
 
+class Outage:
+    """Lets a wait outlast a restart of Redis."""
+
+    def __init__(self) -> None:
+        self._began: float | None = None
+
+    def can_be_waited_out(self) -> bool:
+        """Call when Redis has not answered."""
+        self._began = self._began or time.monotonic()
+        return time.monotonic() - self._began < OUTAGE_SECONDS
+
+    def end(self) -> None:
+        self._began = None
+
+
 class Job:
-    def __init__(self, job_id: str, database: Database, jobs: Jobs) -> None:
+    def __init__(self, job_id: str, bot: str, database: Database, jobs: Jobs) -> None:
         self.id = job_id
+        self.bot = bot
         self._database = database
         self._jobs = jobs
 
@@ -31,7 +47,7 @@ class Job:
     def wait(self, timeout: float | None = None) -> Result:
         """Blocks until the job has ended. After `timeout` seconds, raises StillRunning."""
         give_up = time.monotonic() + (math.inf if timeout is None else timeout)
-        answered = time.monotonic()
+        outage = Outage()
         while True:
             try:
                 with self._database.explained():
@@ -39,12 +55,12 @@ class Job:
                 if (result := self.result()).status.final:
                     return result
             except FleetUnavailable:
-                if time.monotonic() > min(give_up, answered + OUTAGE_SECONDS):
+                if time.monotonic() > give_up or not outage.can_be_waited_out():
                     raise
                 time.sleep(0.25)
                 continue
-            answered = time.monotonic()
-            if answered >= give_up:
+            outage.end()
+            if time.monotonic() >= give_up:
                 raise StillRunning(f"Job {self.id} is still {result.status} after {timeout:g} s.")
 
     def cancel(self) -> Result:
@@ -60,25 +76,29 @@ class Job:
         import asyncio
 
         # Polls, so that a thousand awaited jobs do not hold a thousand threads.
-        pause, answered = 0.01, time.monotonic()
+        pause, outage = 0.01, Outage()
         while True:
             try:
                 if (result := await asyncio.to_thread(self.result)).status.final:
                     return result
-                answered = time.monotonic()
+                outage.end()
             except FleetUnavailable:
-                if time.monotonic() > answered + OUTAGE_SECONDS:
+                if not outage.can_be_waited_out():
                     raise
             await asyncio.sleep(pause)
             pause = min(0.25, pause * 1.5)
 
     def _record(self) -> JobRecord:
-        if record := self._jobs.get(self.id):
-            return record
-        raise BadInput(
-            f"There is no job {shorten(self.id)}. Check the id; "
-            "the records of finished jobs are kept for retention.job_days."
-        )
+        return find_record(self._jobs, self.id)
 
     def __repr__(self) -> str:
-        return f"Job({self.id!r})"
+        return f"Job({self.id!r}, bot={self.bot!r})"
+
+
+def find_record(jobs: Jobs, job_id: str) -> JobRecord:
+    if record := jobs.get(job_id):
+        return record
+    raise BadInput(
+        f"There is no job {shorten(job_id)}. Check the id; "
+        "the records of finished jobs are kept for retention.job_days."
+    )

@@ -13,6 +13,8 @@ from minefleet.state import Record
 
 FORMAT = 1
 
+_CONTENTS = (".gitignore", "fleet.json", "lock", "logs/", "redis/", "standalone/", "world/")
+
 
 class ProcessId(Record):
     pid: int
@@ -42,7 +44,7 @@ class Home:
             (self.path / "logs").mkdir(exist_ok=True)
             # It holds passwords, and often lies inside the user's own repository.
             if not (self.path / ".gitignore").exists() and not self._file.exists():
-                (self.path / ".gitignore").write_text("fleet.json\nlock\nlogs/\nredis/\nworld/\n")
+                (self.path / ".gitignore").write_text("".join(f"{name}\n" for name in _CONTENTS))
         except OSError as error:
             raise SetupError(
                 f"Cannot write to {self.path}: {error.strerror}. "

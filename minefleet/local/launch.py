@@ -3,7 +3,6 @@
 import json
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -12,7 +11,7 @@ from dataclasses import dataclass
 from minefleet.errors import BadInput, ServerUnavailable, SetupError
 from minefleet.local import toolchain
 from minefleet.local.home import Home, HomeRecord, ProcessId
-from minefleet.local.processes import LOOPBACK, end, is_alive
+from minefleet.local.processes import LOOPBACK, end, is_alive, module_command
 from minefleet.local.world import SAVING_SECONDS
 from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
@@ -61,7 +60,7 @@ def launch(
     home.create()
     with home.log("supervisor").open("a") as log:
         supervisor = subprocess.Popen(
-            [sys.executable, "-P", "-m", "minefleet.local.supervisor"],
+            module_command("minefleet.local.supervisor"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,

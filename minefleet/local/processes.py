@@ -3,6 +3,7 @@
 import logging
 import socket
 import subprocess
+import sys
 import threading
 import time
 from collections import deque
@@ -86,6 +87,11 @@ class Child:
                 with suppress(OSError):
                     handler.emit(logging.makeLogRecord({"msg": line.rstrip()}))
         handler.close()
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    # -P keeps the user's own files in the working folder from shadowing a library.
+    return [sys.executable, "-P", "-m", module, *arguments]
 
 
 def identify(pid: int) -> ProcessId:

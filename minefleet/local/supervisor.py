@@ -19,7 +19,7 @@ from functools import partial
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.local.home import Home
 from minefleet.local.launch import ALREADY_RUNNING, end_parts
-from minefleet.local.processes import LOOPBACK, Child, free_port, identify
+from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.world import start_world
 from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
@@ -128,9 +128,7 @@ class Supervisor:
             # The worker before is dead, so its successor may take the lease over at once.
             "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
         }
-        # -P keeps the user's own files in the working folder from shadowing a library.
-        command = [sys.executable, "-P", "-m", f"minefleet.{module}", argument]
-        return Child(command, self._home.log(name), env=env)
+        return Child(module_command(f"minefleet.{module}", argument), self._home.log(name), env=env)
 
     def _port(self, name: str) -> int:
         port = free_port(self._ports.pop(name, 0))

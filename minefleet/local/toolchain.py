@@ -164,3 +164,18 @@ def _install_packages(directory: Path, env: dict[str, str]) -> None:
             f"npm could not install the Node packages:\n{done.stderr.strip()[-1500:]}\n"
             "Check the network and the free disk space, then try again."
         )
+
+
+def main() -> None:
+    """Runs the command in the arguments with Node and its packages at hand, for the Makefile."""
+    try:
+        require(REDIS)
+        _, env = node_command()
+    except SetupError as error:
+        sys.exit(str(error))
+    if command := sys.argv[1:]:
+        os.execvpe(command[0], command, env)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The subcommands. A function's docstring and annotations are its help."""

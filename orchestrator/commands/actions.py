@@ -1,0 +1,48 @@
+"""`actions`."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from typer import Argument
+
+from minefleet.actions.catalogue import definition_of, definitions
+from minefleet.actions.reference import Entry, Parameter, entry_for, operation_parameters
+
+from ..output import AsJson, columns, print_json, say
+
+
+def actions(
+    name: Annotated[str | None, Argument(metavar="ACTION", help="Show this one in full.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the actions, or show the parameters of one."""
+    if name is not None:
+        (print_json if as_json else _show_in_full)(entry_for(definition_of(name)))
+        return
+    entries = [entry_for(definition) for definition in definitions().values()]
+    if as_json:
+        print_json(entries)
+        return
+    for entry in entries:
+        say((entry.action_type, "bold"), *(f" {_usage(one)}" for one in entry.parameters))
+        say((f"    {entry.description}", "dim"))
+
+
+def _usage(parameter: Parameter) -> str:
+    if parameter.required:
+        return parameter.name
+    default = parameter.default_text.strip('"')
+    return f"[{parameter.name}={default}]" if default else f"[{parameter.name}]"
+
+
+def _show_in_full(entry: Entry) -> None:
+    say((entry.action_type, "bold"), f": {entry.description}")
+    _show_parameters(entry.parameters)
+    if any(parameter.name == "operations" for parameter in entry.parameters):
+        say("Each operation is a JSON object. Only a furnace takes slot.")
+        _show_parameters(operation_parameters())
+
+
+def _show_parameters(parameters: Iterable[Parameter]) -> None:
+    rows = (((p.name, "bold"), p.values, p.default_text, p.description) for p in parameters)
+    columns(rows, indent="  ")

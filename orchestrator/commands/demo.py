@@ -1,0 +1,125 @@
+"""`demo`."""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from typer import Exit
+
+from minefleet.fleet import Fleet
+from minefleet.local.home import Home
+from minefleet.local.launch import launch
+from minefleet.settings import FleetSettings
+
+from ..foreground import interrupt_once
+from ..output import FAILED, AsJson, columns, note, print_json, say
+from ..progress import watch
+from ..views import brief, entry_line
+
+_BOTS = ("alice", "bob", "carol")
+_CHEST = "0 64 6"
+_WANTED = {"iron_ingot": 6, "coal": 2}
+_SCENE = (
+    *(f"give {bot} iron_pickaxe" for bot in _BOTS),
+    "fill 9 64 -1 9 64 1 iron_ore",
+    "fill -9 64 -1 -9 64 1 iron_ore",
+    "fill 0 64 -7 1 65 -7 coal_ore",
+    "setblock 3 64 6 furnace",
+    "setblock -3 64 6 furnace",
+    f"setblock {_CHEST} chest",
+)
+_NEXT = (
+    "up --bots alice,bob --world hills --detach",
+    "do alice mine_by_type blockType=log count=3",
+    "memory alice --follow",
+    "actions",
+    "down",
+)
+
+
+def demo(as_json: AsJson = False) -> None:
+    """Watch three bots mine, smelt and store iron. Nothing is left behind."""
+    interrupt_once()
+    home = Home(tempfile.mkdtemp(prefix="minefleet-demo-"))
+    try:
+        is_stocked = _run_in(home, as_json)
+    except KeyboardInterrupt:
+        shutil.rmtree(home.path)
+        raise
+    if not is_stocked:
+        note((f"The chest should hold {brief(_WANTED)}. ", "red"), f"The logs are in {home.path}.")
+        raise Exit(FAILED)
+    shutil.rmtree(home.path)
+    if not as_json:
+        _heading("What to try next")
+        for command in _NEXT:
+            say(f"  {_program()} {command}")
+
+
+def _run_in(home: Home, as_json: bool) -> bool:
+    note("Starting Redis, a practice world, three workers and Flower.")
+    # Not from the environment, whose variables may name a real server.
+    local = launch(FleetSettings.read({"bots": _BOTS}, "The demo"), home)
+    try:
+        with Fleet(local.record.redis_url) as fleet:
+            note(f"The bots are in the world. Flower is at {fleet.status().urls['flower']}")
+            return _play(fleet, as_json)
+    finally:
+        local.stop()
+
+
+def _play(fleet: Fleet, as_json: bool) -> bool:
+    started = time.monotonic()
+    for command in _SCENE:
+        fleet.console(command)
+    with as_file(files("minefleet.orchestrator") / "demo.toml") as path:
+        note(f"Running {path}")
+        jobs = fleet.submit_file(path)
+    results = watch(fleet, jobs, as_json=as_json, each=True)
+    question = f"data get block {_CHEST} Items"
+    reply = fleet.console(question)
+    chest = count_items(reply)
+    memories = {bot: fleet.memory(bot, 3) for bot in _BOTS}
+    if as_json:
+        print_json({"chest": chest, "wanted": _WANTED, "results": results, "memory": memories})
+    else:
+        _heading(f"The chest after {time.monotonic() - started:.0f} s, as the server reports it")
+        say((f"  > {question}", "dim"))
+        say((f"  {reply}", "dim"))
+        columns((((name, "bold"), str(count)) for name, count in chest.items()), indent="  ")
+        for bot, entries in memories.items():
+            _heading(f"The last lines of {bot}'s memory")
+            for entry in entries:
+                say("  ", entry_line(entry))
+    return all(chest[name] >= count for name, count in _WANTED.items())
+
+
+def count_items(reply: str) -> Counter[str]:
+    """The sum of the stacks in a server's answer to `data get ... Items`."""
+    counts: Counter[str] = Counter()
+    for stack in re.findall(r"\{[^{}]*\}", reply):
+        if name := re.search(r'id: "minecraft:(\w+)"', stack):
+            count = re.search(r"count: (\d+)", stack)
+            counts[name[1]] += int(count[1]) if count else 1
+    return counts
+
+
+def _heading(text: str) -> None:
+    say()
+    say((text, "bold"))
+
+
+def _program() -> str:
+    """What to type to start minefleet, which after `make demo` is not on PATH."""
+    script = Path(sys.executable).with_name("minefleet")
+    if shutil.which("minefleet") or not script.exists():
+        return "minefleet"
+    is_near = script.is_relative_to(Path.cwd())
+    return shlex.quote(f".{os.sep}{script.relative_to(Path.cwd())}" if is_near else str(script))

@@ -1,0 +1,65 @@
+"""`job`, `cancel` and `stop`."""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from minefleet.errors import BadInput
+from minefleet.fleet import Fleet
+from minefleet.results import Status
+
+from ..output import FAILED, AsJson, note, print_json, say
+from ..progress import obstacle, watch
+from ..views import result_line, show_result
+
+_STOPPING_SECONDS = 30
+
+JobId = Annotated[str, Argument(metavar="ID")]
+
+
+def job(
+    job_id: JobId,
+    wait: Annotated[bool, Option("--wait", help="Wait until it has ended.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a job's result, or its progress so far."""
+    with Fleet.connect() as fleet:
+        found = fleet.job(job_id)
+        (result,) = watch(fleet, [found], as_json=as_json, each=False) if wait else [found.result()]
+        if result.status is Status.QUEUED and (reason := obstacle(fleet.bot(result.bot))):
+            note((reason, "yellow"))
+    (print_json if as_json else show_result)(result)
+    if wait and not result.success:
+        raise Exit(FAILED)
+
+
+def cancel(job_id: JobId, as_json: AsJson = False) -> None:
+    """Cancel a job, queued or running."""
+    with Fleet.connect() as fleet:
+        found = fleet.job(job_id)
+        found.cancel()
+        result = found.wait(_STOPPING_SECONDS)
+    if result.status is not Status.CANCELLED:
+        note("The job had already ended.")
+    (print_json if as_json else show_result)(result)
+
+
+def stop(
+    bots: Annotated[list[str] | None, Argument(metavar="BOT")] = None,
+    everyone: Annotated[bool, Option("--all", help="Stop every bot.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """End the running job of some bots, and clear their queues."""
+    if bool(bots) == everyone:
+        raise BadInput("Either name the bots, as in `minefleet stop alice bob`, or pass --all.")
+    with Fleet.connect() as fleet:
+        chosen = [fleet.bot(name) for name in bots] if bots else fleet.status().bots
+        jobs = [job for name in dict.fromkeys(b.name for b in chosen) for job in fleet.stop(name)]
+        results = [job.wait(_STOPPING_SECONDS) for job in jobs]
+    if as_json:
+        print_json(results)
+        return
+    for result in results:
+        say(result_line(result))
+    if not results:
+        say("No job was running or queued.")

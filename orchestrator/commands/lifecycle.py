@@ -1,0 +1,102 @@
+"""`up` and `down`."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from minefleet.errors import FleetUnavailable, MinefleetError
+from minefleet.fleet import Fleet
+from minefleet.local.home import Home
+from minefleet.local.launch import LocalFleet, launch, shut_down
+from minefleet.state import BotStatus
+
+from ..foreground import interrupt_once
+from ..output import AsJson, note, print_json, say
+from ..views import bot_line, show_addresses
+
+
+def up(
+    file: Annotated[Path | None, Argument(metavar="FLEET.toml", help="A fleet file.")] = None,
+    bots: Annotated[
+        str | None, Option(metavar="NAMES|N", help="Names, such as alice,bob, or a number.")
+    ] = None,
+    detach: Annotated[
+        bool, Option("--detach", "-d", help="Return once every bot stands in the world.")
+    ] = False,
+    server: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="Join this server, not the practice world.")
+    ] = None,
+    rcon: Annotated[
+        str | None,
+        Option(metavar="HOST:PORT", help="Its RCON. Set the password in MINEFLEET_RCON_PASSWORD."),
+    ] = None,
+    world: Annotated[
+        str | None, Option(metavar="flat|hills", help="The terrain of a new practice world.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a local fleet. That is Redis, the practice world, a worker for each bot, and Flower."""
+    from minefleet.fleetfile import load_settings
+
+    terrain = {"generator": world, "seed": seed}
+    settings = load_settings(file, bots=bots, server=server, rcon=rcon, world=terrain)
+    interrupt_once()
+    local = launch(settings, Home(), detach=detach, on_change=_tell)
+    try:
+        with Fleet(local.record.redis_url, local.record.name) as fleet:
+            _announce(fleet, local, detach, as_json)
+            if not detach:
+                _stay(fleet, local)
+    except KeyboardInterrupt:
+        note("Stopping the fleet.")
+        local.stop()
+    except BaseException:
+        local.stop()
+        raise
+
+
+def down(as_json: AsJson = False) -> None:
+    """Stop the local fleet. Its memory, world and queued jobs are kept."""
+    home = Home()
+    stopped = shut_down(home)
+    if as_json:
+        print_json({"stopped": stopped, "home": home.path})
+    else:
+        say("The fleet has stopped." if stopped else f"No fleet is running in {home.path}.")
+
+
+def _tell(bot: BotStatus) -> None:
+    # Every worker is down for its first moment.
+    if bot.phase != "down" or bot.reason:
+        note(bot_line(bot))
+
+
+def _announce(fleet: Fleet, local: LocalFleet, detach: bool, as_json: bool) -> None:
+    if as_json:
+        print_json(fleet.status())
+        return
+    show_addresses(fleet.status())
+    say(
+        f"The fleet is up, with its logs in {local.home.path / 'logs'}. ",
+        "Stop it with `minefleet down`." if detach else "Stop it with Ctrl-C.",
+    )
+
+
+def _stay(fleet: Fleet, local: LocalFleet) -> None:
+    """Reports bots that leave and return, until the fleet is stopped from elsewhere."""
+    told = dict.fromkeys(local.record.bots, ("online", ""))
+    while local.supervisor.poll() is None:
+        # The supervisor restarts a Redis that has died.
+        with suppress(FleetUnavailable):
+            for bot in fleet.status().bots:
+                if told.get(bot.name) != (bot.phase, bot.reason):
+                    told[bot.name] = bot.phase, bot.reason
+                    note(bot_line(bot))
+        time.sleep(0.5)
+    if local.supervisor.returncode:
+        raise MinefleetError(f"The fleet's supervisor died. See {local.home.log('supervisor')}.")
+    note("The fleet has stopped.")

@@ -1,0 +1,60 @@
+"""`worker`."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from minefleet.errors import BadInput, FleetUnavailable
+from minefleet.fleet import locate
+from minefleet.fleetfile import load_settings
+from minefleet.local.processes import module_command
+from minefleet.settings import BotSettings, FleetSettings
+from minefleet.store.database import Database, without_password
+from minefleet.store.roster import Roster
+
+
+def worker(
+    bot: Annotated[str, Argument(metavar="BOT")],
+    file: Annotated[
+        Path | None, Argument(metavar="FLEET.toml", help="For the bot's sign-in and the Redis.")
+    ] = None,
+) -> None:
+    """Run one bot's worker, for other machines and containers. A new bot joins the fleet."""
+    newcomer = BotSettings.read(bot, "The bot")
+    settings = load_settings(file)
+    named = settings.name if "name" in settings.model_fields_set else None
+    url, fleet = locate(settings.redis_url, named)
+    with closing(Database(url, fleet)) as database, database.explained():
+        roster = Roster(database)
+        if not database.check_format():
+            _found_fleet(database, settings)
+        name = roster.enrol(_settings_of(newcomer, settings, roster)).name
+    command = module_command("minefleet.workers", name)
+    os.execve(
+        command[0], command, os.environ | {"MINEFLEET_REDIS_URL": url, "MINEFLEET_NAME": fleet}
+    )
+
+
+def _found_fleet(database: Database, settings: FleetSettings) -> None:
+    """Where all the parts are containers, nobody runs `up`: the first worker sets the fleet up."""
+    if not settings.server.address:
+        raise FleetUnavailable(
+            f"Redis at {without_password(database.url)} holds no fleet named "
+            f"{database.keys.fleet!r}. Set MINEFLEET_NAME, or start a new one by naming its game "
+            "server in MINEFLEET_SERVER."
+        )
+    Roster(database).share(settings)
+    database.create()
+
+
+def _settings_of(newcomer: BotSettings, settings: FleetSettings, roster: Roster) -> BotSettings:
+    for bot in settings.bots:
+        if bot.name.lower() == newcomer.name.lower():
+            return bot
+    try:
+        return roster.find(newcomer.name)
+    except BadInput:
+        return newcomer

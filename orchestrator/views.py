@@ -1,0 +1,99 @@
+"""How results, memory entries and bots read on a terminal."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from rich.text import Text
+
+from minefleet.actions.base import describe
+from minefleet.results import Result, Status
+from minefleet.state import BotStatus, FleetStatus
+from minefleet.store.database import without_password
+from minefleet.store.memory import Entry, Kind
+
+from .output import columns, line, say
+
+_STATUS_STYLES = {
+    Status.QUEUED: "dim",
+    Status.RUNNING: "cyan",
+    Status.SUCCEEDED: "green",
+    Status.PARTIAL: "yellow",
+    Status.CANCELLED: "yellow",
+}
+_KIND_STYLES = {Kind.EVENT: "yellow", Kind.CONVERSATION: "cyan"}
+_KIND_WIDTH = max(map(len, Kind))
+
+
+def task_of(result: Result) -> str:
+    return describe(result.action, result.parameters)
+
+
+def result_line(result: Result) -> Text:
+    return line(
+        (f"{result.status:<11} ", _STATUS_STYLES.get(result.status, "red")),
+        (result.bot, "bold"),
+        f" {result.action}",
+        f" ({result.code})" if result.code else "",
+        f": {result.message}" if result.message else "",
+        (f" {result.suggestion}" if result.suggestion else "", "italic"),
+        *((f" Warning: {warning}", "yellow") for warning in result.warnings),
+    )
+
+
+def show_result(result: Result) -> None:
+    say(result_line(result))
+    facts = {"job": f"{result.job_id}  {task_of(result)}"}
+    if result.started_at and result.finished_at:
+        facts["took"] = f"{(result.finished_at - result.started_at).total_seconds():.1f} s"
+    rows = [*facts.items(), *((key, brief(value)) for key, value in result.data.items())]
+    columns((((key, "dim"), value) for key, value in rows), indent="  ")
+
+
+def brief(value: Any) -> str:
+    if isinstance(value, Mapping) and set(value) == {"x", "y", "z"}:
+        return f"({', '.join(str(round(value[axis], 1)) for axis in 'xyz')})"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}: {_nested(inner)}" for key, inner in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_nested, value)) or "none"
+    if isinstance(value, float):
+        return str(round(value, 2))
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)
+
+
+def _nested(value: Any) -> str:
+    text = brief(value)
+    return f"[{text}]" if value and isinstance(value, Mapping | list) and text[:1] != "(" else text
+
+
+def entry_line(entry: Entry) -> Text:
+    style = _KIND_STYLES.get(entry.kind, "magenta")
+    if entry.kind is Kind.RESULT:
+        style = _STATUS_STYLES.get(entry.data.get("status", ""), "red")
+    intention = entry.data.get("parameters", {}).get("intention")
+    return line(
+        (f"{entry.time.astimezone():%H:%M:%S}  ", "dim"),
+        (f"{entry.kind:<{_KIND_WIDTH}}  ", style),
+        entry.text,
+        (f" Intention: {intention}" if intention else "", "dim"),
+    )
+
+
+def phase_of(bot: BotStatus) -> tuple[str, str]:
+    style = "green" if bot.online else "red" if bot.phase in ("down", "gave_up") else "yellow"
+    return bot.phase.replace("_", " "), style
+
+
+def bot_line(bot: BotStatus) -> Text:
+    return line((bot.name, "bold"), ": ", phase_of(bot), f". {bot.reason}" if bot.reason else "")
+
+
+def show_addresses(status: FleetStatus) -> None:
+    addresses = {
+        "Server": status.server,
+        "RCON": status.rcon,
+        "Redis": without_password(status.redis_url),
+        **{name.capitalize(): url for name, url in status.urls.items()},
+    }
+    columns(((name, "dim"), address) for name, address in addresses.items() if address)
