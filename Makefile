@@ -1,0 +1,63 @@
+# Each target does all its own set-up. It needs Python 3.11 or later, and nothing else.
+
+PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11, \
+	$(shell $(name) -c 'import sys; print(sys.argv[1] * (sys.version_info >= (3, 11)))' $(name) 2>/dev/null)))
+# Tests mostly wait for game time, so more processes than cores pay off.
+TEST_PROCESSES ?= 4
+
+BIN := .venv/bin
+# Installs Node, its packages and Redis where they are missing, then runs the command that follows.
+TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
+NODE_BIN := bridge/node_modules/.bin
+NODE_TOOLS := bridge/node_modules/.package-lock.json
+
+.PHONY: help install demo test test-python test-world lint format docs bench
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if they are missing
+	@$(TOOLCHAIN)
+
+demo: .venv/.installed ## Watch three bots mine, smelt and store iron
+	@$(BIN)/minefleet demo
+
+test: test-python test-world ## Run all tests
+
+test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
+
+test-world: .venv/.installed ## Run the practice world's own tests
+	$(TOOLCHAIN) node --test 'tests/world/*.test.js'
+
+lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and JavaScript
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy minefleet orchestrator workers
+	$(TOOLCHAIN) $(NODE_BIN)/tsc -p bridge
+	$(TOOLCHAIN) $(NODE_BIN)/biome check
+
+format: .venv/.installed-dev $(NODE_TOOLS) ## Mend what the linters can
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(TOOLCHAIN) $(NODE_BIN)/biome check --write
+
+docs: .venv/.installed ## Write docs/actions.md from the actions' definitions
+	$(BIN)/python -m minefleet.actions.reference > docs/actions.md
+
+bench: install ## Run the benchmarks
+	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done
+
+.venv/.installed: pyproject.toml
+	$(if $(PYTHON),,$(error Python 3.11 or later is needed. Install it, or name it: make PYTHON=PATH))
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@
+
+# The linters, and the packages whose types tsc reads. Nothing else runs from this copy.
+$(NODE_TOOLS): bridge/package-lock.json | .venv/.installed
+	$(TOOLCHAIN) npm ci --prefix bridge --ignore-scripts --no-audit --no-fund
