@@ -29,6 +29,10 @@ class Bridge {
     })
   }
 
+  get eventCount() {
+    return this.#events.count
+  }
+
   /** @param {import('./session').Login} login */
   #join(login) {
     this.leave()

@@ -8,14 +8,14 @@ const POLL_MS = 2000
 class Events extends EventEmitter {
   /** @type {{number: number, type: string}[]} */
   #kept = []
-  #count = 0
+  count = 0
 
   /**
    * @param {string} type
    * @param {object} [details]
    */
   add(type, details = {}) {
-    this.#kept.push({ ...details, number: ++this.#count, type })
+    this.#kept.push({ ...details, number: ++this.count, type })
     if (this.#kept.length > MOST_KEPT) this.#kept.shift()
     this.emit('added')
   }

@@ -1,5 +1,6 @@
 // The steps that a body can take from one cell. A cost of 1 is the time to walk one block.
 // pathfinder's own Movements open no door, cannot swim up, and dig with tools that yield nothing.
+const { holds } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
@@ -15,7 +16,7 @@
  * @property {Record<string, number>} seconds for each block that may be broken
  * @property {string[]} falling
  * @property {string[]} natural what may rest on a block that is broken
- * @property {[number, number][][]} spared boxes, as the lowest and highest value on each axis
+ * @property {import('./sight').Box[]} spared
  * @typedef {{maxDrop?: number, digging?: Digging | null, avoid?: Triple[]}} Rules
  */
 
@@ -151,10 +152,7 @@ class Moves {
     for (const kind of [above, ...SIDES.map(([dx, dz]) => terrain.at(x + dx, y, z + dz))]) {
       if (kind.water || kind.lava || !kind.loaded) return undefined
     }
-    const isSpared = digging.spared.some((box) =>
-      box.every(([low, high], axis) => low <= cell[axis] && cell[axis] <= high),
-    )
-    return isSpared ? undefined : seconds
+    return digging.spared.some((box) => holds(box, cell)) ? undefined : seconds
   }
 
   /**

@@ -52,9 +52,9 @@ const primitives = {
   blocks({ land }, { cells }) {
     const moves = new Moves(land.terrain(), {})
     return cells.map((/** @type {Triple} */ cell) => {
-      const { name, loaded, shapes, water, properties } = moves.terrain.at(...cell)
+      const { name, loaded, shapes, full, water, properties } = moves.terrain.at(...cell)
       const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
-      return { name, loaded, solid, standable, water, properties }
+      return { name, loaded, solid, full, standable, water, properties }
     })
   },
 

@@ -32,7 +32,7 @@ async function route({ bot, land }, { goal: spec, budget = MOST_CELLS, ...rules 
     const target = spec.cells.find((/** @type {Triple} */ cell) =>
       aimAt(terrain, eye, cell, spec.range ?? REACH),
     )
-    if (target && !spec.stepOff) return { found: true, steps: [], target, complete: true }
+    if (target && !spec.stepOff) return { found: true, start: null, steps: [], target }
   }
   const moves = new Moves(terrain, rules)
   const goal = goals[spec.kind](moves, spec)
@@ -46,13 +46,13 @@ async function route({ bot, land }, { goal: spec, budget = MOST_CELLS, ...rules 
   const found = status === 'success'
   return {
     found,
+    start: [start.x, start.y, start.z],
     // Staying in the cell still means going to its middle, from where the goal was judged.
     steps: (found && !path.length ? [start] : path).map(({ x, y, z, dig }) => ({
       cell: [x, y, z],
       dig,
     })),
     target: found ? (goal.target ?? null) : null,
-    complete: status !== 'partial',
   }
 }
 

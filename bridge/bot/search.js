@@ -1,9 +1,10 @@
 // Finds blocks section by section, and skips each section whose palette lacks them.
-const { FACES, distance } = require('./sight')
+const { FACES, distance, holds } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
  * @typedef {import('./terrain').Terrain} Terrain
+ * @typedef {import('./sight').Box} Box
  * @typedef {object} Query
  * @property {string[]} names
  * @property {Triple} centre
@@ -13,6 +14,7 @@ const { FACES, distance } = require('./sight')
  * @property {boolean} [exposed] only blocks with a face that no full block covers
  * @property {Triple | null} [side] only blocks on this side of the centre
  * @property {Triple[]} [except]
+ * @property {Box[]} [spared]
  */
 
 /**
@@ -44,6 +46,7 @@ function search(terrain, registry, query) {
       const cell = [baseX + place.x, place.y, baseZ + place.z]
       if (distance(cell, centre) > radius) continue
       if (side && !side.some((sign, axis) => sign * (cell[axis] - centre[axis]) > 0)) continue
+      if (query.spared?.some((box) => holds(box, cell))) continue
       if (query.exposed && !isExposed(terrain, cell)) continue
       if (excepted.size && excepted.has(String(cell))) continue
       found.push({ name, cell, distance: distance(cell, from) })

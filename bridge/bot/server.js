@@ -1,4 +1,5 @@
-// Loopback HTTP: POST /NAME with {scope, guarded, args} answers {value} or {error}.
+// Loopback HTTP: POST /NAME with {scope, guarded, args} answers {value} or {error}, and how many
+// events there have been.
 const { timingSafeEqual } = require('node:crypto')
 const { once } = require('node:events')
 const http = require('node:http')
@@ -18,7 +19,7 @@ async function serve(bridge, token) {
       response.writeHead(401, { connection: 'close' }).end()
       return
     }
-    const body = JSON.stringify(await answer(bridge, request))
+    const body = JSON.stringify({ ...(await answer(bridge, request)), events: bridge.eventCount })
     const length = Buffer.byteLength(body)
     response.writeHead(200, { 'content-type': 'application/json', 'content-length': length })
     response.end(body)

@@ -89,7 +89,7 @@ class Session {
       clearTimeout(this.#loginTimer)
       this.joined = true
       publishState(this)
-      this.events.add('joined')
+      this.events.add('joined', { username: bot.username })
     })
     bot.on('resourcePack', () => bot.acceptResourcePack())
     // On the client, because a refusal can come before mineflayer's own plugins listen.

@@ -3,6 +3,7 @@
 /**
  * @typedef {import('./session').Triple} Triple
  * @typedef {import('./terrain').Terrain} Terrain
+ * @typedef {[number, number][]} Box the lowest and the highest cell on each axis
  * @typedef {{face: number, point: Triple}} Aim
  */
 
@@ -120,4 +121,23 @@ function centreOf([x, y, z]) {
   return [x + 0.5, y + 0.5, z + 0.5]
 }
 
-module.exports = { EYE_HEIGHT, FACES, REACH, aimAt, centreOf, clearLine, crosses, distance, eyeOf }
+/**
+ * @param {Box} box
+ * @param {Triple} cell
+ */
+function holds(box, cell) {
+  return box.every(([low, high], axis) => low <= cell[axis] && cell[axis] <= high)
+}
+
+module.exports = {
+  EYE_HEIGHT,
+  FACES,
+  REACH,
+  aimAt,
+  centreOf,
+  clearLine,
+  crosses,
+  distance,
+  eyeOf,
+  holds,
+}

@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import Celery
 
+from minefleet.store.database import Database
 from minefleet.store.jobs import Order
 from minefleet.store.keys import Keys
 
@@ -21,6 +22,11 @@ def unacked_keys(bot: str) -> dict[str, str]:
     return {
         f"{name}_key": f"{name}.{bot}" for name in ("unacked", "unacked_index", "unacked_mutex")
     }
+
+
+def forget_unacknowledged(database: Database, bot: str) -> None:
+    """What a dead worker held. The job records say what must be sent again, and in what order."""
+    database.redis.delete(*(database.keys.celery_prefix + key for key in unacked_keys(bot).values()))
 
 
 def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:

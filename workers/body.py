@@ -1,0 +1,225 @@
+"""The bridge's primitives, typed, within the scope of one job."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypeVar
+
+from minefleet.geometry import Direction, Point, Position
+from minefleet.state import Entity, GameState
+
+from .bridge import UNSTOPPABLE, Bridge, BridgeStop
+from .percepts import Block, Drop, Pickup, Route, Stack, Step, Threat, View, cell_at
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
+Click = tuple[int, int, int]
+"""Slot, button and mode, as in the protocol."""
+Box = list[tuple[int, int]]
+Walked = Literal["arrived", "stalled", "changed", "paused"]
+Dug = Literal["broken", "refused", "changed", "out_of_reach"]
+Placed = Literal["placed", "refused", "out_of_reach"]
+Blow = Literal["dead", "gone", "out_of_reach", "struck"]
+
+
+class Disturbed(Exception):
+    """A reflex has had the bot, which may now be elsewhere, with its window closed."""
+
+
+def resumed(step: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Starts a step again after each reflex. The step must look at the world before it acts."""
+
+    @wraps(step)
+    def run(*arguments: _P.args, **options: _P.kwargs) -> _T:
+        while True:
+            with suppress(Disturbed):
+                return step(*arguments, **options)
+
+    return run
+
+
+class Body:
+    last_state: GameState
+
+    def __init__(self, bridge: Bridge, scope: int) -> None:
+        self.on_danger: Callable[[], None] = lambda: None
+        self._bridge = bridge
+        self._scope = scope
+        self._is_guarded = True
+        self._has_acted = True
+
+    def abort(self) -> None:
+        """From any thread. Ends the call in progress and refuses the later ones."""
+        with suppress(BridgeStop):
+            self._bridge.call("abort", {"through": self._scope}, timeout=2)
+
+    @contextmanager
+    def unguarded(self) -> Iterator[None]:
+        """For a reflex, which danger must not interrupt."""
+        before, self._is_guarded = self._is_guarded, False
+        try:
+            yield
+        finally:
+            self._is_guarded = before
+
+    def settle(self) -> GameState:
+        state = self._state_from(self._ask("settle"))
+        self._has_acted = False
+        return state
+
+    def release(self) -> GameState:
+        """Stops moving and closes the window, even after an abort."""
+        if self._has_acted:
+            self._state_from(self._bridge.call("release"))
+        return self.last_state
+
+    def state(self, *, confirmed: bool = False) -> GameState:
+        """`confirmed` waits until the server has dealt with all that the bot has sent."""
+        return self._state_from(self._ask("state", confirmed=confirmed))
+
+    def blocks(self, cells: Sequence[Position]) -> list[Block]:
+        found = self._ask("blocks", cells=_triples(cells))
+        return [Block(cell, **block) for cell, block in zip(cells, found, strict=True)]
+
+    def block(self, cell: Position) -> Block:
+        return self.blocks([cell])[0]
+
+    def search(
+        self,
+        names: Collection[str],
+        centre: Position,
+        radius: float,
+        limit: int,
+        *,
+        nearest_to: Position | None = None,
+        exposed: bool = True,
+        side: Direction | None = None,
+        without: Iterable[Position] = (),
+        spared: Sequence[Box] = (),
+    ) -> dict[Position, str]:
+        """Nearest first. It looks through walls: `survey` and `route` say what can be seen."""
+        query = {"from": (nearest_to or centre).xyz, "except": _triples(without), "spared": spared}
+        found = self._ask(
+            "search",
+            **{"names": list(names), "centre": centre.xyz, "radius": radius, "limit": limit},
+            **{"exposed": exposed, "side": side and side.vector},
+            **query,
+        )
+        return {cell_at(xyz): name for name, *xyz in found}
+
+    def survey(self, cells: Sequence[Position], walk: float) -> list[Position]:
+        """Those that are in sight now, or from a place within a `walk` of this many blocks."""
+        seen = self._ask("survey", cells=_triples(cells), distance=walk)
+        return [cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen]
+
+    def route(self, goal: Mapping[str, Any], **rules: Any) -> Route:
+        found = self._do("route", goal=goal, **rules)
+        steps = (Step(cell_at(s["cell"]), tuple(map(cell_at, s["dig"]))) for s in found["steps"])
+        start = found["start"] and cell_at(found["start"])
+        return Route(found["found"], start, tuple(steps), found["target"])
+
+    def follow(
+        self, cells: Sequence[Position], *, ticks: int | None = None, hurry: bool = False
+    ) -> tuple[Walked, int]:
+        """How the walk ended, and how many of the cells were reached."""
+        walked = self._do("follow", cells=_triples(cells), ticks=ticks, hurry=hurry)
+        return walked["outcome"], walked["reached"]
+
+    def scramble(self, point: Point, ticks: int) -> None:
+        self._do("scramble", point=point.xyz, ticks=ticks)
+
+    def dig(self, block: Block) -> Dug:
+        dug: Dug = self._do("dig", cell=block.position.xyz, name=block.name)
+        return dug
+
+    def place(self, cell: Position) -> Placed:
+        placed: Placed = self._do("place", cell=cell.xyz)
+        return placed
+
+    def pillar(self) -> Placed:
+        placed: Placed = self._do("pillar")
+        return placed
+
+    def attack(self, entity: int, interval: float, ticks: int) -> Blow:
+        blow: Blow = self._do("attack", id=entity, interval=interval, ticks=ticks)
+        return blow
+
+    def eat(self) -> bool:
+        return bool(self._do("eat"))
+
+    def pause(self, seconds: float) -> None:
+        self._do("pause", seconds=max(0, seconds))
+
+    def look(self, point: Point) -> None:
+        self._ask("look", point=point.xyz)
+
+    def say(self, line: str) -> bool:
+        """Whether the server sent the line back."""
+        return bool(self._ask("say", line=line))
+
+    def entities(self) -> list[Entity]:
+        return [Entity.model_validate(entity) for entity in self._ask("entities")]
+
+    def drops(
+        self, since: float, points: Iterable[Point], within: float
+    ) -> tuple[list[Drop], list[Pickup]]:
+        """The items that have appeared near any of the points: those that lie, and those taken."""
+        found = self._ask("drops", since=since * 1000, points=_triples(points), within=within)
+        lying = [Drop(**drop | {"position": Point(**drop["position"])}) for drop in found["lying"]]
+        return lying, [Pickup(p["id"], p["name"], p["count"], p["by"]) for p in found["taken"]]
+
+    def threat(self) -> Threat | None:
+        found = self._ask("threat")
+        return found and Threat(**found)  # type: ignore[no-any-return]
+
+    def ignore(self, what: str | int, seconds: float) -> None:
+        """Keeps a kind of threat, or one mob, from setting off a reflex."""
+        self._bridge.call("ignore", {"what": what, "seconds": seconds})
+
+    def open(self, cell: Position) -> View | None:
+        found = self._do("open", cell=cell.xyz)
+        return _view(found) if found else None
+
+    def close(self) -> None:
+        self._ask("close")
+
+    def view(self) -> View:
+        return _view(self._ask("window"))
+
+    def click(self, window: int, clicks: Sequence[Click]) -> View:
+        """Not refused after an abort, so that what is on the cursor can still be put down."""
+        self._has_acted = True
+        return _view(self._bridge.call("click", {"id": window, "clicks": clicks}))
+
+    def select(self, hotbar_slot: int) -> None:
+        self._ask("select", slot=hotbar_slot)
+
+    def _state_from(self, described: Any) -> GameState:
+        self.last_state = GameState.model_validate(described)
+        return self.last_state
+
+    def _ask(self, name: str, /, **arguments: Any) -> Any:
+        self._has_acted = True
+        return self._bridge.call(name, arguments, scope=self._scope)
+
+    def _do(self, name: str, /, **arguments: Any) -> Any:
+        """A call that danger interrupts."""
+        self._has_acted = True
+        try:
+            return self._bridge.call(name, arguments, scope=self._scope, guarded=self._is_guarded)
+        except BridgeStop as stop:
+            if stop.code != "DISTURBED":
+                raise
+        self.on_danger()
+        raise Disturbed
+
+
+def _triples(places: Iterable[Position | Point]) -> list[tuple[float, float, float]]:
+    return [place.xyz for place in places]
+
+
+def _view(found: dict[str, Any]) -> View:
+    slots = tuple(stack and Stack(**stack) for stack in found["slots"])
+    cursor = found["cursor"] and Stack(**found["cursor"])
+    return View(**found | {"slots": slots, "cursor": cursor})

@@ -1,0 +1,195 @@
+"""Keeps the bot in the game: starts its bridge, joins, passes events on, and tries again."""
+
+import logging
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from minefleet.errors import SetupError
+from minefleet.local import toolchain
+from minefleet.settings import GAME_PORT, split_address
+from minefleet.store.joins import JoinPacer
+
+from .bridge import Bridge, BridgeStop
+from .game import Game
+from .journal import Journal
+from .lease import Lease
+from .refusals import Refusal, judge
+from .stores import Stores, patiently
+
+log = logging.getLogger("minefleet.worker")
+
+_FROZEN_SECONDS = 12
+"""A poll for events is answered within 2 s by a bridge that lives."""
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 8
+_STEADY_SECONDS = 20
+_FAILED_STARTS = 3
+
+
+@dataclass(frozen=True)
+class Link:
+    """A bot that stands in the world."""
+
+    bridge: Bridge
+    game: Game
+    username: str
+
+
+class Connection:
+    def __init__(self, stores: Stores, lease: Lease, journal: Journal, server: str | None) -> None:
+        self.link: Link | None = None
+        self.danger = threading.Event()
+        self._stores = stores
+        self._lease = lease
+        self._journal = journal
+        self._server = server
+        self._bridge: Bridge | None = None
+        self._closed = threading.Event()
+        self._handled = 0
+        self._progress = threading.Condition()
+
+    def run(self) -> None:
+        pause, failed_starts = 0.0, 0
+        while not self._closed.wait(pause):
+            began = time.monotonic()
+            try:
+                reason, raw = self._stay_in_game()
+                failed_starts = 0
+                refusal, mend = judge(f"{reason} {raw}")
+            except BridgeStop as stop:
+                self._drop_bridge()
+                reason, refusal, mend = str(stop), Refusal.PASSING, ""
+            except SetupError as error:
+                self._drop_bridge()
+                failed_starts += 1
+                refusal = Refusal.FINAL if failed_starts >= _FAILED_STARTS else Refusal.PASSING
+                reason, mend = str(error), ""
+            if self._closed.is_set():
+                return
+            self._left(f"{reason.rstrip('.')}. {mend}".strip(), refusal)
+            if refusal is Refusal.FINAL:
+                return self._drop_bridge()
+            was_steady = time.monotonic() - began > _STEADY_SECONDS + _FROZEN_SECONDS
+            pause = min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, 0 if was_steady else 2 * pause))
+
+    def heartbeat(self) -> None:
+        if (bridge := self._bridge) and self._lease.is_fresh:
+            bridge.heartbeat()
+
+    def catch_up(self, bridge: Bridge) -> None:
+        """Waits until what has happened so far is in the memory, so that a result follows it."""
+        count = bridge.event_count
+        with self._progress:
+            self._progress.wait_for(lambda: self._handled >= count or bridge is not self._bridge, 2)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._drop_bridge()
+
+    def _stay_in_game(self) -> tuple[str, str]:
+        """Returns why the bot is out again: in words, and as the server sent it."""
+        self._await_lease()
+        bridge = self._bridge or self._start_bridge()
+        patiently(self._stores.refresh)
+        while not patiently(self._pacer().take_turn):
+            self._pause(0.1)
+        self._await_lease()
+        bridge.call("join", self._login(), timeout=60)
+        # Reading a game version's data can block a busy machine for long.
+        patience = 60
+        while True:
+            for event in bridge.call("events", {"after": self._handled}, timeout=patience):
+                self._handle(bridge, event)
+                with self._progress:
+                    self._handled = event["number"]
+                    self._progress.notify_all()
+                if event["type"] == "left":
+                    return event["reason"], event["raw"]
+            patience = _FROZEN_SECONDS if self.link else patience
+
+    def _handle(self, bridge: Bridge, event: dict[str, Any]) -> None:
+        match event["type"]:
+            case "joined":
+                try:
+                    self._settle_in(bridge, event["username"])
+                except BridgeStop as stop:
+                    # The `left` event that follows says why.
+                    if stop.code != "DISCONNECTED":
+                        raise
+            case "sign_in":
+                reason = f"Open {event['url']} and enter the code {event['code']}."
+                log.info("To sign in: %s", reason)
+                self._lease.announce(phase="signing_in", reason=reason)
+            case "danger":
+                self.danger.set()
+            case "state" if not self.link:
+                pass
+            case _:
+                self._journal.record(event)
+
+    def _settle_in(self, bridge: Bridge, username: str) -> None:
+        settings, own = self._stores.settings, self._stores.own
+        game = Game(bridge.call("registry", timeout=60), settings.language_files)
+        reflexes = settings.reflexes if own.reflexes is None else own.reflexes
+        bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
+        for line in (*settings.server.join_commands, *own.join_commands):
+            bridge.call("command", {"line": line}, timeout=60)
+        self._journal.joined(bridge.call("settle", timeout=60))
+        self.link = Link(bridge, game, username)
+        self._lease.announce(phase="online", reason="")
+        log.info("%s is in the game", self._stores.bot)
+
+    def _left(self, reason: str, refusal: Refusal) -> None:
+        reason = self._journal.without_secrets(reason)
+        was_online, self.link = self.link is not None, None
+        phase = "gave_up" if refusal is Refusal.FINAL else "reconnecting"
+        log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
+        self._lease.announce(phase=phase, reason=reason)
+        if was_online or refusal is Refusal.FINAL:
+            self._journal.left(reason)
+        if refusal is Refusal.THROTTLED:
+            patiently(self._pacer().note_throttle)
+
+    def _login(self) -> dict[str, Any]:
+        server, own = self._stores.settings.server, self._stores.own
+        if not (address := self._server or server.address):
+            raise SetupError("The fleet names no server. Pass --server HOST:PORT.")
+        host, port = split_address(address, GAME_PORT)
+        auth = own.auth or server.auth
+        return {
+            "host": host,
+            "port": port,
+            "username": (own.account if auth == "microsoft" else None) or own.name,
+            "auth": auth,
+            "version": server.version,
+            "viewDistance": server.view_distance,
+            "profilesFolder": str(toolchain.cache_directory() / "sign-ins"),
+        }
+
+    def _pacer(self) -> JoinPacer:
+        return JoinPacer(self._stores.database, self._stores.settings.server.join_interval)
+
+    def _await_lease(self) -> None:
+        while not self._lease.is_fresh:
+            self._pause(0.1)
+
+    def _pause(self, seconds: float) -> None:
+        if self._closed.wait(seconds):
+            raise BridgeStop("CRASHED", "The worker is stopping.")
+
+    def _start_bridge(self) -> Bridge:
+        self._bridge = bridge = Bridge()
+        self._handled = 0
+        self._lease.announce(bridge_pid=bridge.pid)
+        bridge.await_ready()
+        self._pause(0)
+        return bridge
+
+    def _drop_bridge(self) -> None:
+        with self._progress:
+            bridge, self._bridge = self._bridge, None
+            self._progress.notify_all()
+        if bridge:
+            bridge.close()
+            self._lease.announce(bridge_pid=None)

@@ -1,0 +1,45 @@
+"""What to do when a login is refused or a connection ends."""
+
+import re
+from enum import Enum, auto
+
+
+class Refusal(Enum):
+    PASSING = auto()
+    THROTTLED = auto()
+    FINAL = auto()
+
+
+_RULES = (
+    (r"throttl|too fast", Refusal.THROTTLED, "The fleet now paces its joins."),
+    (r"\bbanned", Refusal.FINAL, "Have the ban lifted, then restart the worker."),
+    (r"white-?list", Refusal.FINAL, "Put the bot on the whitelist, then restart the worker."),
+    (
+        r"outdated|incompatible|unsupported|not supported|no data available|server is version",
+        Refusal.FINAL,
+        "Set server.version to the server's, which mineflayer must support.",
+    ),
+    (
+        r"unverified_username|verify username",
+        Refusal.FINAL,
+        'The server is in online mode: set auth = "microsoft".',
+    ),
+    (
+        r"own minecraft",
+        Refusal.FINAL,
+        "Sign in with an account that owns the Java edition.",
+    ),
+    (
+        r"ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UNREACH|did not answer",
+        Refusal.PASSING,
+        "Check that the server runs, and its address.",
+    ),
+)
+
+
+def judge(reason: str) -> tuple[Refusal, str]:
+    """The kind of refusal, and the mend."""
+    for pattern, refusal, mend in _RULES:
+        if re.search(pattern, reason, re.IGNORECASE):
+            return refusal, mend
+    return Refusal.PASSING, ""

@@ -1,0 +1,180 @@
+"""A job's way from its Celery message to its stored result."""
+
+import logging
+import secrets
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+from minefleet.results import Code, Outcome, Result, Status
+from minefleet.store.broker import deliver
+from minefleet.store.jobs import JobRecord, Order
+
+from .clock import CANCELLED, SHUTTING_DOWN
+from .lease import Lease
+from .performer import Performer
+from .stores import Stores, patiently
+
+log = logging.getLogger("minefleet.worker")
+
+_POLL_SECONDS = 0.1
+_TIDY_SECONDS = 0.5
+
+
+class Runner:
+    def __init__(self, stores: Stores, lease: Lease, performer: Performer, app: Any) -> None:
+        self._stores = stores
+        self._lease = lease
+        self._performer = performer
+        self._app = app
+        self._stopping = threading.Event()
+        self._busy = threading.Lock()
+        self._too_early: set[str] = set()
+        """Jobs whose message came before their turn, and must be sent again."""
+        self._unattended: str | None = None
+
+    def run(self, job_id: str) -> Result | None:
+        """How the job ended, now or earlier. None when it is not its turn."""
+        with self._busy:
+            self._unattended = None
+            self._too_early.discard(job_id)
+            result = self._see_through(job_id)
+            if self._too_early:
+                with suppress(RedisError):
+                    head = self._stores.jobs.next_of(self._stores.bot)
+                    if head and (result is None or head in self._too_early):
+                        self._send_again(head)
+            return result
+
+    def shut_down(self) -> None:
+        self._stopping.set()
+        self._performer.stop(None, SHUTTING_DOWN)
+
+    def watch(self) -> None:
+        """Listens for cancellations, and tidies up while none comes."""
+        database = self._stores.database
+        while not self._stopping.is_set():
+            with suppress(RedisError), database.redis.pubsub() as channel:
+                channel.subscribe(database.keys.cancellations(self._stores.bot))
+                while not self._stopping.is_set():
+                    if message := channel.get_message(True, _TIDY_SECONDS):
+                        self._performer.stop(message["data"], CANCELLED)
+                    else:
+                        self.tidy()
+            time.sleep(_TIDY_SECONDS)
+
+    def tidy(self) -> None:
+        """Makes up for lost messages, and ends the job that a dead worker left running."""
+        jobs = self._stores.jobs
+        if not self._busy.acquire(blocking=False):
+            job_id = self._performer.job_id
+            if job_id and (record := jobs.get(job_id)) and record.cancel_requested:
+                self._performer.stop(job_id, CANCELLED)
+            return
+        try:
+            self._settle_leftover()
+            head = jobs.next_of(self._stores.bot)
+            if head is None:
+                self._too_early.clear()
+            elif head == self._unattended and self._performer.is_ready:
+                self._send_again(head)
+                head = None
+            self._unattended = head
+        finally:
+            self._busy.release()
+
+    def _see_through(self, job_id: str) -> Result | None:
+        jobs, bot = self._stores.jobs, self._stores.bot
+        while not self._stopping.is_set():
+            try:
+                record = jobs.get(job_id)
+                if record is None or record.order.bot != bot:
+                    raise LookupError(f"{bot} has no job {job_id}. Send jobs with Fleet.submit.")
+                if record.result.status.final:
+                    return record.result
+                if jobs.settle(record, self._lease.token) or self._settle_leftover():
+                    continue
+                if jobs.next_of(bot) != job_id:
+                    self._too_early.add(job_id)
+                    return None
+                if self._may_start(record):
+                    self._start(record.order)
+            except RedisError as error:
+                log.warning("Waiting for Redis: %s", error)
+                self._stopping.wait(1)
+        with suppress(RedisError):
+            if (record := jobs.get(job_id)) and record.result.status.final:
+                return record.result
+        return None
+
+    def _may_start(self, record: JobRecord) -> bool:
+        """Ends a job that can never start, and waits a moment for one that cannot yet."""
+        jobs, order = self._stores.jobs, record.order
+        earlier = dict(zip(order.after, jobs.statuses(order.after), strict=True))
+        ended = {job: status for job, status in earlier.items() if status and status.final}
+        unmet = [job for job, status in ended.items() if status is not Status.SUCCEEDED]
+        if unmet and not order.always:
+            outcome = Outcome(
+                status=Status.CANCELLED,
+                code=Code.SKIPPED,
+                message=f"Skipped, because job {unmet[0]} ended as {ended[unmet[0]]}.",
+                suggestion="Mend that job, or mark this one `always`.",
+            )
+            jobs.finish(order, outcome, expected=Status.QUEUED)
+        elif awaited := [job for job, status in earlier.items() if status and not status.final]:
+            # Its own worker may be gone.
+            if not jobs.await_end(awaited[0], 3 * _POLL_SECONDS) and (other := jobs.get(awaited[0])):
+                jobs.settle(other)
+        elif self._lease.presence.phase == "gave_up":
+            outcome = Outcome(
+                status=Status.FAILED,
+                code=Code.NOT_CONNECTED,
+                message=f"{order.bot} cannot join the game. {self._lease.presence.reason}",
+            )
+            jobs.finish(order, outcome, expected=Status.QUEUED)
+        elif self._performer.is_ready:
+            return True
+        else:
+            self._stopping.wait(_POLL_SECONDS)
+        return False
+
+    def _start(self, order: Order) -> None:
+        jobs, token, attempt = self._stores.jobs, self._lease.token, secrets.token_hex(8)
+        with self._performer.turn(order.id, _POLL_SECONDS) as work:
+            if work is None or self._stopping.is_set():
+                return
+            claim = patiently(lambda: jobs.claim(order, token, attempt), self._unless_stopping)
+            if claim != "started":
+                self._stopping.wait(_POLL_SECONDS if claim == "no_lease" else 0)
+                return
+            log.info("%s starts: %s", order.id, order)
+            outcome, after = self._performer.perform(work, order)
+            log.info("%s %s: %s", order.id, outcome.status, outcome.message)
+            with self._performer.journal.newest(after) as state:
+                patiently(
+                    lambda: jobs.finish(
+                        order, outcome, expected=Status.RUNNING, token=token, state=state
+                    ),
+                    self._unless_stopping,
+                )
+
+    def _unless_stopping(self) -> None:
+        if self._stopping.is_set():
+            raise RedisError("the worker is stopping")
+
+    def _settle_leftover(self) -> bool:
+        """Called between jobs, when whatever is marked as running is not."""
+        jobs = self._stores.jobs
+        job_id = jobs.running(self._stores.bot)
+        record = jobs.get(job_id) if job_id else None
+        return record is not None and jobs.settle(record, self._lease.token)
+
+    def _send_again(self, job_id: str) -> None:
+        if record := self._stores.jobs.get(job_id):
+            # A failure leaves the job unattended, which `tidy` notices.
+            with suppress(KombuError, OSError):
+                deliver(self._app, [record.order], ahead=True)

@@ -1,0 +1,56 @@
+"""The Celery side of a worker: one task for each action, so that Flower shows its name."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from celery import signals
+from celery.exceptions import Ignore
+
+from minefleet.actions.catalogue import definitions
+from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
+
+from .lease import Lease
+from .performer import Performer
+from .runner import Runner
+from .stores import Stores, patiently
+
+
+class JobDidNotSucceed(Exception):
+    """Makes Flower show the job as failed."""
+
+
+def serve(
+    stores: Stores, lease: Lease, performer: Performer, start: Callable[[Callable[[], None]], None]
+) -> None:
+    """Takes jobs until the process is told to stop. `start` runs a duty in a thread."""
+    fleet = stores.database.keys.fleet
+    app = celery_app(stores.database.url, fleet, stores.bot)
+    runner = Runner(stores, lease, performer, app)
+
+    def run_job(task: Any, *_: object, **__: object) -> str:
+        if (result := runner.run(task.request.id)) is None:
+            raise Ignore
+        if not result.success:
+            raise JobDidNotSucceed(f"{result.status} ({result.code}): {result.message}")
+        return result.message
+
+    for action_type in definitions():
+        app.task(name=action_type, bind=True, typing=False, throws=(JobDidNotSucceed,))(run_job)
+    signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    logging.getLogger("celery").setLevel(logging.WARNING)
+
+    patiently(lambda: forget_unacknowledged(stores.database, stores.bot))
+    patiently(runner.tidy)
+    start(runner.watch)
+    # Solo sends no heartbeat during a task, and prefork cannot share the bridge.
+    app.Worker(
+        hostname=f"{stores.bot}@{fleet}",
+        queues=[queue_name(stores.bot)],
+        pool="threads",
+        concurrency=1,
+        without_mingle=True,
+        without_gossip=True,
+        quiet=True,
+    ).start()

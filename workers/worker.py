@@ -1,0 +1,79 @@
+"""Puts one bot's worker together, and takes it apart."""
+
+import logging
+import os
+import secrets
+import signal
+import threading
+from collections.abc import Callable
+
+from minefleet.errors import FleetUnavailable, MinefleetError
+from minefleet.local import toolchain
+from minefleet.store.database import Database, without_password
+
+from .connection import Connection
+from .journal import Journal
+from .lease import Lease
+from .performer import Performer
+from .stores import Stores
+
+log = logging.getLogger("minefleet.worker")
+
+
+class Worker:
+    def __init__(
+        self, redis_url: str, fleet: str, bot: str, server: str | None, token: str | None
+    ) -> None:
+        database = Database(redis_url, fleet)
+        with database.explained():
+            if not database.check_format():
+                raise FleetUnavailable(
+                    f"Redis at {without_password(redis_url)} holds no fleet named {fleet!r}. "
+                    "Start one with `minefleet up`, or set MINEFLEET_NAME."
+                )
+            self._stores = Stores(database, bot)
+        self._lease = Lease(self._stores, token or secrets.token_hex(16))
+        self._journal = Journal(self._stores)
+        self._connection = Connection(self._stores, self._lease, self._journal, server)
+        self._performer = Performer(self._stores, self._lease, self._journal, self._connection)
+        self._fault: str | None = None
+
+    def run(self) -> None:
+        toolchain.node_command()
+        self._lease.acquire()
+        try:
+            self._start(self._keep_lease)
+            self._start(self._connection.run)
+            self._start(self._performer.guard_while_idle)
+            # Imported while Node starts, which takes as long.
+            from .tasks import serve
+
+            serve(self._stores, self._lease, self._performer, self._start)
+        finally:
+            self._connection.close()
+            self._lease.release()
+        if self._fault:
+            raise MinefleetError(self._fault)
+
+    def _keep_lease(self) -> None:
+        if not self._lease.keep(self._connection.heartbeat):
+            self._connection.close()
+            self._fail(f"Another worker has taken {self._stores.bot}, so this one stops.")
+
+    def _start(self, duty: Callable[[], None]) -> None:
+        """A worker that lacks one of its threads would look alive and do nothing."""
+
+        def run() -> None:
+            try:
+                duty()
+            except Exception as error:
+                log.exception("%s failed", duty.__qualname__)
+                self._fail(f"The worker met a fault of its own: {error!r}.")
+
+        threading.Thread(target=run, name=duty.__qualname__, daemon=True).start()
+
+    def _fail(self, reason: str) -> None:
+        if self._fault is None:
+            self._fault = reason
+            log.error(reason)
+            os.kill(os.getpid(), signal.SIGTERM)
