@@ -3,7 +3,9 @@
 import codecs
 import json
 import os
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -39,25 +41,31 @@ def read_text(path: str | os.PathLike[str]) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_json(text: str, source: str, *, first_line: int = 1) -> Any:
-    """JSON in which no key is given twice, since one of the two values would be lost."""
+def parse_json(text: str, source: str, *, line: int | None = None) -> Any:
+    """JSON in which no key is given twice, since one of the two values would be lost.
+
+    `line` is where `text` stands in its source, when it is one line of many.
+    """
+    where = f"{source}, line {line}" if line else source
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
-            if found.setdefault(key, value) != value:
-                raise BadInput(f"{source}: the key {key!r} is given twice. Keep one.")
+            if key in found and found[key] != value:
+                raise BadInput(f"{where}: the key {key!r} is given twice. Keep one.")
+            found[key] = value
         return found
 
     try:
         return json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno + first_line - 1}, column {error.colno}"
-        raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). Mend it there.") from None
+        place = f"line {line or error.lineno}, column {error.colno}"
+        mend = _mend(text[: error.pos], text[error.pos :])
+        raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). {mend}") from None
     except BadInput:
         raise
     except (RecursionError, ValueError):
-        raise BadInput(f"{source}: the JSON nests too deeply or has an endless number.") from None
+        raise BadInput(f"{where}: the JSON nests too deeply or has an endless number.") from None
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:
@@ -69,13 +77,33 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path}: broken TOML: {error}. Mend it there.") from None
+        mend = "Mend it there."
+        # Before Python 3.14 the place is only in the message.
+        if place := re.search(r"line (\d+), column (\d+)", str(error)):
+            broken, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+            mend = _mend("", broken[column:])
+        raise BadInput(f"{path}: broken TOML: {error}. {mend}") from None
+
+
+def _mend(before: str, after: str) -> str:
+    """Names the usual slips at the place of a syntax error. The text may hold a password, so no
+    more than one character of it is repeated."""
+    if after.startswith("```"):
+        return "Delete the ``` lines."
+    if after.startswith(("//", "/*", "#")):
+        return "A comment cannot stand there."
+    if re.search(r",\s*[]}]$", before + after[:1]) or re.match(r",\s*[]}]", after):
+        return "Delete the comma before the closing bracket."
+    if not after[:1].isascii() and not after[0].isalnum():
+        return f"Replace the {unicodedata.name(after[0], 'character').lower()} with plain ASCII."
+    return "Mend it there."
 
 
 def write_private(path: Path, text: str) -> None:
     """Replaces a file in one step, readable by its owner alone."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.draft")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from minefleet.errors import BadInput
 from minefleet.files import read_toml
 from minefleet.settings import FleetSettings
 from minefleet.validation import fold
@@ -36,6 +37,8 @@ class _Environment(BaseSettings):
 def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> FleetSettings:
     """`given` takes the keys of a fleet file; a value of None leaves the key as it was."""
     merged: dict[str, Any] = dict(read_toml(file)) if file else {}
+    if file and not merged:
+        raise BadInput(f'{file} has no settings. Write some, such as bots = ["alice"].')
     for layer in (_Environment().as_layer(), given):
         _lay_over(merged, layer)
     settings = FleetSettings.read(merged, str(file) if file else "The fleet's settings")

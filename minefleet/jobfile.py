@@ -101,7 +101,7 @@ def _load(path: str | os.PathLike[str]) -> tuple[_Heading, list[str]]:
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     first = next(iter(lines.values()), "")
     if not lines or (len(lines) > 1 and _is_object(first)):
-        jobs = [parse_json(line, str(path), first_line=number) for number, line in lines.items()]
+        jobs = [parse_json(line, str(path), line=number) for number, line in lines.items()]
         return _Heading(jobs=jobs), [f"line {number}" for number in lines]
     whole = parse_json(text, str(path))
     if isinstance(whole, dict) and any(fold(key) == "jobs" for key in whole):

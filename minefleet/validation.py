@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
+from unicodedata import normalize
 
 from pydantic import (
     AfterValidator,
@@ -19,7 +20,12 @@ from minefleet.errors import BadInput, hint
 
 def fold(key: object) -> str:
     """`blockType`, `block_type` and `BLOCK-TYPE` are one key."""
-    return str(key).strip().casefold().replace("_", "").replace("-", "")
+    return _plain(str(key)).replace("_", "").replace("-", "")
+
+
+def _plain(word: str) -> str:
+    """In lower case, and without the full-width forms that a Chinese keyboard types."""
+    return normalize("NFKC", word).strip().casefold()
 
 
 def _no_boolean(value: Any) -> Any:
@@ -39,7 +45,7 @@ def _not_blank(text: str) -> str:
 
 
 def _lower_case(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    return _plain(value) if isinstance(value, str) else value
 
 
 NoBoolean = BeforeValidator(_no_boolean)
@@ -66,8 +72,9 @@ class Input(BaseModel):
         for key, value in given.items():
             if (name := fields.get(fold(key))) is None:
                 raise ValueError(f"unknown key {shorten(key)}. {hint(str(key), cls.known_keys())}")
-            if values.setdefault(name, value) != value:
+            if name in values and values[name] != value:
                 raise ValueError(f"{name} is given twice. Keep one")
+            values[name] = value
         return {name: value for name, value in values.items() if value is not None}
 
     @classmethod
@@ -114,7 +121,7 @@ def _sentence(problem: ErrorDetails) -> str:
             wanted = "be an object with keys and values"
         elif problem["type"] == "tuple_type":
             wanted = "be a list"
-        secret = "password" in where or "url" in where
+        secret = any(word in where for word in ("password", "url", "join_commands"))
         given = "" if secret else f", not {shorten(problem['input'])}"
         subject = where or "it"
         sentence = f"{subject} should {wanted}{given}" if wanted else f"{subject}: {problem['msg']}"

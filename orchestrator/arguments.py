@@ -30,8 +30,9 @@ def read_action(action: str, pairs: Sequence[str]) -> Action:
             )
         key, text = found.groups()
         value = _value(key, text, is_text=fold(key) in text_keys)
-        if given.setdefault(key, value) != value:
+        if key in given:
             raise BadInput(f"{key} is given twice. Keep one.")
+        given[key] = value
     return parse_action(given)
 
 

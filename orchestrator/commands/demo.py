@@ -45,7 +45,7 @@ _NEXT = (
 
 
 def demo(as_json: AsJson = False) -> None:
-    """Watch three bots mine, smelt and store iron. Nothing is left behind."""
+    """Watch three bots mine, smelt and store iron."""
     interrupt_once()
     home = Home(tempfile.mkdtemp(prefix="minefleet-demo-"))
     try:
