@@ -25,8 +25,8 @@ function stackTag({ name, count, damage }, slot) {
 
 /** @param {Tag | undefined} tag @returns {Stack | null} */
 function stackFromTag(tag) {
-  if (!isCompound(tag)) return null
-  const name = String(tag.id).replace('minecraft:', '')
+  if (!isCompound(tag) || typeof tag.id !== 'string') return null
+  const name = tag.id.replace('minecraft:', '')
   if (name === 'air' || !Object.hasOwn(data.itemsByName, name)) return null
   const components = isCompound(tag.components) ? tag.components : {}
   const damage = Math.max(

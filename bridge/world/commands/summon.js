@@ -43,7 +43,7 @@ function summon(reader, source) {
   const entity =
     type === 'item' ? makeItem(game, position, nbt) : makeMob(game, type, position, nbt)
   if (!entity) throw failure('commands.summon.failed')
-  if (Array.isArray(nbt.Tags)) entity.tags = nbt.Tags.map(String)
+  if (Array.isArray(nbt.Tags)) entity.tags = nbt.Tags.filter((tag) => typeof tag === 'string')
   game.add(entity)
   source.reply(translate('commands.summon.success', entity.name))
 }

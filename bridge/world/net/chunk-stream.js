@@ -3,7 +3,7 @@ const { chunkKey, chunkKeyAt, chunkOfKey } = require('../geometry')
 
 const CHUNKS_PER_BATCH = 9
 /** Generating and packing may take this much of a tick, over all players. */
-const BUDGET_MS = 15
+const BUDGET_MS = 25
 const EVICT_EVERY_TICKS = 600
 
 /** Unloads what the player has left behind and lists what it lacks, nearest last. @param {Player} player */

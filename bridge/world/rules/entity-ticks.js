@@ -1,5 +1,6 @@
 /** @import { Game } from '../types' */
 const { Living } = require('../entities/living')
+const { isDozing } = require('./dozing')
 
 /**
  * Runs a step for each living player, and each living mob that is loaded and not frozen.
@@ -16,7 +17,9 @@ function everyLivingTick(game, step) {
 function install(game) {
   game.everyTick(() => {
     game.active = [...game.entities.values()].filter(
-      ({ type, position }) => type === 'player' || (!game.frozen && game.isLoaded(position)),
+      (entity) =>
+        entity.type === 'player' ||
+        (!game.frozen && !isDozing(entity) && game.isLoaded(entity.position)),
     )
     for (const entity of game.active) {
       if (!entity.removed) entity.tick()
