@@ -7,15 +7,13 @@ const SOUTH = 3
 
 describe('digging and building', { concurrency: true }, () => {
   const world = sharedWorld({ spawnProtection: 4 })
-  const gameTime = async () => Number((await world.run('time query gametime')).match(/\d+/)[0])
 
   /** Claims to be done at once, so the server breaks the block at its own time. Gives the ticks taken. */
   async function mine(plot, x, y, z) {
-    const start = await gameTime()
-    await plot.dig(START, x, y, z)
-    await plot.dig(FINISH, x, y, z)
+    const start = await world.gameTime()
+    await plot.atOnce(() => Promise.all([START, FINISH].map((status) => plot.dig(status, x, y, z))))
     await until(async () => (await plot.is(x, y, z, 'air')) || plot.is(x, y, z, 'water'))
-    return (await gameTime()) - start
+    return (await world.gameTime()) - start
   }
 
   test('ore dug with the right tool drops, wears the tool and is picked up', async (t) => {
@@ -29,7 +27,8 @@ describe('digging and building', { concurrency: true }, () => {
           e.position.distanceTo(plot.origin) < 9,
       ),
     )
-    await plot.moveTo(3, 0, 0)
+    await until(() => plot.entities('type=item,nbt={OnGround:1b}'))
+    await plot.run('tp @s @e[type=item,distance=..9,limit=1]')
     await until(async () => (await plot.count('raw_iron')) === 1)
     assert.equal(await plot.get('SelectedItem.components."minecraft:damage"'), '1')
     assert.equal(await plot.entities('type=item'), 0)
@@ -116,10 +115,10 @@ describe('digging and building', { concurrency: true }, () => {
 
   test('a thrown item cannot be picked up for 40 ticks', async (t) => {
     const plot = await world.plot(t, 'fill ~-1 ~-1 ~-1 ~1 ~2 ~1 glass outline', 'give @s coal')
-    const start = await gameTime()
+    const start = await world.gameTime()
     await plot.click(36, 0, 4)
     await until(async () => (await plot.count('coal')) === 1)
-    assert.ok((await gameTime()) - start >= 39)
+    assert.ok((await world.gameTime()) - start >= 39)
   })
 
   test('a block needs something to be placed against, and nobody in the way', async (t) => {
@@ -199,5 +198,98 @@ describe('digging and building', { concurrency: true }, () => {
     assert.equal(await plot.count('water_bucket'), 1)
     await useBucket()
     assert.ok(await plot.is(0, -1, 2, 'water'))
+  })
+
+  test('each ore wants its tier, and blocks drop what they do in the game', async (t) => {
+    const plot = await world.plot(t, 'effect give @s haste infinite 255')
+    for (const [block, tool, drop] of [
+      ['stone', 'air', null],
+      ['stone', 'wooden_pickaxe', 'cobblestone'],
+      ['iron_ore', 'wooden_pickaxe', null],
+      ['deepslate_iron_ore', 'stone_pickaxe', 'raw_iron'],
+      ['diamond_ore', 'stone_pickaxe', null],
+      ['diamond_ore', 'iron_pickaxe', 'diamond'],
+      ['obsidian', 'iron_pickaxe', null],
+      ['obsidian', 'diamond_pickaxe', 'obsidian'],
+      ['grass_block', 'air', 'dirt'],
+      ['oak_log', 'air', 'oak_log'],
+      ['glass', 'iron_pickaxe', null],
+      ['oak_leaves', 'shears', 'oak_leaves'],
+    ]) {
+      await plot.run(`item replace entity @s weapon with ${tool}`)
+      await plot.run(`setblock ~5 ~ ~ ${block}`)
+      await mine(plot, 5, 0, 0)
+      const found = await plot.get('Item.id', 'entity @e[type=item,distance=..9,limit=1]')
+      assert.equal(found, drop ? `"minecraft:${drop}"` : undefined, `${block} by ${tool}`)
+      await plot.run('kill @e[type=item,distance=..9]')
+    }
+  })
+
+  test('a drop cannot be picked up for 10 ticks, and only what fits is taken', async (t) => {
+    const plot = await world.plot(t, 'fill ~-1 ~-1 ~-1 ~1 ~2 ~1 glass outline', 'give @s dirt 2240')
+    await plot.arrange('give @s clay_ball 63', 'setblock ~ ~ ~1 clay')
+    await plot.run('fill ~-1 ~ ~2 ~1 ~2 ~2 glass')
+    const start = await world.gameTime()
+    await plot.run('setblock ~ ~ ~1 air destroy')
+    await until(async () => (await plot.count('clay_ball')) === 64)
+    assert.ok((await world.gameTime()) - start >= 10)
+    assert.equal(await plot.entities('nbt={Item:{id:"minecraft:clay_ball",count:3}}'), 1)
+  })
+
+  test('an iron door stays shut, and a gate and a trapdoor open', async (t) => {
+    const blocks = ['iron_door', 'oak_fence_gate', 'oak_trapdoor']
+    const plot = await world.plot(t, ...blocks.map((name, x) => `setblock ~${x} ~ ~2 ${name}`))
+    for (const [x, name] of blocks.entries()) {
+      await plot.use(x, 0, 2)
+      assert.ok(await plot.is(x, 0, 2, `${name}[open=${name !== 'iron_door'}]`), name)
+    }
+  })
+
+  test('fences, panes and walls link up, and let go again', async (t) => {
+    const plot = await world.plot(
+      t,
+      'fill ~-1 ~ ~2 ~1 ~ ~2 oak_fence',
+      'setblock ~2 ~ ~2 stone',
+      'fill ~3 ~ ~2 ~4 ~ ~2 glass_pane',
+      'setblock ~5 ~ ~2 cobblestone_wall',
+    )
+    assert.ok(await plot.is(1, 0, 2, 'oak_fence[west=true,east=true,north=false]'))
+    assert.ok(await plot.is(4, 0, 2, 'glass_pane[west=true,east=true]'))
+    assert.ok(await plot.is(5, 0, 2, 'cobblestone_wall[west=low,east=none,up=true]'))
+    await plot.run('setblock ~2 ~ ~2 air')
+    assert.ok(await plot.is(1, 0, 2, 'oak_fence[east=false]'))
+  })
+
+  test('only a sneaking player builds against a block that takes the click', async (t) => {
+    const plot = await world.plot(t, 'setblock ~2 ~ ~ hopper', 'give @s dirt')
+    await plot.use(2, 0, 0)
+    assert.ok(await plot.is(2, 1, 0, 'air'))
+    // mineflayer's own sneak control sends only `player_input`, which 1.21.4 does not act on.
+    const sneak = { entityId: plot.bot.entity.id, actionId: 'start_sneaking', jumpBoost: 0 }
+    plot.bot._client.write('entity_action', sneak)
+    await plot.use(2, 0, 0)
+    assert.ok(await plot.is(2, 1, 0, 'dirt'))
+  })
+
+  test('running water carries a drop away, and a cactus destroys one', async (t) => {
+    const plot = await world.plot(
+      t,
+      'fill ~-4 ~-1 ~4 ~6 ~-1 ~4 air',
+      'setblock ~-4 ~-1 ~4 water',
+      'summon item ~-3 ~-1 ~4 {Item:{id:"coal"}}',
+      'setblock ~ ~-1 ~-4 sand',
+      'setblock ~ ~ ~-4 cactus',
+      'summon item ~ ~1 ~-4 {Item:{id:"apple"}}',
+    )
+    const coal = 'entity @e[nbt={Item:{id:"minecraft:coal"}},distance=..20,limit=1]'
+    await until(async () => (await plot.number('Pos[0]', coal)) > plot.origin.x)
+    await until(async () => (await plot.dropped('apple')) === 0)
+  })
+
+  test('lava runs three blocks, and water turns its flow to cobblestone', async (t) => {
+    const plot = await world.plot(t, 'fill ~ ~-1 ~4 ~6 ~-1 ~4 air', 'setblock ~ ~-1 ~4 lava')
+    await until(() => plot.is(3, -1, 4, 'lava[level=6]'))
+    await plot.run('setblock ~4 ~-1 ~4 water')
+    assert.ok(await plot.is(3, -1, 4, 'cobblestone'))
   })
 })

@@ -84,6 +84,7 @@ describe('commands and chat', () => {
       ['setblock 0 70 0 stone now', /^Incorrect argument for command/],
       ['setblock 0 70', /^Incomplete \(expected 3 coordinates\)/],
       ['summon dragon', /^Can't find element 'minecraft:dragon'/],
+      ['summon item 0 70 0 {Item:{id:{}}}', 'Unable to summon entity'],
       ['give nobody dirt', 'No player was found'],
       ['gamerule keepInventory maybe', /^Invalid boolean/],
       ['execute if block 0 70 0 air', 'Test passed'],
@@ -151,5 +152,70 @@ describe('commands and chat', () => {
   test('a client of another version is told which one to use', async () => {
     const bot = world.connect('dave', { version: '1.21.3' })
     assert.match(await until(() => bot.kickedFor), /incompatible.*1\.21\.4/)
+  })
+
+  test('commands on a player and on the server answer as the game does', async () => {
+    const erin = await world.join('erin')
+    await expectReplies([
+      ['gamemode creative erin', "Set erin's game mode to Creative Mode"],
+      ['damage erin 3', 'Target is invulnerable to the given damage type'],
+      ['gamemode survival erin', "Set erin's game mode to Survival Mode"],
+      ['damage erin 3', 'Applied 3.0 damage to erin'],
+      ['effect give erin haste 10 1', 'Applied effect Haste to erin'],
+      ['effect clear erin haste', 'Removed effect Haste from erin'],
+      ['effect clear erin', 'Target has no effects to remove'],
+      ['item replace entity erin hotbar.2 with coal 5', 'Replaced a slot on erin with [Coal]'],
+      [
+        'spawnpoint erin 1 64 2',
+        'Set spawn point to 1, 64, 2 [0.0] in minecraft:overworld for erin',
+      ],
+      ['op erin', 'Made erin a server operator'],
+      ['deop erin', 'Made erin no longer a server operator'],
+      ['deop erin', 'Nothing changed. The player is not an operator'],
+      ['difficulty hard', 'The difficulty has been set to Hard'],
+      ['difficulty', 'The difficulty is Hard'],
+      ['gamerule keepInventory true', 'Gamerule keepInventory is now set to: true'],
+      ['save-all', 'Saving the game (this may take a moment!)Saved the game'],
+      ['say ready', ''],
+      ['kill erin', 'Killed erin'],
+    ])
+    await until(() => erin.heard.includes('[Rcon] ready'))
+    await until(() => erin.health === 20 && erin.entity.position.z === 2.5)
+    await expectReplies([
+      ['clear erin coal 0', 'Found 5 matching item(s) on player erin'],
+      ['kick erin enough', 'Kicked erin: enough'],
+    ])
+    assert.match(await until(() => erin.kickedFor), /enough/)
+  })
+
+  test('a zombie burns at noon, and leaves in peaceful', async () => {
+    await world.run('time set noon')
+    await world.run('summon zombie -20 64 -20 {NoAI:1b}')
+    const fire = () => world.run('data get entity @e[type=zombie,limit=1] Fire')
+    await until(async () => /: [1-9]/.test(await fire()))
+    await world.run('difficulty peaceful')
+    await until(async () => (await fire()) === 'No entity was found')
+  })
+
+  test('an animal far from everyone still falls when its ground goes', async () => {
+    await world.run('forceload add 800 800')
+    await world.run('summon cow 808 64 808 {Tags:["far"]}')
+    const ask = (path) => world.run(`data get entity @e[tag=far,limit=1] ${path}`)
+    await until(async () => (await ask('OnGround')).endsWith('1b'))
+    await world.run('fill 800 62 800 815 63 815 air')
+    await until(async () => (await ask('Pos[1]')).endsWith('62.0d'))
+  })
+
+  test('a newcomer stands on top of what was built on the spawn', async () => {
+    await world.run('fill 0 64 0 0 66 0 stone')
+    assert.equal((await world.join('fred')).entity.position.y, 67)
+  })
+
+  test('one who leaves while dead can respawn on return', async () => {
+    const first = await world.join('gina', { respawn: false })
+    await world.run('kill gina')
+    await until(() => first.health === 0)
+    first.quit()
+    assert.equal((await world.join('gina')).health, 20)
   })
 })

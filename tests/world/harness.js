@@ -15,6 +15,13 @@ const HOST = '127.0.0.1'
 const PASSWORD = 'test-password'
 const PATIENCE_MS = 40_000
 
+// mineflayer leaves timeouts of 20 and 30 s running, which would hold each finished file open.
+const { setTimeout: startTimer } = globalThis
+globalThis.setTimeout = (callback, ms, ...rest) => {
+  const timer = startTimer(callback, ms, ...rest)
+  return ms >= 5000 ? timer.unref() : timer
+}
+
 /** Polls until `condition` gives something truthy, and returns that. */
 async function until(condition) {
   const deadline = Date.now() + PATIENCE_MS
@@ -98,11 +105,7 @@ class World {
     else this.process.stdin.end()
     const status = await this.exited
     this.rcon.socket.destroy()
-    for (const { _client: client } of this.#bots) {
-      client.socket?.destroy()
-      // A client that was ended twice would keep the test process alive for 30 s.
-      clearTimeout(client.closeTimer)
-    }
+    for (const bot of this.#bots) bot._client.socket?.destroy()
     assert.doesNotMatch(this.log, /ERROR/)
     assert.equal(status, 0)
   }
@@ -111,11 +114,14 @@ class World {
     return this.rcon.run(command)
   }
 
+  async gameTime() {
+    return Number((await this.run('time query gametime')).match(/\d+/)[0])
+  }
+
   /** Waits for the world's own clock, which unlike the wall's slows down under load. */
   async ticks(count) {
-    const now = async () => Number((await this.run('time query gametime')).match(/\d+/)[0])
-    const end = (await now()) + count
-    await until(async () => (await now()) >= end)
+    const end = (await this.gameTime()) + count
+    await until(async () => (await this.gameTime()) >= end)
   }
 
   /** A bot that records its packets, its chat and why it was kicked. */
@@ -236,6 +242,14 @@ class Plot {
     await until(() =>
       this.packets('acknowledge_player_digging').some((ack) => ack.sequenceId >= sequence),
     )
+  }
+
+  /** Sends what `write` writes in one piece, so that the server reads it all in one tick. */
+  atOnce(write) {
+    const { socket } = this.bot._client
+    socket.cork()
+    setImmediate(() => socket.uncork())
+    return write()
   }
 
   dig(status, x, y, z) {

@@ -3,7 +3,8 @@ const fs = require('node:fs')
 const os = require('node:os')
 const path = require('node:path')
 const { describe, test } = require('node:test')
-const { World, until } = require('./harness')
+const protocol = require('minecraft-protocol')
+const { HOST, World, until } = require('./harness')
 
 function scratch(t) {
   const directory = fs.mkdtempSync(path.join(os.tmpdir(), 'practice-world-'))
@@ -69,6 +70,7 @@ describe('the process', { concurrency: 2 }, () => {
     for (const [content, message] of [
       ['{"format":99}', /format 99, newer/],
       ['{"form', /damaged/],
+      ['{"format":1,"generator":"flat","seed":0}', /damaged/],
     ]) {
       fs.writeFileSync(file, content)
       await assertRefused({ directory }, 2, message)
@@ -121,5 +123,28 @@ describe('the process', { concurrency: 2 }, () => {
     assert.ok(heights.deepslate.top < 8 && heights.deepslate_diamond_ore.top <= 16)
     assert.ok(heights.iron_ore.count > heights.deepslate_diamond_ore.count)
     assert.deepEqual((await survey()).heights, heights)
+  })
+
+  test('a seed with open country around its spawn still has oaks near it', async (t) => {
+    const world = await start(t, { generator: 'hills', seed: 6 })
+    const { x, z } = (await world.join('alice')).entity.position.floored()
+    const area = `${x - 20} 62 ${z - 20} ${x + 20} 80 ${z + 20}`
+    const reply = await world.run(`fill ${area} air replace oak_log`)
+    assert.ok(Number(reply.match(/filled (\d+)/)?.[1]) >= 12, reply)
+    await world.stop()
+  })
+
+  test('32 clients get their chunks, and a status ping counts them', async (t) => {
+    const world = await start(t)
+    const server = { host: HOST, port: world.ready.port, version: '1.21.4' }
+    let chunks = 0
+    const clients = Array.from({ length: 32 }, (_, i) =>
+      protocol.createClient({ ...server, username: `bot${i}` }).on('map_chunk', () => chunks++),
+    )
+    await until(() => chunks === 32 * 25)
+    const { players, version } = await protocol.ping(server)
+    assert.deepEqual([players.online, version.protocol], [32, 769])
+    for (const client of clients) client.on('error', () => {})
+    await world.stop()
   })
 })

@@ -100,10 +100,10 @@ describe('survival', { concurrency: true }, () => {
     const health = () => plot.number('Health', 'entity @e[type=cow,distance=..9,limit=1]')
     const strike = async ({ hasty = false } = {}) => {
       await world.ticks(14)
-      plot.bot._client.socket.cork()
-      if (hasty) plot.bot.swingArm()
-      plot.bot.attack(cow)
-      setImmediate(() => plot.bot._client.socket.uncork())
+      plot.atOnce(() => {
+        if (hasty) plot.bot.swingArm()
+        plot.bot.attack(cow)
+      })
       await plot.dig(1, 0, -1, 0)
     }
     await strike()
@@ -147,10 +147,100 @@ describe('survival', { concurrency: true }, () => {
     }
   })
 
-  test('a player who hangs in the air is kicked', async (t) => {
+  test('a player who hangs in the air is kicked, even one who then says nothing', async (t) => {
     const plot = await world.plot(t)
     plot.bot.physicsEnabled = false
-    plot.bot.entity.position.y += 2
+    plot.bot._client.write('position', { ...plot.at(0.5, 2, 0.5), flags: { onGround: false } })
+    plot.bot._client.write = () => {}
     assert.match(await until(() => plot.bot.kickedFor), /flying/)
+  })
+
+  test('a burst of short moves that adds up to too far is put back', async (t) => {
+    const plot = await world.plot(t)
+    plot.bot.physicsEnabled = false
+    plot.bot.received.length = 0
+    plot.atOnce(() => {
+      for (let dx = 1; dx <= 30; dx++) {
+        const step = { ...plot.at(dx + 0.5, 0, 0.5), flags: { onGround: true } }
+        plot.bot._client.write('position', step)
+      }
+    })
+    const [{ x }] = await until(() => plot.packets('position').length && plot.packets('position'))
+    assert.ok(x < plot.origin.x + 25)
+  })
+
+  test('an empty stomach hurts, and a full one takes no food', async (t) => {
+    const plot = await world.plot(t, 'give @s bread')
+    await plot.act('use_item', { hand: 0, rotation: { x: 0, y: 0 } })
+    await world.ticks(35)
+    assert.equal(await plot.count('bread'), 1)
+    await plot.run('effect give @s hunger infinite 255')
+    await until(() => healths(plot).includes(19))
+    assert.equal(await plot.number('foodLevel'), 0)
+  })
+
+  test('sprinting tires and walking does not', async (t) => {
+    const plot = await world.plot(t)
+    plot.bot.setControlState('forward', true)
+    await until(async () => (await plot.number('Pos[2]')) > plot.origin.z + 3)
+    assert.equal(await plot.number('foodExhaustionLevel'), 0)
+    plot.bot.setControlState('sprint', true)
+    await until(async () => (await plot.number('foodExhaustionLevel')) > 0.5)
+  })
+
+  test('fire, a cactus and the void each hurt', async (t) => {
+    const plot = await world.plot(t, 'setblock ~ ~ ~ fire')
+    const types = plot.bot.registry.loginPacket.dimensionCodec['minecraft:damage_type'].entries
+    const hurtBy = (type) =>
+      until(() =>
+        plot
+          .packets('damage_event')
+          .some((hit) => types[hit.sourceTypeId].key === `minecraft:${type}`),
+      )
+    await hurtBy('in_fire')
+    await plot.arrange('setblock ~ ~ ~ water')
+    await until(async () => (await plot.number('Fire')) < 0)
+    await plot.arrange('setblock ~ ~9 ~ cactus', 'tp @s ~ ~10 ~')
+    await hurtBy('cactus')
+    await plot.run('tp @s ~ -130 ~')
+    await died(plot, 'fell out of the world')
+  })
+
+  test('a hurt animal runs, and one killed while burning drops cooked meat', async (t) => {
+    const plot = await world.plot(
+      t,
+      'summon pig ~6 ~ ~',
+      'damage @e[type=pig,distance=..9,limit=1] 1',
+      'setblock ~-6 ~ ~ fire',
+      'summon chicken ~-6 ~ ~ {NoAI:1b,Health:2f}',
+    )
+    const start = (await nearby(plot, 'pig')).position.clone()
+    await until(async () => (await nearby(plot, 'pig')).position.distanceTo(start) > 1)
+    await until(() =>
+      plot
+        .packets('entity_metadata')
+        .some(({ metadata }) =>
+          metadata.some(
+            ({ value }) => value?.itemId === plot.bot.registry.itemsByName.cooked_chicken.id,
+          ),
+        ),
+    )
+  })
+
+  test('using a piece of armour puts it on, and blows wear it', async (t) => {
+    const plot = await world.plot(t, 'give @s iron_helmet')
+    await plot.act('use_item', { hand: 0, rotation: { x: 0, y: 0 } })
+    await plot.run('damage @s 8 cactus')
+    assert.equal(await plot.get('Inventory[{Slot:103b}].components."minecraft:damage"'), '2')
+  })
+
+  test('a furnace takes 200 ticks for an item, and a stick gives only half of that', async (t) => {
+    const load = (fuel) => `furnace{Items:[{Slot:0b,id:"raw_iron"},{Slot:1b,id:"${fuel}"}]}`
+    const plot = await world.plot(t, `setblock ~3 ~ ~ ${load('stick')}`)
+    const start = await world.gameTime()
+    await plot.run(`setblock ~2 ~ ~ ${load('oak_planks')}`)
+    await until(() => plot.is(2, 0, 0, 'furnace{Items:[{Slot:2b,id:"minecraft:iron_ingot"}]}'))
+    assert.ok((await world.gameTime()) - start >= 200)
+    assert.ok(await plot.is(3, 0, 0, 'furnace[lit=false]{Items:[{id:"minecraft:raw_iron"}]}'))
   })
 })

@@ -144,4 +144,44 @@ describe('windows', { concurrency: true }, () => {
     await plot.click(0, 0, SHIFT)
     assert.deepEqual([await plot.count('stick'), await plot.count('#planks')], [8, 1])
   })
+
+  test('slots keep to stack limits, and a furnace takes only fuel below and nothing in its output', async (t) => {
+    const plot = await world.plot(
+      t,
+      'setblock ~2 ~ ~ smoker{Items:[{Slot:0b,id:"egg",count:10}]}',
+      'give @s egg 10',
+    )
+    const smoker = await plot.open(2, 0, 0)
+    for (const slot of [30, 2, 1, 0]) await plot.click(slot, 0, PICK_UP)
+    assert.deepEqual([...counts(smoker, 0, 1, 2), smoker.selectedItem.count], [16, 0, 0, 4])
+  })
+
+  test('a chest out of reach stays shut, and one left behind closes', async (t) => {
+    const plot = await world.plot(t, 'setblock ~7 ~ ~ chest')
+    assert.equal(await plot.open(7, 0, 0), null)
+    await plot.moveTo(4, 0, 0)
+    assert.ok(await plot.open(7, 0, 0))
+    await plot.moveTo(-5, 0, 0)
+    await until(() => !plot.bot.currentWindow)
+  })
+
+  test('two players who take the same stack get it once between them', async (t) => {
+    const plot = await world.plot(t, 'setblock ~2 ~ ~ chest{Items:[{id:"coal",count:9}]}')
+    const rival = await world.plot(t)
+    rival.origin = plot.origin
+    await rival.moveTo(4, 0, 0)
+    for (const one of [plot, rival]) await one.open(2, 0, 0)
+    await Promise.all([plot, rival].map((one) => one.click(0, 0, SHIFT)))
+    assert.equal((await plot.count('coal')) + (await rival.count('coal')), 9)
+  })
+
+  test('a wrong layout makes nothing, and closing the table gives the grid back', async (t) => {
+    const plot = await world.plot(t, 'setblock ~2 ~ ~ crafting_table', 'give @s oak_planks 2')
+    const table = await plot.open(2, 0, 0)
+    await plot.click(37, 0, PICK_UP)
+    for (const slot of [1, 5]) await plot.click(slot, 1, PICK_UP)
+    assert.deepEqual(counts(table, 0, 1, 5), [0, 1, 1])
+    table.close()
+    await until(async () => (await plot.count('oak_planks')) === 2)
+  })
 })
