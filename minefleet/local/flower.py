@@ -13,6 +13,8 @@ def main() -> None:
     app = celery_app(os.environ["MINEFLEET_REDIS_URL"], os.environ["MINEFLEET_NAME"])
     # Flower's info lines include the broker's address.
     options = [f"--address={LOOPBACK}", f"--port={sys.argv[1]}", "--logging=warning"]
+    # Otherwise Flower runs any flowerconfig.py that lies in the working folder.
+    options.append(f"--conf={os.devnull}")
     app.start(["flower", *options, "--read_only=true", f"--tasks_columns={_COLUMNS}"])
 
 

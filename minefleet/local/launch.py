@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from minefleet.errors import BadInput, ServerUnavailable, SetupError
+from minefleet.errors import BadInput, SetupError
 from minefleet.local import toolchain
+from minefleet.local.arrival import await_bots
 from minefleet.local.home import Home, HomeRecord, ProcessId
 from minefleet.local.processes import LOOPBACK, end, is_alive, module_command
 from minefleet.local.world import SAVING_SECONDS
@@ -17,14 +18,8 @@ from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
 from minefleet.state import BotStatus
 from minefleet.store.database import Database
-from minefleet.store.roster import Roster
 
 ALREADY_RUNNING = "A fleet is already running in {home}. Stop it first with `minefleet down`."
-
-_PATIENCE = 90
-"""Seconds without a further bot coming online, after which the start is given up."""
-_UNREACHABLE_PATIENCE = 6
-_SIGN_IN_PATIENCE = 900
 
 
 @dataclass(frozen=True)
@@ -70,7 +65,7 @@ def launch(
     try:
         _start(supervisor, settings, home, detach)
         local = LocalFleet(home, home.read(), supervisor)
-        _await_bots(local, on_change)
+        await_bots(home, on_change)
         _await_flower(local.record)
     except BaseException:
         LocalFleet(home, HomeRecord(), supervisor).stop()
@@ -121,49 +116,6 @@ def _start(
         raise SetupError(f"The fleet did not start. See {home.log('supervisor')}.")
     if reply := json.loads(line):
         raise (BadInput if reply["bad_input"] else SetupError)(reply["error"])
-
-
-def _await_bots(local: LocalFleet, on_change: Callable[[BotStatus], None]) -> None:
-    told: dict[str, tuple[str, str]] = {}
-    progressed = trouble_free = time.monotonic()
-    most_online = 0
-    database = Database(local.record.redis_url, local.record.name)
-    with closing(database), database.explained():
-        while True:
-            bots = [_own_status(local, Roster(database), name) for name in local.record.bots]
-            for bot in bots:
-                if told.get(bot.name) != (bot.phase, bot.reason):
-                    told[bot.name] = bot.phase, bot.reason
-                    on_change(bot)
-            if not (missing := [bot for bot in bots if not bot.online]):
-                return
-            now = time.monotonic()
-            if len(bots) - len(missing) > most_online:
-                most_online, progressed = len(bots) - len(missing), now
-            if most_online or any(bot.phase != "reconnecting" for bot in bots):
-                trouble_free = now
-            signing_in = any(bot.phase == "signing_in" for bot in missing)
-            waited_out = now - progressed > (_SIGN_IN_PATIENCE if signing_in else _PATIENCE)
-            for bot in missing:
-                if (
-                    bot.phase == "gave_up"
-                    or waited_out
-                    or now - trouble_free > _UNREACHABLE_PATIENCE
-                ):
-                    log = local.home.log(f"worker-{bot.name}")
-                    why = bot.reason or f"Its worker did not start. See {log}."
-                    raise ServerUnavailable(f"{bot.name} could not join the game. {why}")
-            time.sleep(0.1)
-
-
-def _own_status(local: LocalFleet, roster: Roster, name: str) -> BotStatus:
-    """A lease outlives a killed worker, and so does what that worker last said."""
-    status = roster.status(name)
-    worker = local.home.read().processes.get(f"worker-{name}")
-    if status.phase == "down" or (worker and worker.pid == status.worker_pid):
-        return status
-    reason = f"Another worker, on {status.host}, holds this bot. Stop that one first."
-    return status.model_copy(update={"phase": "down", "online": False, "reason": reason})
 
 
 def _await_flower(record: HomeRecord) -> None:

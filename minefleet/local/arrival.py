@@ -1,0 +1,73 @@
+"""Waits until the bots of a starting fleet stand in the world, or says why they do not."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+
+from minefleet.errors import ServerUnavailable, SetupError
+from minefleet.local.home import Home, HomeRecord
+from minefleet.local.processes import is_alive
+from minefleet.state import BotStatus
+from minefleet.store.database import Database
+from minefleet.store.roster import Roster
+
+_PATIENCE = 90
+"""Seconds without a further bot coming online, after which the start is given up."""
+_SIGN_IN_PATIENCE = 900
+_UNREACHABLE_PATIENCE = 6
+"""Seconds for which every bot may fail to connect, before the server counts as unreachable."""
+_MOST_STARTS = 3
+
+
+def await_bots(home: Home, on_change: Callable[[BotStatus], None]) -> None:
+    told: dict[str, tuple[str, str]] = {}
+    started: set[tuple[str, int]] = set()
+    progressed = reachable = time.monotonic()
+    most_online = 0
+    record = home.read()
+    with closing(Database(record.redis_url, record.name)) as database, database.explained():
+        while True:
+            record = home.read()
+            started.update((name, process.pid) for name, process in record.processes.items())
+            _check_processes(home, record, Counter(name for name, _ in started))
+            bots = [_own_status(Roster(database).status(name), record) for name in record.bots]
+            for bot in bots:
+                if told.get(bot.name) != (bot.phase, bot.reason):
+                    told[bot.name] = bot.phase, bot.reason
+                    on_change(bot)
+            if not (missing := [bot for bot in bots if not bot.online]):
+                return
+            now = time.monotonic()
+            if len(bots) - len(missing) > most_online:
+                most_online, progressed = len(bots) - len(missing), now
+            if most_online or any(bot.phase != "reconnecting" for bot in bots):
+                reachable = now
+            signing_in = any(bot.phase == "signing_in" for bot in missing)
+            patience = _SIGN_IN_PATIENCE if signing_in else _PATIENCE
+            overdue = now - progressed > patience or now - reachable > _UNREACHABLE_PATIENCE
+            if lost := [bot for bot in missing if overdue or bot.phase == "gave_up"]:
+                name = lost[0].name
+                why = lost[0].reason or f"See {home.log(f'worker-{name}')}."
+                raise ServerUnavailable(f"{name} could not join the game. {why}")
+            time.sleep(0.1)
+
+
+def _check_processes(home: Home, record: HomeRecord, starts: Counter[str]) -> None:
+    if "supervisor" not in record.processes or not is_alive(record.processes["supervisor"]):
+        raise SetupError(f"The fleet stopped while it was starting. See {home.log('supervisor')}.")
+    for name, count in starts.items():
+        # A fleet can do without its monitor.
+        if count >= _MOST_STARTS and name != "flower":
+            log = home.log(name)
+            last_line = log.read_text("utf-8").splitlines()[-1:] if log.exists() else []
+            raise SetupError("\n".join([f"{name} keeps dying.", *last_line, f"The log is {log}."]))
+
+
+def _own_status(status: BotStatus, record: HomeRecord) -> BotStatus:
+    """A lease outlives a killed worker, and so does what that worker last said."""
+    worker = record.processes.get(f"worker-{status.name}")
+    if status.phase == "down" or (worker and worker.pid == status.worker_pid):
+        return status
+    reason = f"Another worker, on {status.host}, holds this bot. Waiting for it to let go."
+    return status.model_copy(update={"phase": "down", "online": False, "reason": reason})
