@@ -8,7 +8,7 @@ from typing import Any, Literal, ParamSpec, TypeVar
 from minefleet.geometry import Direction, Point, Position
 from minefleet.state import Entity, GameState
 
-from .bridge import UNSTOPPABLE, Bridge, BridgeStop
+from .bridge import Bridge, BridgeStop
 from .percepts import Block, Drop, Pickup, Route, Stack, Step, Threat, View, cell_at
 
 _P = ParamSpec("_P")
@@ -102,8 +102,8 @@ class Body:
         query = {"from": (nearest_to or centre).xyz, "except": _triples(without), "spared": spared}
         found = self._ask(
             "search",
-            **{"names": list(names), "centre": centre.xyz, "radius": radius, "limit": limit},
-            **{"exposed": exposed, "side": side and side.vector},
+            names=list(names), centre=centre.xyz, radius=radius, limit=limit,
+            exposed=exposed, side=side and side.vector,
             **query,
         )
         return {cell_at(xyz): name for name, *xyz in found}

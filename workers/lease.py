@@ -26,9 +26,7 @@ _FRESH_SECONDS = LEASE_SECONDS - 8.5
 class Lease:
     def __init__(self, stores: Stores, token: str) -> None:
         self.token = token
-        self.presence = Presence(
-            phase="joining", host=socket.gethostname(), worker_pid=os.getpid()
-        )
+        self.presence = Presence(phase="joining", host=socket.gethostname(), worker_pid=os.getpid())
         self._stores = stores
         self._announced: Presence | None = None
         self._renewed_at = -float("inf")

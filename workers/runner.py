@@ -127,7 +127,9 @@ class Runner:
             jobs.finish(order, outcome, expected=Status.QUEUED)
         elif awaited := [job for job, status in earlier.items() if status and not status.final]:
             # Its own worker may be gone.
-            if not jobs.await_end(awaited[0], 3 * _POLL_SECONDS) and (other := jobs.get(awaited[0])):
+            if not jobs.await_end(awaited[0], 3 * _POLL_SECONDS) and (
+                other := jobs.get(awaited[0])
+            ):
                 jobs.settle(other)
         elif self._lease.presence.phase == "gave_up":
             outcome = Outcome(

@@ -1,6 +1,6 @@
 // Where a route may end, in the form that pathfinder's search takes.
 const { supportFor } = require('./place')
-const { EYE_HEIGHT, REACH, aimAt, centreOf, distance } = require('./sight')
+const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
@@ -91,15 +91,24 @@ function isDry({ terrain }, { x, y, z }) {
 
 /** @type {Record<string, (moves: Moves, spec: any) => Goal>} */
 const goals = {
-  /** Within `range` of any of the `points`, and not nearer than `least`. */
-  near: (_, { points, range, least = 0 }) => ({
+  /** Within `range` of any of the `points`. */
+  near: (_, { points, range }) => ({
     heuristic: estimate(points, range),
     isEnd(node) {
-      this.target = points.find((/** @type {Triple} */ point) => {
-        const gap = distance(footOf(node), point)
-        return gap <= range + 1e-6 && gap >= least
-      })
+      const isNear = (/** @type {Triple} */ point) => distance(footOf(node), point) <= range + 1e-6
+      this.target = points.find(isNear)
       return Boolean(this.target)
+    },
+  }),
+
+  /** From where an item can be thrown to the feet of someone at `point`. */
+  throw: ({ terrain }, { point, nearest, furthest }) => ({
+    heuristic: estimate([point], furthest),
+    isEnd(node) {
+      const [x, y, z] = footOf(node)
+      const across = Math.hypot(x - point[0], z - point[2])
+      if (across < nearest || across > furthest || Math.abs(y - point[1] - 0.4) > 1) return false
+      return clearLine(terrain, [x, y + 1.3, z], [point[0], point[1] + 0.4, point[2]])
     },
   }),
 

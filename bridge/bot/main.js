@@ -8,7 +8,13 @@ const SILENCE_MS = 8000
 
 const bridge = new Bridge()
 const lines = createInterface({ input: process.stdin })
-const silence = setTimeout(() => leave('the worker has gone silent'), SILENCE_MS)
+let heardAt = performance.now()
+// After a stall of our own, timers run before the waiting heartbeats are read. Those go first.
+const silence = setTimeout(() => setImmediate(leaveIfSilent), SILENCE_MS)
+
+function leaveIfSilent() {
+  if (performance.now() - heardAt > SILENCE_MS / 2) leave('the worker has gone silent')
+}
 
 /** @param {string} why */
 function leave(why) {
@@ -17,7 +23,10 @@ function leave(why) {
   setTimeout(() => process.exit(0), 20)
 }
 
-lines.on('line', () => silence.refresh())
+lines.on('line', () => {
+  heardAt = performance.now()
+  silence.refresh()
+})
 lines.on('close', () => leave('the worker has ended'))
 lines.once('line', async (line) => {
   const port = await serve(bridge, JSON.parse(line).token)

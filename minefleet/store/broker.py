@@ -26,7 +26,9 @@ def unacked_keys(bot: str) -> dict[str, str]:
 
 def forget_unacknowledged(database: Database, bot: str) -> None:
     """What a dead worker held. The job records say what must be sent again, and in what order."""
-    database.redis.delete(*(database.keys.celery_prefix + key for key in unacked_keys(bot).values()))
+    database.redis.delete(
+        *(database.keys.celery_prefix + key for key in unacked_keys(bot).values())
+    )
 
 
 def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:

@@ -72,12 +72,11 @@ class Knowledge:
             writes.zadd(key, {_text(position): time.time()}).zremrangebyrank(key, 0, -MAX_SEEN - 1)
         writes.execute()
 
-    def forget(self, dimension: str, block: str, position: Position) -> None:
-        """The block is no longer there."""
-        writes = self._redis.pipeline(transaction=False)
-        writes.zrem(self._keys.seen(self._world, dimension, block), _text(position))
-        writes.hdel(self._keys.containers(self._world), f"{dimension}:{_text(position)}")
-        writes.execute()
+    def forget_seen(self, dimension: str, block: str, position: Position) -> None:
+        self._redis.zrem(self._keys.seen(self._world, dimension, block), _text(position))
+
+    def forget_container(self, dimension: str, position: Position) -> None:
+        self._redis.hdel(self._keys.containers(self._world), f"{dimension}:{_text(position)}")
 
     def claim(self, bot: str, dimension: str, at: Position, seconds: float = CLAIM_SECONDS) -> bool:
         """Takes or renews the right to work on a block. False while a teammate has it."""

@@ -1,0 +1,20 @@
+from minefleet.actions.presence import Chat
+from minefleet.results import Code
+
+from ..failure import Failure
+from ..skills.speech import chat_lines
+from ..work import Work
+
+
+def run(work: Work, action: Chat) -> str:
+    work.data["lines"] = 0
+    if not (lines := chat_lines(action.message)):
+        raise Failure(Code.BAD_INPUT, "The message has nothing that can be said.", "Use text.")
+    for said, line in enumerate(lines, 1):
+        if not work.body.say(line):
+            message = f"The server did not pass on {line!r}."
+            raise Failure(
+                Code.NOT_CONFIRMED, message, "The bot may be muted, or the text filtered."
+            )
+        work.advance(f"Said {said} of {len(lines)} lines.", lines=said)
+    return f"Said: {lines[0]}" if len(lines) == 1 else f"Said {len(lines)} lines."

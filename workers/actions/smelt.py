@@ -1,0 +1,25 @@
+from minefleet.actions.making import Smelt
+from minefleet.game.planner import Means
+from minefleet.game.smelting import smelting_inputs, smelting_result
+from minefleet.results import Code
+
+from ..failure import Failure
+from ..skills.making import Maker
+from ..work import Work
+
+
+def run(work: Work, action: Smelt) -> str:
+    names, registry = work.names.items(action.item), work.registry
+    inputs = [name for name in names if smelting_result(name, registry)]
+    carried = [name for name in inputs if name in work.before.inventory]
+    outputs = tuple(name for name in names if smelting_inputs(name, registry))
+    maker = Maker(work, Means.CRAFT | Means.SMELT, last=Means.SMELT)
+    if carried or (inputs and not outputs):
+        product = smelting_result((carried or inputs)[0], registry)
+        assert product
+        outputs = (product,)
+        maker.kept = [name for name in smelting_inputs(product, registry) if name not in inputs]
+    if not outputs:
+        message = f"{names[0]} neither goes into a furnace nor comes out of one."
+        raise Failure(Code.NO_RECIPE, message, "Try craft or obtain.")
+    return f"Smelted {maker.make(outputs, maker.carried(outputs) + action.count)} {outputs[0]}."

@@ -1,0 +1,88 @@
+from minefleet.actions.containers import FurnaceOperation, UseFurnace
+from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
+from minefleet.results import Code
+
+from ..skills import stacks
+from ..skills.containers import Ledger, find_container, share_contents, wanted
+from ..skills.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
+from ..work import Work
+
+
+def run(work: Work, action: UseFurnace) -> str:
+    operations = [(operation, work.names.items(operation.item)) for operation in action.operations]
+    block = find_container(work, action.position, is_furnace, "furnace")
+    ledger = Ledger(work, block)
+    furnace = Furnace(work, block)
+    try:
+        for operation, names in operations:
+            if operation.puts:
+                _put(work, furnace, ledger, operation, names)
+                continue
+            if action.wait and operation.slot in (None, "output"):
+                _wait(work, furnace)
+            _take(work, furnace, ledger, operation, names)
+        if action.wait and not operations:
+            _wait(work, furnace)
+    finally:
+        view = furnace.window.view
+        work.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
+        share_contents(work, block, work.data["contents"])
+    held = [f"{stack.count} {stack.name}" if stack else "empty" for stack in view.slots[:3]]
+    return ledger.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
+
+
+def _wait(work: Work, furnace: Furnace) -> None:
+    while furnace.watch():
+        if left := furnace.window.view.slots[INPUT]:
+            work.report(f"Waiting for {left.count} {left.name} to smelt.")
+
+
+def _put(
+    work: Work,
+    furnace: Furnace,
+    ledger: Ledger,
+    operation: FurnaceOperation,
+    names: tuple[str, ...],
+) -> None:
+    window, kind = furnace.window, furnace.block.name
+    carried = stacks.contents(window.view, window.view.own)
+    item = next((name for name in names if name in carried), names[0])
+    slot_name = operation.slot or ("input" if smelting_result(item, work.registry) else "fuel")
+    slot = SLOTS[slot_name]
+    there = window.view.slots[slot]
+    if slot == INPUT and not can_cook(kind, item, work.registry):
+        advice = (
+            "Use a plain furnace." if smelting_result(item, work.registry) else "Check the slot."
+        )
+        ledger.fall_short(Code.WRONG_ITEM, f"A {kind} does not smelt {item}.", advice)
+    elif slot == FUEL and not burn_ticks(item):
+        what = "is no fuel" if operation.slot else "can be neither smelted nor burned"
+        ledger.fall_short(Code.WRONG_ITEM, f"{item} {what}.", "Coal, logs and planks burn.")
+    elif there and there.name not in names:
+        message = f"The {slot_name} slot already holds {there.count} {there.name}."
+        ledger.fall_short(Code.SLOT_OCCUPIED, message, "Take that out first, or wait for it.")
+    else:
+        fitting = [there.name if there else item]
+        moved = ledger.transfer(window, operation, fitting, [slot])
+        ledger.check(window, operation, fitting, [slot], moved)
+
+
+def _take(
+    work: Work,
+    furnace: Furnace,
+    ledger: Ledger,
+    operation: FurnaceOperation,
+    names: tuple[str, ...],
+) -> None:
+    window, moved = furnace.window, 0
+    slots = [SLOTS[operation.slot]] if operation.slot else [OUTPUT, INPUT, FUEL]
+    product = window.view.slots[OUTPUT]
+    if OUTPUT in slots and product and product.name in names and (moved := window.shift(OUTPUT)):
+        ledger.note(operation, product.name, moved)
+        if moved > wanted(operation):
+            work.warn(f"A furnace's output cannot be split, so all {moved} were taken.")
+    others = [slot for slot in slots if slot != OUTPUT]
+    while step := window.move_one_stack(names, wanted(operation) - moved, others, window.view.own):
+        ledger.note(operation, *step)
+        moved += step[1]
+    ledger.check(window, operation, names, slots, moved)

@@ -1,0 +1,81 @@
+"""Breaks one block from where the bot stands, after the safety checks."""
+
+from typing import Any
+
+from minefleet.game.blocks import falls, is_air, is_natural
+from minefleet.game.tools import yields_drop
+from minefleet.geometry import Direction, Position
+from minefleet.results import Code
+
+from ..body import Dug
+from ..failure import Failure
+from ..safety import HIGHEST_FALL, Site, Stance, refusal
+from ..work import Work
+from . import bounds, hands
+
+FORCE_WARNING = "force was set, so the safety checks were skipped."
+
+
+def inspect(work: Work, cell: Position) -> Site:
+    """The block and its surroundings, for a bot that digs from where it is now."""
+    state = work.body.state()
+    under = state.position.block.offset(dy=-1)
+    sides = [cell.step(side) for side in Direction]
+    shaft = [cell.offset(dy=-depth) for depth in range(1, HIGHEST_FALL + 1)]
+    target, footing, *others = work.body.blocks([cell, under, *sides, *shaft])
+    if not target.loaded:
+        raise Failure(
+            Code.UNREACHABLE,
+            f"The server has not sent the blocks at {cell}.",
+            "Move nearer first.",
+        )
+    return Site(
+        target=target,
+        kind=work.registry.blocks[target.name],
+        neighbours=dict(zip(Direction, others, strict=False)),
+        below=others[len(sides) :],
+        carried=state.inventory,
+        stance=Stance(state.position, state.in_water, footing.solid and under != cell),
+    )
+
+
+def clear(work: Work, cell: Position, *, force: bool) -> Dug:
+    site = inspect(work, cell)
+    return "changed" if is_air(site.target.name) else dig(work, site, force=force)
+
+
+def dig(work: Work, site: Site, *, force: bool) -> Dug:
+    """Raises Failure when a rule or the server refuses."""
+    bounds.refuse_if_protected(work, site.target.position)
+    if failure := refusal(site, force=force):
+        raise failure
+    hands.hold(work, hands.tool_for(work, site.kind, site.carried))
+    if (dug := work.body.dig(site.target)) != "refused":
+        return dug
+    mode = work.body.last_state.game_mode
+    raise Failure(
+        Code.DIG_ERROR,
+        f"The server refused to break {site.target}.",
+        f"The bot is in {mode} mode. Put it in survival."
+        if mode in ("adventure", "spectator")
+        else "It may lie under spawn protection or in someone's claim. Mine elsewhere.",
+    )
+
+
+def digging_rules(work: Work, *, force: bool) -> dict[str, Any]:
+    """What a route may dig through, and how long each block takes."""
+    inventory = work.body.state().inventory
+    tools = [name for name in inventory if work.registry.items[name].max_durability]
+    natural = [kind for kind in work.registry.blocks.values() if is_natural(kind.name)]
+    seconds = {}
+    for kind in natural:
+        tool = hands.tool_for(work, kind, tools)
+        if kind.breakable and ((harvests := yields_drop(kind, tool)) or force):
+            speed = kind.tool_speeds.get(tool or "", 1)
+            seconds[kind.name] = kind.hardness * (1.5 if harvests else 5) / speed
+    return {
+        "seconds": seconds,
+        "falling": [kind.name for kind in natural if falls(kind.name)],
+        "natural": [*(kind.name for kind in natural), "air", "cave_air", "bedrock", "obsidian"],
+        "spared": bounds.protected_boxes(work),
+    }

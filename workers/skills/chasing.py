@@ -1,0 +1,26 @@
+"""Walking after something that moves."""
+
+from contextlib import suppress
+
+from minefleet.state import Entity
+
+from ..body import Disturbed
+from ..work import Work
+from . import goals
+from .walking import Gait, approach, plan
+
+_GAIT = Gait(budget=6000)
+_TICKS_PER_LOOK = 15
+
+
+def close_in(work: Work, entity: Entity, distance: float, *, hurry: bool = False) -> bool:
+    """Walks for a moment towards where it is now. False when that got the bot nowhere."""
+    approach(work, entity.position.block)
+    route = plan(work, goals.near([entity.position], max(1, distance)), _GAIT)
+    if not route.found:
+        return False
+    with suppress(Disturbed):
+        cells = [step.cell for step in route.steps]
+        outcome, reached = work.body.follow(cells, ticks=_TICKS_PER_LOOK, hurry=hurry)
+        return outcome == "arrived" or reached > 0
+    return True

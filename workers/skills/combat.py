@@ -1,0 +1,96 @@
+"""Fighting and fleeing."""
+
+import time
+from typing import Literal
+
+from minefleet.game.tools import attack_interval, best_weapon
+from minefleet.results import Code
+from minefleet.state import Entity, GameState
+
+from ..body import Blow, resumed
+from ..failure import Failure
+from ..work import Work
+from . import eating, goals, hands
+from .chasing import close_in
+from .collecting import Collector
+from .looking import entity_by_id
+from .walking import Gait, no_way, walk
+
+FLEEING_HEALTH = 6
+_NEVER_FOUGHT = frozenset({"creeper", "warden", "wither", "ender_dragon", "ravager", "iron_golem"})
+_SAFE_DISTANCE = 16
+_LONGEST_FIGHT = 40
+_RESPITE = 20
+_MOST_FRUITLESS = 6
+_STRIKING_DISTANCE = 2
+
+
+def stance_towards(mob: str, state: GameState) -> Literal["fight", "flee"]:
+    return "flee" if mob in _NEVER_FOUGHT or state.health <= FLEEING_HEALTH else "fight"
+
+
+def defend(work: Work, entity_id: int) -> str | None:
+    """The reflex. Returns what happened, or None when nothing did."""
+    body = work.body
+    give_up = time.monotonic() + _LONGEST_FIGHT
+    blows, fruitless, name, is_cornered = 0, 0, "mob", False
+    while (mob := entity_by_id(work, entity_id)) and time.monotonic() < give_up:
+        name = mob.name
+        if not is_cornered and stance_towards(name, body.state()) == "flee":
+            if walk(work, goals.away(mob.position, _SAFE_DISTANCE), Gait(hurry=True, budget=4000)):
+                eating.eat_if_hungry(work, below=18)
+                return f"Fled from a {name}."
+            is_cornered = True
+        blow = _strike(work, mob, ticks=10)
+        if blow == "dead":
+            return f"Fought a {name} and killed it."
+        blows += blow == "struck"
+        threat = body.threat()
+        if threat and threat.entity != entity_id:
+            return f"Fought a {name}." if blows else None
+        if blow == "out_of_reach":
+            fruitless += not close_in(work, mob, _STRIKING_DISTANCE)
+            if fruitless >= 2 or mob.distance > _SAFE_DISTANCE:
+                break
+    if mob is None and blows and body.attack(entity_id, 0, 1) == "dead":
+        return f"Fought a {name} and killed it."
+    body.ignore(entity_id, _RESPITE)
+    return f"Fought a {name}, which got away." if blows else None
+
+
+def hunt(work: Work, mob: Entity) -> None:
+    """Kills the mob, and picks up what it drops."""
+    collector = Collector(work, spread=3, digging=False)
+    try:
+        collector.expect(_kill(work, mob).position)
+    finally:
+        work.body.ignore(mob.id, 0)
+    collector.finish()
+
+
+@resumed
+def _kill(work: Work, mob: Entity) -> Entity:
+    """Returns the mob as it was last seen."""
+    fruitless = 0
+    while True:
+        # The job is the fight, so the reflex is wanted only in order to flee.
+        is_fit = work.body.state().health > FLEEING_HEALTH
+        work.body.ignore(mob.id, _RESPITE if is_fit else 0)
+        mob = entity_by_id(work, mob.id) or mob
+        match _strike(work, mob, ticks=2):
+            case "dead":
+                return mob
+            case "gone":
+                message = f"The {mob.name} went out of sight."
+                raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
+            case "struck":
+                fruitless = 0
+            case "out_of_reach" if not close_in(work, mob, _STRIKING_DISTANCE, hurry=True):
+                if (fruitless := fruitless + 1) >= _MOST_FRUITLESS:
+                    raise no_way(work, f"the {mob.name} at {mob.position.block}")
+
+
+def _strike(work: Work, mob: Entity, ticks: int) -> Blow:
+    weapon = best_weapon(set(work.body.state().inventory) - work.saved_tools)
+    hands.hold(work, weapon)
+    return work.body.attack(mob.id, attack_interval(weapon), ticks)

@@ -1,0 +1,148 @@
+"""Opening a container, and the operations on it."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from minefleet.actions.base import MAX_COUNT
+from minefleet.actions.containers import Operation
+from minefleet.geometry import Position
+from minefleet.results import Code
+from minefleet.store.knowledge import Container
+
+from ..body import resumed
+from ..failure import Failure
+from ..percepts import Block
+from ..work import Work
+from . import bounds, goals, stacks
+from .stacks import Window
+from .walking import approach, no_way, walk
+
+_TRIES = 4
+
+
+def find_container(work: Work, cell: Position, suits: Callable[[str], bool], kind: str) -> Block:
+    if not bounds.may_open(work, cell):
+        message = f"The fleet may not open the container at {cell}."
+        raise Failure(Code.PROTECTED, message, "Add it to `containers` in the fleet file.")
+    approach(work, cell)
+    if suits((block := work.body.block(cell)).name):
+        return block
+    work.shared(lambda known: known.forget_container(work.dimension, cell))
+    nearby = work.body.search([name for name in work.registry.blocks if suits(name)], cell, 16, 1)
+    advice = [f"There is a {name} at {place}." for place, name in nearby.items()]
+    raise Failure(
+        Code.NO_CONTAINER,
+        f"There is no {kind} at {cell}, but {block.name}.",
+        advice[0] if advice else "Check the position; find_block can look for one.",
+    )
+
+
+def go_to(work: Work, block: Block) -> None:
+    if not walk(work, goals.reach([block.position])):
+        raise no_way(work, f"the {block}")
+
+
+@resumed
+def open_window(work: Work, block: Block) -> Window:
+    """A bot that is pushed may be out of reach when its click arrives, so it tries again."""
+    for _ in range(_TRIES):
+        go_to(work, block)
+        if view := work.body.open(block.position):
+            return Window(work, view)
+    above = work.body.block(block.position.offset(dy=1))
+    raise Failure(
+        Code.NO_CONTAINER,
+        f"The server did not open the {block}.",
+        f"Remove the {above} that blocks its lid."
+        if above.full and "chest" in block.name
+        else "It may be locked, or protected by the server.",
+    )
+
+
+def share_contents(work: Work, block: Block, contents: dict[str, int]) -> None:
+    seen = Container(
+        block=block.name,
+        position=block.position,
+        dimension=work.dimension,
+        contents=contents,
+        seen_by=work.bot,
+        seen_at=datetime.now(UTC),
+    )
+    work.shared(lambda known: known.note_container(seen))
+
+
+class Ledger:
+    """What a job has moved, kept true at every moment in the job's `data`."""
+
+    def __init__(self, work: Work, block: Block) -> None:
+        self._work = work
+        self._block = block
+        self._shortfalls: list[Failure] = []
+        work.data |= {"put": {}, "taken": {}}
+
+    def transfer(
+        self, window: Window, operation: Operation, names: Sequence[str], slots: Sequence[int]
+    ) -> int:
+        """Moves as much as can be moved between the bot and these slots."""
+        own, moved = window.view.own, 0
+        source, target = (own, slots) if operation.puts else (slots, own)
+        while step := window.move_one_stack(names, wanted(operation) - moved, source, target):
+            self.note(operation, *step)
+            moved += step[1]
+        return moved
+
+    def note(self, operation: Operation, name: str, count: int) -> None:
+        totals = self._work.data["put" if operation.puts else "taken"]
+        totals[name] = totals.get(name, 0) + count
+        self._work.advance(self._summary())
+
+    def check(
+        self,
+        window: Window,
+        operation: Operation,
+        names: Sequence[str],
+        slots: Sequence[int],
+        moved: int,
+    ) -> None:
+        """Notes why an operation fell short, if it did."""
+        view, item = window.view, names[0]
+        left = stacks.count_of(view, view.own if operation.puts else slots, names)
+        if moved >= wanted(operation) or (operation.count == "all" and moved and not left):
+            return
+        holder = "The bot" if operation.puts else f"The {self._block}"
+        if not left:
+            has = f"only {moved}" if moved else "no"
+            self.fall_short(Code.MISSING_ITEMS, f"{holder} had {has} {item}.", "Ask for less.")
+        elif operation.puts:
+            message = f"The {self._block} has no room for more {item}."
+            self.fall_short(Code.CONTAINER_FULL, message, "Take something out, or use another.")
+        else:
+            message = f"The bot has no room for more {item}."
+            self.fall_short(Code.INVENTORY_FULL, message, "Store or toss something first.")
+
+    def fall_short(self, code: Code, message: str, suggestion: str) -> None:
+        self._shortfalls.append(Failure(code, message, suggestion))
+
+    def close(self, holding: str) -> str:
+        """The job's message, or its Failure."""
+        if self._shortfalls:
+            first = self._shortfalls[0]
+            messages = " ".join(dict.fromkeys(failure.message for failure in self._shortfalls))
+            raise Failure(first.code, f"{messages} {holding}", first.suggestion)
+        return f"{self._summary()} {holding}".strip()
+
+    def _summary(self) -> str:
+        put, taken = self._work.data["put"], self._work.data["taken"]
+        return " ".join(
+            f"{verb} {listed(items)}."
+            for verb, items in (("Put in", put), ("Took", taken))
+            if items
+        )
+
+
+def wanted(operation: Operation) -> int:
+    return MAX_COUNT if operation.count == "all" else operation.count
+
+
+def listed(items: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in items.items()) or "nothing"

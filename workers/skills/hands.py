@@ -1,0 +1,67 @@
+"""What the bot holds."""
+
+from collections.abc import Collection
+
+from minefleet.game.registry import BlockType
+from minefleet.game.tools import best_tool, yields_drop
+from minefleet.results import Code
+
+from ..failure import Failure
+from ..percepts import View
+from ..work import Work
+
+_SWAP_WITH_HOTBAR = 2
+
+
+def carried(work: Work, names: Collection[str], asked: str) -> str:
+    """The first of the names that the bot carries."""
+    inventory = work.body.state().inventory
+    if name := next((name for name in names if name in inventory), None):
+        return name
+    raise Failure(
+        Code.MISSING_ITEMS,
+        f"The bot carries no {asked}.",
+        f"Get some first, for example with `obtain item={next(iter(names))}`.",
+    )
+
+
+def tool_for(work: Work, kind: BlockType, inventory: Collection[str]) -> str | None:
+    everyday = best_tool(kind, [name for name in inventory if name not in work.saved_tools])
+    return everyday if yields_drop(kind, everyday) else best_tool(kind, inventory)
+
+
+def hold(work: Work, item: str | None) -> None:
+    """With None, holds anything that does not wear out."""
+    view = work.body.view()
+    hotbar = view.own[-9:]
+    held = hotbar[view.held]
+    slots = [slot for slot in (held, *hotbar, *view.own) if _suits(view, slot, item)]
+    if not slots:
+        if item is None:
+            return
+        raise _not_held(item)
+    # The most worn one first, which frees its slot soonest.
+    slot = min(slots, key=lambda slot: getattr(view.slots[slot], "uses", None) or 0)
+    if slot not in hotbar:
+        target = next((free for free in hotbar if view.slots[free] is None), held)
+        view = work.body.click(view.id, [(slot, hotbar.index(target), _SWAP_WITH_HOTBAR)])
+        if item and not _suits(view, target, item):
+            raise _not_held(item)
+        slot = target
+    if slot != held:
+        work.body.select(hotbar.index(slot))
+
+
+def _suits(view: View, slot: int, item: str | None) -> bool:
+    stack = view.slots[slot]
+    if item is None:
+        return stack is None or stack.uses is None
+    return stack is not None and stack.name == item
+
+
+def _not_held(item: str) -> Failure:
+    return Failure(
+        Code.TOOL_ERROR,
+        f"The server did not let the bot take the {item} in hand.",
+        "Check that it still carries one, and try again.",
+    )

@@ -1,0 +1,218 @@
+"""Finds and mines blocks of one kind, one after the other, along a short route."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from minefleet.game.blocks import is_fluid, is_log
+from minefleet.game.tools import best_tool, yields_drop
+from minefleet.geometry import Direction, Position
+from minefleet.results import Code
+
+from ..body import resumed
+from ..failure import Failure
+from ..percepts import Route
+from ..safety import missing_tool, refusal
+from . import bounds, breaking, claims, goals, trees
+from .mining import Miner
+from .walking import Gait, plan, target_of, walk
+
+_FEW, _MANY = 48, 2048
+"""Candidates that one route is planned for: the nearest, and when those fail, the rest."""
+_SHORT_WALK = Gait(budget=300, max_drop=1)
+_MOST_REFUSED_DIGS = 3
+_MOST_MISSES = 3
+
+
+@dataclass(frozen=True)
+class Area:
+    centre: Position
+    radius: int
+    side: Direction | None = None
+    budget: int = Gait.budget
+
+
+class Quarry:
+    def __init__(self, miner: Miner, names: Collection[str], *, living_trees: bool = False) -> None:
+        self.is_contested = False
+        """Whether the last search passed over blocks that teammates have claimed."""
+        self._miner = miner
+        self._work = miner.work
+        self._names = names
+        self._living_trees = living_trees
+        self._refused: dict[Position, Failure] = {}
+        self._unreached: set[Position] = set()
+        self._vein: set[Position] = set()
+        self._tree_logs: set[Position] = set()
+        self._misses: Counter[Position] = Counter()
+
+    @resumed
+    def mine_one(self, area: Area) -> bool:
+        """False when there is none left that can be seen, reached and safely broken."""
+        while True:
+            self._miner.collect_if_due()
+            if (choice := self._choose(area, self._minable())) is None:
+                if not self._miner.collector.pending:
+                    return False
+                # Fetching the drops may bring more into view.
+                self._miner.collector.collect()
+                continue
+            route, gait = choice
+            if len(route.steps) > 2 and self._miner.collector.pending:
+                self._miner.collector.collect()
+            elif self._take(target_of(route), route, gait):
+                return True
+
+    def look_anew(self) -> None:
+        """For when the bot has gone where other blocks may be within reach."""
+        self._unreached.clear()
+
+    def why_none(self, area: Area, what: str) -> Failure:
+        body = self._work.body
+        if self._refused:
+            return next(iter(self._refused.values()))
+        if self.is_contested:
+            message = f"Teammates are mining the {what} that is left."
+            return Failure(Code.CLAIMED, message, "Look further with a larger radius, or move.")
+        nearest = list(body.search(self._names, area.centre, area.radius, _FEW, side=area.side))
+        for cell in body.survey(nearest, 0):
+            return bounds.protection_of(self._work, cell) or Failure(
+                Code.UNREACHABLE,
+                f"The {what} at {cell} can be seen, but there is no way to it.",
+                "Build or dig a way to it, or move to where there is more.",
+            )
+        more, side = "more " if self._miner.mined else "", f" towards {area.side}" * bool(area.side)
+        return Failure(
+            Code.NO_BLOCK,
+            f"No {more}{what} can be seen within {area.radius} blocks{side}.",
+            "Try a larger radius, another place, or force to tunnel to hidden blocks.",
+        )
+
+    def _minable(self) -> list[str]:
+        """The names that can be harvested now. Where none can, searching is of no use."""
+        kinds = [self._work.registry.blocks[name] for name in self._names]
+        if not (breakable := [kind for kind in kinds if kind.breakable]):
+            check = "fluid" if is_fluid(kinds[0].name) else "unbreakable"
+            message = f"No player can mine {kinds[0].name}."
+            raise Failure(Code.SAFETY_CHECK_FAILED, message, "Mine another block.", check=check)
+        carried = self._work.body.state().inventory
+        names = [
+            kind.name
+            for kind in breakable
+            if self._miner.force or yields_drop(kind, best_tool(kind, carried))
+        ]
+        if not names:
+            raise Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(breakable[0]), check="tool")
+        return names
+
+    def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+        force = self._miner.force
+        far = Gait(budget=area.budget)
+        self.is_contested = False
+        for limit in (_FEW, _MANY):
+            while cells := self._candidates(area, names, limit):
+                options = [(cells, _SHORT_WALK)]
+                if vein := [cell for cell in cells if cell in self._vein]:
+                    through = Gait(digging=True, force=force, max_drop=1, budget=1500)
+                    options = [(vein + cells, Gait(budget=1)), (vein, _SHORT_WALK), (vein, through)]
+                options.append((cells, replace(far, budget=4000) if force else far))
+                if force:
+                    options.append((cells[:8], replace(far, digging=True, force=True, max_drop=1)))
+                for targets, gait in options:
+                    if (route := self._route_to(targets, gait)).found:
+                        return route, gait
+                    self._vein.difference_update(targets if gait.digging else ())
+                self._unreached.update(cells)
+                if not area.side:
+                    break
+        return None
+
+    def _candidates(self, area: Area, names: list[str], limit: int) -> list[Position]:
+        work = self._work
+        feet = work.body.last_state.position.block
+        found = work.body.search(
+            names,
+            area.centre,
+            area.radius,
+            _MANY if area.side else limit,
+            nearest_to=feet.offset(dy=1),
+            exposed=not self._miner.force,
+            side=area.side,
+            without=self._refused.keys() | (self._unreached - self._vein),
+            spared=bounds.protected_boxes(work),
+        )
+        cells = claims.unclaimed(work, list(found))
+        self.is_contested |= len(cells) < len(found)
+        if area.side and cells:
+            offsets = {cell: _off_axis(cell, area.centre, area.side) for cell in cells}
+            least = min(offsets.values())
+            cells = [cell for cell in cells if offsets[cell] <= least * limit / _FEW][:limit]
+        # Digging at the level of the feet first leaves no pit that the bot cannot leave.
+        return sorted(cells, key=lambda cell: cell.y < feet.y)
+
+    def _route_to(self, cells: Sequence[Position], gait: Gait) -> Route:
+        feet = self._work.body.last_state.position.block
+        beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
+        return plan(self._work, goals.reach(beside or cells, step_off=not beside), gait)
+
+    def _take(self, cell: Position, route: Route, gait: Gait) -> bool:
+        with claims.claimed(self._work, cell) as is_ours:
+            try:
+                return is_ours and self._walk_and_mine(cell, route, gait)
+            except Failure as failure:
+                refused_digs = sum(f.code is Code.DIG_ERROR for f in self._refused.values())
+                is_everywhere = (
+                    failure.code is Code.DIG_ERROR and refused_digs >= _MOST_REFUSED_DIGS
+                )
+                if is_everywhere or failure.code in (Code.INVENTORY_FULL, Code.TOOL_ERROR):
+                    raise
+                self._refused[cell] = failure
+                return False
+
+    def _walk_and_mine(self, cell: Position, route: Route, gait: Gait) -> bool:
+        work, miner = self._work, self._miner
+        site = breaking.inspect(work, cell)
+        if site.target.name not in self._names:
+            return False
+        if is_log(site.target.name):
+            self._require_tree(cell)
+        if route.steps:
+            if failure := refusal(replace(site, stance=None), force=miner.force):
+                raise failure
+            miner.require_room(site)
+            work.report(f"Walking to {site.target}.")
+            if not walk(work, goals.reach([cell], step_off=True), gait, route):
+                self._unreached.add(cell)
+                self._vein.discard(cell)
+                return False
+            site = breaking.inspect(work, cell)
+            if site.target.name not in self._names or not claims.claim(work, cell):
+                return False
+        if miner.mine(site) == "broken":
+            self._vein.update(cell.step(side) for side in Direction)
+            return True
+        self._misses[cell] += 1
+        if self._misses[cell] >= _MOST_MISSES:
+            message = f"The bot could not get at {site.target}."
+            raise Failure(Code.UNREACHABLE, message, "Try from another side.")
+        return False
+
+    def _require_tree(self, cell: Position) -> None:
+        if cell in self._tree_logs:
+            return
+        timber = trees.timber_at(self._work, cell)
+        if timber.is_built or (self._living_trees and not timber.has_crown):
+            failure = Failure(
+                Code.PROTECTED,
+                f"The logs at {cell} belong to a building, not to a tree.",
+                "Look for trees elsewhere. To take one of these all the same, use mine_at_position.",
+            )
+            self._refused.update(dict.fromkeys(timber.cells, failure))
+            raise failure
+        self._tree_logs |= timber.cells
+
+
+def _off_axis(cell: Position, origin: Position, direction: Direction) -> int:
+    """The square of the distance from the line that leaves `origin` in this direction."""
+    parts = zip(cell.xyz, origin.xyz, direction.vector, strict=True)
+    return sum((at - start) ** 2 for at, start, along in parts if not along)

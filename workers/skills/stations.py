@@ -1,0 +1,102 @@
+"""Crafting tables and furnaces: those that stand nearby, and those that the bot sets down."""
+
+from contextlib import suppress
+
+from minefleet.game.blocks import is_air, is_natural, is_replaceable
+from minefleet.geometry import SIDES, Position
+from minefleet.results import Code
+
+from ..body import resumed
+from ..failure import Failure
+from ..percepts import Block
+from ..work import Work
+from . import bounds, breaking, claims, goals, placing
+from .mining import Miner
+from .walking import Gait, plan, target_of, walk
+
+TABLE, FURNACE = "crafting_table", "furnace"
+_RADIUS = 24
+_GAIT = Gait(budget=3000)
+
+
+class Stations:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._placed: set[Position] = set()
+        self._rejected: set[Position] = set()
+
+    def nearby(self, name: str) -> Block | None:
+        work = self._work
+        here = work.body.state().position.block
+        cells = list(work.body.search([name], here, _RADIUS, 16, without=self._rejected))
+        if name == FURNACE:
+            cells = [cell for cell in cells if cell in self._placed or bounds.may_open(work, cell)]
+            cells = claims.unclaimed(work, cells)
+        if cells and (route := plan(work, goals.reach(cells), _GAIT)).found:
+            return work.body.block(target_of(route))
+        return None
+
+    def provide(self, name: str) -> Block | None:
+        """One nearby, or else the one that is carried, set down."""
+        if block := self.nearby(name):
+            return block
+        if name not in self._work.body.state().inventory:
+            return None
+        failure = Failure(
+            Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
+        )
+        for cell in self._spots()[:3]:
+            try:
+                if not is_replaceable(self._work.body.block(cell).name):
+                    resumed(breaking.clear)(self._work, cell, force=False)
+                block = placing.place(self._work, name, cell)
+            except Failure as refused:
+                failure = refused
+            else:
+                self._placed.add(cell)
+                return block
+        raise failure
+
+    def reject(self, block: Block) -> None:
+        self._rejected.add(block.position)
+
+    @resumed
+    def pack_up(self) -> None:
+        """Takes back what this job has set down, for a bot that moves on."""
+        work, miner = self._work, Miner(self._work)
+        for cell in list(self._placed):
+            with claims.claimed(work, cell) as is_ours, suppress(Failure):
+                if (
+                    is_ours
+                    and cell not in self._rejected
+                    and walk(work, goals.reach([cell]), _GAIT)
+                ):
+                    site = breaking.inspect(work, cell)
+                    if site.target.name in (TABLE, FURNACE):
+                        miner.mine(site)
+            self._placed.discard(cell)
+        miner.collector.collect()
+
+    def _spots(self) -> list[Position]:
+        """Open ground first. In a tunnel, a niche in the wall keeps the way free."""
+        work = self._work
+        feet = work.body.state().position.block
+        span = range(-3, 4)
+        around = [feet.offset(x, y, z) for x in span for z in span for y in (-2, -1, 0, 1)]
+        blocks = {block.position: block for block in work.body.blocks(around)}
+        ranked = []
+        for cell, block in blocks.items():
+            dx, dy, dz = (a - b for a, b in zip(cell.xyz, feet.xyz, strict=True))
+            if not 0 < max(abs(dx), abs(dz)) <= 2 or dy < -1 or bounds.protection_of(work, cell):
+                continue
+            if not blocks[cell.offset(dy=-1)].full or block.water:
+                continue
+            open_sides = sum(not blocks[cell.step(side)].solid for side in SIDES)
+            if is_air(block.name) or (is_replaceable(block.name) and is_natural(block.name)):
+                rank = 0 if open_sides >= 3 else 2
+            elif is_natural(block.name) and abs(dx) + abs(dz) == 1 and dy >= 0:
+                rank = 1
+            else:
+                continue
+            ranked.append((rank, abs(dx) + abs(dz) + 2 * abs(dy), cell))
+        return [cell for *_, cell in sorted(ranked, key=lambda entry: entry[:2])]

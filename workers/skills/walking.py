@@ -1,0 +1,149 @@
+"""Plans a route, follows it, and plans again when the world is not as it was."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from minefleet.geometry import Position
+from minefleet.results import Code
+
+from ..body import Disturbed, resumed
+from ..failure import Failure
+from ..percepts import Route, cell_at
+from ..work import Work
+from . import breaking, goals
+from .goals import Goal
+
+_MOST_SETBACKS = 8
+_HEADWAY = 8
+"""Blocks gained, after which earlier setbacks are forgiven."""
+_LEG = 40
+"""A far goal is approached in legs this long, which lie within the chunks that a server sends."""
+
+
+@dataclass(frozen=True)
+class Gait:
+    digging: bool = False
+    """Through natural terrain only."""
+    force: bool = False
+    max_drop: int = 3
+    """With 1, the way can be walked back."""
+    hurry: bool = False
+    budget: int = 40_000
+    """Cells that the search may try."""
+
+
+ON_FOOT = Gait()
+
+
+class _Setback(Exception):
+    def __init__(self, cell: Position | None = None, *, for_good: bool = False) -> None:
+        self.cell = cell
+        self.for_good = for_good
+
+
+@resumed
+def plan(work: Work, goal: Goal, gait: Gait = ON_FOOT, avoid: tuple[Position, ...] = ()) -> Route:
+    return work.body.route(
+        goal,
+        maxDrop=gait.max_drop,
+        budget=gait.budget,
+        digging=breaking.digging_rules(work, force=gait.force) if gait.digging else None,
+        avoid=[cell.xyz for cell in avoid],
+    )
+
+
+def walk(work: Work, goal: Goal, gait: Gait = ON_FOOT, planned: Route | None = None) -> bool:
+    """Whether the bot got there. Where no way is known, it does not set out."""
+    trouble: Counter[Position] = Counter()
+    setbacks, mark = 0, work.body.last_state.position
+    while setbacks < _MOST_SETBACKS:
+        avoid = tuple(cell for cell, times in trouble.items() if times > 1)
+        route, planned = planned or plan(work, goal, gait, avoid), None
+        if not route.found:
+            return False
+        try:
+            _follow(work, route, gait)
+            return True
+        except Disturbed:
+            continue
+        except _Setback as setback:
+            if setback.cell:
+                trouble[setback.cell] += 2 if setback.for_good else 1
+        setbacks += 1
+        if (here := work.body.state().position).distance_to(mark) > _HEADWAY:
+            setbacks, mark = 0, here
+    return False
+
+
+def walk_towards(work: Work, goal: Goal, gait: Gait = ON_FOOT) -> bool:
+    """Walks as near to the goal as is possible. False when that is where the bot is already."""
+    route = plan(work, goal, gait)
+    if route.found:
+        return walk(work, goal, gait, route)
+    if len(route.steps) < _HEADWAY / 2:
+        return False
+    return walk(work, goals.at(route.steps[-1].cell), gait, replace(route, found=True))
+
+
+def approach(work: Work, place: Position, gait: Gait = ON_FOOT) -> None:
+    """Brings a far place within the range of one route."""
+    nearest = math.inf
+    while True:
+        here = work.body.state().position
+        across = math.hypot(place.x - here.x, place.z - here.z)
+        if across <= _LEG + _HEADWAY and work.body.block(place).loaded:
+            return
+        work.report(f"Walking to {place}: {across:.0f} blocks to go.")
+        share = min(1, _LEG / max(1, across))
+        leg = goals.column(
+            here.x + (place.x - here.x) * share, here.z + (place.z - here.z) * share, _HEADWAY
+        )
+        if across > nearest - 1 or not walk_towards(work, leg, gait):
+            raise no_way(work, str(place))
+        nearest = across
+
+
+def target_of(route: Route) -> Position:
+    assert route.target is not None
+    return cell_at([math.floor(part) for part in route.target])
+
+
+def no_way(work: Work, where: str, suggestion: str | None = None) -> Failure:
+    return Failure(
+        Code.UNREACHABLE,
+        f"There is no way from {work.body.state().position.block} to {where}.",
+        suggestion or "Clear a way first, with `move dig=true` or mine_in_direction.",
+    )
+
+
+def _follow(work: Work, route: Route, gait: Gait) -> None:
+    """Digs as far ahead as the arm reaches, which saves a stop at every step."""
+    ahead = [route.start] if route.start and route.steps[0].dig else []
+    for step in route.steps:
+        for cell in step.dig:
+            if len(ahead) > 3 or not _dig_through(work, cell, gait, is_last_try=not ahead):
+                _step_along(work, ahead, gait)
+                ahead = []
+                _dig_through(work, cell, gait, is_last_try=True)
+        ahead.append(step.cell)
+    _step_along(work, ahead, gait)
+
+
+def _dig_through(work: Work, cell: Position, gait: Gait, *, is_last_try: bool) -> bool:
+    try:
+        is_open = breaking.clear(work, cell, force=gait.force) != "out_of_reach"
+    except Failure as failure:
+        if failure.code is Code.DIG_ERROR:
+            raise
+        raise _Setback(cell, for_good=True) from None
+    if not is_open and is_last_try:
+        raise _Setback(cell)
+    return is_open
+
+
+def _step_along(work: Work, cells: list[Position], gait: Gait) -> None:
+    if cells:
+        outcome, reached = work.body.follow(cells, hurry=gait.hurry)
+        if outcome != "arrived":
+            raise _Setback(cells[reached] if outcome == "stalled" else None)
