@@ -1,0 +1,23 @@
+from minefleet.orchestrator.commands import demo
+from support.shell import Shell
+
+
+def test_the_demo_fills_the_chest_and_leaves_nothing(tmp_path):
+    # Variables that are meant for a real fleet must not reach the demo's.
+    variables = {"MINEFLEET_SERVER": "not an address", "MINEFLEET_NAME": "real"}
+    with Shell(tmp_path, TMPDIR=str(tmp_path), **variables) as shell:
+        reply = shell.run("demo")
+        assert shell.processes() == []
+    assert demo.count_items(reply.out) == {"iron_ingot": 6, "coal": 2}
+    for heading in ("alice's memory", "bob's memory", "carol's memory", "What to try next"):
+        assert heading in reply.out
+    assert not list(tmp_path.glob("minefleet-demo-*")) and not shell.home.path.exists()
+
+
+def test_the_stacks_of_a_chest_are_summed():
+    reply = (
+        '0, 64, 6 has the following block data: [{count: 3, Slot: 0b, id: "minecraft:coal"}, '
+        '{Slot: 1b, id: "minecraft:coal", count: 64}, {Slot: 2b, id: "minecraft:stick"}]'
+    )
+    assert demo.count_items(reply) == {"coal": 67, "stick": 1}
+    assert demo.count_items("The target block is not a block entity") == {}
