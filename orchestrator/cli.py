@@ -1,82 +1,24 @@
-"""The `minefleet` command: finds the subcommand, and turns errors into a message and a status."""
+"""The entry point of the `minefleet` command."""
 
+import atexit
+import gc
 import io
 import sys
-from importlib import import_module
-from typing import Annotated
 
-import typer
-
-from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerUnavailable
-
-from .output import BAD_INPUT, FAILED, INTERRUPTED, complain
-
-_MODULES = {
-    "demo": "demo",
-    "up": "lifecycle",
-    "down": "lifecycle",
-    "status": "status",
-    "do": "submit",
-    "run": "submit",
-    "job": "jobs",
-    "cancel": "jobs",
-    "stop": "jobs",
-    "state": "state",
-    "memory": "memory",
-    "console": "console",
-    "actions": "actions",
-    "worker": "worker",
-    "world": "world",
-    "doctor": "doctor",
-}
-"""Each command is the function of its name in this module of `commands`."""
+INTERRUPTED = 130
 
 
 def main() -> None:
+    # Collecting garbage during the imports and at exit would take a fifth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _application(sys.argv[1] if sys.argv[1:] else "")(prog_name="minefleet")
-    except MinefleetError as error:
-        complain(error)
-        is_input = isinstance(error, BadInput | FleetUnavailable | ServerUnavailable)
-        sys.exit(BAD_INPUT if is_input else FAILED)
+        # Imported here, so that Ctrl-C is quiet from the first moment.
+        from .application import run
+
+        run(sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-
-
-def _application(wanted: str) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    app.callback()(_options)
-    # Only the help needs every command. Each of the others pays for its own imports alone.
-    for name in [wanted] if wanted in _MODULES else _MODULES:
-        module = import_module(f".commands.{_MODULES[name]}", __package__)
-        settings = getattr(module, "CONTEXT_SETTINGS", None)
-        app.command(name, context_settings=settings)(getattr(module, name))
-    return app
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"minefleet {version('minefleet')}")
-        raise typer.Exit
-
-
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
-    ] = False,
-) -> None:
-    """Runs fleets of Minecraft bots. Start with `minefleet demo`.
-
-    Exit status: 0 done, 1 the work failed, 2 bad input.
-    """

@@ -16,6 +16,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from minefleet.errors import SetupError
+from minefleet.local.processes import module_command
 
 
 @dataclass(frozen=True)
@@ -119,27 +120,14 @@ def _install_once(directory: Path, install: Callable[[], None]) -> None:
 
 
 def _install_from_conda_forge(program: Program, prefix: Path) -> None:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    import rattler
-
-    async def install() -> None:
-        records = await rattler.solve(
-            ["conda-forge"], [program.conda_spec], virtual_packages=rattler.VirtualPackage.detect()
-        )
-        await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
-
     print(f"Installing {program.conda_spec} from conda-forge into {prefix}", file=sys.stderr)
-    try:
-        # In a thread, because the caller may be inside an event loop of its own.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, install()).result()
-    except Exception as error:
+    command = module_command("minefleet.local.conda", program.conda_spec, str(prefix))
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if done.returncode != 0:
         raise SetupError(
-            f"Could not install {program.name} from conda-forge: {error}\n"
+            f"Could not install {program.name} from conda-forge: {done.stdout.strip()}\n"
             f"Check the network, or put {program.name} {program.oldest} or later on PATH."
-        ) from None
+        )
 
 
 def _install_packages(directory: Path, env: dict[str, str]) -> None:

@@ -70,12 +70,13 @@ def _run_in(home: Home, as_json: bool) -> bool:
     try:
         with Fleet(local.record.redis_url) as fleet:
             note(f"The bots are in the world. Flower is at {fleet.status().urls['flower']}")
-            return _play(fleet, as_json)
+            return play(fleet, as_json)
     finally:
         local.stop()
 
 
-def _play(fleet: Fleet, as_json: bool) -> bool:
+def play(fleet: Fleet, as_json: bool) -> bool:
+    """Sets the scene, runs the jobs, and says whether the chest then holds all that it should."""
     started = time.monotonic()
     for command in _SCENE:
         fleet.console(command)

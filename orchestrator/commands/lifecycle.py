@@ -51,12 +51,9 @@ def up(
             _announce(fleet, local, detach, as_json)
             if not detach:
                 _stay(fleet, local)
-    except KeyboardInterrupt:
-        note("Stopping the fleet.")
-        local.stop()
-    except BaseException:
-        local.stop()
-        raise
+    finally:
+        if not detach:
+            local.stop()
 
 
 def down(as_json: AsJson = False) -> None:
@@ -87,7 +84,17 @@ def _announce(fleet: Fleet, local: LocalFleet, detach: bool, as_json: bool) -> N
 
 
 def _stay(fleet: Fleet, local: LocalFleet) -> None:
-    """Reports bots that leave and return, until the fleet is stopped from elsewhere."""
+    try:
+        _report_comings_and_goings(fleet, local)
+    except KeyboardInterrupt:
+        note("Stopping the fleet.")
+        return
+    if local.supervisor.returncode:
+        raise MinefleetError(f"The fleet's supervisor died. See {local.home.log('supervisor')}.")
+    note("The fleet has stopped.")
+
+
+def _report_comings_and_goings(fleet: Fleet, local: LocalFleet) -> None:
     told = dict.fromkeys(local.record.bots, ("online", ""))
     while local.supervisor.poll() is None:
         # The supervisor restarts a Redis that has died.
@@ -97,6 +104,3 @@ def _stay(fleet: Fleet, local: LocalFleet) -> None:
                     told[bot.name] = bot.phase, bot.reason
                     note(bot_line(bot))
         time.sleep(0.5)
-    if local.supervisor.returncode:
-        raise MinefleetError(f"The fleet's supervisor died. See {local.home.log('supervisor')}.")
-    note("The fleet has stopped.")

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import locate
@@ -21,10 +21,13 @@ def worker(
     file: Annotated[
         Path | None, Argument(metavar="FLEET.toml", help="For the bot's sign-in and the Redis.")
     ] = None,
+    server: Annotated[
+        str | None, Option(metavar="HOST:PORT", help="The game server, as seen from here.")
+    ] = None,
 ) -> None:
     """Run one bot's worker, for other machines and containers. A new bot joins the fleet."""
     newcomer = BotSettings.read(bot, "The bot")
-    settings = load_settings(file)
+    settings = load_settings(file, server=server)
     named = settings.name if "name" in settings.model_fields_set else None
     url, fleet = locate(settings.redis_url, named)
     with closing(Database(url, fleet)) as database, database.explained():
@@ -32,7 +35,7 @@ def worker(
         if not database.check_format():
             _found_fleet(database, settings)
         name = roster.enrol(_settings_of(newcomer, settings, roster)).name
-    command = module_command("minefleet.workers", name)
+    command = module_command("minefleet.workers", name, *filter(None, [settings.server.address]))
     os.execve(
         command[0], command, os.environ | {"MINEFLEET_REDIS_URL": url, "MINEFLEET_NAME": fleet}
     )
@@ -44,7 +47,7 @@ def _found_fleet(database: Database, settings: FleetSettings) -> None:
         raise FleetUnavailable(
             f"Redis at {without_password(database.url)} holds no fleet named "
             f"{database.keys.fleet!r}. Set MINEFLEET_NAME, or start a new one by naming its game "
-            "server in MINEFLEET_SERVER."
+            "server with --server."
         )
     Roster(database).share(settings)
     database.create()

@@ -8,6 +8,7 @@ from unittest.mock import ANY
 import pytest
 import requests
 
+from minefleet.orchestrator.commands import demo
 from support.shell import ROOT, Shell, finish, until
 
 pytestmark = pytest.mark.xdist_group("commands in the game")
@@ -136,6 +137,12 @@ def test_a_failure_skips_what_depends_on_it_and_fails_the_run(shell, tmp_path):
     results = shell.json("run", jobs, status=1)
     assert [result["code"] for result in results] == ["UNKNOWN_NAME", "SKIPPED", None]
     assert "iron_ore" in shell("job", results[0]["job_id"]).out
+
+
+def test_the_demo_notices_a_chest_that_is_short(shell, monkeypatch):
+    monkeypatch.setattr(demo, "_SCENE", ["setblock 0 64 6 chest"])
+    with shell.connect() as client:
+        assert not demo.play(client, as_json=True)
 
 
 def test_flower_shows_the_bots_and_their_jobs(shell):

@@ -20,7 +20,7 @@ from minefleet.local.home import Home
 from minefleet.local.launch import shut_down
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
-from minefleet.orchestrator.cli import main
+from minefleet.orchestrator import application
 from minefleet.settings import DEFAULT_FLEET, BotSettings
 from minefleet.store.database import Database
 from minefleet.store.roster import Roster
@@ -63,12 +63,11 @@ class Shell:
         out, err = io.StringIO(), io.StringIO()
         with (
             patch.dict(os.environ, self.env, clear=True),
-            patch.object(sys, "argv", ["minefleet", *map(str, words)]),
             redirect_stdout(out),
             redirect_stderr(err),
         ):
             try:
-                main()
+                application.run([*map(str, words)])
             except SystemExit as ended:
                 reply = Reply(int(ended.code or 0), out.getvalue(), err.getvalue())
         return _checked(reply, status)
