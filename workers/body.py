@@ -102,8 +102,12 @@ class Body:
         query = {"from": (nearest_to or centre).xyz, "except": _triples(without), "spared": spared}
         found = self._ask(
             "search",
-            names=list(names), centre=centre.xyz, radius=radius, limit=limit,
-            exposed=exposed, side=side and side.vector,
+            names=list(names),
+            centre=centre.xyz,
+            radius=radius,
+            limit=limit,
+            exposed=exposed,
+            side=side and side.vector,
             **query,
         )
         return {cell_at(xyz): name for name, *xyz in found}
@@ -171,7 +175,7 @@ class Body:
 
     def threat(self) -> Threat | None:
         found = self._ask("threat")
-        return found and Threat(**found)  # type: ignore[no-any-return]
+        return Threat(**found) if found else None
 
     def ignore(self, what: str | int, seconds: float) -> None:
         """Keeps a kind of threat, or one mob, from setting off a reflex."""
@@ -222,4 +226,4 @@ def _triples(places: Iterable[Position | Point]) -> list[tuple[float, float, flo
 def _view(found: dict[str, Any]) -> View:
     slots = tuple(stack and Stack(**stack) for stack in found["slots"])
     cursor = found["cursor"] and Stack(**found["cursor"])
-    return View(**found | {"slots": slots, "cursor": cursor})
+    return View(found["id"], slots, cursor, found["own_start"], found["held"], found["properties"])

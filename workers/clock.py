@@ -77,6 +77,6 @@ class Clock:
                 status=Status.TIMED_OUT,
                 code=Code.DEADLINE,
                 message=f"Not done within {round(self._allowed, 1):g} s.",
-                suggestion="`data` says what was done. Send what is left, or allow a longer timeout.",
+                suggestion="`data` says what was done. Send what is left, or allow more time.",
             )
         )

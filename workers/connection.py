@@ -69,7 +69,8 @@ class Connection:
                 return None
             self._left(f"{reason.rstrip('.')}. {mend}".strip(), refusal)
             if refusal is Refusal.FINAL:
-                return self._drop_bridge()
+                self._drop_bridge()
+                return
             was_steady = time.monotonic() - began > _STEADY_SECONDS + _FROZEN_SECONDS
             pause = min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, 0 if was_steady else 2 * pause))
 

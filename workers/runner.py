@@ -25,6 +25,10 @@ _POLL_SECONDS = 0.1
 _TIDY_SECONDS = 0.5
 
 
+class UnknownJob(Exception):
+    """A message that no job record stands behind."""
+
+
 class Runner:
     def __init__(self, stores: Stores, lease: Lease, performer: Performer, app: Any) -> None:
         self._stores = stores
@@ -93,7 +97,7 @@ class Runner:
             try:
                 record = jobs.get(job_id)
                 if record is None or record.order.bot != bot:
-                    raise LookupError(f"{bot} has no job {job_id}. Send jobs with Fleet.submit.")
+                    raise UnknownJob(f"{bot} has no job {job_id}. Send jobs with Fleet.submit.")
                 if record.result.status.final:
                     return record.result
                 if jobs.settle(record, self._lease.token) or self._settle_leftover():

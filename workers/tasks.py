@@ -12,7 +12,7 @@ from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
 
 from .lease import Lease
 from .performer import Performer
-from .runner import Runner
+from .runner import Runner, UnknownJob
 from .stores import Stores, patiently
 
 
@@ -35,8 +35,9 @@ def serve(
             raise JobDidNotSucceed(f"{result.status} ({result.code}): {result.message}")
         return result.message
 
+    expected = (JobDidNotSucceed, UnknownJob)
     for action_type in definitions():
-        app.task(name=action_type, bind=True, typing=False, throws=(JobDidNotSucceed,))(run_job)
+        app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
     signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)
     logging.getLogger("celery").setLevel(logging.WARNING)

@@ -44,13 +44,26 @@ async function place({ bot, land }, { cell }, signal) {
   const found = supportFor(land.terrain(), eyeOf(bot), cell, REACH)
   if (!found) return 'out_of_reach'
   try {
-    bot.setControlState('sneak', found.isUsable)
+    if (found.isUsable) sneak(bot, true)
     // Which way a chest or a stair faces depends on where the server thinks that we look.
     await turnTo(bot, found.aim.point, signal)
     useBlock(bot, found.support, found.aim)
     return await placing(bot, cell, signal)
   } finally {
-    bot.setControlState('sneak', false)
+    if (found.isUsable) sneak(bot, false)
+  }
+}
+
+/**
+ * From 1.21.3 to 1.21.5, mineflayer sends only a packet from which the server reads no sneaking.
+ * @param {import('./session').Bot} bot
+ * @param {boolean} isOn
+ */
+function sneak(bot, isOn) {
+  bot.setControlState('sneak', isOn)
+  if (bot.supportFeature('newPlayerInputPacket') && bot.supportFeature('sneakUsesEntityAction')) {
+    const actionId = isOn ? 'start_sneaking' : 'stop_sneaking'
+    bot._client.write('entity_action', { entityId: bot.entity.id, actionId, jumpBoost: 0 })
   }
 }
 

@@ -47,7 +47,7 @@ def _craft_batch(window: Window, grid: dict[int, str], result: Stack, times: int
     if offered is None or offered.name != result.name:
         raise Failure(
             Code.NO_RECIPE,
-            f"The server does not craft {result.name} from {', '.join(sorted(set(grid.values())))}.",
+            f"The server does not craft {result.name} from {', '.join(set(grid.values()))}.",
             "Its recipes may differ from the game's own. Get the item another way.",
         )
     # What a shift-click cannot stow falls on the ground.

@@ -28,7 +28,8 @@ class Explorer:
     def roam(self) -> None:
         """Over the surface, in a widening spiral."""
         if self._is_underground():
-            return self._climb()
+            self._climb()
+            return
         for _ in SIDES:
             here = self._ahead(_ROAMING_LEG)
             has_moved = walk_towards(self._work, goals.column(here.x, here.z, 6), Gait(budget=8000))

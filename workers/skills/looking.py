@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 from minefleet.errors import hint
 from minefleet.game.names import UnknownName
 from minefleet.geometry import Position
 from minefleet.results import Code
 from minefleet.state import Entity
+from minefleet.store.knowledge import Knowledge
 
 from ..failure import Failure
 from ..work import Work
@@ -44,7 +46,12 @@ def remembered_blocks(work: Work, names: Collection[str]) -> list[Sighting]:
     )
     blocks = work.body.blocks([sighting.position for sighting in noted])
     gone = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and b.name != s.name]
-    work.shared(lambda known: [known.forget_seen(dimension, s.name, s.position) for s in gone])
+    for one in gone:
+        work.shared(
+            partial(
+                Knowledge.forget_seen, dimension=dimension, block=one.name, position=one.position
+            )
+        )
     here = work.body.last_state.position
     return sorted(set(noted) - set(gone), key=lambda s: here.distance_to(s.position.foot))
 

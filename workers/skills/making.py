@@ -92,7 +92,8 @@ class Maker:
             if not (furnace := self.stations.provide(FURNACE)):
                 return None
             if not smelt(work, step, furnace):
-                return self.stations.reject(furnace)
+                self.stations.reject(furnace)
+                return
         work.data["steps"].append(words_for(step))
 
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:

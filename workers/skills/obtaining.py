@@ -48,7 +48,8 @@ class Obtainer(Maker):
         self._keep_fed()
         step = steps[0]
         if not isinstance(step, Mine | Hunt):
-            return super().take_step(steps)
+            super().take_step(steps)
+            return
         self.work.report(f"Next: {words_for(step)}.", always=True)
         self.stations.pack_up()
         if isinstance(step, Hunt):
@@ -91,7 +92,8 @@ class Obtainer(Maker):
             except Failure as failure:
                 if failure.data.get("check") != "tool":
                     raise
-                return miner.collector.collect()
+                miner.collector.collect()
+                return
             legs += 1
             if not self._go_to_remembered(step.blocks, visited):
                 self._search(step.blocks[0], depth, legs)
@@ -134,7 +136,8 @@ class Obtainer(Maker):
             )
         work.report(f"Looking for {what}, now at {work.body.last_state.position.block}.")
         if depth is None:
-            return self._explorer.roam()
+            self._explorer.roam()
+            return
         self._replace_pickaxe()
         work.saved_tools = _PRECIOUS
         try:
@@ -171,4 +174,5 @@ class Obtainer(Maker):
             if mob.kind == "mob" and is_meat and mob.distance < _WIDE / 2:
                 with suppress(Failure):
                     combat.hunt(work, mob)
-                return eating.eat_if_hungry(work, below=_HUNGRY)
+                eating.eat_if_hungry(work, below=_HUNGRY)
+                return

@@ -205,7 +205,7 @@ class Quarry:
             failure = Failure(
                 Code.PROTECTED,
                 f"The logs at {cell} belong to a building, not to a tree.",
-                "Look for trees elsewhere. To take one of these all the same, use mine_at_position.",
+                "Look for trees elsewhere. To take one of these anyway, use mine_at_position.",
             )
             self._refused.update(dict.fromkeys(timber.cells, failure))
             raise failure

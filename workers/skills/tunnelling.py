@@ -32,7 +32,8 @@ class Tunnel:
 
     def extend(self, length: int) -> None:
         if self._direction not in (Direction.UP, Direction.DOWN):
-            return self._bore(length)
+            self._bore(length)
+            return
         while self.advanced < length:
             self._rise() if self._direction is Direction.UP else self._sink()
 
@@ -124,7 +125,8 @@ class Tunnel:
             state = self._work.body.state()
             if state.position.y < top.y - 0.5 and (state.on_ground or state.in_water):
                 self._reach(self._origin.y - self._feet().y)
-                return self._miner.collect_if_due()
+                self._miner.collect_if_due()
+                return
             self._work.body.pause(0.05)
         raise self._blocked()
 

@@ -1,0 +1,231 @@
+"""Arranges and checks the world through server commands alone, so that it works on any server.
+
+With MINEFLEET_TEST_SERVER, MINEFLEET_RCON and MINEFLEET_RCON_PASSWORD set, the bots join that
+server, which must be disposable.
+"""
+
+import itertools
+import os
+import re
+import time
+from collections import Counter
+from contextlib import contextmanager
+
+from minefleet import Fleet
+from minefleet.geometry import Point, Position
+
+PLOT_SPACING = 160
+PROTECTED_Z = (20, 24)
+"""Each plot has a strip in which the fleet may break, place and open nothing."""
+_FAR = 1_000_000
+
+
+def until(condition, seconds=90):
+    """Polls until the condition gives something true, and returns that."""
+    give_up = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < give_up, "the condition never came true"
+        time.sleep(0.03)
+    return value
+
+
+class Theatre:
+    def __init__(self, home, cast=("alice", "bob"), **settings):
+        self.home = home
+        self.outside = os.environ.get("MINEFLEET_TEST_SERVER")
+        process = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+        self.bots = [f"{name}{process}" if self.outside else name for name in cast]
+        self._plots = itertools.count(1 + 1000 * process * bool(self.outside))
+        south, north = PROTECTED_Z
+        settings = {
+            "bots": self.bots,
+            "flower": False,
+            "protected": [{"name": "garden", "corners": [[0, 0, south], [_FAR, 99, north]]}],
+            "containers": [{"corners": [[-_FAR, -64, -_FAR], [_FAR, 320, south - 1]]}],
+            **({"server": self.outside} if self.outside else {"world": {"view_distance": 3}}),
+            **settings,
+        }
+        self.fleet = Fleet.launch(home=home, **settings)
+        for rule in ("doDaylightCycle", "doMobSpawning"):
+            self.fleet.console(f"gamerule {rule} false")
+        self.fleet.console("time set midnight")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.fleet.close()
+
+    @contextmanager
+    def stage(self):
+        stage = Stage(self, PLOT_SPACING * next(self._plots))
+        faults = self.faults()
+        try:
+            yield stage
+        finally:
+            stage.strike()
+        assert self.faults() == faults
+
+    def faults(self):
+        logs = (self.home / "logs").glob("w*.log")
+        lines = [line for log in sorted(logs) for line in log.read_text().splitlines()]
+        return [line for line in lines if re.search(r"\bERROR\b|Traceback|node: \w*Error", line)]
+
+
+class Stage:
+    """Coordinates count from the plot's middle, but y is the world's: the ground is at 63."""
+
+    def __init__(self, theatre, x):
+        self.fleet = theatre.fleet
+        self.bots = theatre.bots
+        self.alice, self.bob = (*theatre.bots, None)[:2]
+        self._x = x
+        self._marks = {}
+        self.run("forceload add ~-24 ~-24 ~39 ~39")
+        if theatre.outside:
+            self._level()
+        self.enter(self.alice)
+
+    def at(self, x, y, z):
+        return Position(x=self._x + x, y=y, z=z)
+
+    def run(self, command):
+        """In the command, ~ counts from the plot's middle."""
+        reply = self.fleet.console(f"execute positioned {self._x} 0 0 run {command}")
+        assert not re.search(r"<--\[HERE\]|not loaded|Too many blocks", reply), reply
+        return reply
+
+    def set(self, x, y, z, block):
+        self.run(f"setblock ~{x} {y} ~{z} {block}")
+        return self.at(x, y, z)
+
+    def fill(self, first, last, block):
+        self.run(f"fill {_relative(first)} {_relative(last)} {block}")
+
+    def summon(self, mob, x, y, z, nbt=""):
+        self.run(f"summon {mob} ~{x} {y} ~{z} {nbt}")
+
+    def chest(self, x, y, z, *stacks, block="chest"):
+        position = self.set(x, y, z, block)
+        for slot, stack in enumerate(stacks):
+            self.run(f"item replace block ~{x} {y} ~{z} container.{slot} with {stack}")
+        return position
+
+    def enter(self, bot, x=0, y=64, z=0):
+        """Brings a bot here, healthy and with empty hands."""
+        until(lambda: self.fleet.bot(bot).online)
+        self.run(f"gamemode survival {bot}")
+        self.run(f"clear {bot}")
+        self.run(f"effect clear {bot}")
+        self.run(f"spawnpoint {bot} ~-20 64 ~-20")
+        self.put(bot, x, y, z)
+        if self.number(bot, "Health") < 20 or self.number(bot, "foodLevel") < 20:
+            self.run(f"effect give {bot} instant_health 1 10")
+            self.run(f"effect give {bot} saturation 1 10")
+            until(lambda: self.number(bot, "Health") == self.number(bot, "foodLevel") == 20)
+            self.run(f"effect clear {bot}")
+        self._marks[bot] = self.fleet.memory(bot, 1)[-1].id
+
+    def put(self, bot, x, y, z):
+        self.run(f"tp {bot} ~{x} {y} ~{z}")
+
+    def give(self, *items, to=None):
+        for item in items:
+            self.run(f"give {to or self.alice} {item}")
+
+    def starve(self, to):
+        self.run(f"effect give {self.alice} hunger 60 120")
+        until(lambda: self.number(self.alice, "foodLevel") <= to)
+        self.run(f"effect clear {self.alice}")
+
+    def submit(self, action_type, bot=None, *, options=None, **parameters):
+        self.tick()
+        action = {"action_type": action_type, **parameters}
+        return self.fleet.submit(bot or self.alice, action, **options or {})
+
+    def do(self, action_type, bot=None, **parameters):
+        return self.submit(action_type, bot, **parameters).wait(240)
+
+    def succeeds(self, action_type, bot=None, **parameters):
+        result = self.do(action_type, bot, **parameters)
+        assert result.success, result
+        return result
+
+    def tick(self, ticks=2):
+        """Waits in game time. A server tells players of a change at the end of its tick."""
+        end = self._game_time() + ticks
+        until(lambda: self._game_time() >= end)
+
+    def holds(self, x, y, z, block):
+        return "passed" in self.run(f"execute if block ~{x} {y} ~{z} {block}")
+
+    def all_hold(self, first, last, block):
+        spans = [range(min(pair), max(pair) + 1) for pair in zip(first, last, strict=True)]
+        return all(self.holds(*cell, block) for cell in itertools.product(*spans))
+
+    def count(self, item, bot=None):
+        found = re.search(r"Found (\d+)", self.run(f"clear {bot or self.alice} {item} 0"))
+        return int(found[1]) if found else 0
+
+    def inventory(self, bot=None):
+        return _items(self.run(f"data get entity {bot or self.alice} Inventory"))
+
+    def contents(self, position):
+        return _items(self.run(f"data get block {position.x} {position.y} {position.z} Items"))
+
+    def position(self, bot=None):
+        """Counted from the plot's middle."""
+        reply = self.run(f"data get entity {bot or self.alice} Pos")
+        x, y, z = map(float, re.findall(r"(-?[\d.]+(?:[eE]-?\d+)?)d", reply))
+        return Point(x=x - self._x, y=y, z=z)
+
+    def number(self, entity, path):
+        reply = self.run(f"data get entity {entity} {path}")
+        return float(re.search(r": (-?[\d.]+)", reply)[1])
+
+    def how_many(self, kind):
+        found = re.search(r"count: (\d+)", self.run(f"execute if entity @e[type={kind},{_HERE}]"))
+        return int(found[1]) if found else 0
+
+    def remembered(self, bot=None, kinds=()):
+        """What the memory has gained since the bot entered."""
+        bot = bot or self.alice
+        mark = _order(self._marks[bot])
+        return [entry for entry in self.fleet.memory(bot, 500, kinds) if _order(entry.id) > mark]
+
+    def strike(self):
+        for bot in self._marks:
+            for job in self.fleet.stop(bot):
+                job.wait(60)
+        self.run(f"kill @e[type=!player,{_HERE}]")
+        self.run("forceload remove ~-24 ~-24 ~39 ~39")
+
+    def _game_time(self):
+        return int(re.search(r"\d+", self.fleet.console("time query gametime"))[0])
+
+    def _level(self):
+        until(lambda: "passed" in self.run("execute if loaded ~-24 64 ~-24 if loaded ~39 64 ~39"))
+        layers = ((48, 55, "stone"), (56, 59, "stone"), (60, 62, "dirt"), (63, 63, "grass_block"))
+        for low, high, block in (*layers, *((y, y + 7, "air") for y in range(64, 96, 8))):
+            self.fill((-24, low, -24), (39, high, 39), block)
+
+
+_HERE = "y=64,distance=..70"
+
+
+def _relative(cell):
+    return "~{} {} ~{}".format(*cell)
+
+
+def _order(entry_id):
+    return tuple(map(int, entry_id.split("-")))
+
+
+def _items(reply):
+    """Totals by name, from a list of stacks in the game's text form."""
+    flat = re.sub(r"components: \{[^{}]*\}", "", reply)
+    totals = Counter()
+    for stack in re.findall(r"\{[^{}]*\}", flat):
+        count = re.search(r"count: (\d+)", stack)
+        totals[re.search(r'id: "minecraft:(\w+)"', stack)[1]] += int(count[1]) if count else 1
+    return dict(totals)

@@ -1,0 +1,29 @@
+from support.stage import until
+
+
+def heard(stage, bot):
+    return [entry.data["message"] for entry in stage.remembered(bot, ["conversation"])]
+
+
+def test_an_idle_bot_remembers_what_another_says(stage):
+    stage.enter(stage.bob)
+    stage.succeeds("chat", message="你好, bob")
+    assert until(lambda: heard(stage, stage.bob)) == heard(stage, stage.alice) == ["你好, bob"]
+
+
+def test_nothing_in_a_message_becomes_a_command(stage):
+    stage.enter(stage.bob)
+    command = f"/give {stage.alice} diamond"
+    stage.run(f"op {stage.alice}")
+    try:
+        stage.succeeds("chat", message=f"{command}\nhi\n  {command}\n{'x' * 256}{command}\n§\x07a")
+    finally:
+        stage.run(f"deop {stage.alice}")
+    until(lambda: len(heard(stage, stage.bob)) == 6)
+    assert stage.inventory() == {}
+
+
+def test_twenty_lines_are_paced_and_not_kicked(stage):
+    lines = [f"line {number}" for number in range(20)]
+    assert stage.succeeds("chat", message="\n".join(lines)).data["lines"] == 20
+    assert heard(stage, stage.alice) == lines
