@@ -4,8 +4,9 @@ import time
 from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import NamedTuple
 
-from rich.console import Group
+from rich.constrain import Constrain
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.table import Table
@@ -14,14 +15,19 @@ from minefleet.errors import FleetUnavailable, MinefleetError, StillRunning
 from minefleet.fleet import Fleet
 from minefleet.job import Job, Outage
 from minefleet.results import Result, Status
-from minefleet.state import BotStatus
 
 from .output import line, note, say, stdout
-from .views import result_line, task_of
+from .views import obstacle, result_line, task_of
 
 _POLL_SECONDS = 0.2
 _QUIET_SECONDS = 2
-"""Without a terminal, progress takes a line each time, so one job reports at most this often."""
+"""Without a terminal, progress takes a line each time, so one bot reports at most this often."""
+
+
+class _News(NamedTuple):
+    text: str
+    jobs_left: int
+    is_trouble: bool = False
 
 
 def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> list[Result]:
@@ -31,50 +37,43 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
     for job in jobs:
         waiting.setdefault(job.bot, deque()).append(job)
     results: dict[str, Result] = {}
-    totals = Counter(job.bot for job in jobs)
-    display = _Board(totals) if stdout.is_interactive and not as_json else _Lines()
+    is_live = stdout.is_interactive and not as_json
+    display = _Board(Counter(job.bot for job in jobs)) if is_live else _Lines()
     outage = Outage()
     with display.shown():
-        while True:
+        while waiting:
             try:
-                for bot, open_jobs in waiting.items():
-                    while open_jobs and (result := open_jobs[0].result()).status.final:
-                        results[open_jobs.popleft().id] = result
+                news = {}
+                for bot, left in list(waiting.items()):
+                    while left and (result := left[0].result()).status.final:
+                        results[left.popleft().id] = result
                         if each:
                             (note if as_json else say)(result_line(result))
-                    display.update(bot, _news(fleet, result) if open_jobs else None, len(open_jobs))
-                if len(results) == len(jobs):
-                    return [results[job.id] for job in jobs]
+                    if left:
+                        news[bot] = _news(fleet, result, len(left))
+                    else:
+                        del waiting[bot]
+                display.show(news)
                 outage.end()
-                with suppress(StillRunning):
-                    next(filter(None, waiting.values()))[0].wait(_POLL_SECONDS)
+                if first := next(iter(waiting.values()), None):
+                    with suppress(StillRunning):
+                        first[0].wait(_POLL_SECONDS)
             except FleetUnavailable as error:
                 if not outage.can_be_waited_out():
                     raise MinefleetError(f"{error} Unfinished jobs stay in the queue.") from None
-                for bot, open_jobs in waiting.items():
-                    if open_jobs:
-                        news = open_jobs[0].id, "Redis does not answer. Trying again."
-                        display.update(bot, news, len(open_jobs))
+                text = "Redis does not answer. Trying again."
+                display.show({bot: _News(text, len(left), True) for bot, left in waiting.items()})
                 time.sleep(_POLL_SECONDS)
+    return [results[job.id] for job in jobs]
 
 
-def obstacle(bot: BotStatus) -> str | None:
-    """Why this bot's jobs cannot start now."""
-    if bot.online:
-        return None
-    if bot.phase == "down":
-        return (
-            f"{bot.name}'s worker is down, so the job waits. "
-            f"Start it with `minefleet up` or `minefleet worker {bot.name}`."
-        )
-    return f"{bot.name} is not in the game ({bot.phase.replace('_', ' ')}). {bot.reason}".strip()
-
-
-def _news(fleet: Fleet, result: Result) -> tuple[str, str]:
+def _news(fleet: Fleet, result: Result, jobs_left: int) -> _News:
     if result.status is Status.RUNNING:
-        return result.job_id, f"{task_of(result)}: {result.message or 'started'}"
-    bot = fleet.bot(result.bot)
-    return result.job_id, obstacle(bot) or f"{task_of(result)}: queued"
+        text = f"{result.action}: {result.message}" if result.message else task_of(result)
+        return _News(text, jobs_left)
+    if reason := obstacle(fleet.bot(result.bot)):
+        return _News(reason, jobs_left, is_trouble=True)
+    return _News(f"{result.action}: Waiting for its turn.", jobs_left)
 
 
 class _Board:
@@ -82,37 +81,42 @@ class _Board:
 
     def __init__(self, totals: Counter[str]) -> None:
         self._totals = totals
-        self._rows: dict[str, tuple[str, str]] = {}
+        self._news: dict[str, _News] = {}
         self._spinner = Spinner("line", style="cyan")
 
     def shown(self) -> AbstractContextManager[object]:
         return Live(console=stdout, transient=True, get_renderable=self._draw)
 
-    def update(self, bot: str, news: tuple[str, str] | None, left: int) -> None:
-        total = self._totals[bot]
-        # Replaced, not changed, because another thread draws it.
-        rows = self._rows | {bot: (f"{total - left + 1}/{total}", news[1] if news else "")}
-        self._rows = {name: row for name, row in rows.items() if row[1]}
+    def show(self, news: dict[str, _News]) -> None:
+        self._news = news
 
-    def _draw(self) -> Group:
+    def _draw(self) -> Constrain:
         table = Table.grid(padding=(0, 1))
-        for bot, (count, text) in self._rows.items():
-            table.add_row(self._spinner, line((bot, "bold")), line((count, "dim")), line(text))
-        return Group(table)
+        for bot, news in self._news.items():
+            total = self._totals[bot]
+            table.add_row(
+                self._spinner,
+                line((bot, "bold")),
+                line((f"{total - news.jobs_left + 1}/{total}", "dim")),
+                line((news.text, "yellow" if news.is_trouble else "")),
+            )
+        # Leaves room for the ^C that the terminal echoes, which would otherwise wrap.
+        return Constrain(table, stdout.width - 3)
 
 
 class _Lines:
-    """For logs and pipes: a line on stderr when there is something new."""
+    """For logs and pipes: a line on stderr now and then, and at once when there is trouble."""
 
     def __init__(self) -> None:
-        self._told: dict[str, tuple[tuple[str, str], float]] = {}
+        self._told: dict[str, tuple[str, float]] = {}
 
     def shown(self) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def update(self, bot: str, news: tuple[str, str] | None, left: int) -> None:
-        last, when = self._told.get(bot, (("", ""), 0))
+    def show(self, news: dict[str, _News]) -> None:
         now = time.monotonic()
-        if news and news != last and (news[0] != last[0] or now - when > _QUIET_SECONDS):
-            self._told[bot] = news, now
-            note((f"{'...':<11} {bot} {news[1]}", "dim"))
+        for bot, (text, _, is_trouble) in news.items():
+            last, when = self._told.setdefault(bot, ("", now))
+            if text != last and (is_trouble or now - when > _QUIET_SECONDS):
+                self._told[bot] = text, now
+                note((f"{'...':<11} {bot}{':' if is_trouble else ''} {text}", "dim"))

@@ -12,7 +12,7 @@ from minefleet.state import BotStatus, FleetStatus
 from minefleet.store.database import without_password
 from minefleet.store.memory import Entry, Kind
 
-from .output import columns, line, say
+from .output import columns, line, note, say
 
 _STATUS_STYLES = {
     Status.QUEUED: "dim",
@@ -87,6 +87,23 @@ def phase_of(bot: BotStatus) -> tuple[str, str]:
 
 def bot_line(bot: BotStatus) -> Text:
     return line((bot.name, "bold"), ": ", phase_of(bot), f". {bot.reason}" if bot.reason else "")
+
+
+def obstacle(bot: BotStatus) -> str | None:
+    """Why this bot's jobs cannot start now."""
+    if bot.online:
+        return None
+    if bot.phase == "down":
+        return (
+            "Its worker is down, so its jobs wait. "
+            f"Start it with `minefleet up` or `minefleet worker {bot.name}`."
+        )
+    return f"Not in the game ({phase_of(bot)[0]}). {bot.reason}".strip()
+
+
+def warn_if_absent(bot: BotStatus) -> None:
+    if reason := obstacle(bot):
+        note((f"{bot.name}: {reason}", "yellow"))
 
 
 def show_addresses(status: FleetStatus) -> None:

@@ -16,7 +16,7 @@ from minefleet.local import toolchain
 from minefleet.local.home import Home
 
 from ..output import FAILED, AsJson, columns, print_json
-from ..progress import obstacle
+from ..views import obstacle
 
 _INSTALL_MB = 1200
 _STYLES = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -83,7 +83,13 @@ def _folder(name: str, path: Path, variable: str, megabytes: int) -> Check:
 
 def _fleet() -> Iterator[Check]:
     try:
-        if not (os.environ.get("MINEFLEET_REDIS_URL") or Home().read().processes):
+        home = Home()
+        was_started = bool(home.read().processes)
+        if was_started and not home.is_running():
+            mend = "`minefleet down` ends what is left, and `minefleet up` starts it again."
+            yield Check("fleet", "problem", f"It did not stop in order. {mend}")
+            return
+        if not (was_started or os.environ.get("MINEFLEET_REDIS_URL")):
             yield Check("fleet", "note", "None is running. Start one with `minefleet up`.")
             return
         with Fleet.connect() as fleet:

@@ -9,8 +9,8 @@ from minefleet.fleet import Fleet
 from minefleet.results import Status
 
 from ..output import FAILED, AsJson, note, print_json, say
-from ..progress import obstacle, watch
-from ..views import result_line, show_result
+from ..progress import watch
+from ..views import result_line, show_result, warn_if_absent
 
 _STOPPING_SECONDS = 30
 
@@ -26,8 +26,8 @@ def job(
     with Fleet.connect() as fleet:
         found = fleet.job(job_id)
         (result,) = watch(fleet, [found], as_json=as_json, each=False) if wait else [found.result()]
-        if result.status is Status.QUEUED and (reason := obstacle(fleet.bot(result.bot))):
-            note((reason, "yellow"))
+        if result.status is Status.QUEUED:
+            warn_if_absent(fleet.bot(result.bot))
     (print_json if as_json else show_result)(result)
     if wait and not result.success:
         raise Exit(FAILED)

@@ -13,8 +13,8 @@ from minefleet.results import Result
 
 from ..arguments import read_action
 from ..output import FAILED, AsJson, columns, note, print_json, say
-from ..progress import obstacle, watch
-from ..views import show_result, task_of
+from ..progress import watch
+from ..views import show_result, task_of, warn_if_absent
 
 NoWait = Annotated[bool, Option("--no-wait", help="Return as soon as it is queued.")]
 
@@ -43,7 +43,10 @@ def do(
     parsed = read_action(action, pairs or [])
     with Fleet.connect() as fleet:
         job = fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)
-        (result,) = _leave(fleet, [job]) if no_wait else _see_through(fleet, [job], as_json, False)
+        if no_wait:
+            (result,) = _leave(fleet, [job])
+        else:
+            (result,) = _see_through(fleet, [job], as_json, each=False)
     if as_json:
         print_json(result)
     elif no_wait:
@@ -65,7 +68,7 @@ def run(
     """Run a file of jobs, and wait for them all. Ctrl-C cancels what is left."""
     with Fleet.connect() as fleet:
         jobs = fleet.submit_file(file, bot)
-        results = _leave(fleet, jobs) if no_wait else _see_through(fleet, jobs, as_json, True)
+        results = _leave(fleet, jobs) if no_wait else _see_through(fleet, jobs, as_json, each=True)
     if as_json:
         print_json(results)
     elif no_wait:
@@ -78,11 +81,12 @@ def run(
 
 
 def _leave(fleet: Fleet, jobs: Sequence[Job]) -> list[Result]:
-    _warn_of_absent_bots(fleet, jobs)
+    for name in dict.fromkeys(job.bot for job in jobs):
+        warn_if_absent(fleet.bot(name))
     return [job.result() for job in jobs]
 
 
-def _see_through(fleet: Fleet, jobs: Sequence[Job], as_json: bool, each: bool) -> list[Result]:
+def _see_through(fleet: Fleet, jobs: Sequence[Job], as_json: bool, *, each: bool) -> list[Result]:
     try:
         return watch(fleet, jobs, as_json=as_json, each=each)
     except KeyboardInterrupt:
@@ -91,9 +95,3 @@ def _see_through(fleet: Fleet, jobs: Sequence[Job], as_json: bool, each: bool) -
             job.cancel()
         note("Cancelled.")
         raise
-
-
-def _warn_of_absent_bots(fleet: Fleet, jobs: Sequence[Job]) -> None:
-    for name in dict.fromkeys(job.bot for job in jobs):
-        if reason := obstacle(fleet.bot(name)):
-            note((reason, "yellow"))

@@ -100,7 +100,7 @@ def test_mine_in_direction_leaves_a_tunnel_and_shows_its_progress_on_a_terminal(
         while more := stream.read(4096):
             shown += more
     finish(process)
-    assert b"mine_in_direction direction=+x count=20: " in shown and b"succeeded" in shown
+    assert b" of 20" in shown and b"succeeded" in shown
     assert all(is_block(shell, f"{x} {y} -20", "air") for x in range(-19, 1) for y in (64, 65))
     assert all(is_block(shell, at, "stone") for at in ("1 64 -20", "0 66 -20", "0 64 -21"))
 

@@ -126,7 +126,7 @@ def test_only_the_json_status_has_the_redis_password(shell):
 
 def test_a_job_for_a_bot_without_a_worker_waits_and_the_command_says_so(shell):
     reply = shell("do", "ALICE", "observe", "--no-wait")
-    assert "alice's worker is down, so the job waits" in reply.err
+    assert "alice: Its worker is down, so its jobs wait" in reply.err
     assert shell.json("job", reply.out.strip())["status"] == "queued"
     assert queued(shell) == {"alice": 1}
 
