@@ -8,7 +8,7 @@ from minefleet import Fleet, FleetUnavailable, Status, StillRunning
 from minefleet.actions import Chat, Move, Observe, Wait
 from minefleet.local.home import Home
 from minefleet.local.processes import is_alive
-from support.shell import until
+from support.stage import until
 
 pytestmark = pytest.mark.xdist_group("the Python client")
 

@@ -9,7 +9,8 @@ import pytest
 import requests
 
 from minefleet.orchestrator.commands import demo
-from support.shell import ROOT, Shell, finish, until
+from support.shell import ROOT, Shell, finish
+from support.stage import until
 
 pytestmark = pytest.mark.xdist_group("commands in the game")
 

@@ -5,7 +5,8 @@ import os
 import signal
 
 from minefleet.local.processes import free_port
-from support.shell import Shell, empty_redis, finish, read_until, until
+from support.shell import Shell, empty_redis, finish, read_until
+from support.stage import until
 
 
 def test_after_down_and_up_the_memory_the_world_and_the_queue_are_there(tmp_path):

@@ -5,12 +5,11 @@ import json
 import os
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from unittest.mock import patch
 
 import psutil
@@ -27,10 +26,8 @@ from minefleet.store.roster import Roster
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = Path(sys.executable).with_name("minefleet")
-PATIENCE = 120
 
 _MARK = "STARTED_BY_TEST_IN"
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -118,7 +115,7 @@ class Shell:
 
 
 def finish(process: "subprocess.Popen[str]", status: int | None = 0) -> Reply:
-    out, err = process.communicate(timeout=2 * PATIENCE)
+    out, err = process.communicate(timeout=240)
     return _checked(Reply(process.returncode, out or "", err or ""), status)
 
 
@@ -130,14 +127,6 @@ def read_until(stream: Any, wanted: str) -> str:
         if wanted in line:
             return text
     raise AssertionError(f"The output ended without {wanted!r}:\n{text}")
-
-
-def until(condition: Callable[[], _T]) -> _T:
-    give_up = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < give_up, "the condition never came true"
-        time.sleep(0.1)
-    return value
 
 
 @contextmanager
