@@ -66,7 +66,7 @@ class Connection:
                 refusal = Refusal.FINAL if failed_starts >= _FAILED_STARTS else Refusal.PASSING
                 reason, mend = str(error), ""
             if self._closed.is_set():
-                return None
+                return
             self._left(f"{reason.rstrip('.')}. {mend}".strip(), refusal)
             if refusal is Refusal.FINAL:
                 self._drop_bridge()

@@ -18,6 +18,7 @@ PLOT_SPACING = 160
 PROTECTED_Z = (20, 24)
 """Each plot has a strip in which the fleet may break, place and open nothing."""
 _FAR = 1_000_000
+_WORLD = {"view_distance": 3, "spawn_protection": 8}
 
 
 def until(condition, seconds=90):
@@ -42,7 +43,7 @@ class Theatre:
             "flower": False,
             "protected": [{"name": "garden", "corners": [[0, 0, south], [_FAR, 99, north]]}],
             "containers": [{"corners": [[-_FAR, -64, -_FAR], [_FAR, 320, south - 1]]}],
-            **({"server": self.outside} if self.outside else {"world": {"view_distance": 3}}),
+            **({"server": self.outside} if self.outside else {"world": _WORLD}),
             **settings,
         }
         self.fleet = Fleet.launch(home=home, **settings)

@@ -9,6 +9,7 @@ from minefleet.state import Entity, GameState
 
 from ..body import Blow, resumed
 from ..failure import Failure
+from ..percepts import Threat
 from ..work import Work
 from . import eating, goals, hands
 from .chasing import close_in
@@ -30,32 +31,44 @@ def stance_towards(mob: str, state: GameState) -> Literal["fight", "flee"]:
 
 
 def defend(work: Work, entity_id: int) -> str | None:
-    """The reflex. Returns what happened, or None when nothing did."""
+    """The reflex. It keeps to one mob, and returns what happened, or None when nothing did."""
     body = work.body
     give_up = time.monotonic() + _LONGEST_FIGHT
-    blows, fruitless, name, is_cornered = 0, 0, "mob", False
-    while (mob := entity_by_id(work, entity_id)) and time.monotonic() < give_up:
-        name = mob.name
-        if not is_cornered and stance_towards(name, body.state()) == "flee":
+    blows, fruitless, is_cornered = 0, 0, False
+    if (mob := entity_by_id(work, entity_id)) is None:
+        return None
+    while time.monotonic() < give_up and fruitless < 2 and mob.distance <= _SAFE_DISTANCE:
+        if not is_cornered and stance_towards(mob.name, body.state()) == "flee":
             if walk(work, goals.away(mob.position, _SAFE_DISTANCE), Gait(hurry=True, budget=4000)):
                 eating.eat_if_hungry(work, below=18)
-                return f"Fled from a {name}."
+                return f"Fled from a {mob.name}."
             is_cornered = True
-        blow = _strike(work, mob, ticks=10)
-        if blow == "dead":
-            return f"Fought a {name} and killed it."
-        blows += blow == "struck"
-        threat = body.threat()
-        if threat and threat.entity != entity_id:
-            return f"Fought a {name}." if blows else None
-        if blow == "out_of_reach":
-            fruitless += not close_in(work, mob, _STRIKING_DISTANCE)
-            if fruitless >= 2 or mob.distance > _SAFE_DISTANCE:
+        match _strike(work, mob, ticks=10):
+            case "dead":
+                return f"Fought a {mob.name} and killed it."
+            case "gone":
                 break
-    if mob is None and blows and body.attack(entity_id, 0, 1) == "dead":
-        return f"Fought a {name} and killed it."
+            case "struck":
+                blows += 1
+            case "out_of_reach" if not _is_worse(work, body.threat(), entity_id, any_mob=True):
+                fruitless += not close_in(work, mob, _STRIKING_DISTANCE)
+            case _:
+                return None
+        if _is_worse(work, body.threat(), entity_id, any_mob=False):
+            return None
+        mob = entity_by_id(work, entity_id) or mob
     body.ignore(entity_id, _RESPITE)
-    return f"Fought a {name}, which got away." if blows else None
+    return f"Fought a {mob.name}, which got away." if blows else None
+
+
+def _is_worse(work: Work, threat: Threat | None, entity_id: int, *, any_mob: bool) -> bool:
+    """Whether another threat should take the place of the mob that is being fought."""
+    if threat is None or threat.entity == entity_id:
+        return False
+    if threat.entity is None or any_mob:
+        return True
+    other = entity_by_id(work, threat.entity)
+    return other is not None and other.name in _NEVER_FOUGHT
 
 
 def hunt(work: Work, mob: Entity) -> None:

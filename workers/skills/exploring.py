@@ -38,7 +38,7 @@ class Explorer:
             root = math.isqrt(self._legs)
             self._turns += not has_moved or self._legs in (root * root, root * (root + 1))
             if has_moved:
-                return None
+                return
         self._climb()
 
     def prospect(self, depth: int) -> None:

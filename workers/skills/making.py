@@ -86,11 +86,11 @@ class Maker:
         if isinstance(step, Craft):
             table = self.stations.provide(TABLE) if step.needs_table else None
             if step.needs_table and not table:
-                return None
+                return
             craft(work, step, table)
         elif isinstance(step, Smelt):
             if not (furnace := self.stations.provide(FURNACE)):
-                return None
+                return
             if not smelt(work, step, furnace):
                 self.stations.reject(furnace)
                 return

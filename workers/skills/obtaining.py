@@ -168,7 +168,7 @@ class Obtainer(Maker):
         work = self.work
         eating.eat_if_hungry(work, below=_HUNGRY)
         if work.body.last_state.food > eating.STARVING:
-            return None
+            return
         for mob in work.body.entities():
             is_meat = any(is_food(item, work.registry) for item in mob_yields(mob.name))
             if mob.kind == "mob" and is_meat and mob.distance < _WIDE / 2:

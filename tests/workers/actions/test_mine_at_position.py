@@ -98,3 +98,12 @@ def test_a_protected_region_holds_even_with_force(stage):
     assert result.code == "PROTECTED"
     assert "garden" in result.message
     assert stage.holds(0, 63, PROTECTED_Z[0], "grass_block")
+
+
+@pytest.mark.practice_world
+def test_spawn_protection_is_a_refusal_by_the_server(stage):
+    stage.run(f"tp {stage.alice} 0 64 0")
+    result = stage.do("mine_at_position", x=2, y=63, z=0)
+    assert (result.status, result.code, result.data["mined"]) == ("failed", "DIG_ERROR", 0)
+    assert "server refused" in result.message
+    assert "passed" in stage.run("execute if block 2 63 0 grass_block")
