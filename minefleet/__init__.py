@@ -4,7 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, StillRunning
+    from minefleet.errors import (
+        BadInput,
+        FleetUnavailable,
+        MinefleetError,
+        StillRunning,
+        WorkerDown,
+    )
     from minefleet.fleet import Fleet
     from minefleet.geometry import Position
     from minefleet.job import Job
@@ -23,6 +29,7 @@ __all__ = [
     "Result",
     "Status",
     "StillRunning",
+    "WorkerDown",
 ]
 
 

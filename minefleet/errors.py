@@ -38,6 +38,10 @@ class StillRunning(MinefleetError, TimeoutError):
     """The wait for a job ran out. The job itself goes on."""
 
 
+class WorkerDown(StillRunning):
+    """A job's bot has had no worker for long. The job stays queued."""
+
+
 def hint(given: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest valid choice, or else all of them."""
     by_folded = {choice.casefold(): choice for choice in choices}

@@ -6,6 +6,7 @@ import os
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +31,32 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
-    encoding = next((name for mark, name in _MARKS if raw.startswith(mark)), "utf-8")
     try:
-        text = raw.decode(encoding)
+        text = raw.decode(_encoding_of(raw))
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{path}, line {line}: this is not UTF-8 text. Save it as UTF-8.") from None
     if "\0" in text:
         raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
+    """Like `read_text`, a line at a time, for a file of any size."""
+    try:
+        with Path(path).open("rb") as file:
+            encoding = _encoding_of(file.read(4))
+        with Path(path).open(encoding=encoding) as lines:
+            while line := lines.readline(MAX_FILE_BYTES):
+                yield line.lstrip("\ufeff")
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _encoding_of(start: bytes) -> str:
+    return next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8")
 
 
 def parse_json(text: str, source: str, *, line: int | None = None) -> Any:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from minefleet.actions.base import Action
 from minefleet.actions.catalogue import parse_action
@@ -15,7 +15,7 @@ from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.rcon import Rcon
 from minefleet.results import Result
-from minefleet.settings import DEFAULT_FLEET
+from minefleet.settings import DEFAULT_FLEET, BotSettings
 from minefleet.state import BotStatus, FleetStatus, GameState
 from minefleet.store.database import Database, without_password
 from minefleet.store.jobs import Jobs, Order
@@ -169,6 +169,29 @@ class Fleet:
         return [self._handle(job_id, name) for job_id in dict.fromkeys(ids[::-1])]
 
     @_explained
+    def add_bots(self, names: Sequence[str], *, wait: bool = True) -> list[BotStatus]:
+        """Has a running `up` of this fleet start a worker for each bot that has none."""
+        names = [names] if isinstance(names, str) else names
+        known = {bot.name.lower(): bot for bot in self._roster.bots()}
+        bots = [BotSettings.read(name, "The bot") for name in names]
+        added = [self._roster.enrol(known.get(bot.name.lower(), bot)).name for bot in bots]
+        for name in added:
+            if self._roster.status(name).phase == "down":
+                self._roster.request_worker(name)
+        if wait:
+            from minefleet.local.arrival import await_newcomers
+
+            await_newcomers(self._roster, added)
+        return [self._roster.status(name) for name in added]
+
+    @_explained
+    def remove_bot(self, bot: str) -> None:
+        """Cancels its jobs and has its worker stop, on whichever machine. Its memory is kept."""
+        name = self._roster.find(bot).name
+        self.stop(name)
+        self._roster.retire(name)
+
+    @_explained
     def bot(self, name: str) -> BotStatus:
         return self._roster.status(self._roster.find(name).name)
 
@@ -219,6 +242,21 @@ class Fleet:
                 after = entry.id
                 if entry.kind in wanted:
                     yield entry
+
+    @_explained
+    def export_memory(self, file: TextIO, bots: Sequence[str] = ()) -> int:
+        """Writes these bots' memories, or all, and what the fleet knows. Returns the entries."""
+        from minefleet.archive import export
+
+        names = [*map(self._with_memory, bots)] or [bot.name for bot in self._roster.bots()]
+        return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file)
+
+    @_explained
+    def import_memory(self, path: FilePath) -> dict[str, int]:
+        """Adds what an export holds and the fleet lacks. Returns each bot's new entries."""
+        from minefleet.archive import restore
+
+        return restore(self._memory, self._knowledge(), path)
 
     @_explained
     def locations(self) -> list[Location]:

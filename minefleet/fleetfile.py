@@ -12,7 +12,7 @@ from minefleet.files import read_toml
 from minefleet.settings import FleetSettings
 from minefleet.validation import fold
 
-_SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator"}
+_SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
 
 
 class _Environment(BaseSettings):
@@ -24,6 +24,7 @@ class _Environment(BaseSettings):
     server_version: str | None = None
     rcon: str | None = None
     rcon_password: str | None = None
+    web_password: str | None = None
 
     def as_layer(self) -> dict[str, Any]:
         return {
@@ -31,6 +32,7 @@ class _Environment(BaseSettings):
             "redis_url": self.redis_url,
             "server": {"address": self.server, "version": self.server_version},
             "rcon": {"address": self.rcon, "password": self.rcon_password},
+            "web": {"password": self.web_password},
         }
 
 

@@ -5,14 +5,17 @@ import time
 from collections.abc import Generator
 from typing import Any
 
-from minefleet.errors import BadInput, FleetUnavailable, StillRunning
+from minefleet.errors import BadInput, FleetUnavailable, StillRunning, WorkerDown
 from minefleet.results import Result
 from minefleet.store.database import Database
 from minefleet.store.jobs import JobRecord, Jobs
+from minefleet.store.roster import Roster
 from minefleet.validation import shorten
 
 OUTAGE_SECONDS = 60
 """How long a wait outlasts a Redis that does not answer."""
+WORKER_SECONDS = 120
+"""How long a wait without a timeout outlasts a bot that is out of the game."""
 
 
 class Outage:
@@ -36,6 +39,7 @@ class Job:
         self.bot = bot
         self._database = database
         self._jobs = jobs
+        self._attended_at = 0.0
 
     def result(self) -> Result:
         """The job as it is now: queued, running with its progress, or ended."""
@@ -45,7 +49,11 @@ class Job:
             return (self._record() if self._jobs.settle(record) else record).result
 
     def wait(self, timeout: float | None = None) -> Result:
-        """Blocks until the job has ended. After `timeout` seconds, raises StillRunning."""
+        """Blocks until the job has ended. After `timeout` seconds, raises StillRunning.
+
+        Without a timeout, raises WorkerDown when the bot has been out of the game for 2 minutes.
+        """
+        self._attended_at = time.monotonic()
         give_up = time.monotonic() + (math.inf if timeout is None else timeout)
         outage = Outage()
         while True:
@@ -54,6 +62,8 @@ class Job:
                     self._jobs.await_end(self.id, min(1, give_up - time.monotonic()))
                 if (result := self.result()).status.final:
                     return result
+                if timeout is None:
+                    self._check_on_worker()
             except FleetUnavailable:
                 if time.monotonic() > give_up or not outage.can_be_waited_out():
                     raise
@@ -77,16 +87,31 @@ class Job:
 
         # Polls, so that a thousand awaited jobs do not hold a thousand threads.
         pause, outage = 0.01, Outage()
+        self._attended_at = time.monotonic()
         while True:
             try:
                 if (result := await asyncio.to_thread(self.result)).status.final:
                     return result
+                if pause > 0.2:
+                    await asyncio.to_thread(self._check_on_worker)
                 outage.end()
             except FleetUnavailable:
                 if not outage.can_be_waited_out():
                     raise
             await asyncio.sleep(pause)
             pause = min(0.25, pause * 1.5)
+
+    def _check_on_worker(self) -> None:
+        with self._database.explained():
+            bot = Roster(self._database).status(self.bot)
+        if bot.phase in ("online", "signing_in"):
+            self._attended_at = time.monotonic()
+        elif time.monotonic() - self._attended_at > WORKER_SECONDS:
+            why = bot.reason or f"Start its worker with `minefleet worker {self.bot}`."
+            raise WorkerDown(
+                f"{self.bot} has been out of the game for {WORKER_SECONDS:g} s. {why} "
+                f"Job {self.id} stays queued: wait again, or cancel it."
+            )
 
     def _record(self) -> JobRecord:
         return find_record(self._jobs, self.id)

@@ -1,6 +1,7 @@
 """Everything that a fleet file can say."""
 
 import re
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -61,6 +62,24 @@ def _bot_list(given: Any) -> Any:
     return given
 
 
+def _listening_address(address: str) -> str:
+    try:
+        return str(ip_address(address.strip()))
+    except ValueError:
+        raise ValueError(
+            f"should be an IP address, such as 0.0.0.0, not {shorten(address)}"
+        ) from None
+
+
+def _password(password: str) -> str:
+    if not re.fullmatch(r"[\w.~+/=-]{12,200}", password, re.ASCII):
+        raise ValueError("should be 12 or more letters, digits or . _ - ~ + / =")
+    return password
+
+
+PlayerName = Annotated[str, AfterValidator(_player_name)]
+ListeningAddress = Annotated[str, AfterValidator(_listening_address)]
+Port = Annotated[int, Field(ge=0, le=65535), NoBoolean]
 Address = Annotated[str, AfterValidator(_address)]
 FleetName = Annotated[str, AfterValidator(_fleet_name)]
 Auth = Annotated[Literal["offline", "microsoft"], AnyCase]
@@ -69,7 +88,7 @@ _Pause = Annotated[float, Field(ge=0, le=60), NoBoolean]
 
 
 class BotSettings(Input):
-    name: Annotated[str, AfterValidator(_player_name)]
+    name: PlayerName
     auth: Auth | None = None
     """Left out, the server's."""
     account: str | None = None
@@ -123,6 +142,33 @@ class WorldSettings(Input):
         return {"generator": given} if isinstance(given, str) else given
 
 
+class WebSettings(Input):
+    """How the fleet's web pages are served."""
+
+    listen: ListeningAddress = "127.0.0.1"
+    password: Annotated[str, AfterValidator(_password)] | None = Field(default=None, repr=False)
+    flower_port: Port = 0
+    """With 0, a free one."""
+
+    @property
+    def is_exposed(self) -> bool:
+        return not ip_address(self.listen).is_loopback
+
+    @property
+    def host(self) -> str:
+        """Where a browser on this machine finds them."""
+        address = ip_address(self.listen)
+        if address.is_unspecified:
+            return "127.0.0.1" if address.version == 4 else "[::1]"
+        return self.listen if address.version == 4 else f"[{self.listen}]"
+
+    @model_validator(mode="after")
+    def _is_guarded(self) -> Self:
+        if self.is_exposed and not self.password:
+            raise ValueError("to listen beyond this machine, set MINEFLEET_WEB_PASSWORD")
+        return self
+
+
 class Retention(Input):
     memory_entries: Annotated[int, Field(ge=100, le=10_000_000), NoBoolean] = 100_000
     """For each bot. Older entries are dropped."""
@@ -162,7 +208,10 @@ class FleetSettings(SharedSettings):
     redis_url: str | None = Field(default=None, repr=False)
     """Left out, a Redis is started."""
     world: WorldSettings = WorldSettings()
+    workers: bool = True
+    """False leaves the bots to `minefleet worker`, on other machines or in containers."""
     flower: bool = True
+    web: WebSettings = WebSettings()
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -171,6 +220,8 @@ class FleetSettings(SharedSettings):
             raise ValueError(f"the bot {twice} is named twice. Give each bot its own name")
         if self.server.address and self.world != WorldSettings():
             raise ValueError("world and seed set up the practice world. Drop them, or the server")
+        if not self.workers and not (self.redis_url and self.server.address):
+            raise ValueError("workers elsewhere need a redis_url and a server that they can reach")
         if self.rcon.address and not self.server.address:
             raise ValueError("rcon belongs to an outside server. Name that server too")
         if self.rcon.address and not self.rcon.password:

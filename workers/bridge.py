@@ -55,7 +55,7 @@ class Bridge:
         self._token = secrets.token_hex(24)
         self._port = 0
         self._idle: deque[HTTPConnection] = deque()
-        self._last_lines: deque[str] = deque(maxlen=15)
+        self._last_lines: deque[str] = deque(maxlen=60)
         self._logger = threading.Thread(target=self._copy_log, daemon=True)
         self._logger.start()
         self._tell(json.dumps({"token": self._token}))
@@ -71,7 +71,7 @@ class Bridge:
         if not line:
             self._logger.join(2)
             errors = [line for line in self._last_lines if "Error" in line]
-            said = " ".join(errors or self._last_lines) or "nothing"
+            said = " ".join(errors or list(self._last_lines)[-5:]) or "nothing"
             raise SetupError(
                 f"Node ended before the bridge was ready, and said: {said}. If a package is "
                 f"missing, delete {toolchain.packages_directory()} and start again."

@@ -131,7 +131,7 @@ class Connection:
 
     def _settle_in(self, bridge: Bridge, username: str) -> None:
         settings, own = self._stores.settings, self._stores.own
-        game = Game(bridge.call("registry", timeout=60), settings.language_files)
+        game = Game(bridge.call("registry", timeout=60), patiently(self._stores.roster.languages))
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
         bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
         for line in (*settings.server.join_commands, *own.join_commands):

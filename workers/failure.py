@@ -1,4 +1,4 @@
-"""How an action says that it cannot go on."""
+"""How an action, or a worker, says that it cannot go on."""
 
 from typing import Any
 
@@ -14,3 +14,7 @@ class Failure(Exception):
         self.message = message
         self.suggestion = suggestion
         self.data = data
+
+
+class Stuck(Exception):
+    """Only a fresh start of the worker helps."""

@@ -1,7 +1,6 @@
 """What is known about the game version that the bot has joined."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from minefleet.game.food import is_food
@@ -10,10 +9,11 @@ from minefleet.game.registry import Registry
 
 
 class Game:
-    def __init__(self, described: dict[str, Any], language_files: Sequence[Path]) -> None:
+    def __init__(
+        self, described: dict[str, Any], languages: Iterable[Mapping[tuple[str, str], str]]
+    ) -> None:
         self.registry = Registry.from_json(described)
-        # On another machine, the fleet's language files may not be there.
-        self.names = Names(self.registry, [path for path in language_files if path.exists()])
+        self.names = Names(self.registry, languages)
 
     def lore(self) -> dict[str, list[str]]:
         """What the bridge needs in order to describe the state and to notice danger."""

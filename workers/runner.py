@@ -15,6 +15,7 @@ from minefleet.store.broker import deliver
 from minefleet.store.jobs import JobRecord, Order
 
 from .clock import CANCELLED, SHUTTING_DOWN
+from .failure import Stuck
 from .lease import Lease
 from .performer import Performer
 from .stores import Stores, patiently
@@ -23,6 +24,8 @@ log = logging.getLogger("minefleet.worker")
 
 _POLL_SECONDS = 0.1
 _TIDY_SECONDS = 0.5
+_MOST_UNANSWERED = 10
+_STALE_STREAK = 3
 
 
 class UnknownJob(Exception):
@@ -40,17 +43,23 @@ class Runner:
         self._too_early: set[str] = set()
         """Jobs whose message came before their turn, and must be sent again."""
         self._unattended: str | None = None
+        self._unanswered = 0
+        """Messages that the worker has sent itself since one last arrived."""
+        self._stale = 0
+        """Messages since a job last started. A cleared queue leaves thousands behind."""
 
     def run(self, job_id: str) -> Result | None:
         """How the job ended, now or earlier. None when it is not its turn."""
         with self._busy:
-            self._unattended = None
+            self._unattended, self._unanswered = None, 0
+            self._stale += 1
             self._too_early.discard(job_id)
             result = self._see_through(job_id)
-            if self._too_early:
+            is_behind_stale = self._stale > 0 and self._stale % _STALE_STREAK == 0
+            if self._too_early or is_behind_stale:
                 with suppress(RedisError):
                     head = self._stores.jobs.next_of(self._stores.bot)
-                    if head and (result is None or head in self._too_early):
+                    if head and (result is None or is_behind_stale or head in self._too_early):
                         self._send_again(head)
             return result
 
@@ -85,8 +94,10 @@ class Runner:
             if head is None:
                 self._too_early.clear()
             elif head == self._unattended and self._performer.is_ready:
+                if (unanswered := self._unanswered + 1) > _MOST_UNANSWERED:
+                    raise Stuck("Celery has stopped delivering messages.")
                 self._send_again(head)
-                head = None
+                head, self._unanswered = None, unanswered
             self._unattended = head
         finally:
             self._busy.release()
@@ -122,13 +133,8 @@ class Runner:
         ended = {job: status for job, status in earlier.items() if status and status.final}
         unmet = [job for job, status in ended.items() if status is not Status.SUCCEEDED]
         if unmet and not order.always:
-            outcome = Outcome(
-                status=Status.CANCELLED,
-                code=Code.SKIPPED,
-                message=f"Skipped, because job {unmet[0]} ended as {ended[unmet[0]]}.",
-                suggestion="Mend that job, or mark this one `always`.",
-            )
-            jobs.finish(order, outcome, expected=Status.QUEUED)
+            if cause := jobs.get(unmet[0]):
+                jobs.finish(order, _skipped_because_of(cause.result), expected=Status.QUEUED)
         elif awaited := [job for job, status in earlier.items() if status and not status.final]:
             # Its own worker may be gone.
             if not jobs.await_end(awaited[0], 3 * _POLL_SECONDS) and (
@@ -157,6 +163,7 @@ class Runner:
             if claim != "started":
                 self._stopping.wait(_POLL_SECONDS if claim == "no_lease" else 0)
                 return
+            self._stale = 0
             log.info("%s starts: %s", order.id, order)
             outcome, after = self._performer.perform(work, order)
             log.info("%s %s: %s", order.id, outcome.status, outcome.message)
@@ -184,3 +191,14 @@ class Runner:
             # A failure leaves the job unattended, which `tidy` notices.
             with suppress(KombuError, OSError):
                 deliver(self._app, [record.order], ahead=True)
+
+
+def _skipped_because_of(cause: Result) -> Outcome:
+    """Down a chain of skipped jobs, each names the one that failed first."""
+    why = f"{cause.bot}'s {cause.action} (job {cause.job_id}) ended as {cause.status}"
+    return Outcome(
+        status=Status.CANCELLED,
+        code=Code.SKIPPED,
+        message=cause.message if cause.code == Code.SKIPPED else f"Skipped, because {why}.",
+        suggestion="Mend that job, or mark this one `always`.",
+    )

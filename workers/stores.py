@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from redis import RedisError
 
+from minefleet.errors import BadInput
 from minefleet.store.database import Database
 from minefleet.store.jobs import Jobs
 from minefleet.store.knowledge import Knowledge
@@ -30,7 +31,10 @@ class Stores:
     def refresh(self) -> None:
         """Reads the settings again, since a worker elsewhere outlives a restart of its fleet."""
         self.settings = self.roster.settings()
-        self.own = next((bot for bot in self.roster.bots() if bot.name == self.bot), self.own)
+        try:
+            self.own, self.is_enrolled = self.roster.find(self.bot), True
+        except BadInput:
+            self.is_enrolled = False
         self.jobs = Jobs(self.database, self.settings.retention)
         self.memory = Memory(self.database, self.settings.retention)
         self.knowledge = Knowledge(self.database, self.settings.world_key)

@@ -1,15 +1,17 @@
 """The Celery side of a worker: one task for each action, so that Flower shows its name."""
 
 import logging
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 from celery import signals
-from celery.exceptions import Ignore
+from celery.exceptions import Ignore, SecurityWarning
 
 from minefleet.actions.catalogue import definitions
 from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
 
+from .consuming import PromptConsumer, tolerate_malformed_messages
 from .lease import Lease
 from .performer import Performer
 from .runner import Runner, UnknownJob
@@ -44,7 +46,10 @@ def serve(
 
     patiently(lambda: forget_unacknowledged(stores.database, stores.bot))
     patiently(runner.tidy)
-    start(runner.watch)
+    signals.worker_ready.connect(lambda **_: start(runner.watch), weak=False)
+    tolerate_malformed_messages()
+    # The warning about running as root concerns pickled messages, which are refused.
+    warnings.simplefilter("ignore", SecurityWarning)
     # Solo sends no heartbeat during a task, and prefork cannot share the bridge.
     app.Worker(
         hostname=f"{stores.bot}@{fleet}",
@@ -54,4 +59,5 @@ def serve(
         without_mingle=True,
         without_gossip=True,
         quiet=True,
+        consumer_cls=PromptConsumer,
     ).start()

@@ -4,20 +4,26 @@ import logging
 import os
 import secrets
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable
 
-from minefleet.errors import FleetUnavailable, MinefleetError
+from minefleet.errors import FleetUnavailable
 from minefleet.local import toolchain
 from minefleet.store.database import Database, without_password
 
 from .connection import Connection
+from .failure import Stuck
 from .journal import Journal
 from .lease import Lease
 from .performer import Performer
-from .stores import Stores
+from .stores import Stores, patiently
 
 log = logging.getLogger("minefleet.worker")
+
+_REFRESH_SECONDS = 3
+_SHUTDOWN_SECONDS = 15
 
 
 class Worker:
@@ -39,10 +45,12 @@ class Worker:
         self._fault: str | None = None
 
     def run(self) -> None:
+        """Returns when it is told to stop, or when its bot is removed from the fleet."""
         toolchain.node_command()
         self._lease.acquire()
         try:
             self._start(self._keep_lease)
+            self._start(self._keep_up_with_fleet)
             self._start(self._connection.run)
             self._start(self._performer.guard_while_idle)
             # Imported while Node starts, which takes as long.
@@ -52,13 +60,20 @@ class Worker:
         finally:
             self._connection.close()
             self._lease.release()
-        if self._fault:
-            raise MinefleetError(self._fault)
+            if self._fault:
+                _start_afresh()
 
     def _keep_lease(self) -> None:
         if not self._lease.keep(self._connection.heartbeat):
             self._connection.close()
-            self._fail(f"Another worker has taken {self._stores.bot}, so this one stops.")
+            self._fail(f"Another worker has taken {self._stores.bot}, so this one stops acting.")
+
+    def _keep_up_with_fleet(self) -> None:
+        while self._stores.is_enrolled:
+            time.sleep(_REFRESH_SECONDS)
+            patiently(self._stores.refresh)
+        log.info("%s has been removed from the fleet", self._stores.bot)
+        os.kill(os.getpid(), signal.SIGTERM)
 
     def _start(self, duty: Callable[[], None]) -> None:
         """A worker that lacks one of its threads would look alive and do nothing."""
@@ -66,6 +81,8 @@ class Worker:
         def run() -> None:
             try:
                 duty()
+            except Stuck as error:
+                self._fail(str(error))
             except Exception as error:
                 log.exception("%s failed", duty.__qualname__)
                 self._fail(f"The worker met a fault of its own: {error!r}.")
@@ -75,5 +92,12 @@ class Worker:
     def _fail(self, reason: str) -> None:
         if self._fault is None:
             self._fault = reason
-            log.error(reason)
+            log.warning("%s It starts afresh.", reason)
             os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(_SHUTDOWN_SECONDS)
+            _start_afresh()
+
+
+def _start_afresh() -> None:
+    """In place, since on another machine no supervisor may be there to do it."""
+    os.execv(sys.executable, sys.orig_argv)

@@ -56,8 +56,9 @@ async function dig({ bot, land, windows }, { cell, name }, signal) {
     // A server that counted the dig as slower than we did breaks the block when its own time is up.
     broken = !sentBack && Boolean(await breaking(ANSWER_MS + Math.min(4 * ms, 20_000), true))
     if (!broken && sentBack) broken = Boolean(await breaking(DOUBT_MS))
-    // The next dig must know whether the tool is still there.
-    if (broken && isWornOut) await windows.synchronise(signal)
+    // A server that lags has not refused, and the next dig must know if the tool is still there.
+    if (!broken || isWornOut) await windows.synchronise(signal)
+    broken ||= (bot.blockAt(location, false)?.name ?? name) !== name
     return broken ? 'broken' : 'refused'
   } finally {
     clearInterval(swinging)

@@ -39,7 +39,8 @@ function supportFor(terrain, eye, cell, range) {
  * @param {AbortSignal} signal
  * @returns {Promise<'placed' | 'refused' | 'out_of_reach'>}
  */
-async function place({ bot, land }, { cell }, signal) {
+async function place(session, { cell }, signal) {
+  const { bot, land } = session
   await landing(bot, signal)
   const found = supportFor(land.terrain(), eyeOf(bot), cell, REACH)
   if (!found) return 'out_of_reach'
@@ -48,7 +49,7 @@ async function place({ bot, land }, { cell }, signal) {
     // Which way a chest or a stair faces depends on where the server thinks that we look.
     await turnTo(bot, found.aim.point, signal)
     useBlock(bot, found.support, found.aim)
-    return await placing(bot, cell, signal)
+    return await placing(session, cell, signal)
   } finally {
     if (found.isUsable) sneak(bot, false)
   }
@@ -73,7 +74,8 @@ function sneak(bot, isOn) {
  * @param {object} _
  * @param {AbortSignal} signal
  */
-async function pillar({ bot }, _, signal) {
+async function pillar(session, _, signal) {
+  const { bot } = session
   await landing(bot, signal)
   const cell = /** @type {Triple} */ (bot.entity.position.floored().toArray())
   let [ticks, ticksClear] = [0, 0]
@@ -85,22 +87,28 @@ async function pillar({ bot }, _, signal) {
   })
   if (!isClear) return 'refused'
   useBlock(bot, neighbourOf(cell, 0), { face: 1, point: [cell[0] + 0.5, cell[1], cell[2] + 0.5] })
-  const outcome = await placing(bot, cell, signal)
+  const outcome = await placing(session, cell, signal)
   await landing(bot, signal)
   return outcome
 }
 
 /**
- * @param {import('./session').Bot} bot
+ * @param {Session} session
  * @param {Triple} cell
  * @param {AbortSignal} signal
  */
-async function placing(bot, cell, signal) {
-  const event = `blockUpdate:${new Vec3(...cell)}`
-  const changed = await watch(bot, event, { ms: ANSWER_MS, signal }, (before, now) =>
-    now?.name !== before?.name ? true : undefined,
+async function placing({ bot, windows }, cell, signal) {
+  const location = new Vec3(...cell)
+  const before = bot.blockAt(location, false)?.name
+  const changed = await watch(
+    bot,
+    `blockUpdate:${location}`,
+    { ms: ANSWER_MS, signal },
+    (_, now) => (now?.name !== before ? true : undefined),
   )
-  return changed ? 'placed' : 'refused'
+  // A server that lags has not refused.
+  if (!changed) await windows.synchronise(signal)
+  return changed || (bot.blockAt(location, false)?.name ?? before) !== before ? 'placed' : 'refused'
 }
 
 module.exports = { pillar, place, supportFor }

@@ -25,6 +25,7 @@ const { Windows } = require('./windows')
  * @typedef {{hostile: Set<string>, living: Set<string>, foods: Set<string>}} Lore
  */
 
+const VERSION_MS = 6000
 const LOGIN_MS = 30_000
 const SIGN_IN_MS = 900_000
 
@@ -62,6 +63,8 @@ class Session {
       this.bot = mineflayer.createBot({
         ...this.login,
         version: this.login.version ?? undefined,
+        // The library does not notice a server that hangs up when asked for its version.
+        closeTimeout: VERSION_MS,
         hideErrors: true,
         logErrors: false,
         defaultChatPatterns: false,

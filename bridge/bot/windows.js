@@ -13,7 +13,7 @@ const { watch } = require('./waiting')
 /** The end of a drag that never began. It changes nothing. @type {Click} */
 const IDLE_CLICK = [-999, 2, 5]
 const OPENING_MS = 1500
-const ANSWER_MS = 8000
+const ANSWER_MS = 15_000
 const NEVER_ABORTED = new AbortController().signal
 
 class Windows {
@@ -107,13 +107,18 @@ class Windows {
       })
     }
     let due = clicks.length
+    const sentAt = performance.now()
     const limits = { ms: ANSWER_MS, signal: NEVER_ABORTED }
+    let isAlive = false
     // `packet` is emitted before mineflayer's own listener runs, and awaited after it.
     const answered = await watch(bot._client, 'packet', limits, (fields, { name }) => {
       if (this.#current !== window || !bot.isAlive || !this.session.joined) return false
+      isAlive = performance.now() - sentAt > ANSWER_MS / 2
       const isAnswer = name === 'window_items' && fields.windowId === window.id
       return isAnswer && --due === 0 ? true : undefined
     })
+    // Nothing can be confirmed without a server, and its late answers would pass for new ones.
+    if (answered === undefined && !isAlive) this.session.end('The server has stopped answering.')
     return answered ?? false
   }
 

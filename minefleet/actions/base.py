@@ -67,9 +67,10 @@ class Action(Input):
 
     @classmethod
     def parameter_names(cls) -> list[str]:
-        """The required parameters, then the others."""
-        own = [name for name in cls.model_fields if name != "intention"]
-        return sorted(own, key=lambda name: not cls.model_fields[name].is_required())
+        """The required parameters, then its other own ones, then the inherited."""
+        names = [name for name in cls.model_fields if name != "intention"]
+        names.sort(key=lambda name: name not in cls.__annotations__)
+        return sorted(names, key=lambda name: not cls.model_fields[name].is_required())
 
     @classmethod
     def description(cls) -> str:

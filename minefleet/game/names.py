@@ -1,6 +1,5 @@
 """Turns what a person or a model calls a block, item or mob into ids."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 
@@ -31,10 +30,11 @@ class Names:
     """Each lookup returns the ids that the text stands for, the exact match first."""
 
     def __init__(
-        self, registry: Registry, language_files: Iterable[str | os.PathLike[str]] = ()
+        self, registry: Registry, languages: Iterable[Mapping[tuple[str, str], str]] = ()
     ) -> None:
+        """`languages` are what `load_language_file` returns."""
         self._registry = registry
-        self._languages = [load_language_file(path) for path in language_files]
+        self._languages = list(languages)
         self._indexes: dict[Kind, dict[str, tuple[str, ...]]] = {}
 
     def blocks(self, text: str) -> tuple[str, ...]:

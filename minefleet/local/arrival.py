@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from minefleet.errors import ServerUnavailable, SetupError
@@ -51,6 +51,19 @@ def await_bots(home: Home, on_change: Callable[[BotStatus], None]) -> None:
                 why = lost[0].reason or f"See {home.log(f'worker-{name}')}."
                 raise ServerUnavailable(f"{name} could not join the game. {why}")
             time.sleep(0.1)
+
+
+def await_newcomers(roster: Roster, names: Sequence[str]) -> None:
+    """For bots that were added to a running fleet, whose supervisor may be on another machine."""
+    began, most_online = time.monotonic(), 0
+    while missing := [bot for bot in map(roster.status, names) if not bot.online]:
+        if len(names) - len(missing) > most_online:
+            began, most_online = time.monotonic(), len(names) - len(missing)
+        bot = missing[0]
+        if bot.phase == "gave_up" or time.monotonic() - began > _PATIENCE:
+            why = bot.reason or f"No `up` has started a worker. Run `minefleet worker {bot.name}`."
+            raise ServerUnavailable(f"{bot.name} is in the fleet, but not in the game. {why}")
+        time.sleep(0.1)
 
 
 def _check_processes(home: Home, record: HomeRecord, starts: Counter[str]) -> None:

@@ -3,6 +3,7 @@
 import json
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
@@ -20,6 +21,10 @@ from minefleet.state import BotStatus
 from minefleet.store.database import Database
 
 ALREADY_RUNNING = "A fleet is already running in {home}. Stop it first with `minefleet down`."
+_FORGETFUL_REDIS = (
+    "This Redis keeps no append-only file, so after a crash it may lose jobs or let one run again. "
+    "Give it `appendonly yes` and `appendfsync always`."
+)
 
 
 @dataclass(frozen=True)
@@ -98,12 +103,16 @@ def _check_what_is_outside(settings: FleetSettings) -> None:
     if settings.redis_url:
         with closing(Database(settings.redis_url, settings.name)) as database:
             database.check_format()
+            with database.explained():
+                if database.durability == "never":
+                    print(_FORGETFUL_REDIS, file=sys.stderr)
     else:
         toolchain.require(toolchain.REDIS)
     if settings.rcon.address:
         with closing(Rcon(settings.rcon.address, settings.rcon.password, timeout=5)) as rcon:
             rcon.run("list")
-    toolchain.node_command()
+    if settings.workers:
+        toolchain.node_command()
 
 
 def _start(

@@ -10,15 +10,15 @@ import secrets
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 
 from minefleet.errors import BadInput, MinefleetError
-from minefleet.local.home import Home
+from minefleet.local.crew import Crew
+from minefleet.local.home import Home, HomeRecord
 from minefleet.local.launch import ALREADY_RUNNING, end_parts
+from minefleet.local.parts import Parts
 from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.world import start_world
@@ -28,25 +28,16 @@ from minefleet.store.roster import Roster
 
 log = logging.getLogger("minefleet.supervisor")
 
-_STEADY_SECONDS = 20
-"""A part that ran this long is restarted at once; one that keeps dying waits longer each time."""
-_LONGEST_PAUSE = 30
-
-
-@dataclass
-class _Part:
-    start: Callable[[], Child]
-    child: Child
-    pause: float = 0
-    restart_at: float | None = None
-
 
 class Supervisor:
     def __init__(self, settings: FleetSettings, home: Home) -> None:
         self._settings = settings
         self._home = home
+        self._id = identify(os.getpid())
         self._record = home.read()
-        self._parts: dict[str, _Part] = {}
+        self._parts = Parts()
+        self._crew: Crew | None = None
+        self._saved: HomeRecord | None = None
         self._ports = dict(self._record.ports)
         fresh = {name: secrets.token_hex(24) for name in ("redis", "rcon", "lease")}
         self._passwords = fresh | self._record.passwords
@@ -68,37 +59,28 @@ class Supervisor:
             bots = [roster.enrol(bot).name for bot in self._settings.bots]
             if not self._settings.redis_url:
                 roster.retire_all_but(bots)
-            for bot in bots:
-                self._add(f"worker-{bot}", partial(self._run, f"worker-{bot}", "workers", bot))
+            self._record = self._record.model_copy(update={"bots": ()})
+            if self._settings.workers:
+                self._crew = Crew(roster, self._parts, self._start_worker)
+                for bot in bots:
+                    self._crew.hire(bot)
+                self._crew.watch()
             roster.set_url("flower", self._start_flower() if self._settings.flower else None)
-        database.close()
-        self._record = self._record.model_copy(update={"bots": tuple(bots)})
         self._save()
 
-    def restart_the_dead(self) -> None:
-        for name, part in self._parts.items():
-            if part.child.alive:
-                continue
-            now = time.monotonic()
-            if part.restart_at is None:
-                part.child.close()
-                was_steady = now - part.child.started > _STEADY_SECONDS
-                part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
-                part.restart_at = now + part.pause
-                log.warning("%s ended with status %s", name, part.child.process.returncode)
-            if now >= part.restart_at:
-                try:
-                    part.child, part.restart_at = part.start(), None
-                    self._save()
-                except (MinefleetError, OSError) as error:
-                    log.error("%s could not be restarted: %s", name, error)
-                    part.pause = min(_LONGEST_PAUSE, max(1, part.pause * 2))
-                    part.restart_at = now + part.pause
+    def tend(self) -> None:
+        try:
+            self._parts.restart_the_dead()
+            if self._crew:
+                self._crew.tend()
+            self._save()
+        except OSError as error:
+            # A full disk, for one. The next round tries again.
+            log.error("%s", error)
 
     def stop(self) -> None:
-        end_parts({name: part.child.id for name, part in self._parts.items()})
-        for part in self._parts.values():
-            part.child.close()
+        end_parts(self._parts.ids())
+        self._parts.close()
         self._home.write(self._record.model_copy(update={"processes": {}}))
 
     def _with_world(self) -> FleetSettings:
@@ -116,43 +98,55 @@ class Supervisor:
             }
         )
 
-    def _start_flower(self) -> str:
-        port = self._port("flower")
-        self._add("flower", partial(self._run, "flower", "local.flower", str(port)))
-        return f"http://{LOOPBACK}:{port}"
+    def _start_worker(self, bot: str) -> Child:
+        return self._run(f"worker-{bot}", "workers", bot)
 
-    def _run(self, name: str, module: str, argument: str) -> Child:
+    def _start_flower(self) -> str:
+        web = self._settings.web
+        port = self._port("flower", web.flower_port)
+        self._add("flower", partial(self._run, "flower", "local.flower", web.listen, str(port)))
+        return f"http://{web.host}:{port}"
+
+    def _run(self, name: str, module: str, *arguments: str) -> Child:
         env = os.environ | {
             "MINEFLEET_REDIS_URL": self._url,
             "MINEFLEET_NAME": self._settings.name,
             # The worker before is dead, so its successor may take the lease over at once.
             "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
+            "MINEFLEET_WEB_PASSWORD": self._settings.web.password or "",
         }
-        return Child(module_command(f"minefleet.{module}", argument), self._home.log(name), env=env)
+        command = module_command(f"minefleet.{module}", *arguments)
+        return Child(command, self._home.log(name), env=env)
 
-    def _port(self, name: str) -> int:
-        port = free_port(self._ports.pop(name, 0))
+    def _port(self, name: str, fixed: int = 0) -> int:
+        last = self._ports.pop(name, 0)
+        port = free_port(fixed or last)
+        if fixed and port != fixed:
+            raise BadInput(f"Port {fixed} is not free for {name}. Choose another, or 0 for any.")
         while port in self._ports.values():
             port = free_port()
         self._ports[name] = port
         return port
 
     def _add(self, name: str, start: Callable[[], Child]) -> None:
-        self._parts[name] = _Part(start, start())
+        self._parts.add(name, start)
         self._save()
 
     def _save(self) -> None:
-        processes = {name: part.child.id for name, part in self._parts.items()}
+        processes = self._parts.ids()
         self._record = self._record.model_copy(
             update={
                 "name": self._settings.name,
                 "redis_url": self._url,
+                "bots": tuple(self._crew.bots) if self._crew else self._record.bots,
                 "ports": dict(self._ports),
                 "passwords": self._passwords,
-                "processes": {"supervisor": identify(os.getpid()), **processes},
+                "processes": {"supervisor": self._id, **processes},
             }
         )
-        self._home.write(self._record)
+        if self._record != self._saved:
+            self._home.write(self._record)
+            self._saved = self._record
 
 
 def _answer(error: Exception | None) -> None:
@@ -186,7 +180,7 @@ def main() -> None:
         supervisor.start()
         _answer(None)
         while not stopping.wait(0.2):
-            supervisor.restart_the_dead()
+            supervisor.tend()
     except (MinefleetError, OSError) as error:
         _answer(error)
     finally:

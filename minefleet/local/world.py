@@ -38,13 +38,14 @@ def start_world(
     rcon_password: str,
     port: int = 0,
     rcon_port: int = 0,
+    listen: str = LOOPBACK,
 ) -> World:
     """Returns when the world listens. It saves and stops when this process ends."""
     node, env = toolchain.node_command()
     script = toolchain.bridge_directory() / "world" / "main.js"
     child = Child([node, script], log, env=env, answers=True)
     options = {
-        "host": LOOPBACK,
+        "host": listen,
         "port": port,
         "rconPort": rcon_port,
         "rconPassword": rcon_password,

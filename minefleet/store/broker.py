@@ -34,6 +34,9 @@ def forget_unacknowledged(database: Database, bot: str) -> None:
 def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:
     app = Celery("minefleet", set_as_current=False, fixups=[])
     broker_url = redis_url.replace("unix://", "redis+socket://", 1)
+    if redis_url.startswith("rediss:") and "ssl_cert_reqs" not in redis_url:
+        # Left to itself, kombu would accept any certificate.
+        broker_url += f"{'&' if '?' in redis_url else '?'}ssl_cert_reqs=required"
     app.conf.update(
         # Named for each direction, because CELERY_BROKER_URL would override broker_url.
         broker_read_url=broker_url,
@@ -42,9 +45,11 @@ def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:
         broker_transport_options={
             "global_keyprefix": Keys(fleet).celery_prefix,
             "visibility_timeout": 30 * 24 * 3600,
+            "socket_connect_timeout": 3,
+            "socket_timeout": 10,
+            "socket_keepalive": True,
             **unacked_keys(bot),
         },
-        broker_use_ssl={"ssl_cert_reqs": "required"} if redis_url.startswith("rediss:") else None,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         accept_content=["json"],

@@ -1,10 +1,11 @@
 """The connection to a fleet's Redis."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 import redis
@@ -17,6 +18,21 @@ from minefleet.store.keys import Keys
 FORMAT = 1
 LONGEST_BLOCK = 2.0
 """Seconds for one blocking read, well inside the socket's own time limit."""
+_DOUBT_SECONDS = 30
+
+_T = TypeVar("_T")
+
+
+def until_answered(write: Callable[[], _T]) -> _T:
+    """For a write that is safe to repeat. After a lost reply, only a repeat tells its fate."""
+    give_up = time.monotonic() + _DOUBT_SECONDS
+    while True:
+        try:
+            return write()
+        except (redis.ConnectionError, redis.TimeoutError):
+            if time.monotonic() > give_up:
+                raise
+            time.sleep(0.2)
 
 
 def without_password(url: str) -> str:
@@ -36,10 +52,11 @@ class Database:
                 decode_responses=True,
                 socket_connect_timeout=3,
                 socket_timeout=10,
+                socket_keepalive=True,
                 # The library must not repeat a write behind our back. Callers retry what is safe.
                 retry=Retry(NoBackoff(), 0),
             )
-        except ValueError:
+        except (ValueError, TypeError):
             raise BadInput(
                 "The Redis URL is not valid. It looks like redis://:PASSWORD@HOST:6379/0."
             ) from None
@@ -61,6 +78,24 @@ class Database:
     def script(self, name: str, keys: Sequence[str], arguments: Sequence[Any]) -> Any:
         return self.redis.register_script(_source(name))(keys, arguments)
 
+    @cached_property
+    def durability(self) -> Literal["always", "soon", "never", "unknown"]:
+        """When a write reaches the disk."""
+        try:
+            found = self.redis.config_get("append*")
+        except redis.ResponseError:
+            return "unknown"
+        if found.get("appendonly") != "yes":
+            return "never"
+        return "always" if found.get("appendfsync") == "always" else "soon"
+
+    def await_disk(self, hash_key: str) -> None:
+        """Waits until the writes so far would survive a crash, where this Redis can say so."""
+        if self.durability in ("soon", "unknown"):
+            # WAITAOF speaks only of writes on its own connection, so one goes ahead of it.
+            writes = self.redis.pipeline(transaction=False).hincrby(hash_key, "syncs")
+            writes.execute_command("WAITAOF", 1, 0, 5000).execute(raise_on_error=False)
+
     @contextmanager
     def explained(self) -> Iterator[None]:
         """Turns Redis's errors into ours."""
@@ -71,7 +106,12 @@ class Database:
             raise FleetUnavailable(
                 f"Redis at {where} refused the password. Mend the password in the Redis URL."
             ) from None
-        except (redis.ConnectionError, redis.TimeoutError, redis.InvalidResponse):
+        except (redis.ConnectionError, redis.TimeoutError, redis.InvalidResponse) as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise FleetUnavailable(
+                    f"The certificate of Redis at {where} is not trusted for that address. "
+                    "For a private authority, add ?ssl_ca_certs=FILE to the Redis URL."
+                ) from None
             raise FleetUnavailable(
                 f"Redis at {where} does not answer. Start the fleet with `minefleet up`, "
                 "or check MINEFLEET_REDIS_URL."

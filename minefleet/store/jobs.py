@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, Literal
 
 from minefleet.actions.base import describe
@@ -10,7 +11,7 @@ from minefleet.errors import BadInput
 from minefleet.results import Code, Outcome, Result, Status
 from minefleet.settings import Retention
 from minefleet.state import GameState, Record
-from minefleet.store.database import LONGEST_BLOCK, Database
+from minefleet.store.database import LONGEST_BLOCK, Database, until_answered
 
 MAX_QUEUED = 10_000
 """Jobs that may wait for one bot."""
@@ -56,7 +57,8 @@ class Jobs:
     def record(self, orders: Sequence[Order]) -> None:
         keys = [key for o in orders for key in (self._keys.job(o.id), self._keys.queue(o.bot))]
         texts = [order.model_dump_json() for order in orders]
-        if refused := self._database.script("record", keys, [MAX_QUEUED, *texts]):
+        record = partial(self._database.script, "record", keys, [MAX_QUEUED, *texts])
+        if refused := until_answered(record):
             bot = orders[refused - 1].bot
             raise BadInput(
                 f"At most {MAX_QUEUED} jobs may wait for {bot}, so nothing was queued. "
@@ -114,6 +116,8 @@ class Jobs:
             [keys.job(order.id), keys.queue(bot), keys.running(bot), keys.lease(bot)],
             [order.id, token, attempt],
         )
+        if answer == "started":
+            self._database.await_disk(keys.job(order.id))
         return answer
 
     def report_progress(self, job_id: str, message: str, data: dict[str, Any]) -> None:

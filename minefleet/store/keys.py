@@ -24,6 +24,16 @@ class Keys:
         return self._named("bots")
 
     @property
+    def worker_requests(self) -> str:
+        """List: new bots, each of which one supervisor takes and starts a worker for."""
+        return self._named("worker-requests")
+
+    @property
+    def languages(self) -> str:
+        """The names from the fleet's language files, since workers do not share its disk."""
+        return self._named("languages")
+
+    @property
     def urls(self) -> str:
         return self._named("urls")
 

@@ -1,5 +1,6 @@
 """What the bots of one world know together: places, containers, blocks seen, targets claimed."""
 
+import re
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -64,6 +65,13 @@ class Knowledge:
     def seen(self, dimension: str, block: str) -> list[Position]:
         places = self._redis.zrange(self._keys.seen(self._world, dimension, block), 0, -1)
         return [Position.model_validate(place) for place in places]
+
+    def kinds_seen(self) -> list[tuple[str, str]]:
+        """Each dimension and block for which `seen` has positions."""
+        prefix = self._keys.seen(self._world, "", "").removesuffix(":")
+        pattern = re.sub(r"[\\*?\[\]]", r"\\\g<0>", prefix) + "*"
+        names = {key.removeprefix(prefix) for key in self._redis.scan_iter(pattern, 1000)}
+        return [(name.rpartition(":")[0], name.rpartition(":")[2]) for name in sorted(names)]
 
     def note_seen(self, dimension: str, blocks: Iterable[tuple[str, Position]]) -> None:
         writes = self._redis.pipeline(transaction=False)

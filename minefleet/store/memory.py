@@ -1,7 +1,8 @@
 """The thinking memory: one time-ordered log for each bot, and its latest game state."""
 
 import json
-from collections.abc import Collection
+import secrets
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -38,7 +39,7 @@ class Memory:
         self._retention = retention
 
     def add(self, bot: str, kind: Kind, text: str, data: dict[str, Any]) -> None:
-        fields = {"kind": kind.value, "text": text, "data": json.dumps(data)}
+        fields = _fields(kind, text, data)
         self._redis.xadd(self._keys.memory(bot), fields, maxlen=self._retention.memory_entries)
 
     def exists(self, bot: str) -> bool:
@@ -63,12 +64,54 @@ class Memory:
         streams = self._redis.xread({self._keys.memory(bot): entry_id}, count=_PAGE, block=block)
         return [_entry(*raw) for _, page in streams for raw in page]
 
+    def everything(self, bot: str) -> Iterator[Entry]:
+        """Oldest first, a page at a time."""
+        after = "-"
+        while page := self._redis.xrange(self._keys.memory(bot), after, "+", count=_PAGE):
+            yield from (_entry(*raw) for raw in page)
+            after = f"({page[-1][0]}"
+
+    def merge(self, bot: str, entries: Iterable[Entry]) -> int:
+        """Adds those that are not there, each at its own time. Returns how many they were."""
+        key = self._keys.memory(bot)
+        known = {entry.id: entry for entry in self.everything(bot)}
+        if not (new := {entry.id: entry for entry in entries if entry.id not in known}):
+            return 0
+        # A stream only grows at its end, so a new one is built and put in its place.
+        draft = f"{key}:draft:{secrets.token_hex(4)}"
+        merged = sorted((known | new).values(), key=lambda entry: _order(entry.id))
+        for start in range(0, len(merged), _PAGE):
+            writes = self._redis.pipeline()
+            for entry in merged[start : start + _PAGE]:
+                writes.xadd(draft, _fields(entry.kind, entry.text, entry.data), id=entry.id)
+            writes.expire(draft, 3600).execute()
+
+        def swap(writes: Any) -> None:
+            since = f"({next(reversed(known))}" if known else "-"
+            latecomers = writes.xrange(key, since, "+")
+            writes.multi()
+            for entry_id, fields in latecomers:
+                is_in_order = _order(entry_id) > _order(merged[-1].id)
+                writes.xadd(draft, fields, id=entry_id if is_in_order else "*")
+            writes.rename(draft, key).persist(key)
+
+        self._redis.transaction(swap, key)
+        return len(new)
+
     def state(self, bot: str) -> GameState | None:
         text = self._redis.get(self._keys.state(bot))
         return GameState.model_validate_json(text) if text else None
 
     def set_state(self, bot: str, state: GameState) -> None:
         self._redis.set(self._keys.state(bot), state.model_dump_json())
+
+
+def _fields(kind: Kind, text: str, data: dict[str, Any]) -> dict[str, str]:
+    return {"kind": kind.value, "text": text, "data": json.dumps(data)}
+
+
+def _order(entry_id: str) -> tuple[int, ...]:
+    return tuple(map(int, entry_id.split("-")))
 
 
 def _entry(entry_id: str, fields: dict[str, str]) -> Entry:

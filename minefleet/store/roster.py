@@ -1,9 +1,11 @@
 """Which bots a fleet has, how it is set up, and which worker holds each bot."""
 
+import json
 from collections.abc import Iterable
 
 from minefleet.errors import BadInput, hint
-from minefleet.settings import BotSettings, SharedSettings
+from minefleet.game.language_file import load_language_file
+from minefleet.settings import MAX_BOTS, BotSettings, SharedSettings
 from minefleet.state import BotStatus, Presence
 from minefleet.store.database import Database
 from minefleet.validation import shorten
@@ -22,7 +24,13 @@ class Roster:
 
     def share(self, settings: SharedSettings) -> None:
         shared = settings.model_dump_json(include=set(SharedSettings.model_fields))
-        self._redis.set(self._keys.settings, shared)
+        tables = [load_language_file(path).items() for path in settings.language_files]
+        languages = json.dumps([[(*key, name) for key, name in table] for table in tables])
+        self._redis.mset({self._keys.settings: shared, self._keys.languages: languages})
+
+    def languages(self) -> list[dict[tuple[str, str], str]]:
+        tables = json.loads(self._redis.get(self._keys.languages) or "[]")
+        return [{(kind, thing): name for kind, thing, name in table} for table in tables]
 
     def urls(self) -> dict[str, str | None]:
         return {"flower": None, "dashboard": None, **self._redis.hgetall(self._keys.urls)}
@@ -50,8 +58,26 @@ class Roster:
         """Adds or updates a bot. A known one keeps the spelling that its data is stored under."""
         if text := self._redis.hget(self._keys.roster, bot.name.lower()):
             bot = bot.model_copy(update={"name": BotSettings.model_validate_json(text).name})
+        elif self._redis.hlen(self._keys.roster) >= MAX_BOTS:
+            raise BadInput(f"A fleet has at most {MAX_BOTS} bots. Remove one, or start another.")
         self._redis.hset(self._keys.roster, bot.name.lower(), bot.model_dump_json())
         return bot
+
+    def retire(self, bot: str) -> None:
+        """Its worker notices, and stops. Its memory stays."""
+        self._redis.hdel(self._keys.roster, bot.lower())
+
+    def request_worker(self, bot: str) -> None:
+        self._redis.rpush(self._keys.worker_requests, bot)
+
+    def take_worker_requests(self) -> list[str]:
+        return self._redis.lpop(self._keys.worker_requests, MAX_BOTS) or []
+
+    def leases(self) -> dict[str, bool]:
+        """For each bot, whether a worker holds it."""
+        names = [bot.name for bot in self.bots()]
+        held = self._redis.mget([self._keys.lease(name) for name in names]) if names else []
+        return dict(zip(names, map(bool, held), strict=True))
 
     def retire_all_but(self, names: Iterable[str]) -> None:
         """Drops the other bots, unless they have a worker or work. Their memory stays."""
@@ -59,7 +85,7 @@ class Roster:
         for bot in self.statuses():
             in_use = bot.phase != "down" or bot.queued or bot.running
             if bot.name.lower() not in kept and not in_use:
-                self._redis.hdel(self._keys.roster, bot.name.lower())
+                self.retire(bot.name)
 
     def statuses(self) -> list[BotStatus]:
         return [self.status(bot.name) for bot in self.bots()]

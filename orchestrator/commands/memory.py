@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from itertools import chain, groupby
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.store.memory import Entry, Kind
 
+from ..archiving import export_memory, import_memory
 from ..output import AsJson, note, print_json, say
 from ..views import entry_line
 
@@ -17,6 +20,7 @@ _SCREENFUL = 50
 
 def memory(
     bot: Annotated[str, Argument(metavar="BOT")],
+    more: Annotated[list[str] | None, Argument(hidden=True)] = None,
     follow: Annotated[bool, Option("--follow", "-f", help="Go on as entries arrive.")] = False,
     limit: Annotated[
         int | None,
@@ -29,8 +33,28 @@ def memory(
     as_lines: Annotated[
         bool, Option("--jsonl", help="Print JSON Lines, as --follow --json does.")
     ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="For export; else stdout.")
+    ] = None,
 ) -> None:
-    """Show a bot's memory. It holds results, events, chat and thoughts, oldest first."""
+    """Show a bot's memory. It holds results, events, chat and thoughts, oldest first.
+
+    `memory export [BOT]...` writes the memories and what the fleet knows as JSON Lines, and
+    `memory import FILE` adds such a file to a fleet.
+    """
+    if bot == "export":
+        export_memory(more or [], output)
+    elif bot == "import":
+        import_memory(more or [], as_json)
+    elif more or output:
+        raise BadInput("Name one bot. For several, or for a file, use `minefleet memory export`.")
+    else:
+        _read(bot, follow, limit, kind, as_json, as_lines)
+
+
+def _read(
+    bot: str, follow: bool, limit: int | None, kind: list[str] | None, as_json: bool, as_lines: bool
+) -> None:
     kinds = [word.strip().lower() for words in kind or [] for word in words.split(",")]
     is_cut = limit is None and not (as_json or as_lines)
     with Fleet.connect() as fleet:

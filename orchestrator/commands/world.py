@@ -13,7 +13,7 @@ from typer import Option
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.files import write_private
 from minefleet.local.home import Home
-from minefleet.local.processes import free_port
+from minefleet.local.processes import LOOPBACK, free_port
 from minefleet.local.world import World, start_world
 from minefleet.settings import WorldSettings
 
@@ -30,6 +30,9 @@ def world(
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     port: Port = 0,
     rcon_port: Port = 0,
+    listen: Annotated[
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets anyone on the network join.")
+    ] = LOOPBACK,
     as_json: AsJson = False,
 ) -> None:
     """Run a practice world alone. It is a server for `up --server` to join.
@@ -39,6 +42,12 @@ def world(
     settings = WorldSettings.read({"generator": generator, "seed": seed}, "The world")
     if port and port == rcon_port:
         raise BadInput("--port and --rcon-port are the same. Give each its own.")
+    if listen not in (LOOPBACK, "0.0.0.0"):
+        raise BadInput(f"--listen takes {LOOPBACK} or 0.0.0.0, not {listen!r}.")
+    if listen != LOOPBACK and len(os.environ.get("MINEFLEET_RCON_PASSWORD", "")) < 12:
+        raise BadInput(
+            "To listen beyond this machine, set a MINEFLEET_RCON_PASSWORD of 12 or more characters."
+        )
     fleet_home = Home()
     fleet_home.create()
     home = Home(fleet_home.path / "standalone")
@@ -46,7 +55,7 @@ def world(
     interrupt_once()
     try:
         with home.lock(), suppress(KeyboardInterrupt):
-            _serve(settings, home, (_checked(port), _checked(rcon_port)), as_json)
+            _serve(settings, home, (_checked(port), _checked(rcon_port)), listen, as_json)
     except Timeout:
         raise BadInput(
             f"A world is already running in {home.path}. Stop it, or set another MINEFLEET_HOME."
@@ -59,12 +68,16 @@ def _checked(port: int) -> int:
     return port
 
 
-def _serve(settings: WorldSettings, home: Home, ports: tuple[int, int], as_json: bool) -> None:
+def _serve(
+    settings: WorldSettings, home: Home, ports: tuple[int, int], listen: str, as_json: bool
+) -> None:
     password_file = home.path / "rcon-password"
     last = password_file.read_text() if password_file.exists() else ""
     password = os.environ.get("MINEFLEET_RCON_PASSWORD") or last or secrets.token_hex(24)
     write_private(password_file, password)
-    running = start_world(settings, home.path / "world", home.log("world"), password, *ports)
+    running = start_world(
+        settings, home.path / "world", home.log("world"), password, *ports, listen
+    )
     try:
         _announce(running, password_file, as_json)
         if running.child.process.wait():

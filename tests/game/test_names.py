@@ -172,7 +172,7 @@ def test_any_text_gives_real_ids_or_real_suggestions(text: str) -> None:
 def test_a_language_file_adds_its_names(registry: Registry, tmp_path: Path, encoding: str) -> None:
     path = tmp_path / "de_de.json"
     path.write_text(json.dumps(GERMAN, ensure_ascii=False), encoding)
-    known = Names(registry, [path])
+    known = Names(registry, [load_language_file(path)])
     assert known.blocks("eisenerz") == known.blocks("铁矿") == ("iron_ore", "deepslate_iron_ore")
     assert known.items("WEISSE WOLLE") == ("white_wool",)
     assert (known.items("Stock"), known.entities("Kuh")) == (("stick",), ("cow",))

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 from minefleet import Fleet
 from minefleet.geometry import Point, Position
+from minefleet.local.home import Home
 
 PLOT_SPACING = 160
 PROTECTED_Z = (20, 24)
@@ -58,14 +59,18 @@ class Theatre:
         self.fleet.close()
 
     @contextmanager
-    def stage(self):
+    def stage(self, rough=False):
+        """On a `rough` one, parts are killed, and errors in the logs are to be expected."""
         stage = Stage(self, PLOT_SPACING * next(self._plots))
         faults = self.faults()
         try:
             yield stage
         finally:
             stage.strike()
-        assert self.faults() == faults
+        assert rough or self.faults() == faults
+
+    def pid(self, part):
+        return Home(self.home).read().processes[part].pid
 
     def faults(self):
         logs = (self.home / "logs").glob("w*.log")

@@ -1,6 +1,7 @@
 /** @import { Game, Player } from '../types' */
 const { runAsPlayer } = require('../commands')
 const { translate } = require('../data/text')
+const log = require('../log')
 const { sendChat } = require('../net/chat-packets')
 
 const LONGEST_MESSAGE = 256
@@ -25,9 +26,10 @@ function install(game) {
   game.onPacket('chat_message', (player, { message }) => {
     if (message.length > LONGEST_MESSAGE)
       return player.connection.kick(translate('disconnect.packetError'))
-    receive(player, message, () =>
-      sendChat({ game, name: player.name, entity: player }, 'chat', message),
-    )
+    receive(player, message, () => {
+      log.info(`<${player.name}> ${message}`)
+      sendChat({ game, name: player.name, entity: player }, 'chat', message)
+    })
   })
   for (const name of ['chat_command', 'chat_command_signed']) {
     game.onPacket(name, (player, { command }) =>

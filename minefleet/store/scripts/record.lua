@@ -1,6 +1,9 @@
 -- Records jobs and puts them in their bots' order: all of them, or none.
 -- KEYS: for each job, its record and its bot's queue.  ARGV: the queue limit, then each job's JSON.
 -- Returns the position of the first job that has no room, or 0.
+-- Safe to repeat, as a caller must when the reply was lost.
+if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+
 local lengths = {}
 for i = 1, #ARGV - 1 do
   local queue = KEYS[2 * i]

@@ -1,0 +1,133 @@
+"""The memory as a file: JSON Lines, with a heading and then one record a line."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Literal, TextIO
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from minefleet.errors import BadInput, NewerFormat
+from minefleet.files import parse_json, read_lines
+from minefleet.geometry import Position
+from minefleet.settings import PlayerName
+from minefleet.state import GameState, Record
+from minefleet.store.knowledge import Container, Knowledge, Location
+from minefleet.store.memory import Entry, Memory
+from minefleet.validation import explain
+
+FORMAT = 1
+_KIND = "minefleet memory"
+
+
+class _EntryLine(Entry):
+    record: Literal["entry"] = "entry"
+    bot: PlayerName
+    id: Annotated[str, Field(pattern=r"^[1-9]\d{0,14}-\d{1,15}$")]
+
+
+class _StateLine(Record):
+    record: Literal["state"] = "state"
+    bot: PlayerName
+    state: GameState
+
+
+class _LocationLine(Location):
+    record: Literal["location"] = "location"
+
+
+class _ContainerLine(Container):
+    record: Literal["container"] = "container"
+
+
+class _SeenLine(Record):
+    record: Literal["seen"] = "seen"
+    dimension: str
+    block: str
+    positions: tuple[Position, ...]
+
+
+class _EndLine(Record):
+    """Tells a whole file from one that was cut short."""
+
+    record: Literal["end"] = "end"
+
+
+_Line = _EntryLine | _StateLine | _LocationLine | _ContainerLine | _SeenLine | _EndLine
+
+
+def export(memory: Memory, knowledge: Knowledge, bots: Sequence[str], file: TextIO) -> int:
+    """Returns how many entries were written."""
+    print(json.dumps({"format": FORMAT, "kind": _KIND}), file=file)
+    entries = 0
+    for line in _lines_of(memory, knowledge, bots):
+        print(line.model_dump_json(), file=file)
+        entries += isinstance(line, _EntryLine)
+    return entries
+
+
+def restore(memory: Memory, knowledge: Knowledge, path: str | os.PathLike[str]) -> dict[str, int]:
+    """Adds what the fleet lacks, and returns how many entries each bot has gained.
+
+    The whole file is checked first, so a bad one changes nothing.
+    """
+    bots = dict.fromkeys(line.bot for line in _read(path) if isinstance(line, _EntryLine))
+    added = {}
+    for bot in bots:
+        own = (line for line in _read(path) if isinstance(line, _EntryLine) and line.bot == bot)
+        added[bot] = memory.merge(bot, own)
+    containers = {(box.dimension, box.position): box for box in knowledge.containers()}
+    for line in _read(path):
+        match line:
+            case _StateLine() if not memory.state(line.bot):
+                memory.set_state(line.bot, line.state)
+            case _LocationLine() if not knowledge.location(line.name):
+                knowledge.set_location(Location(**line.model_dump()))
+            case _ContainerLine() if (line.dimension, line.position) not in containers:
+                knowledge.note_container(Container(**line.model_dump()))
+            case _SeenLine():
+                knowledge.note_seen(line.dimension, [(line.block, at) for at in line.positions])
+    return added
+
+
+def _lines_of(memory: Memory, knowledge: Knowledge, bots: Sequence[str]) -> Iterator[_Line]:
+    for bot in bots:
+        for entry in memory.everything(bot):
+            yield _EntryLine(bot=bot, **dict(entry))
+        if state := memory.state(bot):
+            yield _StateLine(bot=bot, state=state)
+    yield from (_LocationLine(**dict(location)) for location in knowledge.locations())
+    yield from (_ContainerLine(**dict(container)) for container in knowledge.containers())
+    for dimension, block in knowledge.kinds_seen():
+        positions = tuple(knowledge.seen(dimension, block))
+        yield _SeenLine(dimension=dimension, block=block, positions=positions)
+    yield _EndLine()
+
+
+def _read(path: str | os.PathLike[str]) -> Iterator[_Line]:
+    adapter: TypeAdapter[_Line] = TypeAdapter(Annotated[_Line, Field(discriminator="record")])
+    lines = ((number, text) for number, text in enumerate(read_lines(path), 1) if text.strip())
+    _check_heading(path, *next(lines, (1, "null")))
+    line = None
+    for number, text in lines:
+        try:
+            line = adapter.validate_python(parse_json(text, str(path), line=number))
+        except ValidationError as error:
+            raise BadInput(
+                f"{path}, line {number}: {explain(error)} Nothing was imported."
+            ) from None
+        yield line
+    if not isinstance(line, _EndLine):
+        raise BadInput(f"{path} is cut short. Export it again. Nothing was imported.")
+
+
+def _check_heading(path: str | os.PathLike[str], number: int, text: str) -> None:
+    heading = parse_json(text, str(path), line=number)
+    version = heading.get("format") if isinstance(heading, dict) else None
+    if not isinstance(version, int) or heading.get("kind") != _KIND:
+        raise BadInput(
+            f"{Path(path)} is not a file from `minefleet memory export`. Check the path."
+        )
+    if version > FORMAT:
+        raise NewerFormat(str(path), version, FORMAT)

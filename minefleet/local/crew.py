@@ -1,0 +1,83 @@
+"""Keeps a supervisor's workers in step with the fleet's roster."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from queue import SimpleQueue
+
+from redis import RedisError
+
+from minefleet.local.parts import Parts
+from minefleet.local.processes import Child
+from minefleet.store.roster import Roster
+
+log = logging.getLogger("minefleet.supervisor")
+
+_LOOK_SECONDS = 1
+_FROZEN_LOOKS = 20
+"""A worker that has not taken its free lease back after this many looks is frozen."""
+
+
+@dataclass(frozen=True)
+class _Look:
+    is_held: dict[str, bool]
+    """For each bot of the fleet, whether a worker has its lease."""
+    newcomers: list[str]
+
+
+class Crew:
+    def __init__(self, roster: Roster, parts: Parts, start: Callable[[str], Child]) -> None:
+        self.bots: list[str] = []
+        self._roster = roster
+        self._parts = parts
+        self._start = start
+        self._looks: SimpleQueue[_Look] = SimpleQueue()
+        self._lapsed: dict[tuple[str, int], int] = {}
+        """For each worker that has once had its lease, the looks since."""
+
+    def hire(self, bot: str) -> None:
+        if bot not in self.bots:
+            self._parts.add(f"worker-{bot}", partial(self._start, bot))
+            self.bots.append(bot)
+
+    def watch(self) -> None:
+        """In a thread, because a Redis that hangs must not hold up the restarts."""
+        threading.Thread(target=self._look_for_ever, daemon=True).start()
+
+    def tend(self) -> None:
+        while not self._looks.empty():
+            look = self._looks.get()
+            for bot in [bot for bot in self.bots if bot not in look.is_held]:
+                self._parts.remove(f"worker-{bot}")
+                self.bots.remove(bot)
+            self._kill_the_frozen(look)
+            for bot in look.newcomers:
+                self.hire(bot)
+
+    def _kill_the_frozen(self, look: _Look) -> None:
+        before, self._lapsed = self._lapsed, {}
+        processes = self._parts.ids()
+        for bot in self.bots:
+            worker = bot, processes[f"worker-{bot}"].pid
+            if look.is_held[bot]:
+                self._lapsed[worker] = 0
+            elif before.get(worker, 0) >= _FROZEN_LOOKS:
+                log.warning("worker-%s is frozen, and is killed", bot)
+                self._parts.kill(f"worker-{bot}")
+            elif worker in before:
+                self._lapsed[worker] = before[worker] + 1
+
+    def _look_for_ever(self) -> None:
+        newcomers: list[str] = []
+        while True:
+            time.sleep(_LOOK_SECONDS)
+            try:
+                newcomers += self._roster.take_worker_requests()
+                is_held = self._roster.leases()
+            except RedisError:
+                continue
+            self._looks.put(_Look(is_held, [bot for bot in newcomers if bot in is_held]))
+            newcomers = []

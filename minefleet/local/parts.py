@@ -1,0 +1,67 @@
+"""Child processes that are started again when they die."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from minefleet.errors import MinefleetError
+from minefleet.local.home import ProcessId
+from minefleet.local.processes import Child, end
+
+log = logging.getLogger("minefleet.supervisor")
+
+_STEADY_SECONDS = 20
+"""A part that ran this long is restarted at once; one that keeps dying waits longer each time."""
+_LONGEST_PAUSE = 8
+
+
+@dataclass
+class _Part:
+    start: Callable[[], Child]
+    child: Child
+    pause: float = 0
+    restart_at: float | None = None
+
+
+class Parts:
+    def __init__(self) -> None:
+        self._parts: dict[str, _Part] = {}
+
+    def ids(self) -> dict[str, ProcessId]:
+        return {name: part.child.id for name, part in self._parts.items()}
+
+    def add(self, name: str, start: Callable[[], Child]) -> None:
+        self._parts[name] = _Part(start, start())
+
+    def remove(self, name: str) -> None:
+        child = self._parts.pop(name).child
+        end([child.id], 10)
+        child.close()
+
+    def kill(self, name: str) -> None:
+        end([self._parts[name].child.id], 0)
+
+    def restart_the_dead(self) -> None:
+        for name, part in self._parts.items():
+            if part.child.alive:
+                continue
+            now = time.monotonic()
+            if part.restart_at is None:
+                part.child.close()
+                was_steady = now - part.child.started > _STEADY_SECONDS
+                part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
+                part.restart_at = now + part.pause
+                log.warning("%s ended with status %s", name, part.child.process.returncode)
+            if now >= part.restart_at:
+                try:
+                    part.child, part.restart_at = part.start(), None
+                except (MinefleetError, OSError) as error:
+                    log.error("%s could not be restarted: %s", name, error)
+                    part.pause = min(_LONGEST_PAUSE, max(1, part.pause * 2))
+                    part.restart_at = now + part.pause
+
+    def close(self) -> None:
+        """Frees the pipes, once the processes have ended."""
+        for part in self._parts.values():
+            part.child.close()
