@@ -11,7 +11,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo test test-python test-world lint format docs bench
+.PHONY: help install demo test test-python test-world chaos partition soak lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -29,6 +29,15 @@ test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
 
 test-world: .venv/.installed ## Run the practice world's own tests
 	$(TOOLCHAIN) node --test 'tests/world/*.test.js'
+
+chaos: .venv/.installed-dev install ## Send 1,080 jobs while 60 faults strike; ARGS goes to it
+	PYTHONPATH=tests unshare --map-root-user --mount $(BIN)/python -m chaos.campaign $(ARGS)
+
+partition: .venv/.installed-dev install ## Cut a worker off from the network for 30 s
+	PYTHONPATH=tests unshare --map-root-user --mount --net $(BIN)/python -m chaos.partition
+
+soak: .venv/.installed-dev install ## Watch the memory of a busy fleet for 30 minutes
+	PYTHONPATH=tests $(BIN)/python -m chaos.soak $(ARGS)
 
 lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and JavaScript
 	$(BIN)/ruff check

@@ -25,8 +25,13 @@ def tls_redis(tmp_path):
     certificate.private_key_and_cert_chain_pem.write_to_path(tmp_path / "redis.pem")
     port = free_port()
     options = {
-        "bind": "127.0.0.1", "port": 0, "tls-port": port, "tls-auth-clients": "no",
-        "tls-cert-file": "redis.pem", "tls-key-file": "redis.pem", "requirepass": "tls-secret",
+        "bind": "127.0.0.1",
+        "port": 0,
+        "tls-port": port,
+        "tls-auth-clients": "no",
+        "tls-cert-file": "redis.pem",
+        "tls-key-file": "redis.pem",
+        "requirepass": "tls-secret",
         "appendonly": "yes",
     }
     words = [str(word) for name, value in options.items() for word in (f"--{name}", value)]
@@ -104,8 +109,10 @@ def test_flower_asks_for_the_password_and_workers_need_no_language_file(theatre,
     german = tmp_path / "de_de.json"
     german.write_text(json.dumps({"block.minecraft.grass_block": "Grasblock"}))
     settings = {
-        "bots": ["guest"], "server": theatre.fleet.status().server,
-        "language_files": [german], "web": {"password": "a-long-password"},
+        "bots": ["guest"],
+        "server": theatre.fleet.status().server,
+        "language_files": [german],
+        "web": {"password": "a-long-password"},
     }
     with Fleet.launch(home=tmp_path / "home", **settings) as fleet:
         german.unlink()

@@ -174,10 +174,10 @@ class Stage:
         return int(found[1]) if found else 0
 
     def inventory(self, bot=None):
-        return _items(self.run(f"data get entity {bot or self.alice} Inventory"))
+        return items_in(self.run(f"data get entity {bot or self.alice} Inventory"))
 
     def contents(self, position):
-        return _items(self.run(f"data get block {position.x} {position.y} {position.z} Items"))
+        return items_in(self.run(f"data get block {position.x} {position.y} {position.z} Items"))
 
     def position(self, bot=None):
         """Counted from the plot's middle."""
@@ -227,7 +227,7 @@ def _order(entry_id):
     return tuple(map(int, entry_id.split("-")))
 
 
-def _items(reply):
+def items_in(reply):
     """Totals by name, from a list of stacks in the game's text form."""
     flat = re.sub(r"components: \{[^{}]*\}", "", reply)
     totals = Counter()

@@ -1,0 +1,17 @@
+# Build from the repository's root: docker build -f docker/Dockerfile -t minefleet .
+FROM python:3.12-slim-bookworm
+
+COPY . /src
+RUN pip install --no-cache-dir /src && rm -r /src
+
+RUN useradd --create-home --uid 1000 minefleet && install -d -o minefleet /data
+USER minefleet
+WORKDIR /data
+ENV MINEFLEET_HOME=/data
+
+# Node and the bridge's packages, so that a container starts without the network.
+RUN python -m minefleet.local.toolchain && rm -rf ~/.npm ~/.cache/rattler
+
+HEALTHCHECK --interval=15s --timeout=10s --start-period=60s CMD ["minefleet", "health"]
+ENTRYPOINT ["minefleet"]
+CMD ["--help"]

@@ -1,0 +1,69 @@
+"""A short version of `make chaos`."""
+
+import random
+from types import SimpleNamespace
+
+import pytest
+
+from chaos import campaign
+from chaos.arena import Arena
+from chaos.faults import Saboteur
+from chaos.history import Sent, breaches
+from support.stage import until
+
+
+def test_the_promises_hold_while_faults_strike(tmp_path):
+    rounds = [
+        ["kill worker", "drop connections", "freeze redis", "kill bridge"],
+        ["kill redis", "kick bot", "kill world"],
+    ]
+    played = campaign.run(tmp_path, tmp_path, bots=2, rounds=rounds, jobs_per_fault=8, longest=2)
+    assert played.problems == []
+    assert len(played.statuses) == 56
+
+
+def test_without_the_claim_a_job_starts_twice_and_the_check_says_so(tmp_path):
+    variables = {"PYTHONPATH": str(campaign.WITHOUT_CLAIM)}
+    with Arena(tmp_path, tmp_path, 1, **variables) as arena:
+        job = arena.fleet.submit("alice", {"action_type": "wait", "seconds": 600})
+        until(lambda: job.id in arena.logs("worker-*"))
+        Saboteur(arena, random.Random(0), 1).strike("kill worker")
+        until(lambda: arena.logs("worker-*").count(job.id) > 1)
+        job.cancel()
+        memories = {"alice": arena.fleet.memory("alice", kinds=["result"])}
+        sent, statuses = [Sent(job.id, "alice", None)], {job.id: ["cancelled"]}
+        found = breaches(sent, statuses, memories, arena.logs("worker-*"), "")
+    assert found == [f"job {job.id} started 2 times"]
+
+
+SOUND = {
+    "results": {"a": ["succeeded"], "b": ["failed"]},
+    "written": [("a", "succeeded"), ("b", "failed")],
+    "started": "ab",
+    "heard": "ab",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({}, None),
+        ({"results": {"a": ["succeeded", "interrupted"], "b": ["failed"]}}, "has the statuses"),
+        ({"written": [("a", "succeeded")]}, "in the memory as []"),
+        ({"written": SOUND["written"] * 2}, "in the memory"),
+        ({"started": "ba"}, "started after the later job"),
+        ({"heard": "aab"}, "heard by the server 2 times"),
+        ({"heard": "b"}, "never heard it"),
+    ],
+)
+def test_the_check_notices_each_kind_of_breach(change, words):
+    history = SOUND | change
+    entries = [SimpleNamespace(data={"job_id": i, "status": s}) for i, s in history["written"]]
+    found = breaches(
+        [Sent(name, "alice", f"says {name}") for name in "ab"],
+        history["results"],
+        {"alice": entries},
+        "\n".join(f"day {at} INFO {name} starts: x" for at, name in enumerate(history["started"])),
+        "\n".join(f"INFO <alice> says {name}" for name in history["heard"]),
+    )
+    assert words in found[0] if words else found == []
