@@ -102,6 +102,11 @@ class Fleet:
             fleet._closing.enter_context(closing.pop_all())
         return fleet
 
+    @property
+    def database(self) -> Database:
+        """For the parts of minefleet that keep records of their own in the fleet's Redis."""
+        return self._database
+
     @_explained
     def submit(
         self,

@@ -25,10 +25,12 @@ class _Environment(BaseSettings):
     rcon: str | None = None
     rcon_password: str | None = None
     web_password: str | None = None
+    allow_code: str | None = None
 
     def as_layer(self) -> dict[str, Any]:
         return {
             "name": self.name,
+            "allow_code": self.allow_code,
             "redis_url": self.redis_url,
             "server": {"address": self.server, "version": self.server_version},
             "rcon": {"address": self.rcon, "password": self.rcon_password},

@@ -122,6 +122,8 @@ class ServerSettings(_Endpoint):
     """Seconds between two joins of the fleet. A server that throttles is noticed without it."""
     view_distance: Annotated[int, Field(ge=2, le=32), NoBoolean] = 6
     """In chunks of 16 blocks. The server may allow less."""
+    pause_command: Annotated[str, AfterValidator(_slash_command)] | None = None
+    """The toggle of a pause mod, for a server that has no `/tick freeze`."""
 
 
 class RconSettings(_Endpoint):
@@ -212,6 +214,8 @@ class FleetSettings(SharedSettings):
     """False leaves the bots to `minefleet worker`, on other machines or in containers."""
     flower: bool = True
     web: WebSettings = WebSettings()
+    allow_code: bool = False
+    """For the workers started with these settings. Never shared: Redis cannot switch it on."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -199,6 +199,13 @@ class Body:
     def select(self, hotbar_slot: int) -> None:
         self._ask("select", slot=hotbar_slot)
 
+    def scene(self, *, afresh: bool = False) -> dict[str, Any]:
+        """The bot's surroundings. `afresh` forgets the blocks and chests that it has passed."""
+        return dict(self._ask("scene", afresh=afresh))
+
+    def run_code(self, **step: Any) -> dict[str, Any]:
+        return dict(self._ask("code", **step))
+
     def _state_from(self, described: Any) -> GameState:
         self.last_state = GameState.model_validate(described)
         return self.last_state

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
-from minefleet.actions.catalogue import parse_action
+from minefleet.actions.catalogue import parse_recorded
 from minefleet.errors import BadInput
 from minefleet.game.names import UnknownName
 from minefleet.results import Code, Outcome, Status
@@ -20,6 +20,7 @@ from .connection import Connection
 from .failure import Failure
 from .journal import Journal
 from .lease import Lease
+from .pausing import Pausing
 from .stores import Stores
 from .work import Work
 
@@ -34,6 +35,7 @@ class Performer:
         self, stores: Stores, lease: Lease, journal: Journal, connection: Connection
     ) -> None:
         self.journal = journal
+        self.pausing = Pausing(stores, connection)
         self._stores = stores
         self._lease = lease
         self._connection = connection
@@ -74,7 +76,8 @@ class Performer:
     def perform(self, work: Work, order: Order) -> tuple[Outcome, GameState | None]:
         """The outcome, and the game state after it. It never raises."""
         try:
-            outcome = Outcome(status=Status.SUCCEEDED, message=self._carry_out(work, order))
+            with self.pausing.lifted(order.action_type):
+                outcome = Outcome(status=Status.SUCCEEDED, message=self._carry_out(work, order))
         except Exception as error:
             outcome = _outcome_of(error, work)
         work.clock.disarm()
@@ -94,15 +97,16 @@ class Performer:
                 if work:
                     work.clock.start(_IDLE_REFLEX_SECONDS)
                     try:
-                        self._react()
+                        with self.pausing.lifted():
+                            self._react()
                     finally:
                         work.body.release()
 
     def _carry_out(self, work: Work, order: Order) -> str:
-        action = parse_action({**order.parameters, "action_type": order.action_type})
+        action = parse_recorded(order.action_type, order.parameters)
         handler = import_module(f"{__package__}.actions.{action.action_type}")
         work.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
-        work.begin()
+        work.begin(settle=action.listed)
         if order.timeout is None:
             work.clock.start(action.time_limit(work.before.position))
         message: str = handler.run(work, action)
@@ -151,6 +155,7 @@ def _outcome_of(error: Exception, work: Work) -> Outcome:
                 status=Status.INTERRUPTED,
                 code=Code.DISCONNECTED,
                 message=work.with_progress(f"Cut off from the game. {error}"),
+                data={} if hasattr(work, "before") else {"began": False},
                 suggestion="See what was done with `observe`, then send what is left.",
             )
         case BridgeStop(code="NOT_CONFIRMED" | "WINDOW_CLOSED"):

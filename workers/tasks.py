@@ -8,7 +8,7 @@ from typing import Any
 from celery import signals
 from celery.exceptions import Ignore, SecurityWarning
 
-from minefleet.actions.catalogue import definitions
+from minefleet.actions.catalogue import all_definitions
 from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
 
 from .consuming import PromptConsumer, tolerate_malformed_messages
@@ -38,7 +38,7 @@ def serve(
         return result.message
 
     expected = (JobDidNotSucceed, UnknownJob)
-    for action_type in definitions():
+    for action_type in all_definitions():
         app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
     signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)

@@ -11,6 +11,7 @@ from redis import RedisError
 
 from minefleet.state import GameState
 from minefleet.store.knowledge import Knowledge
+from minefleet.store.programs import stored_programs
 
 from .body import Body
 from .bridge import BridgeStop
@@ -52,8 +53,8 @@ class Work:
     def dimension(self) -> str:
         return self.body.last_state.dimension
 
-    def begin(self) -> None:
-        self.before = self.body.settle()
+    def begin(self, *, settle: bool = True) -> None:
+        self.before = self.body.settle() if settle else self.body.state(confirmed=True)
 
     def advance(self, message: str, **data: Any) -> None:
         """Reports a part of the work as done: from now on a failure is `partial`."""
@@ -91,6 +92,9 @@ class Work:
     def shared(self, use: Callable[[Knowledge], _T]) -> _T:
         """Reads or writes what the fleet knows, waiting out a Redis that does not answer."""
         return patiently(lambda: use(self._stores.knowledge), self.check)
+
+    def programs(self, digest: str) -> str:
+        return patiently(lambda: stored_programs(self._stores.database, digest), self.check)
 
     def check(self) -> None:
         """Raises when the job has been stopped. Every call to the body does the same."""

@@ -53,11 +53,13 @@ class Worker:
             self._start(self._keep_up_with_fleet)
             self._start(self._connection.run)
             self._start(self._performer.guard_while_idle)
+            self._start(self._performer.pausing.watch)
             # Imported while Node starts, which takes as long.
             from .tasks import serve
 
             serve(self._stores, self._lease, self._performer, self._start)
         finally:
+            self._performer.pausing.close()
             self._connection.close()
             self._lease.release()
             if self._fault:

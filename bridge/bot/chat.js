@@ -36,6 +36,8 @@ class Chat extends EventEmitter {
       // Before 1.19, and on servers with chat plugins, players' lines arrive like this.
       const [, from, said] = /^<(\w+)> (.*)$/s.exec(text) ?? []
       if (from) return this.#hear(from, said)
+      // The answer to a command of ours is no news for the memory.
+      if (this.emit('reply', text)) return
       this.emit('line', text)
       if (text.trim()) events.add('notice', { text })
     })

@@ -83,6 +83,11 @@ const primitives = {
   say: ({ chat }, { line }, signal) => chat.say(line, signal),
   /** For the fleet file's join commands alone. No action reaches it. */
   command: ({ chat }, { line }, signal) => chat.send(line, signal),
+  // These four serve the environment alone, so an ordinary bridge never loads them.
+  code: (session, step, signal) => require('./code/step').runStep(session, step, signal),
+  operate: (session, order, signal) => require('./operator').operate(session, order, signal),
+  scene: (session, { afresh }) => require('./scene').sceneOf(session, afresh).describe(),
+  still: (session, { on }) => require('./stillness').keepStill(session, on),
   attack,
   dig,
   eat,

@@ -28,6 +28,8 @@ class Action(Input):
     action_type: ClassVar[str]
     shown: ClassVar[str] = "always"
     """When `should_activate` holds, in words, for the reference."""
+    listed: ClassVar[bool] = True
+    """An unlisted action is sent only as an object, never as JSON, so no model can ask for it."""
 
     intention: Annotated[str, Field(max_length=1000)] = ""
     """Why this is done. Kept in the memory with the result."""

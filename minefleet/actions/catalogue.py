@@ -14,6 +14,12 @@ from minefleet.validation import fold, shorten
 
 @cache
 def definitions() -> dict[str, type[Action]]:
+    """The actions that people and models may send, by their type."""
+    return {name: found for name, found in all_definitions().items() if found.listed}
+
+
+@cache
+def all_definitions() -> dict[str, type[Action]]:
     """Every public subclass of Action in this package, by its type."""
     found = {}
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
@@ -44,3 +50,9 @@ def parse_action(given: Action | Mapping[str, Any]) -> Action:
         raise BadInput(f"action_type is missing. Add it, as in {example}.")
     definition = definition_of(types[0])
     return definition.read(given, definition.action_type)
+
+
+def parse_recorded(action_type: str, parameters: Mapping[str, Any]) -> Action:
+    """The action of a job that was queued, which may be an unlisted one."""
+    definition = all_definitions().get(action_type) or definition_of(action_type)
+    return definition.read(parameters, action_type)

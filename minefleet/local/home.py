@@ -13,7 +13,16 @@ from minefleet.state import Record
 
 FORMAT = 1
 
-_CONTENTS = (".gitignore", "fleet.json", "lock", "logs/", "redis/", "standalone/", "world/")
+_CONTENTS = (
+    ".gitignore",
+    "bridge/",
+    "fleet.json",
+    "lock",
+    "logs/",
+    "redis/",
+    "standalone/",
+    "world/",
+)
 
 
 class ProcessId(Record):

@@ -111,6 +111,7 @@ class Supervisor:
         env = os.environ | {
             "MINEFLEET_REDIS_URL": self._url,
             "MINEFLEET_NAME": self._settings.name,
+            "MINEFLEET_ALLOW_CODE": str(int(self._settings.allow_code)),
             # The worker before is dead, so its successor may take the lease over at once.
             "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
             "MINEFLEET_WEB_PASSWORD": self._settings.web.password or "",

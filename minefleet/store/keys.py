@@ -86,6 +86,34 @@ class Keys:
         return self._named("world", world, "claim", dimension, place)
 
     @property
+    def pause(self) -> str:
+        """Hash: whether the world is frozen, and what each worker last answered."""
+        return self._named("pause", "world")
+
+    @property
+    def pause_holds(self) -> str:
+        """Sorted set: who wants the world paused, scored by when the wish lapses."""
+        return self._named("pause", "holds")
+
+    @property
+    def pause_runs(self) -> str:
+        """Sorted set: the bots that are at work during a pause, scored likewise."""
+        return self._named("pause", "runs")
+
+    @property
+    def pause_turn(self) -> str:
+        """The bot that is freezing or thawing the world."""
+        return self._named("pause", "turn")
+
+    @property
+    def pause_news(self) -> str:
+        """Channel: something above has changed."""
+        return self._named("pause", "news")
+
+    def programs(self, digest: str) -> str:
+        return self._named("programs", digest)
+
+    @property
     def join_turn(self) -> str:
         return self._named("joins", "turn")
 

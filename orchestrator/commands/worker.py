@@ -36,9 +36,12 @@ def worker(
             _found_fleet(database, settings)
         name = roster.enrol(_settings_of(newcomer, settings, roster)).name
     command = module_command("minefleet.workers", name, *filter(None, [settings.server.address]))
-    os.execve(
-        command[0], command, os.environ | {"MINEFLEET_REDIS_URL": url, "MINEFLEET_NAME": fleet}
-    )
+    own = {
+        "MINEFLEET_REDIS_URL": url,
+        "MINEFLEET_NAME": fleet,
+        "MINEFLEET_ALLOW_CODE": str(int(settings.allow_code)),
+    }
+    os.execve(command[0], command, os.environ | own)
 
 
 def _found_fleet(database: Database, settings: FleetSettings) -> None:

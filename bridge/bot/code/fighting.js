@@ -1,0 +1,70 @@
+// `bot.pvp`: follows a target and strikes it until it has gone or `stop` is called.
+const { goals } = require('mineflayer-pathfinder')
+const { attack } = require('../attack')
+
+/** Seconds between full blows. @type {[RegExp, number][]} */
+const INTERVALS = [
+  [/_sword$/, 0.625],
+  [/_axe$/, 1.25],
+  [/_(pickaxe|shovel|hoe)$|^trident$/, 1],
+]
+const BARE_INTERVAL = 0.5
+const FOLLOW_DISTANCE = 2
+const WAITING_TICKS = 10
+
+/** @param {import('./step').Step} step */
+function fighterFor({ session, signal }) {
+  const { bot } = session
+  let stopping = new AbortController()
+  const pvp = {
+    /** @type {any} */
+    target: undefined,
+
+    /** Resolves once the fight has begun. `stoppedAttacking` tells of its end. @param {any} mob */
+    async attack(mob) {
+      if (mob === pvp.target) return
+      await pvp.stop()
+      pvp.target = mob
+      stopping = new AbortController()
+      bot.pathfinder.setGoal(new goals.GoalFollow(mob, FOLLOW_DISTANCE), true)
+      bot.emit('startedAttacking')
+      fight(mob, AbortSignal.any([signal, stopping.signal])).catch(() => {})
+    },
+
+    async stop() {
+      if (!pvp.target) return
+      pvp.target = undefined
+      stopping.abort()
+      bot.pathfinder.setGoal(null)
+      bot.emit('stoppedAttacking')
+    },
+
+    forceStop: () => void pvp.stop(),
+  }
+
+  /**
+   * @param {any} mob
+   * @param {AbortSignal} stopped
+   */
+  async function fight(mob, stopped) {
+    // A dead mob lies for a second, and callers count a kill when it goes.
+    while (bot.entities[mob.id] === mob) {
+      const held = bot.heldItem?.name ?? ''
+      const interval = INTERVALS.find(([kind]) => kind.test(held))?.[1] ?? BARE_INTERVAL
+      if (mob.position.distanceTo(bot.entity.position) > FOLLOW_DISTANCE + 1.5) {
+        await bot.waitForTicks(1)
+        stopped.throwIfAborted()
+      } else if (
+        (await attack(session, { id: mob.id, interval, ticks: WAITING_TICKS }, stopped)) ===
+        'struck'
+      ) {
+        bot.emit('attackedTarget')
+      }
+    }
+    await pvp.stop()
+  }
+
+  return pvp
+}
+
+module.exports = { fighterFor }

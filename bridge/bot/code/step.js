@@ -1,0 +1,175 @@
+// One code step: from its start to whichever comes first of its end, a throw, its deadline and an
+// abort. Nothing of it outlives it: its timers, listeners and loops all end with it.
+const { sceneOf } = require('../scene')
+const { TICK_MS, pause, until } = require('../waiting')
+const { LOOP, OVER } = require('./guards')
+const { scopeOf } = require('./scope')
+const { Source } = require('./source')
+
+/** @typedef {import('../session').Session} Session */
+
+/** The worker takes a bridge that is silent for 12 s for dead, and its poll may be 2 s old. */
+const LONGEST_BUSY_MS = 7000
+const MOST_EVENTS = 500
+const STACK_DEPTH = 100
+
+class Overdue extends Error {
+  name = 'Deadline'
+}
+
+/** @type {Step | undefined} */
+let running
+
+// What a step has left pending fails once the step is over, and must not end the process.
+process.on('unhandledRejection', (error) => {
+  if (running) running.fail(error)
+  else console.error(`After a code step: ${/** @type {any} */ (error)?.message}`)
+})
+
+class Step {
+  /** @type {[string, object][]} */
+  events = []
+  leftOut = 0
+  /** @type {object[]} */
+  chests = []
+  /** Where the code placed blocks that may be given back. @type {object[]} */
+  stations = []
+  hasSentCommands = false
+  /** @type {(import('./source').Fault & {overdue: boolean}) | null} */
+  error = null
+  #over = new AbortController()
+  #ended = Promise.withResolvers()
+  /** @type {Set<() => void>} */
+  #undo = new Set()
+  #yieldedAt = performance.now()
+
+  /**
+   * @param {Session} session
+   * @param {Source} source
+   * @param {number} seconds
+   */
+  constructor(session, source, seconds) {
+    this.session = session
+    this.source = source
+    this.seconds = seconds
+    this.scene = sceneOf(session)
+    this.deadline = performance.now() + seconds * 1000
+  }
+
+  /** Aborted when the step is over. */
+  get signal() {
+    return this.#over.signal
+  }
+
+  async run() {
+    this.scene.ticks = 0
+    const pulse = setInterval(() => {
+      this.#yieldedAt = performance.now()
+      if (this.#yieldedAt > this.deadline) this.fail(this.#overdue())
+    }, TICK_MS)
+    try {
+      const scope = {
+        ...scopeOf(this),
+        [LOOP]: () => this.#isOver() && this.signal.throwIfAborted(),
+        [OVER]: () => this.#isOver(),
+      }
+      this.#yieldedAt = performance.now()
+      await Promise.race([this.source.run(scope), this.#ended.promise])
+    } catch (error) {
+      this.fail(error)
+    }
+    clearInterval(pulse)
+    this.#end()
+    for (const undo of this.#undo) undo()
+  }
+
+  /** The first failure counts. @param {unknown} error */
+  fail(error) {
+    if (this.signal.aborted) return
+    this.#end()
+    this.error = { ...this.source.blame(error), overdue: error instanceof Overdue }
+    this.events.push(['onError', { onError: this.error.text, ...this.scene.describe() }])
+  }
+
+  /**
+   * @param {'onChat' | 'onSave' | 'onError'} type
+   * @param {unknown} text
+   */
+  record(type, text) {
+    if (this.events.length >= MOST_EVENTS) {
+      this.leftOut++
+      return
+    }
+    const told = String(text).slice(0, 4000).toWellFormed()
+    this.events.push([type, { [type]: told, ...this.scene.describe() }])
+  }
+
+  /** @param {() => void} undo runs when the step is over */
+  atEnd(undo) {
+    this.#undo.add(undo)
+  }
+
+  #end() {
+    this.#over.abort(new Error('The step is over.'))
+    this.#ended.resolve(undefined)
+  }
+
+  #isOver() {
+    if (this.signal.aborted) return true
+    const now = performance.now()
+    if (now > this.deadline) this.fail(this.#overdue())
+    else if (now - this.#yieldedAt > LONGEST_BUSY_MS) {
+      const seconds = LONGEST_BUSY_MS / 1000
+      this.fail(new Overdue(`The code ran for ${seconds} s without waiting for the game.`))
+    }
+    return this.signal.aborted
+  }
+
+  #overdue() {
+    return new Overdue(`The code was not done within ${Number(this.seconds.toFixed(1))} s.`)
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {{code: string, programs: string, seconds: number, waitTicks: number}} request
+ * @param {AbortSignal} signal
+ */
+async function runStep(session, { code, programs, seconds, waitTicks }, signal) {
+  const { bot, land } = session
+  await until(() => bot.isAlive, 10_000, signal)
+  await land.arrival(32, signal)
+  const step = new Step(session, new Source(code, programs), seconds)
+  const onAbort = () => step.fail(signal.reason.message)
+  const depth = Error.stackTraceLimit
+  running = step
+  Error.stackTraceLimit = STACK_DEPTH
+  signal.addEventListener('abort', onAbort)
+  process.setUncaughtExceptionCaptureCallback((error) => step.fail(error))
+  try {
+    await step.run()
+    if (!signal.aborted) await settle(step, waitTicks, signal).catch(() => {})
+  } finally {
+    process.setUncaughtExceptionCaptureCallback(null)
+    signal.removeEventListener('abort', onAbort)
+    Error.stackTraceLimit = depth
+    running = undefined
+  }
+  const { events, leftOut, chests, stations, error } = step
+  return { events, leftOut, chests, stations, error }
+}
+
+/**
+ * @param {Step} step
+ * @param {number} ticks
+ * @param {AbortSignal} signal
+ */
+async function settle({ session: { bot, windows }, hasSentCommands }, ticks, signal) {
+  // A server runs commands in its next tick.
+  if (hasSentCommands && ticks) await pause(2 * TICK_MS, signal)
+  await windows.synchronise(signal)
+  await until(() => bot.entity.onGround || bot.entity.isInWater, ticks * TICK_MS, signal)
+}
+
+exports.Step = Step
+exports.runStep = runStep
