@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from minefleet.env import MinecraftEnv, MinecraftParallelEnv
     from minefleet.errors import (
         BadInput,
         FleetUnavailable,
@@ -24,6 +25,8 @@ __all__ = [
     "FleetUnavailable",
     "GameState",
     "Job",
+    "MinecraftEnv",
+    "MinecraftParallelEnv",
     "MinefleetError",
     "Position",
     "Result",
@@ -36,7 +39,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that each process pays only for the parts that it needs.
     if name in __all__:
-        for module in ("errors", "geometry", "state", "results", "job", "fleet"):
+        for module in ("errors", "geometry", "state", "results", "job", "fleet", "env"):
             if found := getattr(import_module(f"minefleet.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'minefleet' has no attribute {name!r}")

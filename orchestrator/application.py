@@ -29,6 +29,7 @@ _MODULES = {
     "health": "crew",
     "worker": "worker",
     "world": "world",
+    "bridge": "bridge",
     "doctor": "doctor",
 }
 """Each command is the function of its name in this module of `commands`."""

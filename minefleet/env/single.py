@@ -1,0 +1,79 @@
+"""The Gymnasium environment of one bot."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import gymnasium
+
+from minefleet.control.reset import read_options
+from minefleet.env.core import Core
+from minefleet.env.observation import Observation, as_text
+from minefleet.env.spaces import ActionSpace, ObservationSpace
+from minefleet.errors import BadInput
+from minefleet.validation import shorten
+
+
+class MinecraftEnv(Core, gymnasium.Env[Observation, Any]):
+    """One bot, which joins at the first `reset`.
+
+    With no arguments it plays in a practice world of its own. With `mc_port` it joins that server,
+    with `fleet` it is the `bot` of a running fleet, and with `server_port` the bot behind a bridge.
+    docs/environment.md lists all the settings.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 20}
+
+    def __init__(self, mc_port: int | None = None, *, bot: str | None = None, **settings: Any):
+        super().__init__(None if bot is None else [str(bot)], {"mc_port": mc_port, **settings})
+        self.render_mode = self.settings.render_mode
+        self.action_space = ActionSpace()
+        self.observation_space = ObservationSpace()
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """`options` are `mode`, `inventory`, `equipment`, `position`, `spread`, `wait_ticks` and
+        `task`. The seed decides where a spread ends and which way the bot faces."""
+        super().reset(seed=seed)
+        if not isinstance(options, dict | None):
+            raise BadInput(f"The reset's options should be a dict, not {shorten(options)}.")
+        given = dict(options or {})
+        task = self._task_in(given)
+        wanted = read_options(given)
+        self._join(seed)
+        bot, draw = self._bot, int(self.np_random.integers(2**48))
+        observations, infos = self._begin({bot: wanted}, task, draw)
+        return observations[bot], infos[bot]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Runs one action or code step to its end. `info["result"]` says how it went."""
+        self._current()
+        bot = self._bot
+        observations, verdict, infos = self._advance({bot: action})
+        ends = verdict.terminated, verdict.truncated
+        return observations[bot], verdict.rewards[bot], *ends, infos[bot]
+
+    def observe(self, fields: str | Iterable[str] | None = None) -> Observation:
+        """The observation now, or these fields of it. A paused world stays paused."""
+        return self._observe(fields)[self._bot]
+
+    def check_process(self) -> Observation | None:
+        """After a bridge has died, brings the bot back with a soft reset and returns what it
+        sees. None when all is well. Every step does this first."""
+        observations = self._check_process()
+        return observations and observations[self._bot]
+
+    def render(self) -> Any:
+        return as_text(self.observe()) if self.render_mode == "ansi" else None
+
+    def close(self) -> bool:  # type: ignore[override]
+        """Lets the world run, and stops whatever was started. Whether it is now disconnected."""
+        return self._close()
+
+    @property
+    def _bot(self) -> str:
+        bot, *others = self._driver.bots
+        if others:
+            self._close()
+            raise BadInput(f"The fleet has several bots. Choose one, as in bot={bot!r}.")
+        return bot

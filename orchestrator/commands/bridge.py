@@ -1,0 +1,68 @@
+"""`bridge`."""
+
+import logging
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from minefleet.control.crew import Crew
+from minefleet.control.own_crew import OwnCrew
+from minefleet.errors import BadInput
+from minefleet.fleet import Fleet
+from minefleet.local.home import Home
+
+from ..foreground import interrupt_once
+from ..old_wire import OldWire, Server
+
+
+def bridge(
+    file: Annotated[
+        Path | None, Argument(metavar="FLEET.toml", help="For the server, its RCON and pausing.")
+    ] = None,
+    voyager: Annotated[
+        bool, Option("--voyager", help="Required. Any program on this machine may then run code.")
+    ] = False,
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 3000,
+    world: Annotated[
+        str | None,
+        Option(metavar="flat|hills", help="Play in a practice world, whatever port /start names."),
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The seed of a new practice world.")
+    ] = None,
+    attach: Annotated[
+        str | None, Option(metavar="BOT", help="Drive this bot of the running fleet instead.")
+    ] = None,
+    timeout: Annotated[
+        float, Option(min=1, max=86400, metavar="SECONDS", help="The longest step or pause.")
+    ] = 600,
+) -> None:
+    """Serve Voyager's and MetaGPT's HTTP interface. It listens on loopback only."""
+    if not voyager:
+        raise BadInput(
+            "Add --voyager. This serves /start, /step, /pause and /stop as Voyager's bridge does, "
+            "which lets any program on this machine run code as you."
+        )
+    is_practice = world is not None or seed is not None
+    if attach and (file or is_practice):
+        raise BadInput("--attach takes the fleet as it runs. Drop it, or the other settings.")
+    if attach:
+        crew = Crew(Fleet.connect, [attach], timeout=timeout, give_back=True)
+    else:
+        settings = {"allow_code": True, "world": {"generator": world, "seed": seed}}
+        Home().create()
+        home = Home().path / "bridge" / str(port)
+        crew = OwnCrew(["bot"], settings, file=file, home=home, timeout=timeout, give_back=True)
+    wire = OldWire(crew, follows_port=not (attach or is_practice), longest_pause=timeout)
+    try:
+        server = Server(port, wire)
+    except OSError as error:
+        raise BadInput(f"Port {port} is not free ({error.strerror}). Choose another.") from None
+    logging.basicConfig(format="%(message)s")
+    interrupt_once()
+    with closing(crew), server, suppress(KeyboardInterrupt):
+        # The old clients wait for this very line.
+        print(f"Server started on port {server.server_port}", flush=True)
+        server.serve_forever()
