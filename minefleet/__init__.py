@@ -17,10 +17,12 @@ if TYPE_CHECKING:
     from minefleet.job import Job
     from minefleet.results import Code, Result, Status
     from minefleet.state import GameState
+    from minefleet.thinking.policy import Decision, Policy, Situation, Visit
 
 __all__ = [
     "BadInput",
     "Code",
+    "Decision",
     "Fleet",
     "FleetUnavailable",
     "GameState",
@@ -28,18 +30,22 @@ __all__ = [
     "MinecraftEnv",
     "MinecraftParallelEnv",
     "MinefleetError",
+    "Policy",
     "Position",
     "Result",
+    "Situation",
     "Status",
     "StillRunning",
+    "Visit",
     "WorkerDown",
 ]
+_MODULES = ("errors", "geometry", "state", "results", "job", "fleet", "thinking.policy", "env")
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that each process pays only for the parts that it needs.
     if name in __all__:
-        for module in ("errors", "geometry", "state", "results", "job", "fleet", "env"):
+        for module in _MODULES:
             if found := getattr(import_module(f"minefleet.{module}"), name, None):
                 return found
     raise AttributeError(f"module 'minefleet' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """The Python client of a fleet."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -22,6 +23,7 @@ from minefleet.store.jobs import Jobs, Order
 from minefleet.store.knowledge import Container, Knowledge, Location
 from minefleet.store.memory import Entry, Kind, Memory
 from minefleet.store.roster import Roster
+from minefleet.thinking.client import GoalClient
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -58,7 +60,7 @@ def _known_kinds(kinds: Collection[str]) -> list[str]:
     return kinds
 
 
-class Fleet:
+class Fleet(GoalClient):
     """Sends jobs to bots and reads what they did. Safe to share between threads."""
 
     def __init__(self, redis_url: str, name: str = DEFAULT_FLEET) -> None:
@@ -118,12 +120,14 @@ class Fleet:
         after: Sequence[Job | str] = (),
         always: bool = False,
         expires_in: float | None = None,
+        job_id: str | None = None,
     ) -> Job:
         """Queues one action, or raises BadInput and queues nothing.
 
         An `urgent` job goes next. `timeout` replaces the action's deadline, in seconds. The job
         waits for the jobs in `after`, and is skipped when one did not succeed, unless `always`.
-        It does not start later than `expires_in` seconds from now.
+        It does not start later than `expires_in` seconds from now. A `job_id` of the caller's own
+        makes the call safe to repeat: an id that is known queues nothing.
         """
         name, parsed = self._roster.find(bot).name, parse_action(action)
         earlier = [after] if isinstance(after, Job | str) else after
@@ -132,8 +136,10 @@ class Fleet:
         options = Options.read(given, "job")
         if urgent and ids:
             raise BadInput("An urgent job goes next, so it cannot wait `after` others. Drop one.")
+        if job_id is not None and not re.fullmatch(r"[a-z0-9_-]{8,64}", job_id):
+            raise BadInput("A job's id should be 8 to 64 small letters, digits, _ or -.")
         order = Order(
-            id=new_job_id(),
+            id=job_id or new_job_id(),
             bot=name,
             action_type=parsed.action_type,
             parameters=parsed.parameters(),
@@ -162,13 +168,16 @@ class Fleet:
 
     @_explained
     def stop(self, bot: str) -> list[Job]:
-        """Cancels all of a bot's jobs, and returns them in their order."""
+        """Ends a bot's goal, cancels all of its jobs, and returns them in their order."""
         name = self._roster.find(bot).name
+        # Read first, since the thinking loop cancels its own job once the goal has gone.
+        current = self._jobs.running(name)
+        self.thinking.drop_goal(name)
         # From the back, so that none starts because the one before it has gone.
         ids = self._jobs.queued(name)[::-1]
         for job_id in ids:
             self._cancel_if_known(job_id)
-        if running := self._jobs.running(name):
+        if running := self._jobs.running(name) or current:
             self._cancel_if_known(running)
             ids.append(running)
         return [self._handle(job_id, name) for job_id in dict.fromkeys(ids[::-1])]
@@ -198,14 +207,14 @@ class Fleet:
 
     @_explained
     def bot(self, name: str) -> BotStatus:
-        return self._roster.status(self._roster.find(name).name)
+        return self.thinking.described(self._roster.status(self._roster.find(name).name))
 
     @_explained
     def status(self) -> FleetStatus:
         settings = self._roster.settings()
         return FleetStatus(
             name=self._database.keys.fleet,
-            bots=tuple(self._roster.statuses()),
+            bots=tuple(map(self.thinking.described, self._roster.statuses())),
             urls=self._roster.urls(),
             redis_url=self._database.url,
             server=settings.server.address,

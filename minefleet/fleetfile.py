@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
 from minefleet.settings import FleetSettings
+from minefleet.thinking.briefing import with_paths_from
 from minefleet.validation import fold
 
 _SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
@@ -53,7 +54,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
 
         for path in files:
             load_language_file(path)
-    return settings.model_copy(update={"language_files": files})
+    return with_paths_from(base, settings).model_copy(update={"language_files": files})
 
 
 def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:

@@ -8,6 +8,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from minefleet.geometry import Region
+from minefleet.thinking.settings import (
+    GoalText,
+    ModelName,
+    ModelSettings,
+    Persona,
+    PolicyName,
+    ThinkingSettings,
+)
 from minefleet.validation import AnyCase, Input, NoBoolean, NumberAsText, shorten
 
 MAX_BOTS = 256
@@ -97,6 +105,10 @@ class BotSettings(Input):
     """Sent after the server's own."""
     reflexes: bool | None = None
     """Left out, the fleet's."""
+    goal: GoalText | None = None
+    model: ModelName | None = None
+    policy: PolicyName | None = None
+    persona: Persona | None = None
 
     @classmethod
     def reshape(cls, given: Any) -> Any:
@@ -192,6 +204,8 @@ class SharedSettings(Input):
     retention: Retention = Retention()
     world_name: Annotated[str, Field(pattern=r"^\S{1,300}$")] | None = None
     """What the fleet's knowledge is filed under. Left out, the server's address."""
+    thinking: ThinkingSettings = ThinkingSettings()
+    models: Annotated[dict[str, ModelSettings], Field(max_length=100)] = {}
 
     @property
     def world_key(self) -> str:

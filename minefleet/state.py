@@ -70,12 +70,47 @@ class Presence(Record):
     bridge_pid: int | None = None
 
 
+Mode = Literal["main", "chest", "furnace", "combat"]
+
+
+class Spend(Record):
+    """What model calls have taken."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0
+    """US dollars, for the calls whose price is known."""
+    unpriced_calls: int = 0
+    seconds: float = 0
+
+
+class GoalSummary(Record):
+    """A goal, as one of its bots stands in it."""
+
+    id: str
+    text: str
+    status: str
+    """`active`, or the outcome that ended it."""
+    message: str
+    progress: float
+    task: str | None
+    turns: int
+    policy: str
+    shared_with: tuple[str, ...]
+
+
 class BotStatus(Presence):
     name: str
     online: bool
     queued: int
     running: str | None
     """The id of the running job."""
+    mode: Mode = "main"
+    goal: GoalSummary | None = None
+    """The latest, which may have ended."""
+    spend: Spend = Spend()
+    """Over all its goals."""
 
 
 class FleetStatus(Record):

@@ -13,7 +13,6 @@ from typing import Annotated, Any, Literal, Protocol, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError
 
 from minefleet.errors import BadInput, hint
-from minefleet.game.spelling import plain
 from minefleet.geometry import Position, dimension_id
 from minefleet.state import GameState
 from minefleet.validation import AnyCase, Input, Name, NoBoolean, explain, fold, shorten
@@ -44,6 +43,8 @@ class Evidence:
     containers: Sequence[Stock] = ()
     start: Mapping[str, GameState] = field(default_factory=dict)
     """The same bots when the task began. One that is left out began with nothing."""
+    start_containers: Sequence[Stock] = ()
+    """The containers as they were first seen."""
 
 
 class Tracker(Input):
@@ -91,7 +92,7 @@ class ItemTracker(Tracker):
         return self if self.ids else self.model_copy(update={"ids": tuple(item_ids(self.item))})
 
     def among(self, items: Mapping[str, int]) -> int:
-        ids = self.ids or ("_".join(plain(self.item).split()),)
+        ids = self.ids or ("_".join(self.item.lower().removeprefix("minecraft:").split()),)
         return sum(items.get(name, 0) for name in set(ids))
 
 
@@ -142,17 +143,25 @@ class ContainerTracker(ItemTracker):
     position: Position
     dimension: Name | None = None
     """Left out, any."""
+    added: bool = False
+    """Count only what has come in since the container was first seen."""
 
     def have(self, evidence: Evidence) -> int:
+        before = self._held(evidence.start_containers) if self.added else 0
+        now = self._held(evidence.containers)
+        return 0 if before is None or now is None else max(0, now - before)
+
+    def _held(self, containers: Sequence[Stock]) -> int | None:
         there = (
             box
-            for box in evidence.containers
+            for box in containers
             if box.position.xyz == self.position.xyz and _lies_in(box.dimension, self.dimension)
         )
-        return max((self.among(box.contents) for box in there), default=0)
+        return max((self.among(box.contents) for box in there), default=None)
 
     def __str__(self) -> str:
-        return f"the container at {self.position} holds {self.count} {self.item}"
+        verb = "has gained" if self.added else "holds"
+        return f"the container at {self.position} {verb} {self.count} {self.item}"
 
 
 class LocationTracker(Tracker):

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from minefleet.actions.base import describe
 from minefleet.results import Result, Status
-from minefleet.state import BotStatus, FleetStatus
+from minefleet.state import BotStatus, FleetStatus, Spend
 from minefleet.store.database import without_password
 from minefleet.store.memory import Entry, Kind
 
@@ -114,3 +114,11 @@ def show_addresses(status: FleetStatus) -> None:
         **{name.capitalize(): url for name, url in status.urls.items()},
     }
     columns(((name, "dim"), address) for name, address in addresses.items() if address)
+
+
+def spent(spend: Spend) -> str:
+    if not spend.calls:
+        return "no model calls"
+    cost = "price unknown" if spend.unpriced_calls and not spend.cost else f"${spend.cost:.4f}"
+    tokens = spend.input_tokens + spend.output_tokens
+    return f"{spend.calls} model call{'s' * (spend.calls != 1)}, {tokens:,} tokens, {cost}"

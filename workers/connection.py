@@ -10,6 +10,7 @@ from minefleet.errors import SetupError
 from minefleet.local import toolchain
 from minefleet.settings import GAME_PORT, split_address
 from minefleet.store.joins import JoinPacer
+from minefleet.store.registries import share_registry
 
 from .bridge import Bridge, BridgeStop
 from .game import Game
@@ -131,7 +132,9 @@ class Connection:
 
     def _settle_in(self, bridge: Bridge, username: str) -> None:
         settings, own = self._stores.settings, self._stores.own
-        game = Game(bridge.call("registry", timeout=60), patiently(self._stores.roster.languages))
+        described = bridge.call("registry", timeout=60)
+        patiently(lambda: share_registry(self._stores.database, described))
+        game = Game(described, patiently(self._stores.roster.languages))
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
         bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
         for line in (*settings.server.join_commands, *own.join_commands):

@@ -175,6 +175,8 @@ class Draft:
             self._get(sawn, min(pieces, 4 * self._stock.free[log]), frozenset())
         elif log:
             return log
+        elif Means.GATHER in self._means and self._is_coal_handier(logs):
+            self._get(["coal"], ceil(count * SMELT_TICKS / burn_ticks("coal")), frozenset())
         elif Means.GATHER in self._means and logs:
             self._get(planks if can_saw and planks else logs, pieces, frozenset())
         elif scrap := self._in_stock(scraps):
@@ -184,6 +186,13 @@ class Draft:
             self._lack(wanted, ceil(count * SMELT_TICKS / burn_ticks(wanted)))
             return wanted
         return self._fuel_for(count)
+
+    def _is_coal_handier(self, logs: Sequence[str]) -> bool:
+        """In a cave, the next tree may be a long search away."""
+        can_mine = any(n and tool.endswith("_pickaxe") for tool, n in self._stock.free.items())
+        sees_coal = not self._in_sight.isdisjoint(("coal_ore", "deepslate_coal_ore"))
+        is_fuel = bool(self._fuels(["coal"]))
+        return can_mine and sees_coal and is_fuel and self._in_sight.isdisjoint(logs)
 
     def _fuels(self, items: Iterable[str]) -> list[str]:
         known = (item for item in items if item in self._registry.items)

@@ -19,6 +19,7 @@ from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
 from minefleet.state import BotStatus
 from minefleet.store.database import Database
+from minefleet.thinking.briefing import check_thinking
 
 ALREADY_RUNNING = "A fleet is already running in {home}. Stop it first with `minefleet down`."
 _FORGETFUL_REDIS = (
@@ -56,6 +57,7 @@ def launch(
         raise BadInput(ALREADY_RUNNING.format(home=home.path))
     last_bots = tuple(BotSettings(name=name) for name in home.read().bots or ["alice"])
     settings = settings.model_copy(update={"bots": settings.bots or last_bots})
+    check_thinking(settings)
     _check_what_is_outside(settings)
     home.create()
     with home.log("supervisor").open("a") as log:

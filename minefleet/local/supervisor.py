@@ -24,7 +24,9 @@ from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.world import start_world
 from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
 from minefleet.store.database import Database
+from minefleet.store.goals import Goals
 from minefleet.store.roster import Roster
+from minefleet.thinking.briefing import goals_of
 
 log = logging.getLogger("minefleet.supervisor")
 
@@ -65,6 +67,7 @@ class Supervisor:
                 for bot in bots:
                     self._crew.hire(bot)
                 self._crew.watch()
+            self._start_thinking(database)
             roster.set_url("flower", self._start_flower() if self._settings.flower else None)
         self._save()
 
@@ -100,6 +103,15 @@ class Supervisor:
 
     def _start_worker(self, bot: str) -> Child:
         return self._run(f"worker-{bot}", "workers", bot)
+
+    def _start_thinking(self, database: Database) -> None:
+        """A goal of the fleet file that is still under way from the last run goes on."""
+        enrolled = tuple(Roster(database).find(bot.name) for bot in self._settings.bots)
+        goals = Goals(database, self._settings.retention)
+        for goal in goals_of(self._settings.model_copy(update={"bots": enrolled})):
+            if not goals.same_as(goal):
+                goals.give(goal)
+        self._add("thinking", partial(self._run, "thinking", "orchestrator.thinking"))
 
     def _start_flower(self) -> str:
         web = self._settings.web

@@ -85,6 +85,67 @@ class Keys:
     def claim(self, world: str, dimension: str, place: str) -> str:
         return self._named("world", world, "claim", dimension, place)
 
+    def registry(self, version: str) -> str:
+        return self._named("registry", version)
+
+    @property
+    def active_goals(self) -> str:
+        """Set: the ids of the goals that have not ended."""
+        return self._named("goals", "active")
+
+    @property
+    def latest_goals(self) -> str:
+        """Hash: a bot, to the id of the last goal that it was given."""
+        return self._named("goals", "latest")
+
+    def goal(self, goal_id: str) -> str:
+        return self._named("goal", goal_id)
+
+    def goal_start(self, goal_id: str) -> str:
+        """Hash: each bot and container, as the goal first met it."""
+        return self._named("goal-start", goal_id)
+
+    def goal_spend(self, goal_id: str) -> str:
+        return self._named("goal-spend", goal_id)
+
+    def orchestrator(self, token: str) -> str:
+        """Exists while that orchestrator lives."""
+        return self._named("orchestrator", token)
+
+    def mind(self, bot: str) -> str:
+        return self._named("bot", bot, "mind")
+
+    def mind_lease(self, bot: str) -> str:
+        return self._named("bot", bot, "mind-lease")
+
+    def experiences(self, bot: str) -> str:
+        return self._named("bot", bot, "experiences")
+
+    def heard(self, bot: str, entry_id: str) -> str:
+        """Exists once an orchestrator has acted on this line of chat."""
+        return self._named("bot", bot, "heard", entry_id)
+
+    def small_talk(self, bot: str) -> str:
+        return self._named("bot", bot, "small-talk")
+
+    def spend(self, bot: str) -> str:
+        return self._named("bot", bot, "spend")
+
+    def calls(self, bot: str) -> str:
+        """List: the ids of the bot's model calls."""
+        return self._named("bot", bot, "calls")
+
+    def call(self, call_id: str) -> str:
+        return self._named("call", call_id)
+
+    @property
+    def call_slots(self) -> str:
+        """Sorted set: the calls in flight, scored by when their places lapse."""
+        return self._named("calls", "slots")
+
+    def model_pace(self, model: str) -> str:
+        return self._named("calls", "pace", model)
+
     @property
     def pause(self) -> str:
         """Hash: whether the world is frozen, and what each worker last answered."""

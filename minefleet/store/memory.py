@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -63,6 +63,13 @@ class Memory:
         block = round(1000 * LONGEST_BLOCK)
         streams = self._redis.xread({self._keys.memory(bot): entry_id}, count=_PAGE, block=block)
         return [_entry(*raw) for _, page in streams for raw in page]
+
+    def since(self, cursors: Mapping[str, str]) -> dict[str, list[Entry]]:
+        """For each bot that has any, the entries after the one with that id. Does not wait."""
+        bots = {self._keys.memory(bot): bot for bot in cursors}
+        wanted = {key: cursors[bot] for key, bot in bots.items()}
+        streams = self._redis.xread(wanted, count=_PAGE) if wanted else []
+        return {bots[key]: [_entry(*raw) for raw in page] for key, page in streams}
 
     def everything(self, bot: str) -> Iterator[Entry]:
         """Oldest first, a page at a time."""

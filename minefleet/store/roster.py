@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 
 from minefleet.errors import BadInput, hint
-from minefleet.game.language_file import load_language_file
 from minefleet.settings import MAX_BOTS, BotSettings, SharedSettings
 from minefleet.state import BotStatus, Presence
 from minefleet.store.database import Database
@@ -23,6 +22,8 @@ class Roster:
         return SharedSettings.model_validate_json(self._redis.get(self._keys.settings) or "{}")
 
     def share(self, settings: SharedSettings) -> None:
+        from minefleet.game.language_file import load_language_file
+
         shared = settings.model_dump_json(include=set(SharedSettings.model_fields))
         tables = [load_language_file(path).items() for path in settings.language_files]
         languages = json.dumps([[(*key, name) for key, name in table] for table in tables])

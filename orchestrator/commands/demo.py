@@ -6,9 +6,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-import time
 from collections import Counter
-from importlib.resources import as_file, files
 from pathlib import Path
 
 from typer import Exit
@@ -19,33 +17,36 @@ from minefleet.local.launch import launch
 from minefleet.settings import FleetSettings
 
 from ..foreground import interrupt_once
+from ..narration import Narrator, ending_line
 from ..output import FAILED, AsJson, columns, note, print_json, say
-from ..progress import watch
-from ..views import brief, entry_line
+from ..thinking.pursuit import pursue
+from ..views import brief
 
 _BOTS = ("alice", "bob", "carol")
 _CHEST = "0 64 6"
-_WANTED = {"iron_ingot": 6, "coal": 2}
+_WANTED = {"iron_ingot": 6}
+_GOAL = f"store 6 iron_ingot in the chest at {_CHEST}"
+_PATIENCE = 240
 _SCENE = (
     *(f"give {bot} iron_pickaxe" for bot in _BOTS),
-    "fill 9 64 -1 9 64 1 iron_ore",
-    "fill -9 64 -1 -9 64 1 iron_ore",
-    "fill 0 64 -7 1 65 -7 coal_ore",
-    "setblock 3 64 6 furnace",
-    "setblock -3 64 6 furnace",
+    "fill 9 64 -2 9 64 2 iron_ore",
+    "fill -9 64 -2 -9 64 2 iron_ore",
+    "fill -3 64 -7 3 64 -7 coal_ore",
+    *(f"setblock {place} furnace" for place in ("3 64 6", "-3 64 6", "0 64 -4")),
     f"setblock {_CHEST} chest",
 )
 _NEXT = (
     "up --bots alice,bob --world hills --detach",
     "do alice mine_by_type blockType=log count=3",
-    "memory alice --follow",
+    'think alice bob --goal "obtain 4 torch"',
+    'think alice --goal "build a small hut" --model PROVIDER:MODEL',
     "actions",
     "down",
 )
 
 
 def demo(as_json: AsJson = False) -> None:
-    """Watch three bots mine, smelt and store iron."""
+    """Watch three bots share a goal: they mine, smelt and store iron."""
     interrupt_once()
     home = Home(tempfile.mkdtemp(prefix="minefleet-demo-"))
     try:
@@ -76,29 +77,25 @@ def _run_in(home: Home, as_json: bool) -> bool:
 
 
 def play(fleet: Fleet, as_json: bool) -> bool:
-    """Sets the scene, runs the jobs, and says whether the chest then holds all that it should."""
-    started = time.monotonic()
+    """Sets the scene, gives the goal, and says whether the chest then holds all that it should."""
     for command in _SCENE:
         fleet.console(command)
-    with as_file(files("minefleet.orchestrator") / "demo.toml") as path:
-        note(f"Running {path}")
-        jobs = fleet.submit_file(path)
-    results = watch(fleet, jobs, as_json=as_json, each=True)
+    note(f'Their shared goal is "{_GOAL}". The rule-based baseline thinks, so no key is needed.')
+    narrator = Narrator(fleet, _BOTS, aside=as_json)
+    goal = pursue(fleet, _BOTS, _GOAL, max_seconds=_PATIENCE, until=narrator.catch_up)
+    narrator.catch_up()
     question = f"data get block {_CHEST} Items"
     reply = fleet.console(question)
     chest = count_items(reply)
-    memories = {bot: fleet.memory(bot, 3) for bot in _BOTS}
     if as_json:
-        print_json({"chest": chest, "wanted": _WANTED, "results": results, "memory": memories})
+        memories = {bot: fleet.memory(bot) for bot in _BOTS}
+        print_json({"chest": chest, "wanted": _WANTED, "goal": goal, "memory": memories})
     else:
-        _heading(f"The chest after {time.monotonic() - started:.0f} s, as the server reports it")
+        say(ending_line(goal))
+        _heading("The chest, as the server reports it")
         say((f"  > {question}", "dim"))
         say((f"  {reply}", "dim"))
         columns((((name, "bold"), str(count)) for name, count in chest.items()), indent="  ")
-        for bot, entries in memories.items():
-            _heading(f"The last lines of {bot}'s memory")
-            for entry in entries:
-                say("  ", entry_line(entry))
     return all(chest[name] >= count for name, count in _WANTED.items())
 
 

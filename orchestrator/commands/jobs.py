@@ -49,11 +49,12 @@ def stop(
     everyone: Annotated[bool, Option("--all", help="Stop every bot.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """End the running job of some bots, and clear their queues."""
+    """End the goal and the running job of some bots, and clear their queues."""
     if bool(bots) == everyone:
         raise BadInput("Either name the bots, as in `minefleet stop alice bob`, or pass --all.")
     with Fleet.connect() as fleet:
         chosen = [fleet.bot(name) for name in bots] if bots else fleet.status().bots
+        thinkers = {b.name: b.goal.text for b in chosen if b.goal and b.goal.status == "active"}
         jobs = [job for name in dict.fromkeys(b.name for b in chosen) for job in fleet.stop(name)]
         results = [job.wait(_STOPPING_SECONDS) for job in jobs]
     if as_json:
@@ -61,5 +62,7 @@ def stop(
         return
     for result in results:
         say(result_line(result))
-    if not results:
+    for name, goal in thinkers.items():
+        say(f"{name} has dropped its goal: {goal}")
+    if not results and not thinkers:
         say("No job was running or queued.")

@@ -1,14 +1,14 @@
 """`status`."""
 
 from minefleet.fleet import Fleet
-from minefleet.state import BotStatus
+from minefleet.state import BotStatus, GoalSummary
 
 from ..output import AsJson, Part, columns, print_json, say
-from ..views import phase_of, show_addresses, task_of
+from ..views import phase_of, show_addresses, spent, task_of
 
 
 def status(as_json: AsJson = False) -> None:
-    """Show each bot, its queue, and the fleet's addresses."""
+    """Show each bot, its queue, its goal, and the fleet's addresses."""
     with Fleet.connect() as fleet:
         found = fleet.status()
         if as_json:
@@ -16,8 +16,26 @@ def status(as_json: AsJson = False) -> None:
             return
         heading: list[Part] = [(title, "dim") for title in ("BOT", "STATE", "QUEUED", "DOING")]
         columns([heading, *(_row(fleet, bot) for bot in found.bots)])
+    if thinkers := [_goal_row(bot, bot.goal) for bot in found.bots if bot.goal]:
+        say()
+        titles = ("BOT", "MODE", "STATUS", "PROGRESS", "TURNS", "SPENT", "GOAL")
+        columns([[(title, "dim") for title in titles], *thinkers])
     say()
     show_addresses(found)
+
+
+def _goal_row(bot: BotStatus, goal: GoalSummary) -> list[Part]:
+    text = goal.text if len(goal.text) <= 80 else f"{goal.text[:79]}…"
+    about = [f"{text} ({goal.policy})", goal.task and f"Task: {goal.task}", goal.message]
+    return [
+        (bot.name, "bold"),
+        bot.mode,
+        goal.status.replace("_", " "),
+        f"{goal.progress:.0%}",
+        str(goal.turns),
+        spent(bot.spend),
+        "  ".join(filter(None, about)),
+    ]
 
 
 def _row(fleet: Fleet, bot: BotStatus) -> list[Part]:

@@ -205,3 +205,11 @@ def test_ores_are_sought_where_the_version_puts_them(registry: Registry) -> None
     blocks = ("diamond_ore", "iron_ore", "deepslate_iron_ore", "stone")
     assert [ore_depth(block, registry) for block in blocks] == [-58, 16, -2, None]
     assert ore_depth("diamond_ore", registry_for("1.16.5")) == 11
+
+
+@pytest.mark.parametrize(
+    ("seeing", "fuel"), [("coal_ore", "coal"), ("coal_ore oak_log", "oak_planks")]
+)
+def test_coal_in_sight_is_the_fuel_where_no_tree_is(seeing: str, fuel: str) -> None:
+    found = planned("iron_ingot", beside="furnace", seeing=seeing, raw_iron=1, stone_pickaxe=1)
+    assert outline(found)[-1] == f"smelt 1 with 1 {fuel}"

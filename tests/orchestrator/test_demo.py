@@ -1,3 +1,5 @@
+import re
+
 from minefleet.orchestrator.commands import demo
 from support.shell import Shell
 
@@ -8,9 +10,10 @@ def test_the_demo_fills_the_chest_and_leaves_nothing(tmp_path):
     with Shell(tmp_path, TMPDIR=str(tmp_path), **variables) as shell:
         reply = shell.run("demo")
         assert shell.processes() == []
-    assert demo.count_items(reply.out) == {"iron_ingot": 6, "coal": 2}
-    for heading in ("alice's memory", "bob's memory", "carol's memory", "What to try next"):
-        assert heading in reply.out
+    assert demo.count_items(reply.out) == {"iron_ingot": 6}
+    for bot in ("alice", "bob", "carol"):
+        assert re.search(rf"^{bot} .* thought +I need 2 more iron_ingot", reply.out, re.M)
+    assert "What to try next" in reply.out
     assert not list(tmp_path.glob("minefleet-demo-*")) and not shell.home.path.exists()
 
 

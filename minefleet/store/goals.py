@@ -1,0 +1,99 @@
+"""Goals, which bot has which, and which orchestrator pursues each."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from minefleet.settings import Retention
+from minefleet.state import GameState, Spend
+from minefleet.store.database import Database
+from minefleet.store.knowledge import Container
+from minefleet.thinking.goals import Ending, Goal, Outcome
+
+_REPLACED = Ending(outcome=Outcome.REPLACED, message="A new goal was given.")
+
+
+class Goals:
+    def __init__(self, database: Database, retention: Retention) -> None:
+        self._redis = database.redis
+        self._keys = database.keys
+        self._keep = round(retention.job_days * 24 * 3600)
+
+    def give(self, goal: Goal) -> None:
+        """Each of its bots drops the goal that it had."""
+        writes = self._redis.pipeline().hmget(self._keys.latest_goals, list(goal.brains))
+        writes.set(self._keys.goal(goal.id), _text(goal)).sadd(self._keys.active_goals, goal.id)
+        writes.hset(self._keys.latest_goals, mapping=dict.fromkeys(goal.brains, goal.id))
+        for bot, former in zip(goal.brains, writes.execute()[0], strict=True):
+            if former:
+                self.leave(former, bot, _REPLACED)
+
+    def same_as(self, draft: Goal) -> Goal | None:
+        """An active goal that asks the same of the same bots."""
+        asked = {"text", "brains", "limits"}
+        for goal in self.active():
+            is_whole = not goal.left and draft.tracker in (None, goal.tracker)
+            if is_whole and goal.model_dump(include=asked) == draft.model_dump(include=asked):
+                return goal
+        return None
+
+    def get(self, goal_id: str) -> Goal | None:
+        reads = self._redis.pipeline(transaction=False).get(self._keys.goal(goal_id))
+        text, spent = reads.hgetall(self._keys.goal_spend(goal_id)).execute()
+        return Goal.model_validate_json(text).but(spend=Spend(**spent)) if text else None
+
+    def of(self, bot: str) -> Goal | None:
+        """The bot's latest goal, which may have ended."""
+        goal_id = self._redis.hget(self._keys.latest_goals, bot)
+        return self.get(goal_id) if goal_id else None
+
+    def active(self) -> list[Goal]:
+        found = map(self.get, self._redis.smembers(self._keys.active_goals))
+        return sorted(filter(None, found), key=lambda goal: goal.given_at)
+
+    def change(self, goal_id: str, edit: Callable[[Goal], Goal]) -> Goal | None:
+        """Applies `edit` to a goal that has not ended, again if another writer came between."""
+        keys = self._keys
+
+        def attempt(writes: Any) -> None:
+            if not (text := writes.get(keys.goal(goal_id))):
+                return
+            before = Goal.model_validate_json(text)
+            if before.ending or (after := edit(before)) == before:
+                return
+            writes.multi()
+            writes.set(keys.goal(goal_id), _text(after))
+            if after.ending:
+                writes.srem(keys.active_goals, goal_id)
+                for key in (keys.goal, keys.goal_spend, keys.goal_start):
+                    writes.expire(key(goal_id), self._keep)
+
+        self._redis.transaction(attempt, keys.goal(goal_id))
+        return self.get(goal_id)
+
+    def end(self, goal_id: str, ending: Ending) -> Goal | None:
+        return self.change(goal_id, lambda goal: goal.ended(ending))
+
+    def leave(self, goal_id: str, bot: str, ending: Ending) -> Goal | None:
+        return self.change(goal_id, lambda goal: goal.without(bot, ending))
+
+    def note_start(self, goal_id: str, firsts: Mapping[str, GameState | Container]) -> None:
+        """Keeps how each bot and container was when the goal first met it."""
+        writes = self._redis.pipeline(transaction=False)
+        for name, first in firsts.items():
+            field = f"{'bot' if isinstance(first, GameState) else 'container'}:{name}"
+            writes.hsetnx(self._keys.goal_start(goal_id), field, first.model_dump_json())
+        writes.execute()
+
+    def start(self, goal_id: str) -> tuple[dict[str, GameState], list[Container]]:
+        states, containers = {}, []
+        for field, text in self._redis.hgetall(self._keys.goal_start(goal_id)).items():
+            kind, _, name = field.partition(":")
+            if kind == "bot":
+                states[name] = GameState.model_validate_json(text)
+            else:
+                containers.append(Container.model_validate_json(text))
+        return states, containers
+
+
+def _text(goal: Goal) -> str:
+    return goal.model_dump_json(exclude={"spend"})

@@ -1,0 +1,67 @@
+"""All the stores that thinking reads and writes."""
+
+from typing import TYPE_CHECKING
+
+from minefleet.state import BotStatus
+from minefleet.store.calls import Calls
+from minefleet.store.database import Database
+from minefleet.store.experiences import Experiences
+from minefleet.store.goals import Goals
+from minefleet.store.jobs import Jobs
+from minefleet.store.knowledge import Knowledge
+from minefleet.store.memory import Memory
+from minefleet.store.minds import Minds
+from minefleet.store.roster import Roster
+from minefleet.thinking.goals import Ending, Outcome
+
+if TYPE_CHECKING:
+    from minefleet.game.names import Names
+    from minefleet.game.registry import Registry
+
+
+class ThinkingStores:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.roster = Roster(database)
+        self.settings = self.roster.settings()
+        retention = self.settings.retention
+        self.jobs = Jobs(database, retention)
+        self.memory = Memory(database, retention)
+        self.knowledge = Knowledge(database, self.settings.world_key)
+        self.goals = Goals(database, retention)
+        self.calls = Calls(database, retention)
+        self.minds = Minds(database)
+        self.experiences = Experiences(database)
+        self._games: dict[str, tuple[Registry, Names]] = {}
+
+    def game(self, bot: str) -> "tuple[Registry, Names] | None":
+        """None until the bot has been in the game."""
+        # Imported here, since `status` reads these stores and needs no game data.
+        from minefleet.game.names import Names
+        from minefleet.store.registries import shared_registry
+
+        if not (state := self.memory.state(bot)):
+            return None
+        version = state.version
+        if version not in self._games and (registry := shared_registry(self.database, version)):
+            self._games[version] = registry, Names(registry, self.roster.languages())
+        return self._games.get(version)
+
+    def drop_goal(self, bot: str) -> None:
+        if goal := self.goals.of(bot):
+            self.goals.leave(
+                goal.id, bot, Ending(outcome=Outcome.STOPPED, message="It was stopped.")
+            )
+
+    def described(self, bot: BotStatus) -> BotStatus:
+        """With its mode, its goal and what it has spent."""
+        goal = self.goals.of(bot.name)
+        mind = self.minds.get(bot.name)
+        is_at_it = goal and bot.name in goal.team and mind.goal_id == goal.id
+        return bot.model_copy(
+            update={
+                "mode": "combat" if bot.reflex == "combat" else mind.mode if is_at_it else "main",
+                "goal": goal and goal.summary(bot.name),
+                "spend": self.calls.spend(bot.name),
+            }
+        )

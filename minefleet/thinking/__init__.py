@@ -1,0 +1,1 @@
+"""Goals, plans and policies. The loop that pursues a goal is the orchestrator's."""

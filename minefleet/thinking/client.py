@@ -1,0 +1,117 @@
+"""The part of `Fleet` that gives goals and reads what came of them."""
+
+import math
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from minefleet.errors import BadInput, FleetUnavailable, StillRunning
+from minefleet.job import Outage
+from minefleet.store.database import Database
+from minefleet.validation import shorten
+
+if TYPE_CHECKING:
+    from minefleet.settings import SharedSettings
+    from minefleet.store.calls import Call
+    from minefleet.store.experiences import Experience
+    from minefleet.store.thinking import ThinkingStores
+    from minefleet.thinking.goals import Goal
+
+
+class GoalClient:
+    _database: Database
+
+    @cached_property
+    def thinking(self) -> "ThinkingStores":
+        """The stores behind these methods, for programs that need more of them."""
+        from minefleet.store.thinking import ThinkingStores
+
+        with self._database.explained():
+            return ThinkingStores(self._database)
+
+    def think(self, bots: str | Sequence[str], goal: str, **options: Any) -> "Goal":
+        """Gives the bots one shared goal in place of any other, and returns at once.
+
+        The fleet's own orchestrator pursues it. `options` are `model`, `base_url`, `key_variable`,
+        `tracker`, and the keys of GoalOptions, such as `max_turns`.
+        """
+        return self.give_goal(self.draft_goal(bots, goal, **options))
+
+    def draft_goal(
+        self,
+        bots: str | Sequence[str],
+        goal: str,
+        *,
+        settings: "SharedSettings | None" = None,
+        **options: Any,
+    ) -> "Goal":
+        """The goal that `think` would give, or BadInput. `settings` replace the fleet's."""
+        from minefleet.thinking.briefing import draft_goal
+
+        stores = self.thinking
+        with self._database.explained():
+            found = [
+                stores.roster.find(name) for name in ([bots] if isinstance(bots, str) else bots)
+            ]
+            names = next((game[1] for bot in found if (game := stores.game(bot.name))), None)
+            return draft_goal(found, goal, settings or stores.roster.settings(), names, **options)
+
+    def give_goal(self, goal: "Goal", keeper: str | None = None) -> "Goal":
+        """`keeper` is the token of the orchestrator that is to pursue it."""
+        with self._database.explained():
+            self.thinking.goals.give(goal := goal.but(keeper=keeper))
+        return goal
+
+    def goal(self, goal_id: str) -> "Goal":
+        with self._database.explained():
+            if goal := self.thinking.goals.get(_plain(goal_id)):
+                return goal
+        raise BadInput(f"There is no goal {shorten(goal_id)}. {_KEPT}")
+
+    def goal_of(self, bot: str) -> "Goal | None":
+        """The bot's latest goal with its plan, progress and spend. It may have ended."""
+        with self._database.explained():
+            return self.thinking.goals.of(self.thinking.roster.find(bot).name)
+
+    def await_goal(self, goal: "Goal | str", timeout: float | None = None) -> "Goal":
+        """Raises StillRunning after `timeout` seconds, or when no orchestrator can take it on."""
+        give_up, outage = time.monotonic() + (math.inf if timeout is None else timeout), Outage()
+        while True:
+            try:
+                now = self.goal(goal if isinstance(goal, str) else goal.id)
+            except FleetUnavailable:
+                if time.monotonic() > give_up or not outage.can_be_waited_out():
+                    raise
+            else:
+                outage.end()
+                if now.ending:
+                    return now
+                if now.obstacle or time.monotonic() > give_up:
+                    raise StillRunning(now.obstacle or f"Goal {now.id} is still active.")
+            time.sleep(0.1)
+
+    def call(self, call_id: str) -> "Call":
+        """A model call with its exact prompt and reply. A decision's `data` has its `call_id`."""
+        with self._database.explained():
+            if call := self.thinking.calls.get(_plain(call_id)):
+                return call
+        raise BadInput(f"There is no model call {shorten(call_id)}. {_KEPT}")
+
+    def calls(self, bot: str, limit: int | None = None) -> "list[Call]":
+        """The bot's model calls, oldest first: all of them, or the last `limit`."""
+        if limit is not None and limit < 0:
+            raise BadInput(f"The limit should be 0 or more, not {limit}.")
+        with self._database.explained():
+            return self.thinking.calls.latest(self.thinking.roster.find(bot).name, limit)
+
+    def experiences(self, bot: str) -> "list[Experience]":
+        with self._database.explained():
+            return self.thinking.experiences.of(self.thinking.roster.find(bot).name)
+
+
+_KEPT = "Check the id; records are kept for retention.job_days."
+
+
+def _plain(given: str) -> str:
+    return given.strip().lower().encode(errors="replace").decode()

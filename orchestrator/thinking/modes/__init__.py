@@ -1,0 +1,1 @@
+"""One module for each mode. Chest and furnace share `container`."""

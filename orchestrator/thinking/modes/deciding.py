@@ -1,0 +1,81 @@
+"""What every mode does with a decision: stores it, and checks its actions before any runs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from minefleet.actions.base import Action, describe
+from minefleet.errors import BadInput
+from minefleet.game.names import Names, UnknownName
+from minefleet.jobfile import new_job_id
+from minefleet.store.memory import Kind
+from minefleet.store.minds import Step
+from minefleet.thinking.policy import Decision
+from minefleet.validation import Input
+
+from ..thinker import Thinker
+
+_T = TypeVar("_T")
+MAX_ACTIONS = 32
+"""In one decision. A longer list is cut there."""
+_LONGEST_THOUGHT = 8000
+
+
+def up_to_first_flaw(
+    given: Sequence[Any], read: Callable[[Any], _T]
+) -> tuple[list[_T], str | None]:
+    accepted: list[_T] = []
+    for entry in given[:MAX_ACTIONS]:
+        try:
+            accepted.append(read(entry))
+        except BadInput as flaw:
+            return accepted, str(flaw)
+    is_cut = len(given) > MAX_ACTIONS
+    return accepted, f"Only {MAX_ACTIONS} actions of one reply are run." if is_cut else None
+
+
+def check_names(action: Input, names: Names) -> None:
+    """Refuses only a name that means nothing at all. Whether it suits is the worker's to judge."""
+    lookups = {
+        "item": names.items,
+        "block": names.blocks,
+        "block_type": names.blocks,
+        "entity": names.entities,
+    }
+    for field, lookup in lookups.items():
+        if text := getattr(action, field, None):
+            try:
+                lookup(text)
+            except UnknownName:
+                if not any(_knows(other, text) for other in (names.items, names.blocks)):
+                    raise
+
+
+def as_mapping(action: Action) -> dict[str, Any]:
+    return {"action_type": action.action_type, **action.parameters()}
+
+
+def record(
+    thinker: Thinker, mode: str, decision: Decision, actions: Sequence[Action]
+) -> list[Step]:
+    """Writes the thought and the decision into the memory, and gives each action its job's id."""
+    steps = [Step(job_id=new_job_id(), action=as_mapping(action)) for action in actions]
+    if thought := str(decision.thinking).strip()[:_LONGEST_THOUGHT]:
+        thinker.remember(Kind.THOUGHT, thought, mode=mode)
+    flags = [flag for flag in ("done", "replan", "give_up") if getattr(decision, flag)]
+    words = [describe(action.action_type, action.parameters()) for action in actions] + flags
+    thinker.remember(
+        Kind.DECISION,
+        "; ".join(words) or "nothing",
+        mode=mode,
+        actions=[step.action for step in steps],
+        job_ids=[step.job_id for step in steps],
+        call_id=decision.call_id,
+    )
+    return steps
+
+
+def _knows(lookup: Callable[[str], object], text: str) -> bool:
+    try:
+        return bool(lookup(text))
+    except UnknownName:
+        return False

@@ -1,0 +1,178 @@
+"""Gets a plan from the policy, judges its tasks and the goal by their trackers, and plans again."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from minefleet.errors import BadInput
+from minefleet.store.memory import Kind
+from minefleet.thinking.forms import settled
+from minefleet.thinking.goals import MAX_TASKS, Goal, Outcome, Plan, Task
+from minefleet.thinking.policy import Situation
+from minefleet.trackers import Evidence
+
+from . import team
+from .endings import Over
+from .policies import Adviser
+from .situation import evidence_for, narrowed, situation_of, states_of
+from .thinker import Pursuer
+
+MOST_PLANS = 4
+"""For one goal. After that the bots work on it directly."""
+
+
+def begin(pursuer: Pursuer) -> None:
+    """Names can only be looked up once a bot has been in the game."""
+    goal, game = pursuer.goal, pursuer.stores.game(pursuer.bot)
+    assert game
+    tracker = settled(goal.text, goal.tracker, game[1], pursuer.brain.is_baseline)
+    pursuer.stores.goals.note_start(goal.id, states_of(pursuer.stores, goal))
+    pursuer.change(lambda latest: latest.but(tracker=tracker))
+
+
+def measure(pursuer: Pursuer) -> bool:
+    """Brings the progress up to date, and says whether the goal's own tracker holds."""
+    evidence, bot = evidence_for(pursuer.stores, pursuer.goal), pursuer.bot
+
+    def measured(goal: Goal) -> Goal:
+        plan = goal.plan
+        if (task := _own_task(pursuer, goal)) and task.tracker:
+            share = task.tracker.progress(narrowed(evidence, bot, task, pursuer.mind.task_start))
+            plan = plan.changing(task, progress=share)
+        if goal.tracker:
+            return goal.but(plan=plan, progress=goal.tracker.progress(evidence))
+        shares = [task.progress for task in plan.tasks]
+        return goal.but(plan=plan, progress=sum(shares) / len(shares) if shares else 0)
+
+    pursuer.change(measured)
+    return bool(pursuer.goal.tracker and pursuer.goal.tracker.holds(evidence))
+
+
+def review(pursuer: Pursuer) -> None:
+    """Ticks off what is done. Raises Over when that is the whole goal."""
+    if measure(pursuer):
+        raise Over(Outcome.REACHED, f"Done: {pursuer.goal.tracker}.")
+    if (task := _own_task(pursuer, pursuer.goal)) and task.progress >= 1:
+        _tick_off(pursuer)
+    goal = pursuer.goal
+    tasks = goal.plan.tasks
+    if goal.plan.wanted or not tasks or any(task.status != "done" for task in tasks):
+        return
+    if not goal.tracker:
+        is_checked = all(task.tracker for task in tasks)
+        raise Over(Outcome.REACHED if is_checked else Outcome.DECLARED, "Every task is done.")
+    # A teammate may have finished the last task since the measurement above.
+    if not measure(pursuer):
+        ask_for_plan(pursuer, f"Every task is done, but not the goal: {goal.tracker}.")
+
+
+def accept_done(pursuer: Pursuer) -> str | None:
+    """The policy says that the work is done. Returns the objection, if a tracker has one."""
+    is_reached = measure(pursuer)
+    goal, task = pursuer.goal, _own_task(pursuer, pursuer.goal)
+    if task and task.tracker and task.progress < 1:
+        return f"The task is not done. The game does not show this yet: {task.tracker}."
+    if task:
+        _tick_off(pursuer)
+    elif goal.tracker and not is_reached:
+        return f"The goal is not reached. The game does not show this yet: {goal.tracker}."
+    elif not goal.tracker and not goal.plan.tasks:
+        raise Over(Outcome.DECLARED, f"{pursuer.bot} says that it is done.", alone=True)
+    return None
+
+
+def ask_for_plan(pursuer: Pursuer, reason: str) -> None:
+    number = pursuer.goal.plan.number
+
+    def asking(goal: Goal) -> Goal:
+        is_current = goal.plan.number == number <= MOST_PLANS and not goal.plan.wanted
+        return (
+            goal.but(plan=goal.plan.model_copy(update={"wanted": reason})) if is_current else goal
+        )
+
+    pursuer.change(asking)
+
+
+def make_plan(pursuer: Pursuer, adviser: Adviser) -> None:
+    """One bot plans for the team, while the others wait."""
+    bot, here = pursuer.bot, team.present(pursuer)
+
+    def volunteering(goal: Goal) -> Goal:
+        is_vacant = goal.plan.wanted and goal.plan.planner not in here
+        return goal.but(plan=goal.plan.model_copy(update={"planner": bot})) if is_vacant else goal
+
+    pursuer.change(volunteering)
+    old = pursuer.goal.plan
+    if not old.wanted or old.planner != bot:
+        pursuer.rest(team.pace(pursuer.goal) if old.wanted else 0)
+        return
+    tasks = _propose(pursuer, adviser) if pursuer.brain.planning and old.number < MOST_PLANS else ()
+    plan = Plan(number=old.number + 1, tasks=tasks, wanted=None)
+    pursuer.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)
+
+
+def usable_tasks(given: Sequence[Task | Mapping[str, Any]], seen: Situation) -> tuple[Task, ...]:
+    """Raises BadInput for a plan that cannot be carried out."""
+    assert seen.goal
+    if len(given) > MAX_TASKS:
+        raise BadInput(f"It has over {MAX_TASKS} tasks.")
+    bots = {bot.lower(): bot for bot in seen.goal.brains}
+    tasks = []
+    for number, entry in enumerate(given, 1):
+        task = Task.read(entry, f"Task {number}")
+        fresh = task.model_dump(include={"id", "description", "after"})
+        tracker = task.tracker and task.tracker.resolved(seen.names.items)
+        tasks.append(Task(**fresh, tracker=tracker, bot=bots.get(str(task.bot).lower())))
+    needs = {task.id: task.after for task in tasks}
+    if len(needs) < len(tasks):
+        raise BadInput("Two tasks have the same id.")
+    if unknown := {other for after in needs.values() for other in after} - needs.keys():
+        raise BadInput(f"There is no task {min(unknown)!r} to wait for.")
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError:
+        raise BadInput("Its tasks wait for each other.") from None
+    if tasks and all(_is_done_already(task, seen.bot, seen.evidence) for task in tasks):
+        raise BadInput("Its trackers all hold already, so they cannot tell when the goal is met.")
+    return tuple(tasks)
+
+
+def _propose(pursuer: Pursuer, adviser: Adviser) -> tuple[Task, ...]:
+    seen = situation_of(pursuer, whole_goal=True)
+    pursuer.last_call = None
+    try:
+        tasks = usable_tasks(adviser.plan(seen), seen)
+        text = "; ".join(f"{t.bot}: {t.description}" if t.bot else t.description for t in tasks)
+    except BadInput as error:
+        tasks, text = (), f"none that can be used. {error} Working on the goal directly."
+    if text:
+        dumped = [task.model_dump(mode="json", exclude_none=True) for task in tasks]
+        pursuer.remember(
+            Kind.DECISION, f"Plan: {text}", mode="plan", tasks=dumped, call_id=pursuer.last_call
+        )
+    return tasks
+
+
+def _is_done_already(task: Task, planner: str, evidence: Evidence) -> bool:
+    now = replace(evidence, start=evidence.states)
+    return bool(
+        task.tracker and task.tracker.holds(narrowed(now, task.bot or planner, task, now.states))
+    )
+
+
+def _own_task(pursuer: Pursuer, goal: Goal) -> Task | None:
+    task = goal.plan.task_of(pursuer.bot)
+    return task if task and pursuer.mind.task == f"{goal.plan.number}:{task.id}" else None
+
+
+def _tick_off(pursuer: Pursuer) -> None:
+    def ticked(goal: Goal) -> Goal:
+        task = _own_task(pursuer, goal)
+        return (
+            goal.but(plan=goal.plan.changing(task, status="done", progress=1.0)) if task else goal
+        )
+
+    if task := _own_task(pursuer, pursuer.goal):
+        pursuer.change(ticked)
+        pursuer.note("task", f"Finished the task: {task.description}")

@@ -1,0 +1,102 @@
+"""Gathers from Redis what a bot knows at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from minefleet.actions.catalogue import definitions
+from minefleet.errors import FleetUnavailable
+from minefleet.state import GameState
+from minefleet.store.thinking import ThinkingStores
+from minefleet.thinking.goals import Brain, Goal, Task
+from minefleet.thinking.policy import Situation, Teammate
+from minefleet.trackers import Evidence
+
+from .recall import recent_entries
+from .thinker import Thinker
+
+
+def situation_of(thinker: Thinker, *, whole_goal: bool = False) -> Situation:
+    return gather(thinker.stores, thinker.bot, thinker.brain, thinker.current_goal, whole_goal)
+
+
+def gather(
+    stores: ThinkingStores, bot: str, brain: Brain, goal: Goal | None, whole_goal: bool = False
+) -> Situation:
+    state, game = stores.memory.state(bot), stores.game(bot)
+    if not state or not game:
+        raise FleetUnavailable(f"{bot} has not been in the game yet. See `minefleet status`.")
+    task = goal.plan.task_of(bot) if goal and not whole_goal else None
+    evidence = evidence_for(stores, goal) if goal else Evidence({bot: state})
+    if task:
+        evidence = narrowed(evidence, bot, task, stores.minds.get(bot).task_start)
+    return Situation(
+        bot=bot,
+        state=state,
+        goal=goal,
+        task=task,
+        evidence=evidence,
+        actions=[
+            action
+            for name, action in definitions().items()
+            if name not in brain.blocked_actions and action.should_activate(state)
+        ],
+        memory=recent_entries(stores.memory, bot, brain.memory_tokens, goal),
+        experiences=stores.experiences.of(bot),
+        teammates=_teammates(stores, bot, goal),
+        locations=stores.knowledge.locations(),
+        containers=stores.knowledge.containers(),
+        registry=game[0],
+        names=game[1],
+    )
+
+
+def states_of(stores: ThinkingStores, goal: Goal) -> dict[str, GameState]:
+    """Of the bots whose items count: those in the game that were not called away."""
+    states = {}
+    for bot in goal.brains:
+        is_called_away = bot in goal.left and goal.left[bot].blame == "user"
+        state = stores.memory.state(bot)
+        if state and not is_called_away and stores.roster.status(bot).online:
+            states[bot] = state.model_copy(update={"entities": ()})
+    return states
+
+
+def evidence_for(stores: ThinkingStores, goal: Goal) -> Evidence:
+    start, opened = stores.goals.start(goal.id)
+    # What a container held before the goal was given may be long gone.
+    places = {(box.dimension, box.position.xyz) for box in opened}
+    known = stores.knowledge.containers() if places else []
+    fresh = [box for box in known if (box.dimension, box.position.xyz) in places]
+    states = states_of(stores, goal)
+    return Evidence(states, fresh, states | start, opened)
+
+
+def narrowed(evidence: Evidence, bot: str, task: Task, start: Mapping[str, GameState]) -> Evidence:
+    """A task is judged on the bot that has it, and on any that its tracker names."""
+    leaves = task.tracker.leaves() if task.tracker else ()
+    named = {bot.lower(), *(str(getattr(leaf, "bot", None) or bot).lower() for leaf in leaves)}
+    states = {name: state for name, state in evidence.states.items() if name.lower() in named}
+    return replace(evidence, states=states, start=states | dict(start))
+
+
+def _teammates(stores: ThinkingStores, bot: str, goal: Goal | None) -> list[Teammate]:
+    goals = {mate: active for active in stores.goals.active() for mate in active.team}
+    found = []
+    for status in stores.roster.statuses():
+        if status.name == bot:
+            continue
+        doing = []
+        if theirs := goals.get(status.name):
+            task = theirs.plan.task_of(status.name)
+            doing.append(task.description if task else theirs.text)
+        if record := stores.jobs.get(status.running) if status.running else None:
+            doing.append(f"now {record.order}")
+        found.append(
+            Teammate(
+                name=status.name,
+                state=stores.memory.state(status.name) if status.online else None,
+                shares_goal=bool(goal and status.name in goal.team),
+                doing="; ".join(doing),
+            )
+        )
+    return found

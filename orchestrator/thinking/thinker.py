@@ -1,0 +1,126 @@
+"""One bot's seat in an orchestrator: its goal, its stored mind, and the checks between steps."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from minefleet.fleet import Fleet
+from minefleet.state import GameState
+from minefleet.store.memory import Kind
+from minefleet.store.thinking import ThinkingStores
+from minefleet.thinking.goals import Brain, Goal
+from minefleet.thinking.policy import Policy
+
+from .endings import CalledOff, HandedOver
+from .stillness import Stillness
+
+POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Desk:
+    """What the bots of one orchestrator share."""
+
+    fleet: Fleet
+    stores: ThinkingStores
+    token: str
+    stillness: Stillness | None = None
+    policy: Callable[[], Policy] | None = None
+    """Takes the place of the policies that goals name, for a class that cannot be imported."""
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+
+class Thinker:
+    """A bot without a goal, which only talks."""
+
+    def __init__(self, desk: Desk, bot: str, brain: Brain) -> None:
+        self.desk = desk
+        self.stores = desk.stores
+        self.bot = bot
+        self.brain = brain
+        self.last_call: str | None = None
+
+    @property
+    def current_goal(self) -> Goal | None:
+        return None
+
+    @property
+    def state(self) -> GameState:
+        state = self.stores.memory.state(self.bot)
+        assert state, "the bot has been in the game"
+        return state
+
+    def check(self) -> None:
+        """Raises an Exit if the bot should not go on with what it is doing."""
+        if self.desk.stopping.is_set():
+            raise HandedOver
+        self._check_goal()
+
+    def rest(self, seconds: float = POLL_SECONDS, unless: Callable[[], object] = bool) -> None:
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0 and not unless():
+            self.desk.stopping.wait(min(left, POLL_SECONDS))
+            self.check()
+
+    def remember(self, kind: Kind, text: str, **data: Any) -> None:
+        goal = self.current_goal
+        # A model can write half of a surrogate pair, which UTF-8 cannot hold.
+        text = text.encode(errors="replace").decode()
+        self.stores.memory.add(self.bot, kind, text, {"goal_id": goal and goal.id, **data})
+
+    def note(self, event: str, text: str) -> None:
+        self.remember(Kind.EVENT, text, event=event)
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        yield
+
+    def _check_goal(self) -> None:
+        goal = self.stores.goals.of(self.bot)
+        if goal and self.bot in goal.team:
+            raise CalledOff
+
+
+class Pursuer(Thinker):
+    """A bot with a goal."""
+
+    def __init__(self, desk: Desk, bot: str, goal: Goal) -> None:
+        super().__init__(desk, bot, goal.brains[bot])
+        self.goal = goal
+        self.mind = self.stores.minds.get(bot)
+
+    @property
+    def current_goal(self) -> Goal:
+        return self.goal
+
+    def keep(self, **changes: Any) -> None:
+        """Changes the mind, in Redis first."""
+        mind = self.mind.but(**changes)
+        if not self.stores.minds.save(self.bot, self.desk.token, mind):
+            raise HandedOver
+        self.mind = mind
+
+    def change(self, edit: Callable[[Goal], Goal]) -> None:
+        self._adopt(self.stores.goals.change(self.goal.id, edit))
+
+    @contextmanager
+    def thinking(self) -> Iterator[None]:
+        if not (stillness := self.desk.stillness):
+            yield
+            return
+        with stillness.held():
+            yield
+        self.change(lambda goal: goal.but(paused_seconds=stillness.seconds))
+
+    def _check_goal(self) -> None:
+        self._adopt(self.stores.goals.get(self.goal.id))
+
+    def _adopt(self, goal: Goal | None) -> None:
+        self.goal = goal or self.goal
+        if not goal or self.bot not in goal.team:
+            raise CalledOff
+        if goal.keeper != self.desk.token:
+            raise HandedOver

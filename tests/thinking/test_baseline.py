@@ -1,0 +1,77 @@
+import pytest
+
+from minefleet import BadInput
+from support.stage import until
+
+
+@pytest.fixture
+def both(stage):
+    stage.enter(stage.bob, 4, 64, 0)
+    return stage.bots
+
+
+def test_a_shared_goal_is_split_and_stored_on_top_of_what_was_there(stage, think, both):
+    chest = stage.chest(2, 64, 3, "coal 9")
+    stage.fill((0, 64, -4), (4, 64, -4), "coal_ore")
+    for bot in both:
+        stage.give("iron_pickaxe", to=bot)
+    stage.give("coal")
+    goal = think(f"Store 3 Coal in the chest at {chest}.", both, policy="baseline")
+    assert (goal.ending.outcome, goal.spend.calls) == ("reached", 0)
+    assert stage.contents(chest) == {"coal": 12}
+    for bot in both:
+        modes = [entry.data["mode"] for entry in stage.remembered(bot, ["thought"])]
+        assert modes == ["main", "main", "chest"]
+
+
+def test_ingredients_are_pooled_in_the_hands_of_one_bot(stage, think, both):
+    stage.give("iron_ingot 3", "crafting_table", "dirt")
+    stage.give("stick 5", to=stage.bob)
+    goal = think("obtain 1 iron_pickaxe", both, policy="baseline")
+    assert goal.ending.outcome == "reached"
+    assert stage.count("iron_pickaxe") == 1
+    assert stage.inventory(stage.bob) == {"stick": 3}
+
+
+def test_finished_items_are_brought_to_the_bot_that_must_hold_them(stage, think, both):
+    stage.give("coal 3")
+    stage.give("coal 2", to=stage.bob)
+    tracker = {"type": "inventory", "item": "coal", "count": 4, "pooled": False}
+    assert think("Gather coal.", both, policy="baseline", tracker=tracker).ending.success
+    assert (stage.count("coal"), stage.count("coal", stage.bob)) == (4, 1)
+
+
+def test_what_lies_ready_in_a_known_furnace_is_fetched(stage, think):
+    furnace = stage.set(3, 64, 0, "furnace")
+    stage.run("item replace block ~3 64 ~0 container.2 with iron_ingot 2")
+    stage.succeeds("use_furnace", position=furnace)
+    assert think("obtain 2 iron_ingot", policy="baseline").ending.success
+    assert (stage.count("iron_ingot"), stage.contents(furnace)) == (2, {})
+
+
+def test_it_gives_up_on_what_cannot_be_had(think):
+    ending = think("obtain bedrock", policy="baseline").ending
+    assert ending.outcome == "gave_up" and "bedrock" in ending.message
+
+
+@pytest.mark.parametrize(
+    ("goal", "told"),
+    [
+        ("build a castle", "A model is needed"),
+        ("obtain 3 iron_ingod", "Did you mean iron_ingot"),
+        ("obtain 0 coal", "count should be greater"),
+        (" ", "should not be empty"),
+    ],
+)
+def test_any_other_goal_is_refused(theatre, goal, told):
+    with pytest.raises(BadInput, match=told):
+        theatre.fleet.think(theatre.bots[0], goal)
+
+
+def test_the_fleets_own_orchestrator_pursues_a_goal_from_python(stage):
+    stage.give("oak_log")
+    stage.tick(6)
+    goal = stage.fleet.await_goal(stage.fleet.think(stage.alice, "obtain 4 oak_planks"), 90)
+    assert goal.ending.outcome == "reached"
+    assert stage.inventory() == {"oak_planks": 4}
+    until(lambda: stage.remembered()[-1].data.get("event") == "goal_ended")
