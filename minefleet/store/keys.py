@@ -72,6 +72,13 @@ class Keys:
         """Channel: the id of a running job that should stop."""
         return self._named("bot", bot, "cancel")
 
+    def experiments(self, part: str) -> str:
+        """What all experiments share: `format`, `line`, `runners`, `servers` and `dispatcher`."""
+        return self._named("experiments", part)
+
+    def experiment(self, name: str, part: str) -> str:
+        return self._named("experiment", name, part)
+
     def locations(self, world: str) -> str:
         return self._named("world", world, "locations")
 
