@@ -8,6 +8,7 @@ const { correctRegistry } = require('./registry')
 const { publishState } = require('./state')
 const { Land } = require('./terrain')
 const { plainText } = require('./text')
+const { withSameProtocol } = require('./versions')
 const { Vitals } = require('./vitals')
 const { Windows } = require('./windows')
 
@@ -62,7 +63,7 @@ class Session {
     try {
       this.bot = mineflayer.createBot({
         ...this.login,
-        version: this.login.version ?? undefined,
+        version: this.login.version ? withSameProtocol(this.login.version) : undefined,
         // The library does not notice a server that hangs up when asked for its version.
         closeTimeout: VERSION_MS,
         hideErrors: true,

@@ -1,6 +1,6 @@
 // Windows, as the server says they are. A server is silent about a click that the client predicted
-// rightly, and about one that it ignored. So nothing is predicted here: each click carries a stale
-// state id, which the server answers with the whole window.
+// rightly, and about one that it ignored. So nothing is predicted here: each click shows a client
+// that is out of date, which the server answers with what the window holds.
 const loadItem = /** @type {any} */ (require('prismarine-item'))
 const { Stop } = require('./calls')
 const { landing, useBlock } = require('./hand')
@@ -14,13 +14,17 @@ const { watch } = require('./waiting')
 const IDLE_CLICK = [-999, 2, 5]
 const OPENING_MS = 1500
 const ANSWER_MS = 15_000
+/** More than any stack holds. */
+const IMPOSSIBLE_COUNT = 127
+const CURSOR = -1
 const NEVER_ABORTED = new AbortController().signal
 
 class Windows {
   /** The open window's progress bars. @type {Record<number, number>} */
   #properties = {}
   /** @type {any} */
-  #emptyCursor
+  #Item
+  #lastAction = 0
   /** Answers that an aborted call left behind must not be taken for those of the next. */
   #inFlight = Promise.resolve(true)
 
@@ -31,7 +35,10 @@ class Windows {
 
   listen() {
     const { bot } = this.session
-    this.#emptyCursor = loadItem(bot.registry).toNotch(null)
+    this.#Item = loadItem(bot.registry)
+    bot._client.on('set_slot', (/** @type {any} */ packet) => {
+      if (isCursor(packet)) this.#current.selectedItem = this.#Item.fromNotch(packet.item)
+    })
     bot._client.on('open_window', () => {
       this.#properties = {}
     })
@@ -98,15 +105,56 @@ class Windows {
   /** @param {Click[]} clicks */
   async #exchange(clicks) {
     const { bot } = this.session
-    if (!bot.supportFeature('stateIdUsed')) return this.#exchangeByTransactions(clicks)
-    const window = this.#current
-    for (const [slot, mouseButton, mode] of clicks) {
-      bot._client.write('window_click', {
-        ...{ windowId: window.id, stateId: -1, slot, mouseButton, mode },
-        ...{ changedSlots: [], cursorItem: this.#emptyCursor },
-      })
-    }
+    if (!bot.supportFeature('stateIdUsed')) return this.#exchangeByClaims(clicks)
+    const { id } = this.#current
+    // From 1.21.5 the cursor is sent as a hash, which an empty one does not have.
+    const cursorItem = bot.registry.version['>=']('1.21.5') ? null : this.#Item.toNotch(null)
+    for (const click of clicks) this.#write(click, { stateId: -1, cursorItem })
     let due = clicks.length
+    return this.#answer(
+      (name, { windowId }) => name === 'window_items' && windowId === id && !--due,
+    )
+  }
+
+  /**
+   * Before 1.17.1 there is no state id. A click that claims an impossible item is carried out all
+   * the same, and the server's correction ends with the cursor. Up to 1.16.5 the server also rejects
+   * the click, and ignores others until mineflayer has acknowledged that.
+   * @param {Click[]} clicks
+   */
+  async #exchangeByClaims(clicks) {
+    const { bot } = this.session
+    const item = this.#Item.toNotch(
+      new this.#Item(bot.registry.itemsByName.stone.id, IMPOSSIBLE_COUNT),
+    )
+    for (const click of clicks) {
+      // Counted down, since mineflayer counts its own clicks up.
+      this.#lastAction = (this.#lastAction - 1) % 0x8000
+      this.#write(click, { action: this.#lastAction, item, cursorItem: item })
+      let isDue = !bot.supportFeature('transactionPacketExists')
+      const answered = await this.#answer((name, fields) => {
+        isDue ||= name === 'transaction' && fields.action === this.#lastAction
+        return isDue && name === 'set_slot' && isCursor(fields)
+      })
+      if (!answered) return false
+    }
+    return true
+  }
+
+  /**
+   * Each version's serialiser takes the fields that it knows.
+   * @param {Click} click
+   * @param {object} fields
+   */
+  #write([slot, mouseButton, mode], fields) {
+    const click = { windowId: this.#current.id, slot, mouseButton, mode, changedSlots: [] }
+    this.session.bot._client.write('window_click', { ...click, ...fields })
+  }
+
+  /** @param {(name: string, fields: any) => boolean} isLast whether a packet ends the answer */
+  async #answer(isLast) {
+    const { bot } = this.session
+    const window = this.#current
     const sentAt = performance.now()
     const limits = { ms: ANSWER_MS, signal: NEVER_ABORTED }
     let isAlive = false
@@ -114,31 +162,11 @@ class Windows {
     const answered = await watch(bot._client, 'packet', limits, (fields, { name }) => {
       if (this.#current !== window || !bot.isAlive || !this.session.joined) return false
       isAlive = performance.now() - sentAt > ANSWER_MS / 2
-      const isAnswer = name === 'window_items' && fields.windowId === window.id
-      return isAnswer && --due === 0 ? true : undefined
+      return isLast(name, fields) || undefined
     })
     // Nothing can be confirmed without a server, and its late answers would pass for new ones.
     if (answered === undefined && !isAlive) this.session.end('The server has stopped answering.')
     return answered ?? false
-  }
-
-  /**
-   * Before 1.17.1 the server accepts or rejects each click, and sends the window after a rejection.
-   * @param {Click[]} clicks
-   */
-  async #exchangeByTransactions(clicks) {
-    const { bot } = this.session
-    const window = this.#current
-    for (const click of clicks) {
-      if (click === IDLE_CLICK && window.selectedItem) continue
-      try {
-        await bot.clickWindow(...(click === IDLE_CLICK ? [-999, 0, 0] : click))
-      } catch {
-        const limits = { ms: OPENING_MS, signal: NEVER_ABORTED }
-        return (await watch(bot, `setWindowItems:${window.id}`, limits, () => true)) ?? false
-      }
-    }
-    return true
   }
 
   view() {
@@ -152,6 +180,14 @@ class Windows {
       properties: this.#properties,
     }
   }
+}
+
+/**
+ * mineflayer passes over this packet. Some versions read its window id as an unsigned byte.
+ * @param {{windowId: number, slot: number}} packet
+ */
+function isCursor({ windowId, slot }) {
+  return slot === CURSOR && (windowId === CURSOR || windowId === 255)
 }
 
 /** @param {any} item */

@@ -1,0 +1,51 @@
+"""What the bridge writes, as each version's parser reads it. No real server is involved."""
+
+from pathlib import Path
+
+import pytest
+
+from minefleet.local.toolchain import bridge_directory
+from support.registries import run_node, versions
+
+BREAD = {"name": "bread", "count": 5, "limit": 64, "uses": None, "variant": ""}
+MAIN_HAND = (0, "main_hand")
+
+
+def play(version, *named):
+    return run_node(Path(__file__).with_name("protocol.js"), bridge_directory(), version, *named)
+
+
+@pytest.mark.parametrize("version", versions("1.16.5 1.17 26.1"))
+def test_the_bridge_clicks_digs_places_eats_strikes_and_speaks(version):
+    played = play(version)
+    answers = played["answers"]
+
+    def read(*names):
+        return [packet["fields"] for packet in played["received"] if packet["name"] in names]
+
+    assert (answers["taken"]["cursor"], any(answers["taken"]["slots"])) == (BREAD, False)
+    # A client that predicted this click would believe the bread put down.
+    assert answers["refused"] == answers["taken"]
+    assert (answers["moved"]["cursor"], answers["moved"]["slots"][37]) == (None, BREAD)
+    clicks = read("window_click")
+    assert [click["slot"] for click in clicks] == [36, 9, 10, 10, 37, -999]
+    assert not any(click.get("cursorItem", {}).get("itemId") == 0 for click in clicks)
+
+    outcomes = [answers[name] for name in ("dig", "place", "eat", "attack")]
+    assert outcomes == ["broken", "placed", True, "struck"]
+    leaves = {"x": 10, "y": 64, "z": 8}
+    assert [dig["status"] for dig in read("block_dig") if dig["location"] == leaves] == [0, 2]
+    (placed,) = read("block_place")
+    assert placed["location"] == {"x": 6, "y": 63, "z": 8}
+    assert [placed[key] for key in ("direction", "cursorX", "cursorY")] == [1, 0.5, 1]
+    assert placed["hand"] in MAIN_HAND
+    sneaks = [action["actionId"] == "start_sneaking" for action in read("entity_action")]
+    assert (sneaks or [keys["inputs"]["shift"] for keys in read("player_input")]) == [True, False]
+    assert [hit.get("target", hit.get("entityId")) for hit in read("use_entity", "attack")] == [2]
+    lines = read("chat", "chat_message", "chat_command")
+    assert [line.get("message") or f"/{line['command']}" for line in lines] == ["hello", "/list"]
+
+
+@pytest.mark.parametrize(("named", "server"), [("1.21.7", "1.21.8")])
+def test_a_release_without_data_of_its_own_can_be_named(named, server):
+    assert play(server, named)["answers"]["state"]["version"] == server
