@@ -28,17 +28,6 @@ const TIER_SPEEDS = {
 const TOOL_KINDS = ['pickaxe', 'axe', 'shovel', 'hoe']
 const COBWEB_SPEED = 15
 
-/**
- * Blocks that the data for 1.16 files under the wrong tool. None needs a tool for its drop.
- * @type {[RegExp, string][]}
- */
-const MISFILED_IN_1_16 = [
-  [/^(oak|spruce|birch|jungle|acacia|dark_oak|crimson|warped)_(slab|pressure_plate)$/, 'axe'],
-  [/^(coarse_dirt|podzol)$/, 'shovel'],
-  [/_leaves$|_wart_block$|^(shroomlight|target|hay_block|dried_kelp_block|(wet_)?sponge)$/, 'hoe'],
-  [/^peony$/, 'axe'],
-]
-
 const NEVER_DUG = /^((cave_|void_)?air|(flowing_)?(water|lava)|bubble_column)$/
 
 const MOB_TYPES = new Set(['hostile', 'animal', 'passive', 'ambient', 'water_creature', 'player'])
@@ -56,6 +45,7 @@ const PEACEABLE =
  * @param {Registry} registry
  */
 function correctRegistry(registry) {
+  if (registry.version.majorVersion === '1.16') borrowTools(registry, '1.17')
   restoreToolSpeeds(registry)
   if (registry.itemsByName.iron_pickaxe.maxDurability === 1) {
     // 1.20.5 and 1.20.6 give every tool a single use.
@@ -65,12 +55,13 @@ function correctRegistry(registry) {
     // 1.18 has 79 blocks that seem to break at a touch.
     borrow(registry.blocksByName, '1.19', 'blocks', 'hardness')
   }
-  const isOneSixteen = registry.version.majorVersion === '1.16'
+  // Before 1.19 the data stacks one tool, and has a body collide with the thinnest snow.
+  for (const item of registry.itemsArray) if (item.maxDurability) item.stackSize = 1
+  if (registry.blocksByName.snow_block) registry.blocksByName.snow.boundingBox = 'empty'
   for (const block of /** @type {BlockData[]} */ (registry.blocksArray)) {
-    const misfiled = isOneSixteen && MISFILED_IN_1_16.find(([names]) => names.test(block.name))
-    if (misfiled) {
-      block.material = `mineable/${misfiled[1]}`
-      block.harvestTools = undefined
+    if (block.material === 'sword_instantly_mines') {
+      // From 1.21.5 this hides that an axe cuts bamboo.
+      block.material = block.name === 'bamboo' ? 'mineable/axe' : 'default'
     } else if (block.material?.startsWith('incorrect_for_') || needsPickaxe(registry, block)) {
       // From 1.20.6 the tag that bars weak tools hides the tag that names the right one.
       block.material = 'mineable/pickaxe'
@@ -86,11 +77,34 @@ function correctRegistry(registry) {
  * @param {string} field
  */
 function borrow(byName, version, table, field) {
-  // The package's index loads one file on demand, where its main entry loads a whole version.
-  const index = require(require.resolve('minecraft-data/data.js'))
-  for (const sound of index.pc[version][table]) {
+  for (const sound of dataOf(version)[table]) {
     if (byName[sound.name]) byName[sound.name][field] = sound[field]
   }
+}
+
+/**
+ * The data for 1.16 files over a hundred blocks under the wrong tool, or under none.
+ * @param {Registry} registry
+ * @param {string} version
+ */
+function borrowTools(registry, version) {
+  const { blocks, items, materials } = dataOf(version)
+  const names = new Map(items.map((/** @type {any} */ { id, name }) => [String(id), name]))
+  const renumbered = (/** @type {object} */ byTool) =>
+    Object.fromEntries(
+      Object.entries(byTool).map(([id, value]) => [registry.itemsByName[names.get(id)].id, value]),
+    )
+  for (const name in materials) registry.materials[name] = renumbered(materials[name])
+  for (const { name, material, harvestTools } of blocks) {
+    const tools = { material, harvestTools: harvestTools && renumbered(harvestTools) }
+    Object.assign(registry.blocksByName[name] ?? {}, tools)
+  }
+}
+
+/** @param {string} version */
+function dataOf(version) {
+  // The package's index loads one file on demand, where its main entry loads a whole version.
+  return require(require.resolve('minecraft-data/data.js')).pc[version]
 }
 
 /**

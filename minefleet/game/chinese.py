@@ -37,6 +37,9 @@ def _composed(name: str) -> Iterator[str]:
     parts = _table("parts")
     if name.startswith("music_disc_"):
         yield "音乐唱片"
+    if name.startswith("pottery_shard_"):
+        # The ids of 1.19.4.
+        yield from _composed(f"{name.removeprefix('pottery_shard_')}_pottery_sherd")
     if "wall_" in name and (standing := _name_of_thing(name.replace("wall_", ""))):
         yield f"墙上的{standing.replace('失活的', '失活')}"
     for head, tail in _splits(name):

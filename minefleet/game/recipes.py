@@ -1,7 +1,7 @@
-"""Crafting recipes, and the alternative ingredients that minecraft-data leaves out."""
+"""Crafting recipes, and what minecraft-data leaves out of them."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,6 +26,28 @@ class Recipe:
     def ingredients(self) -> Counter[Ingredient]:
         """How many cells each ingredient fills."""
         return Counter(cell for row in self.grid for cell in row if cell)
+
+
+# The data for 1.21.4 has these items and lacks their recipes. A dot is an empty cell.
+_LOST = (
+    ("resin_block", 1, "aaa aaa aaa", "resin_clump"),
+    ("resin_clump", 9, "a", "resin_block"),
+    ("resin_bricks", 1, "aa aa", "resin_brick"),
+    ("resin_brick_stairs", 4, "a.. aa. aaa", "resin_bricks"),
+    ("resin_brick_slab", 6, "aaa", "resin_bricks"),
+    ("resin_brick_wall", 6, "aaa aaa", "resin_bricks"),
+    ("chiseled_resin_bricks", 1, "a a", "resin_brick_slab"),
+    ("creaking_heart", 1, "a b a", "pale_oak_log resin_block"),
+)
+
+
+def lost_recipes(items: Container[str]) -> Iterator[Recipe]:
+    for item, makes, shape, ingredients in _LOST:
+        names = words(ingredients)
+        if all(name in items for name in (item, *names)):
+            cells = {key: (name,) for key, name in zip("ab", names, strict=False)}
+            grid = tuple(tuple(cells.get(key, ()) for key in row) for row in words(shape))
+            yield Recipe(item, makes, grid)
 
 
 def restore_alternatives(recipe: Recipe, items: Container[str], *, redyeing: bool) -> Recipe:

@@ -8,7 +8,7 @@ from sys import intern
 from types import MappingProxyType
 from typing import Any, Self
 
-from minefleet.game.recipes import Recipe, restore_alternatives
+from minefleet.game.recipes import Recipe, lost_recipes, restore_alternatives
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +98,8 @@ class Registry:
             recipe = restore_alternatives(reported, self.items, redyeing=self.is_at_least(1, 20))
             if recipe not in (known := by_item.get(recipe.item, ())):
                 by_item[recipe.item] = (*known, recipe)
+        for recipe in lost_recipes(self.items):
+            by_item.setdefault(recipe.item, (recipe,))
         return by_item
 
     def is_at_least(self, *version: int) -> bool:

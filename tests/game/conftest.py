@@ -1,7 +1,7 @@
 import pytest
 
 from minefleet.game.registry import Registry
-from support.registries import registry_for
+from support.registries import registry_for, versions
 
 
 @pytest.fixture
@@ -9,7 +9,7 @@ def registry() -> Registry:
     return registry_for("1.21.4")
 
 
-@pytest.fixture(params=["1.16.5", "1.18.2", "1.20.4", "1.20.6", "1.21.4", "1.21.11", "26.1"])
+@pytest.fixture(params=versions("1.16.5 1.18.2 1.20.4 1.20.6 1.21.4 1.21.11 26.1"))
 def any_registry(request: pytest.FixtureRequest) -> Registry:
     """One version for each shape that minecraft-data has had."""
     return registry_for(request.param)

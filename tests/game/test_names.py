@@ -13,7 +13,7 @@ from minefleet.game.chinese import Kind
 from minefleet.game.everyday import everyday_names, ids_matching
 from minefleet.game.names import Names, UnknownName, load_language_file
 from minefleet.game.registry import Registry
-from support.registries import registry_for
+from support.registries import registry_for, versions
 
 examples = settings(max_examples=100, derandomize=True, deadline=None, database=None)
 
@@ -97,7 +97,7 @@ def test_an_old_version_has_no_deepslate_and_its_own_ids() -> None:
     assert names("1.16.5").blocks("short_grass") == ("grass",)
 
 
-@pytest.mark.parametrize("version", ["1.16.5", "1.21.4", "26.1"])
+@pytest.mark.parametrize("version", versions("1.16.5 1.21.4 26.1"))
 def test_everything_has_a_chinese_name_that_leads_back_to_it(version: str) -> None:
     registry, known = registry_for(version), names(version)
     kinds: tuple[Kind, ...] = ("block", "item", "entity")

@@ -6,6 +6,28 @@ const { data } = require('./registry')
  * @typedef {{result: Stack, width: number, cells: Set<string>[]}} Recipe
  */
 
+/** Recipes that minecraft-data has lost. @returns {Recipe[]} */
+function resinRecipes() {
+  /** @type {(name: string, count: number, width: number, cells: string[]) => Recipe} */
+  const shaped = (name, count, width, cells) => ({
+    result: { name, count },
+    width,
+    cells: cells.map((cell) => new Set([cell])),
+  })
+  const bricks = (/** @type {string} */ shape) =>
+    [...shape].map((cell) => (cell === '#' ? 'resin_bricks' : ''))
+  return [
+    shaped('resin_block', 1, 3, Array(9).fill('resin_clump')),
+    shaped('resin_clump', 9, 1, ['resin_block']),
+    shaped('resin_bricks', 1, 2, Array(4).fill('resin_brick')),
+    shaped('resin_brick_stairs', 4, 3, bricks('#..##.###')),
+    shaped('resin_brick_slab', 6, 3, bricks('###')),
+    shaped('resin_brick_wall', 6, 3, bricks('######')),
+    shaped('chiseled_resin_bricks', 1, 1, Array(2).fill('resin_brick_slab')),
+    shaped('creaking_heart', 1, 1, ['pale_oak_log', 'resin_block', 'pale_oak_log']),
+  ]
+}
+
 /**
  * Alternatives that minecraft-data has lost.
  * @param {string} product @param {string} ingredient @returns {string[]}
@@ -81,7 +103,7 @@ let recipes
 function craftedFrom(grid) {
   const rows = trimmed(grid)
   if (rows.length === 0) return null
-  recipes ??= foldRecipes()
+  recipes ??= [...foldRecipes(), ...resinRecipes()]
   const layouts = [rows.flat(), rows.flatMap((row) => row.toReversed())]
   const loose = rows.flat().filter(Boolean)
   const match = recipes.find(({ width, cells }) => {

@@ -29,6 +29,12 @@ def test_crafts_more_than_a_stack(stage):
     assert stage.inventory() == {"oak_planks": 280}
 
 
+def test_crafts_by_a_recipe_that_the_game_data_lacks(stage):
+    stage.give("resin_brick 4")
+    stage.succeeds("craft", item="resin_bricks")
+    assert stage.inventory() == {"resin_bricks": 1}
+
+
 def test_lists_exactly_what_is_missing_and_uses_up_nothing(stage):
     stage.give("oak_log 2", "diamond")
     result = stage.do("craft", item="diamond_pickaxe")
