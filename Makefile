@@ -11,10 +11,10 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo test test-python test-world chaos partition soak lint format docs bench
+.PHONY: help install demo test test-python test-world test-versions test-server chaos partition soak lint format docs bench
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 
 install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if they are missing
 	@$(TOOLCHAIN)
@@ -29,6 +29,12 @@ test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
 
 test-world: .venv/.installed ## Run the practice world's own tests
 	$(TOOLCHAIN) node --test 'tests/world/*.test.js'
+
+test-versions: .venv/.installed-dev install ## Check the data and packets of every game version
+	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)
+
+test-server: .venv/.installed-dev install ## Run the bots' tests on your server, and REWRITE ITS WORLD
+	@$(BIN)/pytest --outside-server tests/workers $(ARGS)
 
 chaos: .venv/.installed-dev install ## Send 1,080 jobs while 60 faults strike; ARGS goes to it
 	PYTHONPATH=tests unshare --map-root-user --mount $(BIN)/python -m chaos.campaign $(ARGS)

@@ -4,15 +4,34 @@ import os
 
 import pytest
 
+from minefleet.errors import BadInput, ServerUnavailable
+from support import outside
 from support.stage import Theatre
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--outside-server",
+        action="store_true",
+        help="play on MINEFLEET_TEST_SERVER, and rewrite its world",
+    )
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "practice_world: needs the practice world's own settings")
+    if not config.getoption("--outside-server"):
+        # Variables left in a shell must not turn an ordinary run on that server.
+        for name in outside.VARIABLES:
+            os.environ.pop(name, None)
+    elif not hasattr(config, "workerinput"):
+        try:
+            print(outside.check())
+        except (BadInput, ServerUnavailable) as error:
+            raise pytest.UsageError(error) from None
 
 
 def pytest_runtest_setup(item):
-    if os.environ.get("MINEFLEET_TEST_SERVER") and item.get_closest_marker("practice_world"):
+    if item.config.getoption("--outside-server") and item.get_closest_marker("practice_world"):
         pytest.skip("needs the practice world's own settings")
 
 

@@ -1,7 +1,6 @@
 """Arranges and checks the world through server commands alone, so that it works on any server.
 
-With MINEFLEET_TEST_SERVER, MINEFLEET_RCON and MINEFLEET_RCON_PASSWORD set, the bots join that
-server, which must be disposable.
+Under `make test-server` the bots join the server in MINEFLEET_TEST_SERVER.
 """
 
 import itertools
@@ -20,6 +19,20 @@ PROTECTED_Z = (20, 24)
 """Each plot has a strip in which the fleet may break, place and open nothing."""
 _FAR = 1_000_000
 _WORLD = {"view_distance": 3, "spawn_protection": 8}
+_CALM = ("gamerule doDaylightCycle false", "gamerule doMobSpawning false", "time set midnight")
+# In the game, leaves decay, grass spreads and lava lights fires.
+_LIKE_THE_PRACTICE_WORLD = (
+    "difficulty easy",
+    "weather clear",
+    "gamerule randomTickSpeed 0",
+    *(
+        f"gamerule {rule} false"
+        for rule in ("doWeatherCycle", "doFireTick", "announceAdvancements")
+    ),
+)
+_PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+_OUTSIDE_PLOTS = itertools.count(1 + 1000 * _PROCESS)
+"""Every theatre of every test process shares an outside server."""
 
 
 def until(condition, seconds=90):
@@ -35,9 +48,8 @@ class Theatre:
     def __init__(self, home, cast=("alice", "bob"), **settings):
         self.home = home
         self.outside = os.environ.get("MINEFLEET_TEST_SERVER")
-        process = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
-        self.bots = [f"{name}{process}" if self.outside else name for name in cast]
-        self._plots = itertools.count(1 + 1000 * process * bool(self.outside))
+        self.bots = [f"{name}{_PROCESS}" if self.outside else name for name in cast]
+        self._plots = _OUTSIDE_PLOTS if self.outside else itertools.count(1)
         south, north = PROTECTED_Z
         settings = {
             "bots": self.bots,
@@ -48,9 +60,12 @@ class Theatre:
             **settings,
         }
         self.fleet = Fleet.launch(home=home, **settings)
-        for rule in ("doDaylightCycle", "doMobSpawning"):
-            self.fleet.console(f"gamerule {rule} false")
-        self.fleet.console("time set midnight")
+        for command in _CALM:
+            self.fleet.console(command)
+        if self.outside:
+            # A bot joins where an earlier run left it, which is in some test's way.
+            for command in (*_LIKE_THE_PRACTICE_WORLD, *(f"tp {bot} 0 64 0" for bot in self.bots)):
+                self.fleet.console(command)
 
     def __enter__(self):
         return self
@@ -108,8 +123,12 @@ class Stage:
     def fill(self, first, last, block):
         self.run(f"fill {_relative(first)} {_relative(last)} {block}")
 
-    def summon(self, mob, x, y, z, nbt=""):
+    def summon(self, mob, x, y, z, nbt="{}"):
+        """With no NBT at all, the game would make some zombies babies, and arm others."""
         self.run(f"summon {mob} ~{x} {y} ~{z} {nbt}")
+
+    def kill(self, kind):
+        self.run(f"kill @e[type={kind},{_HERE}]")
 
     def chest(self, x, y, z, *stacks, block="chest"):
         position = self.set(x, y, z, block)
@@ -127,7 +146,7 @@ class Stage:
         self.put(bot, x, y, z)
         if self.number(bot, "Health") < 20 or self.number(bot, "foodLevel") < 20:
             self.run(f"effect give {bot} instant_health 1 10")
-            self.run(f"effect give {bot} saturation 1 10")
+            self.run(f"effect give {bot} saturation 1 20")
             until(lambda: self.number(bot, "Health") == self.number(bot, "foodLevel") == 20)
             self.run(f"effect clear {bot}")
         self._marks[bot] = self.fleet.memory(bot, 1)[-1].id
@@ -190,7 +209,9 @@ class Stage:
         return float(re.search(r": (-?[\d.]+)", reply)[1])
 
     def how_many(self, kind):
-        found = re.search(r"count: (\d+)", self.run(f"execute if entity @e[type={kind},{_HERE}]"))
+        found = re.search(
+            r"[Cc]ount: (\d+)", self.run(f"execute if entity @e[type={kind},{_HERE}]")
+        )
         return int(found[1]) if found else 0
 
     def remembered(self, bot=None, kinds=()):
@@ -203,17 +224,24 @@ class Stage:
         for bot in self._marks:
             for job in self.fleet.stop(bot):
                 job.wait(60)
-        self.run(f"kill @e[type=!player,{_HERE}]")
+        self.kill("!player")
         self.run("forceload remove ~-24 ~-24 ~39 ~39")
 
     def _game_time(self):
         return int(re.search(r"\d+", self.fleet.console("time query gametime"))[0])
 
     def _level(self):
-        until(lambda: "passed" in self.run("execute if loaded ~-24 64 ~-24 if loaded ~39 64 ~39"))
-        layers = ((48, 55, "stone"), (56, 59, "stone"), (60, 62, "dirt"), (63, 63, "grass_block"))
-        for low, high, block in (*layers, *((y, y + 7, "air") for y in range(64, 96, 8))):
+        """Undoes what an earlier run built here. The game loads forced chunks in its own time."""
+        chunks = itertools.product(range(-32, 48, 16), repeat=2)
+        loaded = " ".join(f"if loaded ~{x} 64 ~{z}" for x, z in chunks)
+        until(lambda: "passed" in self.run(f"execute {loaded}"))
+        # From the top down, so that nothing falls or flows into what is done.
+        sky = ((y, y + 7, "air") for y in (72, 64))
+        ground = ((63, 63, "grass_block"), (60, 62, "dirt"), (56, 59, "stone"), (48, 55, "stone"))
+        for low, high, block in (*sky, *ground):
             self.fill((-24, low, -24), (39, high, 39), block)
+        self.kill("!player")
+        self.kill("item")
 
 
 _HERE = "y=64,distance=..70"
@@ -229,7 +257,9 @@ def _order(entry_id):
 
 def items_in(reply):
     """Totals by name, from a list of stacks in the game's text form."""
-    flat = re.sub(r"components: \{[^{}]*\}", "", reply)
+    flat = reply
+    while (flatter := re.sub(r"(?<!data): \{[^{}]*\}", "", flat)) != flat:
+        flat = flatter
     totals = Counter()
     for stack in re.findall(r"\{[^{}]*\}", flat):
         count = re.search(r"count: (\d+)", stack)

@@ -92,7 +92,7 @@ def test_a_cancel_while_idle_does_not_swallow_the_next_move(stage):
 def test_moves_after_being_hit_by_a_mob(stage):
     stage.summon("zombie", 1, 64, 0)
     until(lambda: stage.number(stage.alice, "Health") < 20)
-    stage.run("kill @e[type=zombie]")
+    stage.kill("zombie")
     stage.succeeds("move", position=stage.at(-6, 64, 6))
     assert stage.position().block.xyz == (-6, 64, 6)
 
