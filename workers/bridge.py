@@ -20,7 +20,7 @@ UNSTOPPABLE = 0
 
 _READY_SECONDS = 60
 # A small young generation halves an idle bot's memory.
-_NODE_FLAGS = ("--max-semi-space-size=2", "--optimize-for-size")
+_NODE_FLAGS = ("--max-semi-space-size=1", "--optimize-for-size", "--v8-pool-size=1")
 
 
 class BridgeStop(Exception):
@@ -40,7 +40,8 @@ class Bridge:
         node, env = toolchain.node_command()
         self._process = subprocess.Popen(
             [node, *_NODE_FLAGS, toolchain.bridge_directory() / "bot" / "main.js"],
-            env=env,
+            # Each further arena of glibc's keeps megabytes that it has freed.
+            env=env | {"MALLOC_ARENA_MAX": "1"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

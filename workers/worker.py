@@ -4,7 +4,6 @@ import logging
 import os
 import secrets
 import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -28,8 +27,15 @@ _SHUTDOWN_SECONDS = 15
 
 class Worker:
     def __init__(
-        self, redis_url: str, fleet: str, bot: str, server: str | None, token: str | None
+        self,
+        redis_url: str,
+        fleet: str,
+        bot: str,
+        server: str | None,
+        token: str | None,
+        start_afresh: Callable[[], object],
     ) -> None:
+        self._start_afresh = start_afresh
         database = Database(redis_url, fleet)
         with database.explained():
             if not database.check_format():
@@ -63,7 +69,7 @@ class Worker:
             self._connection.close()
             self._lease.release()
             if self._fault:
-                _start_afresh()
+                self._start_afresh()
 
     def _keep_lease(self) -> None:
         if not self._lease.keep(self._connection.heartbeat):
@@ -97,9 +103,4 @@ class Worker:
             log.warning("%s It starts afresh.", reason)
             os.kill(os.getpid(), signal.SIGTERM)
             time.sleep(_SHUTDOWN_SECONDS)
-            _start_afresh()
-
-
-def _start_afresh() -> None:
-    """In place, since on another machine no supervisor may be there to do it."""
-    os.execv(sys.executable, sys.orig_argv)
+            self._start_afresh()

@@ -1,4 +1,5 @@
 // One connection to the server, from the login to its end.
+const { flushCompileCache } = require('node:module')
 const mineflayer = require('mineflayer')
 const { Stop } = require('./calls')
 const { Chat } = require('./chat')
@@ -93,6 +94,7 @@ class Session {
       clearTimeout(this.#loginTimer)
       this.joined = true
       publishState(this)
+      flushCompileCache?.()
       this.events.add('joined', { username: bot.username })
     })
     bot.on('resourcePack', () => bot.acceptResourcePack())

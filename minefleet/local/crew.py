@@ -10,8 +10,8 @@ from queue import SimpleQueue
 
 from redis import RedisError
 
+from minefleet.local.nursery import Forked
 from minefleet.local.parts import Parts
-from minefleet.local.processes import Child
 from minefleet.store.roster import Roster
 
 log = logging.getLogger("minefleet.supervisor")
@@ -29,7 +29,7 @@ class _Look:
 
 
 class Crew:
-    def __init__(self, roster: Roster, parts: Parts, start: Callable[[str], Child]) -> None:
+    def __init__(self, roster: Roster, parts: Parts, start: Callable[[str], Forked]) -> None:
         self.bots: list[str] = []
         self._roster = roster
         self._parts = parts

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from minefleet.errors import MinefleetError
 from minefleet.local.home import ProcessId
+from minefleet.local.nursery import Forked
 from minefleet.local.processes import Child, end
 
 log = logging.getLogger("minefleet.supervisor")
@@ -18,8 +19,8 @@ _LONGEST_PAUSE = 8
 
 @dataclass
 class _Part:
-    start: Callable[[], Child]
-    child: Child
+    start: Callable[[], Child | Forked]
+    child: Child | Forked
     pause: float = 0
     restart_at: float | None = None
 
@@ -31,7 +32,7 @@ class Parts:
     def ids(self) -> dict[str, ProcessId]:
         return {name: part.child.id for name, part in self._parts.items()}
 
-    def add(self, name: str, start: Callable[[], Child]) -> None:
+    def add(self, name: str, start: Callable[[], Child | Forked]) -> None:
         self._parts[name] = _Part(start, start())
 
     def remove(self, name: str) -> None:
@@ -52,7 +53,7 @@ class Parts:
                 was_steady = now - part.child.started > _STEADY_SECONDS
                 part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
                 part.restart_at = now + part.pause
-                log.warning("%s ended with status %s", name, part.child.process.returncode)
+                log.warning("%s has ended", name)
             if now >= part.restart_at:
                 try:
                     part.child, part.restart_at = part.start(), None

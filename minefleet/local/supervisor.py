@@ -16,8 +16,9 @@ from functools import partial
 
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.local.crew import Crew
-from minefleet.local.home import Home, HomeRecord
+from minefleet.local.home import Home, HomeRecord, ProcessId
 from minefleet.local.launch import ALREADY_RUNNING, end_parts
+from minefleet.local.nursery import Forked, Nursery
 from minefleet.local.parts import Parts
 from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
 from minefleet.local.redis_server import redis_url, start_redis
@@ -38,6 +39,7 @@ class Supervisor:
         self._id = identify(os.getpid())
         self._record = home.read()
         self._parts = Parts()
+        self._nursery: Nursery | None = None
         self._crew: Crew | None = None
         self._saved: HomeRecord | None = None
         self._ports = dict(self._record.ports)
@@ -53,6 +55,10 @@ class Supervisor:
             self._url = redis_url(port, password)
             data, log_file = self._home.path / "redis", self._home.log("redis")
             self._add("redis", partial(start_redis, data, log_file, port, password))
+        if self._settings.workers:
+            # It does its imports while the world starts.
+            self._nursery = Nursery(partial(self._run, "nursery", "workers.nursery", answers=True))
+            self._save()
         database = Database(self._url, self._settings.name)
         with database.explained():
             database.create()
@@ -77,12 +83,12 @@ class Supervisor:
             if self._crew:
                 self._crew.tend()
             self._save()
-        except OSError as error:
+        except (MinefleetError, OSError) as error:
             # A full disk, for one. The next round tries again.
             log.error("%s", error)
 
     def stop(self) -> None:
-        end_parts(self._parts.ids())
+        end_parts(self._processes())
         self._parts.close()
         self._home.write(self._record.model_copy(update={"processes": {}}))
 
@@ -101,8 +107,12 @@ class Supervisor:
             }
         )
 
-    def _start_worker(self, bot: str) -> Child:
-        return self._run(f"worker-{bot}", "workers", bot)
+    def _start_worker(self, bot: str) -> Forked:
+        assert self._nursery
+        return self._nursery.fork(bot, self._home.log(f"worker-{bot}"))
+
+    def _processes(self) -> dict[str, ProcessId]:
+        return self._parts.ids() | ({"nursery": self._nursery.parent.id} if self._nursery else {})
 
     def _start_thinking(self, database: Database) -> None:
         """A goal of the fleet file that is still under way from the last run goes on."""
@@ -119,7 +129,7 @@ class Supervisor:
         self._add("flower", partial(self._run, "flower", "local.flower", web.listen, str(port)))
         return f"http://{web.host}:{port}"
 
-    def _run(self, name: str, module: str, *arguments: str) -> Child:
+    def _run(self, name: str, module: str, *arguments: str, answers: bool = False) -> Child:
         env = os.environ | {
             "MINEFLEET_REDIS_URL": self._url,
             "MINEFLEET_NAME": self._settings.name,
@@ -129,7 +139,7 @@ class Supervisor:
             "MINEFLEET_WEB_PASSWORD": self._settings.web.password or "",
         }
         command = module_command(f"minefleet.{module}", *arguments)
-        return Child(command, self._home.log(name), env=env)
+        return Child(command, self._home.log(name), env=env, answers=answers)
 
     def _port(self, name: str, fixed: int = 0) -> int:
         last = self._ports.pop(name, 0)
@@ -146,7 +156,7 @@ class Supervisor:
         self._save()
 
     def _save(self) -> None:
-        processes = self._parts.ids()
+        processes = self._processes()
         self._record = self._record.model_copy(
             update={
                 "name": self._settings.name,

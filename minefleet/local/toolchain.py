@@ -93,6 +93,7 @@ def node_command() -> tuple[str, dict[str, str]]:
     env = {name: value for name, value in os.environ.items() if not name.startswith("MINEFLEET_")}
     env["PATH"] = os.pathsep.join([str(node.parent), env.get("PATH", "")])
     env["NODE_PATH"] = str(packages / "node_modules")
+    env.setdefault("NODE_COMPILE_CACHE", str(cache_directory() / "compiled"))
     _install_once(packages, lambda: _install_packages(packages, env))
     return str(node), env
 

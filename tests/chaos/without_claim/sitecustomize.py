@@ -2,7 +2,7 @@
 
 import sys
 
-if "minefleet.workers" in sys.orig_argv:
+if any(word.startswith("minefleet.workers") for word in sys.orig_argv):
     from minefleet.results import Status
     from minefleet.store.jobs import Jobs
 
