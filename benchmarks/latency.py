@@ -35,7 +35,8 @@ def round_trips(fleet: Fleet) -> None:
         "observe job": lambda: fleet.submit("alice", OBSERVE).wait(),
     }
     times: dict[str, list[float]] = {name: [] for name in calls}
-    with subprocess.Popen(command, cwd=HERE, stderr=subprocess.DEVNULL) as worker:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=HERE, stdout=quiet, stderr=quiet) as worker:
         try:
             for turn in range(ROUNDS + 1):
                 for name, call in calls.items():

@@ -87,9 +87,8 @@ def measure(count: int, seconds: float) -> None:
             for entry in fleet.memory(bot.name, kinds=["event"])
         ]
         print(f"{count} bots for {busy['seconds']:.0f} s: {dict(ends)}", end=", ")
-        print(
-            f"{sum(event.data['event'] == 'left' for event in events)} disconnects, {pss:.0f} MB a bot"
-        )
+        disconnects = sum(event.data["event"] == "left" for event in events)
+        print(f"{disconnects} disconnects, {pss:.0f} MB a bot")
         for name, used in (("idle", idle), ("busy", busy)):
             shares = ", ".join(
                 f"{part} {100 * used[part] / used['seconds']:.1f}%" for part in groups

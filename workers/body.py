@@ -124,17 +124,23 @@ class Body:
         return Route(found["found"], start, tuple(steps), found["target"])
 
     def follow(
-        self, cells: Sequence[Position], *, ticks: int | None = None, hurry: bool = False
+        self,
+        cells: Sequence[Position],
+        *,
+        ticks: int | None = None,
+        hurry: bool = False,
+        until: Mapping[str, Any] | None = None,
     ) -> tuple[Walked, int]:
         """How the walk ended, and how many of the cells were reached."""
-        walked = self._do("follow", cells=_triples(cells), ticks=ticks, hurry=hurry)
+        walked = self._do("follow", cells=_triples(cells), ticks=ticks, hurry=hurry, until=until)
         return walked["outcome"], walked["reached"]
 
     def scramble(self, point: Point, ticks: int) -> None:
         self._do("scramble", point=point.xyz, ticks=ticks)
 
-    def dig(self, block: Block) -> Dug:
-        dug: Dug = self._do("dig", cell=block.position.xyz, name=block.name)
+    def dig(self, block: Block, *, close_in: bool = False) -> Dug:
+        """With `close_in`, the bot walks up to the block as it digs, where the ground allows."""
+        dug: Dug = self._do("dig", cell=block.position.xyz, name=block.name, closeIn=close_in)
         return dug
 
     def place(self, cell: Position) -> Placed:

@@ -1,6 +1,7 @@
 // Digs one block. mineflayer's `dig` turns it to air on a timer, whatever the server did; here
 // only the server's block update counts.
 const { Vec3 } = require('vec3')
+const { walkUpTo } = require('./closing')
 const { landing, lookAt } = require('./hand')
 const { REACH, aimAt, eyeOf } = require('./sight')
 const { usesLeft } = require('./state')
@@ -17,11 +18,12 @@ const NEARLY_WORN_OUT = 3
 
 /**
  * @param {import('./session').Session} session
- * @param {{cell: import('./session').Triple, name: string}} request the block that was judged
+ * @param {{cell: import('./session').Triple, name: string, closeIn?: boolean}} request
+ *   the block that was judged; `closeIn` walks up to it meanwhile, where its drop will be
  * @param {AbortSignal} signal
  * @returns {Promise<'broken' | 'refused' | 'changed' | 'out_of_reach'>}
  */
-async function dig({ bot, land, windows }, { cell, name }, signal) {
+async function dig({ bot, land, windows }, { cell, name, closeIn }, signal) {
   await landing(bot, signal)
   const location = new Vec3(...cell)
   const block = bot.blockAt(location, false)
@@ -45,6 +47,7 @@ async function dig({ bot, land, windows }, { cell, name }, signal) {
   send(START)
   bot.swingArm()
   const swinging = setInterval(() => bot.swingArm(), SWING_MS)
+  const stopWalking = closeIn ? walkUpTo(bot, land, cell, aim.point) : () => {}
   let broken = false
   try {
     if (ms > 0) {
@@ -62,6 +65,7 @@ async function dig({ bot, land, windows }, { cell, name }, signal) {
     return broken ? 'broken' : 'refused'
   } finally {
     clearInterval(swinging)
+    stopWalking()
     if (!broken) send(ABORT)
   }
 }

@@ -18,6 +18,11 @@ class Doors {
     this.bot = bot
   }
 
+  /** Whether one has yet to be closed. */
+  get areOpen() {
+    return this.#used.size > 0
+  }
+
   /**
    * Whether a door still bars the way to the next cell.
    * @param {Terrain} terrain

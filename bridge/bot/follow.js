@@ -1,12 +1,14 @@
 // Walks a planned route, tick by tick, and says so when it does not get on.
 const { Doors } = require('./doors')
 const { Moves } = require('./moves')
+const { REACH, aimAt, centreOf, distance, eyeOf } = require('./sight')
 const { eachTick } = require('./waiting')
 
 /**
  * @typedef {import('./session').Session} Session
  * @typedef {import('./session').Bot} Bot
  * @typedef {import('./session').Triple} Triple
+ * @typedef {{drop?: number, block?: Triple}} Purpose what the walk is to pick up, or to reach
  * @typedef {{outcome: 'arrived' | 'stalled' | 'changed' | 'paused', reached: number}} Walked
  */
 
@@ -21,12 +23,12 @@ const FOOD_TO_RUN = 12
 
 /**
  * @param {Session} session
- * @param {{cells: Triple[], ticks?: number | null, hurry?: boolean}} request
+ * @param {{cells: Triple[], ticks?: number | null, hurry?: boolean, until?: Purpose}} request
  *   `ticks` is the longest to walk for; `hurry` runs even when hungry
  * @param {AbortSignal} signal
  * @returns {Promise<Walked>}
  */
-async function follow(session, { cells, ticks, hurry }, signal) {
+async function follow(session, { cells, ticks, hurry, until }, signal) {
   const { bot, land } = session
   const doors = new Doors(session)
   let [reached, stalledFor, walkedFor] = [0, 0, 0]
@@ -47,6 +49,16 @@ async function follow(session, { cells, ticks, hurry }, signal) {
       stalledFor = 0
       return ++reached === cells.length ? 'arrived' : steer()
     }
+    const isRestLevel = () => cells.slice(reached).every((next) => next[1] === position.y)
+    if (
+      until &&
+      !doors.areOpen &&
+      bot.entity.onGround &&
+      isRestLevel() &&
+      isServed(bot, moves, until)
+    ) {
+      return 'arrived'
+    }
     if (across > STRAYED) return 'changed'
     if (++stalledFor > STALL_TICKS * (bot.entity.isInWater ? 3 : 1)) return 'stalled'
     if (ticks && ++walkedFor > ticks && (bot.entity.onGround || isAfloat)) return 'paused'
@@ -66,6 +78,20 @@ async function follow(session, { cells, ticks, hurry }, signal) {
   }
   const outcome = cells.length ? await eachTick(bot, signal, steer) : 'arrived'
   return { outcome: outcome ?? 'stalled', reached }
+}
+
+/**
+ * Ending the walk then saves braking to the middle of its last cell.
+ * @param {Bot} bot
+ * @param {Moves} moves
+ * @param {Purpose} purpose
+ */
+function isServed(bot, { terrain }, { drop, block }) {
+  if (!block) return !bot.entities[Number(drop)]
+  const eye = eyeOf(bot)
+  // A block that is near or low would be passed, or stood on, as the body slides on.
+  const isAhead = block[1] >= bot.entity.position.y && distance(eye, centreOf(block)) > 3
+  return isAhead && Boolean(aimAt(terrain, eye, block, REACH - 0.1))
 }
 
 /**

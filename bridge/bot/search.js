@@ -35,15 +35,9 @@ function search(terrain, registry, query) {
       if (found[limit - 1].distance <= section.distance) break
     }
     const [baseX, baseY, baseZ] = section.corner
-    const place = { x: 0, y: 0, z: 0 }
-    for (let index = 0; index < 4096; index++) {
-      place.x = index & 15
-      place.z = (index >> 4) & 15
-      place.y = baseY + (index >> 8)
-      const name = wanted.get(section.column.getBlockStateId(place))
-      if (name === undefined) continue
+    for (const [index, name] of matchesIn(section, wanted)) {
       /** @type {Triple} */
-      const cell = [baseX + place.x, place.y, baseZ + place.z]
+      const cell = [baseX + (index & 15), baseY + (index >> 8), baseZ + ((index >> 4) & 15)]
       if (distance(cell, centre) > radius) continue
       if (side && !side.some((sign, axis) => sign * (cell[axis] - centre[axis]) > 0)) continue
       if (query.spared?.some((box) => holds(box, cell))) continue
@@ -54,6 +48,30 @@ function search(terrain, registry, query) {
   }
   found.sort((a, b) => a.distance - b.distance)
   return found.slice(0, limit).map(({ name, cell }) => [name, ...cell])
+}
+
+/**
+ * @param {{column: any, blocks: any, corner: Triple}} section
+ * @param {Map<number, string>} wanted
+ * @returns {[number, string][]} each block's index in the section, and its name
+ */
+function matchesIn({ column, blocks, corner }, wanted) {
+  /** @type {[number, string][]} */
+  const matches = []
+  // From 1.18 the packed palette indexes can be read directly, which is much faster.
+  const names = blocks?.palette?.map((/** @type {number} */ id) => wanted.get(id))
+  const packed = names && blocks.data
+  const place = { x: 0, y: 0, z: 0 }
+  for (let index = 0; index < 4096; index++) {
+    if (!packed) {
+      place.x = index & 15
+      place.z = (index >> 4) & 15
+      place.y = corner[1] + (index >> 8)
+    }
+    const name = packed ? names[packed.get(index)] : wanted.get(column.getBlockStateId(place))
+    if (name !== undefined) matches.push([index, name])
+  }
+  return matches
 }
 
 /**
@@ -83,8 +101,8 @@ function sectionsHolding(terrain, wanted, { centre, radius, from }) {
       for (const [index, section] of column?.sections.entries() ?? []) {
         /** @type {Triple} */
         const corner = [x * 16, (column.minY ?? 0) + index * 16, z * 16]
-        if (!section || gap(corner, centre) > radius || !mayHold(section, wanted)) continue
-        sections.push({ column, corner, distance: gap(corner, from) })
+        if (!section || !mayHold(section, wanted) || gap(corner, centre) > radius) continue
+        sections.push({ column, blocks: section.data, corner, distance: gap(corner, from) })
       }
     }
   }

@@ -44,13 +44,13 @@ def clear(work: Work, cell: Position, *, force: bool) -> Dug:
     return "changed" if is_air(site.target.name) else dig(work, site, force=force)
 
 
-def dig(work: Work, site: Site, *, force: bool) -> Dug:
+def dig(work: Work, site: Site, *, force: bool, close_in: bool = False) -> Dug:
     """Raises Failure when a rule or the server refuses."""
     bounds.refuse_if_protected(work, site.target.position)
     if failure := refusal(site, force=force):
         raise failure
     hands.hold(work, hands.tool_for(work, site.kind, site.carried))
-    if (dug := work.body.dig(site.target)) != "refused":
+    if (dug := work.body.dig(site.target, close_in=close_in)) != "refused":
         return dug
     mode = work.body.last_state.game_mode
     raise Failure(

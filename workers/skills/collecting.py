@@ -14,7 +14,7 @@ from .walking import Gait, plan, walk
 _PICKUP_DELAY = 0.5
 _SPAWN_SECONDS = 0.1
 """A server tells of a new item at the end of its tick."""
-_MOST_TRIES = 3
+_MOST_TRIES = 4
 _DEEPEST_LOOK = 12
 # A drop is not worth a jump that cannot be walked back.
 _ON_FOOT = Gait(max_drop=1, budget=2500)
@@ -81,14 +81,20 @@ class Collector:
     def _fetch(self, drops: list[Drop]) -> None:
         work = self._work
         landings = {self._landing(drop.position): drop for drop in drops}
+        feet = work.body.state().position
+        if all(_is_at_hand(point, feet) and not self._tries[d.id] for point, d in landings.items()):
+            self._tries.update(drop.id for drop in drops)
+            self._await_pickup(min(drops, key=lambda drop: drop.age))
+            return
         goal = goals.pickup(landings)
         # A drop that is still on its way may yet come within reach.
         gaits = self._gaits if min(drop.age for drop in drops) > 1 else self._gaits[:1]
         for gait in gaits:
             if (route := plan(work, goal, gait)).found:
-                drop = next(d for point, d in landings.items() if list(point.xyz) == route.target)
+                point = next(point for point in landings if list(point.xyz) == route.target)
+                drop = landings[point]
                 self._tries[drop.id] += 1
-                if walk(work, goal, gait, route):
+                if walk(work, goals.until_picked_up(drop.id, point), gait, route):
                     self._await_pickup(drop)
                 return
         if len(gaits) == len(self._gaits) and min(drop.age for drop in drops) > 1:
@@ -110,3 +116,7 @@ class Collector:
             if drop.age > 2 * _PICKUP_DELAY and time.monotonic() > give_up:
                 return
             self._work.body.pause(0.03)
+
+
+def _is_at_hand(item: Point, feet: Point) -> bool:
+    return max(abs(item.x - feet.x), abs(item.z - feet.z)) < 1.1 and -0.5 <= item.y - feet.y < 2

@@ -28,6 +28,15 @@ def reach(cells: Iterable[Position], *, step_off: bool = False) -> Goal:
     return {"kind": "reach", "cells": [cell.xyz for cell in cells], "stepOff": step_off}
 
 
+def until_in_reach(cell: Position) -> Goal:
+    """For digging: the walk ends on the move, and `close_in` goes on from there."""
+    return {**reach([cell], step_off=True), "until": {"block": cell.xyz}}
+
+
+def until_picked_up(drop_id: int, point: Point) -> Goal:
+    return {**pickup([point]), "until": {"drop": drop_id}}
+
+
 def place(cell: Position) -> Goal:
     return {"kind": "place", "cell": cell.xyz}
 

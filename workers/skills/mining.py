@@ -27,12 +27,12 @@ class Miner:
         self.mined = 0
         self._collects = collect
 
-    def mine(self, site: Site) -> Dug:
+    def mine(self, site: Site, *, close_in: bool = False) -> Dug:
         """Breaks a block that is within reach."""
         work, cell = self.work, site.target.position
         if not refusal(site, force=self.force):
             self.require_room(site)
-        dug = breaking.dig(work, site, force=self.force)
+        dug = breaking.dig(work, site, force=self.force, close_in=close_in and self._collects)
         if dug == "broken":
             self.mined += 1
             work.shared(lambda known: known.forget_seen(work.dimension, site.target.name, cell))

@@ -181,14 +181,19 @@ class Quarry:
                 raise failure
             miner.require_room(site)
             work.report(f"Walking to {site.target}.")
-            if not walk(work, goals.reach([cell], step_off=True), gait, route):
+            goal = (
+                goals.reach([cell], step_off=True)
+                if self._misses[cell]
+                else goals.until_in_reach(cell)
+            )
+            if not walk(work, goal, gait, route):
                 self._unreached.add(cell)
                 self._vein.discard(cell)
                 return False
             site = breaking.inspect(work, cell)
             if site.target.name not in self._names or not claims.claim(work, cell):
                 return False
-        if miner.mine(site) == "broken":
+        if miner.mine(site, close_in=True) == "broken":
             self._vein.update(cell.step(side) for side in Direction)
             return True
         self._misses[cell] += 1

@@ -63,7 +63,7 @@ def walk(work: Work, goal: Goal, gait: Gait = ON_FOOT, planned: Route | None = N
         if not route.found:
             return False
         try:
-            _follow(work, route, gait)
+            _follow(work, route, gait, goal.get("until"))
             return True
         except Disturbed:
             continue
@@ -117,7 +117,7 @@ def no_way(work: Work, where: str, suggestion: str | None = None) -> Failure:
     )
 
 
-def _follow(work: Work, route: Route, gait: Gait) -> None:
+def _follow(work: Work, route: Route, gait: Gait, until: Goal | None) -> None:
     """Digs as far ahead as the arm reaches, which saves a stop at every step."""
     ahead = [route.start] if route.start and route.steps[0].dig else []
     for step in route.steps:
@@ -127,7 +127,7 @@ def _follow(work: Work, route: Route, gait: Gait) -> None:
                 ahead = []
                 _dig_through(work, cell, gait, is_last_try=True)
         ahead.append(step.cell)
-    _step_along(work, ahead, gait)
+    _step_along(work, ahead, gait, until)
 
 
 def _dig_through(work: Work, cell: Position, gait: Gait, *, is_last_try: bool) -> bool:
@@ -142,8 +142,8 @@ def _dig_through(work: Work, cell: Position, gait: Gait, *, is_last_try: bool) -
     return is_open
 
 
-def _step_along(work: Work, cells: list[Position], gait: Gait) -> None:
+def _step_along(work: Work, cells: list[Position], gait: Gait, until: Goal | None = None) -> None:
     if cells:
-        outcome, reached = work.body.follow(cells, hurry=gait.hurry)
+        outcome, reached = work.body.follow(cells, hurry=gait.hurry, until=until)
         if outcome != "arrived":
             raise _Setback(cells[reached] if outcome == "stalled" else None)
