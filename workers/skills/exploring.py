@@ -56,6 +56,11 @@ class Explorer:
             self._turns += 1
         self.roam()
 
+    def behind(self) -> Point:
+        """At eye level, where the bot has come from."""
+        place = self._ahead(-_BRANCH_LEG)
+        return Point(x=place.x, y=place.y + 1.6, z=place.z)
+
     def _climb(self) -> None:
         work, daylight = self._work, self._daylight
         self._daylight = None

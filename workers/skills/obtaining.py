@@ -15,7 +15,9 @@ from . import combat, eating, looking
 from .exploring import Explorer
 from .making import Maker, words_for
 from .mining import Miner
+from .placing import FILLERS
 from .quarry import Area, Quarry
+from .throwing import throw
 from .walking import approach
 
 _HUNGRY = 14
@@ -25,6 +27,7 @@ _FURTHEST_MEMORY = 200
 _ROCKS = {"deepslate": -4, "tuff": -4} | dict.fromkeys(("granite", "diorite", "andesite"), 40)
 _PRECIOUS = frozenset(f"{tier}_pickaxe" for tier in ("iron", "diamond", "netherite"))
 _USES_PER_LEG = 30
+_CROWDED, _RUBBLE_KEPT = 32, 64
 
 
 class Obtainer(Maker):
@@ -139,6 +142,7 @@ class Obtainer(Maker):
             self._explorer.roam()
             return
         self._replace_pickaxe()
+        self._make_room()
         work.saved_tools = _PRECIOUS
         try:
             self._explorer.prospect(depth)
@@ -163,6 +167,18 @@ class Obtainer(Maker):
             for index in range(len(steps)):
                 super().take_step(steps[index:])
         self.stations.pack_up()
+
+    def _make_room(self) -> None:
+        """Throws rubble back down the tunnel: only what this job has dug, and beyond a stack."""
+        work = self.work
+        state = work.body.state()
+        if state.used_slots < _CROWDED:
+            return
+        work.body.look(self._explorer.behind())
+        for item in set(FILLERS) - {work.data["item"]}:
+            dug = state.inventory.get(item, 0) - work.before.inventory.get(item, 0)
+            if dug > _RUBBLE_KEPT:
+                throw(work, [item], dug - _RUBBLE_KEPT)
 
     def _keep_fed(self) -> None:
         work = self.work
