@@ -48,7 +48,8 @@ def give_goals(fleet, stopping, ends):
         fleet.console("clear bob")
         fleet.console("give bob oak_log 2")
         fleet.submit("bob", {"action_type": "observe"}).wait()
-        ends[f"goals {fleet.await_goal(fleet.think('bob', 'obtain 8 stick')).status}"] += 1
+        goal = fleet.await_goal(fleet.think("bob", "obtain 8 stick"))
+        ends[f"goals {goal.ending.outcome}"] += 1
         stopping.wait(3)
 
 
