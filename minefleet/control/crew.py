@@ -7,16 +7,15 @@ from contextlib import suppress
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.presence import Observe
 from minefleet.actions.unlisted import ResetOptions, RunCode, Sense
 from minefleet.control.errors import EnvError, NoRights, NotReset, Unreachable
 from minefleet.control.pause import Pause
 from minefleet.control.reset import reset_bots
 from minefleet.control.rounds import explained, run_round
-from minefleet.control.steps import CodeStep, Scene, Step
+from minefleet.control.steps import CodeStep, Scene, Step, is_empty
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, hint
 from minefleet.fleet import Fleet
-from minefleet.results import Code, Result
+from minefleet.results import Code, Outcome, Status
 from minefleet.state import BotStatus
 from minefleet.store.programs import store_programs
 from minefleet.trackers import Stock
@@ -25,6 +24,7 @@ TRIES = 3
 _REJOINING_SECONDS = 30
 _CODE_SHARE = 0.95
 """Of the request's time, so that the code's own deadline comes first, as an event."""
+_NOTHING_DONE = Outcome(status=Status.SUCCEEDED, message="An empty step.")
 
 
 class Crew:
@@ -86,14 +86,15 @@ class Crew:
         reset_bots(self.fleet, options, seed=seed, timeout=self._timeout)
         self._wait_ticks |= {bot: given.wait_ticks for bot, given in options.items()}
 
-    def act(self, steps: Mapping[str, Step], limit: float | None = None) -> dict[str, Result]:
+    def act(self, steps: Mapping[str, Step], limit: float | None = None) -> dict[str, Outcome]:
         seconds = min(self._timeout, math.inf if limit is None else limit)
-        actions = {bot: self._as_action(bot, step, seconds) for bot, step in steps.items()}
+        busy = {bot: step for bot, step in steps.items() if not is_empty(step)}
+        actions = {bot: self._as_action(bot, step, seconds) for bot, step in busy.items()}
         results = run_round(self.fleet, actions, seconds, cut_short=seconds < self._timeout)
         for result in results.values():
             if result.code == Code.NO_RIGHTS:
                 raise NoRights(explained(result))
-        return results
+        return {bot: results.get(bot, _NOTHING_DONE) for bot in steps}
 
     def look(self) -> dict[str, Scene]:
         return {bot: data["scene"] for bot, data in self._sense(self.bots, Sense()).items()}
@@ -178,8 +179,6 @@ class Crew:
     def _as_action(self, bot: str, step: Step, seconds: float) -> Action:
         if not isinstance(step, CodeStep):
             return step
-        if not step.code.strip():
-            return Observe()
         with self.fleet.database.explained():
             programs = store_programs(self.fleet.database, step.programs or "")
         return RunCode(

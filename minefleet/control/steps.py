@@ -45,6 +45,11 @@ def read_step(given: Any) -> Step:
     return action
 
 
+def is_empty(step: Step) -> bool:
+    """Such a step only observes, so it needs no right to run code."""
+    return isinstance(step, CodeStep) and not step.code.strip()
+
+
 def events_of(outcome: Outcome, scene: Scene) -> list[Event]:
     """The old bridge's reply to a step. An action that did not succeed shows as `onError`."""
     events: list[Event] = list(outcome.data.get("events", ()))

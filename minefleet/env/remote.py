@@ -99,7 +99,8 @@ class RemoteBridge:
         most = min(0.9 * self._timeout, self._timeout if limit is None else limit)
         *events, _ = self._events("step", body | {"limit": most})
         if result := self._scene.pop("result", None):
-            return {_BOT: Result(**result | {"data": result["data"] | {"events": events}})}
+            kind = Result if "job_id" in result else Outcome
+            return {_BOT: kind(**result | {"data": result["data"] | {"events": events}})}
         thrown = [str(scene["onError"]) for kind, scene in events if kind == "onError"]
         status, code = (Status.FAILED, Code.CODE_ERROR) if thrown else (Status.SUCCEEDED, None)
         told = Outcome(status=status, code=code, message="".join(thrown), data={"events": events})

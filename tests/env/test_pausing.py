@@ -50,7 +50,7 @@ def test_the_world_runs_while_any_bot_works_and_stands_while_anyone_holds_it(sta
 
     job = stage.fleet.submit(stage.bob, {"action_type": "wait", "seconds": 600})
     until(lambda: not is_frozen(console))
-    first.step(None)
+    first.step({"action_type": "observe"})
     assert (first.pause(), first.server_paused, is_frozen(console)) == (False, False, False)
     job.cancel()
     job.wait(60)
