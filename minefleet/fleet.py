@@ -289,6 +289,10 @@ class Fleet(GoalClient):
     def close(self) -> None:
         self._closing.close()
 
+    def __deepcopy__(self, _: object) -> Self:
+        """A handle on something outside. Gymnasium copies an environment's arguments."""
+        return self
+
     def __enter__(self) -> Self:
         return self
 

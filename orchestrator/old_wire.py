@@ -5,6 +5,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from minefleet.control.crew import Crew
-from minefleet.control.errors import NotReset, NotSupported, RequestTimeout
+from minefleet.control.errors import NoRights, NotReset, NotSupported, RequestTimeout
 from minefleet.control.reset import read_options
 from minefleet.control.steps import CodeStep, events_of, read_step
 from minefleet.errors import BadInput, MinefleetError
@@ -74,7 +75,7 @@ class OldWire:
         seed = secrets.randbits(48) if extras.seed is None else extras.seed
         crew.reset({crew.bots[0]: options}, seed)
         self._is_started = True
-        if options.mode == "hard":
+        with suppress(NoRights):
             crew.act({crew.bots[0]: CodeStep(code=_RULES)})
         return json.dumps([["observe", self._scene()]])
 

@@ -24,7 +24,7 @@ def is_refusal(reply: str) -> bool:
 
 
 class Console:
-    def __init__(self, link: Link, settings: SharedSettings) -> None:
+    def __init__(self, link: Link | None, settings: SharedSettings) -> None:
         self._link = link
         self._rcon = settings.rcon
 
@@ -34,36 +34,39 @@ class Console:
             try:
                 return _shared_rcon(self._rcon.address, self._rcon.password).run(command)
             except ServerUnavailable as error:
-                raise Failure(Code.NO_RIGHTS, str(error), "") from None
-        self._check_rights()
-        reply = self._as_bot(command, paced=False)
+                raise Failure(Code.NOT_CONNECTED, str(error), "") from None
+        if not (link := self._link):
+            raise Failure(Code.NOT_CONNECTED, "The bot is not in the game.", "")
+        _check_rights(link)
+        reply = _as_bot(link, command, paced=False)
         if is_refusal(reply):
-            _operators.discard(self._link)
-            self._check_rights()
+            _operators.discard(link)
+            _check_rights(link)
         return reply
 
-    def _check_rights(self) -> None:
-        """At the pace of chat, since a server kicks everyone but operators for a burst."""
-        if self._link in _operators:
-            return
-        name = self._link.username
-        if not (reply := self._as_bot("time query gametime", paced=True)):
-            raise Failure(
-                Code.NO_RIGHTS,
-                f"The server does not answer the commands of {name}.",
-                "Run `gamerule sendCommandFeedback true` there, or give the fleet its RCON.",
-            )
-        if is_refusal(reply):
-            raise Failure(
-                Code.NO_RIGHTS,
-                f"{name} is not an operator, and the fleet has no RCON.",
-                f"Run `op {name}` on the server (in a LAN world, allow cheats), or set up RCON.",
-            )
-        _operators.add(self._link)
 
-    def _as_bot(self, command: str, *, paced: bool) -> str:
-        order = {"line": f"/{command}", "paced": paced}
-        return str(self._link.bridge.call("operate", order, timeout=30))
+def _check_rights(link: Link) -> None:
+    """At the pace of chat, since a server kicks everyone but operators for a burst."""
+    if link in _operators:
+        return
+    name = link.username
+    if not (reply := _as_bot(link, "time query gametime", paced=True)):
+        raise Failure(
+            Code.NO_RIGHTS,
+            f"The server does not answer the commands of {name}.",
+            "Run `gamerule sendCommandFeedback true` there, or give the fleet its RCON.",
+        )
+    if is_refusal(reply):
+        raise Failure(
+            Code.NO_RIGHTS,
+            f"{name} is not an operator, and the fleet has no RCON.",
+            f"Run `op {name}` on the server (in a LAN world, allow cheats), or set up RCON.",
+        )
+    _operators.add(link)
+
+
+def _as_bot(link: Link, command: str, *, paced: bool) -> str:
+    return str(link.bridge.call("operate", {"line": f"/{command}", "paced": paced}, timeout=30))
 
 
 @lru_cache(maxsize=1)

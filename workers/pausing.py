@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from redis import RedisError
 
 from minefleet.actions.unlisted import Sense
+from minefleet.results import Code
 from minefleet.store.pauses import Pauses, Standing, Verb, World
 
 from .bridge import BridgeStop
@@ -42,6 +43,9 @@ class Pausing:
         """While nobody pauses, a job does not even ask Redis."""
         self._link: Link | None = None
         self._is_still = False
+        self._may_be_frozen = False
+        self._has_doubts = False
+        """Whether the world may have thawed without Redis being told."""
         self._asked = 0
         self._problem = ""
         self._retry_at = 0.0
@@ -56,8 +60,8 @@ class Pausing:
                     while channel.get_message():
                         pass
                     self._follow()
-            # Without Redis the holds are unknown, and the next job must ask.
-            self._is_in_play = True
+            if not self._is_closed:
+                self._thaw_alone()
             time.sleep(_LOOK_SECONDS)
 
     @contextmanager
@@ -85,14 +89,29 @@ class Pausing:
             self._is_busy = busy or self._is_closed
         give_up = time.monotonic() + _AGREEING_SECONDS
         try:
-            while self._is_in_play and time.monotonic() < give_up and self._connection.link:
+            while self._is_in_play and time.monotonic() < give_up and self._has_a_way:
                 standing = self._follow()
                 if standing.world == standing.wanted or self._is_hopeless(standing):
                     return
                 time.sleep(0.005)
         except RedisError:
-            with self._lock:
-                self._keep_still(False)
+            self._thaw_alone()
+
+    @property
+    def _has_a_way(self) -> bool:
+        return bool(self._connection.link or self._stores.settings.rcon.address)
+
+    def _thaw_alone(self) -> None:
+        """Without Redis no hold can be renewed or released, and it may never come back."""
+        settings = self._stores.settings
+        with self._lock, suppress(Failure, BridgeStop):
+            self._is_in_play = True
+            self._keep_still(False)
+            if self._may_be_frozen:
+                self._has_doubts = True
+                run = Console(self._connection.link, settings).run
+                set_frozen(run, False, settings.server.pause_command)
+                self._may_be_frozen = False
 
     def _is_hopeless(self, standing: Standing) -> bool:
         """Nobody can freeze the world, as far as is known. A thaw is always waited for."""
@@ -105,20 +124,22 @@ class Pausing:
             bot, link = self._stores.bot, self._connection.link
             if link is not self._link:
                 self._link, self._is_still, self._retry_at = link, False, 0
-                if link:
-                    self._pauses.tell("doubt")
+                self._has_doubts = True
+            if self._has_doubts:
+                self._pauses.tell("doubt")
+                self._has_doubts = False
             standing = self._report()
             if standing.asked != self._asked and self._retry_at:
                 # Rights may have been granted since the last try.
                 self._retry_at = 0
                 standing = self._report()
             self._asked = standing.asked
-            if standing.has_turn and link:
+            if standing.has_turn:
+                self._may_be_frozen = True
                 self._pauses.end_turn(self._change(link, standing))
                 standing = self._report(offer_turn=False)
-            self._is_in_play = (
-                standing.is_held or standing.is_worked_in or standing.world != "running"
-            )
+            self._may_be_frozen = standing.world != "running"
+            self._is_in_play = standing.is_held or standing.is_worked_in or self._may_be_frozen
             if standing.world != "unsure" or standing.wanted == "running":
                 self._keep_still(standing.world == standing.wanted == "frozen")
             if is_agreed := standing.world == standing.wanted:
@@ -129,11 +150,11 @@ class Pausing:
             return standing
 
     def _report(self, *, offer_turn: bool = True) -> Standing:
-        is_able = offer_turn and self._link is not None and time.monotonic() >= self._retry_at
+        is_able = offer_turn and self._has_a_way and time.monotonic() >= self._retry_at
         verb: Verb = "busy" if self._is_busy else "idle"
         return self._pauses.tell(verb, self._stores.bot, offer_turn=is_able)
 
-    def _change(self, link: Link, standing: Standing) -> World:
+    def _change(self, link: Link | None, standing: Standing) -> World:
         """What the world is afterwards."""
         settings = self._stores.settings
         run, toggle = Console(link, settings).run, settings.server.pause_command
@@ -145,7 +166,7 @@ class Pausing:
                 log.warning("The world cannot be made %s: %s", standing.wanted, problem)
             self._problem, self._retry_at = problem, time.monotonic() + _RETRY_SECONDS
             # An RCON command that got no answer may have been carried out.
-            return "unsure" if settings.rcon.address else standing.world
+            return "unsure" if failure.code is Code.NOT_CONNECTED else standing.world
         except BridgeStop as stop:
             self._problem, self._retry_at = str(stop), time.monotonic() + _LOOK_SECONDS
             return "unsure"

@@ -15,7 +15,7 @@ from minefleet.fleet import Fleet
 from minefleet.store.pauses import WISH_SECONDS, Pauses, Standing
 from minefleet.store.roster import Roster
 
-_ANSWER_SECONDS = 30
+_ANSWER_SECONDS = 20
 
 
 class Pause:

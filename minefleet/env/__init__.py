@@ -14,7 +14,7 @@ from minefleet.control.errors import (
     Unreachable,
 )
 from minefleet.env.checkpoint import load_programs
-from minefleet.env.single import MinecraftEnv
+from minefleet.env.single import ENV_ID, MinecraftEnv
 
 if TYPE_CHECKING:
     from minefleet.env.parallel import MinecraftParallelEnv
@@ -34,9 +34,7 @@ __all__ = [
 
 # The world runs in real time, and its drops and mobs are random. The env enforces the order of
 # calls itself, with an error of ours.
-gymnasium.register(
-    "Minefleet-v0", "minefleet.env:MinecraftEnv", nondeterministic=True, order_enforce=False
-)
+gymnasium.register(ENV_ID, "minefleet.env:MinecraftEnv", nondeterministic=True, order_enforce=False)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,7 @@
 """The Gymnasium environment of one bot."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import gymnasium
@@ -11,6 +12,8 @@ from minefleet.env.observation import Observation, as_text
 from minefleet.env.spaces import ActionSpace, ObservationSpace
 from minefleet.errors import BadInput
 from minefleet.validation import shorten
+
+ENV_ID = "Minefleet-v0"
 
 
 class MinecraftEnv(Core, gymnasium.Env[Observation, Any]):
@@ -24,7 +27,10 @@ class MinecraftEnv(Core, gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": ["ansi"], "render_fps": 20}
 
     def __init__(self, mc_port: int | None = None, *, bot: str | None = None, **settings: Any):
-        super().__init__(None if bot is None else [str(bot)], {"mc_port": mc_port, **settings})
+        settings["mc_port"] = mc_port
+        super().__init__(None if bot is None else [str(bot)], settings)
+        # As after `gymnasium.make`, so that checkers and wrappers know it is not deterministic.
+        self.spec = replace(gymnasium.spec(ENV_ID), kwargs={"bot": bot, **settings})
         self.render_mode = self.settings.render_mode
         self.action_space = ActionSpace()
         self.observation_space = ObservationSpace()

@@ -1,12 +1,15 @@
 import json
 import re
 import socket
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import requests
 
 from minefleet import BadInput, MinecraftEnv
-from minefleet.env import Unreachable
+from minefleet.env import NotSupported, Unreachable
 from minefleet.local.processes import free_port
 from support.clocks import is_frozen
 from support.shell import Shell, finish, read_until
@@ -74,7 +77,6 @@ def test_an_old_client_starts_steps_pauses_and_stops_a_bot_named_bot(stage, tmp_
         process.terminate()
         finish(process)
         assert shell.processes() == []
-    console("gamerule keepInventory false")
 
 
 _HI = "function hi() { bot.chat('hi') }"
@@ -118,7 +120,43 @@ def test_an_environment_drives_the_bot_behind_a_bridge(stage, port):
         assert (reward, done, info["result"]["action"]) == (1, True, "craft")
         assert stage.inventory() == {"oak_planks": 4}
     assert not is_frozen(stage.fleet.console)
-    stage.fleet.console("gamerule keepInventory false")
+
+
+def test_with_the_old_bridge_an_environment_keeps_to_the_old_paths(stage, port):
+    with _old_bridge(port) as (old_port, paths), MinecraftEnv(server_port=old_port) as env:
+        env.reset(options={"mode": "soft"})
+        seen, *_, info = env.step("bot.chat('/give @s coal')\nnope()")
+        assert (seen["inventory"], info["result"]["code"]) == ({"coal": 1}, "CODE_ERROR")
+        with pytest.raises(NotSupported, match="runs code alone"):
+            env.step({"action_type": "observe"})
+        with pytest.raises(NotSupported, match="pause_command"):
+            env.pause()
+    assert paths == ["start", "step", "stop"]
+
+
+@contextmanager
+def _old_bridge(port):
+    """Passes on what the old bridge knows of a request, and nothing else."""
+    paths = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            if self.path not in ("/start", "/step", "/pause", "/stop"):
+                return self.send_error(404)
+            paths.append(self.path[1:])
+            known = {key: body[key] for key in body.keys() - {"seed", "limit", "timeout"}}
+            reply = post(port, paths[-1], known)
+            self.send_response(reply.status_code)
+            self.end_headers()
+            return self.wfile.write(reply.content)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server.server_port, paths
+        finally:
+            server.shutdown()
 
 
 def test_a_bridge_that_is_not_there_is_a_named_error():

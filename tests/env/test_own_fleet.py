@@ -30,6 +30,15 @@ def test_with_no_arguments_it_owns_a_paused_world_and_leaves_nothing(tmp_path, m
         os.kill(env.fleet.bot("bot").bridge_pid, signal.SIGKILL)
         assert until(env.check_process)["inventory"] == {"coal": 2}
         started += worker.children()
+
+        # Without its supervisor the fleet restarts nothing, so the environment starts it anew.
+        worker.parent().kill()
+        for process in started:
+            if process.is_running() and process.name() == "redis-server":
+                process.kill()
+        seen, *_ = env.step({"action_type": "wait", "seconds": 0})
+        assert seen["inventory"] == {"coal": 2} and env.server_paused
+        started += psutil.Process().children(recursive=True)
     assert not env.connected and env.close()
     assert not [process for process in set(started) - others if process.is_running()]
     assert not list(tmp_path.glob("minefleet-*"))
@@ -56,8 +65,18 @@ def test_without_rcon_it_needs_an_operator_and_then_does_everything(stage, tmp_p
         assert env.pause() and is_frozen(console)
         assert not [e for e in env.fleet.memory("carol") if e.data.get("event") == "left"]
 
+        # Without Redis nobody could release the pause, so the worker does.
+        supervisor = psutil.Process(env.fleet.bot("carol").worker_pid).parent()
+        supervisor.suspend()
+        try:
+            next(part for part in supervisor.children() if part.name() == "redis-server").kill()
+            until(lambda: not is_frozen(console))
+        finally:
+            supervisor.resume()
+        assert env.pause() and is_frozen(console)
+
         # Told to stop in the middle of a pause, the last worker thaws the world.
-        psutil.Process(env.fleet.bot("carol").worker_pid).parent().terminate()
+        supervisor.terminate()
         until(lambda: not is_frozen(console))
 
 

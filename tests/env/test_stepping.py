@@ -85,10 +85,12 @@ def test_killing_the_bridge_between_steps_costs_nothing(stage, attach):
 
 
 def test_gymnasium_accepts_the_environment(stage):
-    with gymnasium.make(
-        "minefleet.env:Minefleet-v0", fleet=stage.fleet.database.url, bot="bob"
-    ) as env:
-        check_env(env.unwrapped)
+    with MinecraftEnv(fleet=stage.fleet, bot="bob") as env:
+        check_env(env)
+    url = stage.fleet.database.url
+    with gymnasium.make("minefleet.env:Minefleet-v0", fleet=url, bot="bob") as env:
+        env.reset()
+        assert env.step(None)[0] in env.observation_space
     stage.fleet.console("fill -6 63 -6 6 63 6 grass_block")
 
 

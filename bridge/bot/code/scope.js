@@ -17,6 +17,8 @@ const [DUSK, DAY] = [13_000, 24_000]
 
 /** @type {WeakMap<object, object>} */
 const dataByRegistry = new WeakMap()
+/** @type {WeakMap<object, Movements>} */
+const usualMovements = new WeakMap()
 
 /** @param {Step} step */
 function scopeOf(step) {
@@ -26,7 +28,7 @@ function scopeOf(step) {
     // mineflayer's `chat` event, which the bridge itself does without.
     bot.addChatPattern('chat', /^<(\w+)> (.*)$/s, { deprecated: true })
   }
-  bot.pathfinder.setMovements(new Movements(bot))
+  bot.pathfinder.setMovements(freshMovements(bot))
   step.atEnd(() => {
     bot.pathfinder.setGoal(null)
     bot.stopDigging()
@@ -52,6 +54,22 @@ function scopeOf(step) {
       return time
     },
   }
+}
+
+/**
+ * A copy, since code may change it, and building one takes longer than the rest of an empty step.
+ * @param {import('../session').Bot} bot
+ */
+function freshMovements(bot) {
+  const usual = usualMovements.get(bot) ?? new Movements(bot)
+  usualMovements.set(bot, usual)
+  const copy = Object.assign(Object.create(Movements.prototype), usual)
+  for (const [name, value] of Object.entries(usual)) {
+    if (value instanceof Set) copy[name] = new Set(value)
+    else if (Array.isArray(value)) copy[name] = [...value]
+  }
+  copy.entityIntersections = {}
+  return copy
 }
 
 /** @param {any} registry */
