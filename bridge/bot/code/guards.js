@@ -1,8 +1,6 @@
 // Puts a check into every loop and function of a step's source, without moving any line. So a step
 // can be stopped by an ordinary exception, even in `while (true) {}`, and the bot stays in the game.
-
-/** Untyped, since the walk treats all kinds of node alike. @type {any} */
-const acorn = require(require.resolve('acorn'))
+const acorn = require('acorn')
 
 const LOOP = '__minefleetLoop'
 const OVER = '__minefleetOver'
