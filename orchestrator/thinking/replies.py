@@ -15,7 +15,7 @@ MAX_REPLY = 200_000
 _MOST_OBJECTS = 200
 _TAG = r"(?:think|thinking|reasoning)"
 _OBJECT_START = re.compile(r"""\{\s*(?:["'“]|//|\w+\s*:)""")
-_TOKEN = re.compile(r"""("(?:[^"\\]|\\.)*+"|(?<=[\s{\[:,])'(?:[^'\\\n]|\\.)*+')|[{}]""", re.S)
+_TOKEN = re.compile(r"""("(?:[^"\\]|\\.)*+"|(?<=[\s{\[:,])'(?:[^'\\\n]|\\.)*+')|["{}]""", re.S)
 _ALIASES = {
     "thinking": ("thinking", "thought", "thoughts", "reasoning"),
     "actions": ("actions", "operations", "action"),
@@ -108,6 +108,8 @@ def _parse_at(text: str, start: int) -> tuple[Any, int]:
     except ValueError:
         depth = 0
     for token in _TOKEN.finditer(text, start):
+        if token[0] == '"':
+            break
         depth += {"{": 1, "}": -1}.get(token[0], 0)
         if depth == 0:
             return json_repair.loads(text[start : token.end()]), token.end()
