@@ -19,7 +19,7 @@ help: ## List the targets
 install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if they are missing
 	@$(TOOLCHAIN)
 
-demo: .venv/.installed ## Watch three bots mine, smelt and store iron
+demo: .venv/.installed ## Watch three bots think, mine, smelt and store iron
 	@$(BIN)/minefleet demo
 
 test: test-python test-world ## Run all tests

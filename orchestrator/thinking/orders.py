@@ -32,16 +32,26 @@ class Order:
 
 
 def line_in(entry: Entry, formats: Sequence[str]) -> Line | None:
-    """A player's line, also one that the server has reformatted into a notice."""
+    """A player's line, also one that the server has made a notice of, or whose name it adorned."""
     if entry.kind is Kind.CONVERSATION:
-        return Line(str(entry.data.get("from")), str(entry.data.get("message", entry.text)))
+        line = Line(str(entry.data.get("from")), str(entry.data.get("message", entry.text)))
+        if re.fullmatch(r"\w+", line.speaker):
+            return line
+        return _parsed(f"{line.speaker}: {line.message}", formats, len(line.speaker)) or line
     if entry.data.get("event") == "notice":
-        text = entry.text.removeprefix(_NOTICE)[:_LONGEST_LINE]
-        found = [match for one in formats if (match := _pattern(one).fullmatch(text))]
-        # The speaker writes only the end of a line, so the name that comes first is the true one.
-        if first := min(found, key=lambda match: match.start("name"), default=None):
-            return Line(first["name"], first["message"])
+        return _parsed(entry.text.removeprefix(_NOTICE), formats, _LONGEST_LINE)
     return None
+
+
+def _parsed(text: str, formats: Sequence[str], name_within: int) -> Line | None:
+    found = [match for one in formats if (match := _pattern(one).fullmatch(text[:_LONGEST_LINE]))]
+    # The speaker writes only the end of a line, so the name that comes first is the true one.
+    first = min(found, key=lambda match: match.start("name"), default=None)
+    return (
+        Line(first["name"], first["message"])
+        if first and first.end("name") <= name_within
+        else None
+    )
 
 
 def order_in(message: str, bots: Sequence[str]) -> Order | None:

@@ -30,7 +30,10 @@ def test_a_limit_is_a_failure_and_the_last_call_can_be_read(stage, shell, model,
     words = ("think", stage.alice, "--goal", "Wait.", *scripted, "--max-turns", 1, "--json")
     answer = shell.run(*words, status=1)
     assert answer.json["ending"]["outcome"] == "turn_limit" and "\x1b" not in answer.err
-    assert shell.json("prompt", stage.alice, "--call", "last")["prompt"]["user"] == model.asked()[0].user
+    assert (
+        shell.json("prompt", stage.alice, "--call", "last")["prompt"]["user"]
+        == model.asked()[0].user
+    )
 
 
 def test_a_detached_goal_goes_on_until_it_is_stopped(stage, shell, model, scripted):

@@ -98,7 +98,10 @@ def test_a_fleet_files_goal_outlives_its_orchestrator_and_one_of_its_bots(tmp_pa
 
 def test_the_example_fleet_file_gives_a_shared_goal_and_one_of_its_own():
     goals = goals_of(load_settings(ROOT / "config/thinking.toml"))
-    assert [(goal.team, goal.limits.max_turns) for goal in goals] == [(["carol"], 50), (["alice", "bob"], 50)]
+    assert [(goal.team, goal.limits.max_turns) for goal in goals] == [
+        (["carol"], 50),
+        (["alice", "bob"], 50),
+    ]
 
 
 def test_up_refuses_a_goal_that_nothing_could_pursue(tmp_path):

@@ -10,7 +10,9 @@ def holders(plan):
 
 def test_a_bot_claims_a_free_task_its_own_first_and_an_absent_bots_goes_back():
     tasks = [("any", None, ()), ("bobs", "bob", ()), ("last", None, ("any",))]
-    plan = Plan(tasks=[Task(id=id, description=id, bot=bot, after=after) for id, bot, after in tasks])
+    plan = Plan(
+        tasks=[Task(id=id, description=id, bot=bot, after=after) for id, bot, after in tasks]
+    )
     for bot in ("bob", "alice", "carol"):
         plan = claimed(plan, bot, {"alice", "bob", "carol"})
     assert holders(plan) == {"any": "alice", "bobs": "bob", "last": None}
