@@ -207,14 +207,14 @@ class Fleet(GoalClient):
 
     @_explained
     def bot(self, name: str) -> BotStatus:
-        return self.thinking.described(self._roster.status(self._roster.find(name).name))
+        return self.thinking.described(self._roster.status(self._roster.find(name).name))[0]
 
     @_explained
     def status(self) -> FleetStatus:
         settings = self._roster.settings()
         return FleetStatus(
             name=self._database.keys.fleet,
-            bots=tuple(map(self.thinking.described, self._roster.statuses())),
+            bots=self.thinking.described(*self._roster.statuses()),
             urls=self._roster.urls(),
             redis_url=self._database.url,
             server=settings.server.address,

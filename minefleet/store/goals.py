@@ -1,6 +1,6 @@
 """Goals, which bot has which, and which orchestrator pursues each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from minefleet.settings import Retention
@@ -43,8 +43,13 @@ class Goals:
 
     def of(self, bot: str) -> Goal | None:
         """The bot's latest goal, which may have ended."""
-        goal_id = self._redis.hget(self._keys.latest_goals, bot)
-        return self.get(goal_id) if goal_id else None
+        return self.of_each([bot])[0]
+
+    def of_each(self, bots: Sequence[str]) -> list[Goal | None]:
+        """A shared goal is read once."""
+        ids = self._redis.hmget(self._keys.latest_goals, bots) if bots else []
+        found = {goal_id: self.get(goal_id) for goal_id in set(ids) - {None}}
+        return [found.get(goal_id) for goal_id in ids]
 
     def active(self) -> list[Goal]:
         found = map(self.get, self._redis.smembers(self._keys.active_goals))

@@ -12,7 +12,7 @@ from minefleet.store.knowledge import Knowledge
 from minefleet.store.memory import Memory
 from minefleet.store.minds import Minds
 from minefleet.store.roster import Roster
-from minefleet.thinking.goals import Ending, Outcome
+from minefleet.thinking.goals import Ending, Goal, Outcome
 
 if TYPE_CHECKING:
     from minefleet.game.names import Names
@@ -53,9 +53,11 @@ class ThinkingStores:
                 goal.id, bot, Ending(outcome=Outcome.STOPPED, message="It was stopped.")
             )
 
-    def described(self, bot: BotStatus) -> BotStatus:
-        """With its mode, its goal and what it has spent."""
-        goal = self.goals.of(bot.name)
+    def described(self, *bots: BotStatus) -> tuple[BotStatus, ...]:
+        """Each with its mode, its goal and what it has spent."""
+        return tuple(map(self._described, bots, self.goals.of_each([bot.name for bot in bots])))
+
+    def _described(self, bot: BotStatus, goal: Goal | None) -> BotStatus:
         mind = self.minds.get(bot.name)
         is_at_it = goal and bot.name in goal.team and mind.goal_id == goal.id
         return bot.model_copy(

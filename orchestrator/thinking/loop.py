@@ -2,10 +2,11 @@
 
 import logging
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 from redis import RedisError
 
+from minefleet.actions.presence import Chat
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.store.minds import Mind
 from minefleet.thinking.goals import Outcome
@@ -110,5 +111,7 @@ def _wind_up(pursuer: Pursuer) -> None:
             # A provider's error can name hosts and accounts, which are not for the whole server.
             words = ending.message if ending.blame in (None, "policy") else "Something broke."
             message = f"{goal.given_by}: {words}"[:250]
-            pursuer.desk.fleet.submit(pursuer.bot, {"action_type": "chat", "message": message})
+            # The bot may have been removed from the fleet.
+            with suppress(BadInput):
+                pursuer.desk.fleet.submit(pursuer.bot, Chat(message=message))
     pursuer.keep(**dict(Mind()))

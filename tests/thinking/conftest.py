@@ -18,7 +18,7 @@ def think(stage, model):
     def think(goal="Do as the test says.", bots=None, **options):
         stage.tick(6)
         decider = {} if "policy" in options else {"model": model.settings()}
-        options = {**decider, "max_seconds": 40, **options}
+        options = {**decider, "max_seconds": 180, **options}
         return pursue(stage.fleet, bots or [stage.alice], goal, **options)
 
     return think

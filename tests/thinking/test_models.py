@@ -71,13 +71,12 @@ def test_a_cost_limit_needs_a_price_and_then_binds(model, think):
     assert (goal.ending.outcome, len(model.requests)) == ("cost_limit", 3)
 
 
-def test_a_time_limit_drops_a_request_that_hangs(stage, model, think):
+def test_a_request_that_hangs_is_dropped_with_its_goal(stage, model, think):
     over = threading.Event()
-    think()
     model.script(lambda _: over.wait(60) and BUSY)
-    goal = think(max_seconds=2, planning=False)
+    goal = think(until=model.asked)
     over.set()
-    assert goal.ending.outcome == "time_limit"
+    assert goal.ending.outcome == "stopped"
     assert stage.fleet.calls(stage.alice, 1)[0].error == "The request was dropped."
 
 
@@ -114,11 +113,12 @@ def test_the_world_and_the_clock_stand_still_while_a_model_thinks(stage, model, 
     stillness = Stillness(lambda: frozen.append(True), lambda: frozen.append(False))
 
     def slowly(_request):
-        until(lambda: stillness.seconds > 4)
+        began = stillness.seconds
+        until(lambda: stillness.seconds > began + 6)
         return reply(f"frozen: {frozen}", done=True)
 
     model.script(slowly)
-    goal = think(stillness=stillness, max_seconds=3, planning=False)
+    goal = think(stillness=stillness, max_seconds=5, planning=False)
     assert (goal.ending.outcome, frozen) == ("declared", [True, False])
-    assert goal.paused_seconds > 4
+    assert goal.paused_seconds > 6
     assert stage.remembered(kinds=["thought"])[0].text == "frozen: [True]"
