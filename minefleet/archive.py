@@ -2,11 +2,12 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TextIO
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError, field_validator
 
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import parse_json, read_lines
@@ -25,6 +26,14 @@ class _EntryLine(Entry):
     record: Literal["entry"] = "entry"
     bot: PlayerName
     id: Annotated[str, Field(pattern=r"^[1-9]\d{0,14}-\d{1,15}$")]
+
+    @field_validator("id")
+    @classmethod
+    def _is_past(cls, entry_id: str) -> str:
+        """Every later entry of the stream would take on its time."""
+        if int(entry_id.partition("-")[0]) / 1000 > time.time() + 24 * 3600:
+            raise ValueError("lies in the future. Check the file, and this machine's clock")
+        return entry_id
 
 
 class _StateLine(Record):

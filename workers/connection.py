@@ -57,7 +57,10 @@ class Connection:
             try:
                 reason, raw = self._stay_in_game()
                 failed_starts = 0
-                refusal, mend = judge(f"{reason} {raw}")
+                refusal, mend = judge(f"{reason} {raw}", signs_in=self._auth() == "microsoft")
+                if refusal is Refusal.FINAL and self._lease.presence.phase == "online":
+                    # A kick may say anything. Only a refused login is final.
+                    refusal, mend = Refusal.PASSING, ""
             except BridgeStop as stop:
                 self._drop_bridge()
                 reason, refusal, mend = str(stop), Refusal.PASSING, ""
@@ -123,6 +126,9 @@ class Connection:
                 reason = f"Open {event['url']} and enter the code {event['code']}."
                 log.info("To sign in: %s", reason)
                 self._lease.announce(phase="signing_in", reason=reason)
+            case "left":
+                # Before the job that was cut off is let go, or the next would start on this link.
+                self.link = None
             case "danger":
                 self.danger.set()
             case "state" if not self.link:
@@ -146,7 +152,7 @@ class Connection:
 
     def _left(self, reason: str, refusal: Refusal) -> None:
         reason = self._journal.without_secrets(reason)
-        was_online, self.link = self.link is not None, None
+        was_online = self._lease.presence.phase == "online"
         phase = "gave_up" if refusal is Refusal.FINAL else "reconnecting"
         log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
         self._lease.announce(phase=phase, reason=reason)
@@ -160,7 +166,7 @@ class Connection:
         if not (address := self._server or server.address):
             raise SetupError("The fleet names no server. Pass --server HOST:PORT.")
         host, port = split_address(address, GAME_PORT)
-        auth = own.auth or server.auth
+        auth = self._auth()
         return {
             "host": host,
             "port": port,
@@ -170,6 +176,9 @@ class Connection:
             "viewDistance": server.view_distance,
             "profilesFolder": str(toolchain.cache_directory() / "sign-ins"),
         }
+
+    def _auth(self) -> str:
+        return self._stores.own.auth or self._stores.settings.server.auth
 
     def _pacer(self) -> JoinPacer:
         return JoinPacer(self._stores.database, self._stores.settings.server.join_interval)
@@ -192,7 +201,7 @@ class Connection:
 
     def _drop_bridge(self) -> None:
         with self._progress:
-            bridge, self._bridge = self._bridge, None
+            bridge, self._bridge, self.link = self._bridge, None, None
             self._progress.notify_all()
         if bridge:
             bridge.close()

@@ -39,7 +39,12 @@ def react(work: Work, journal: Journal, announce: Callable[[str | None], None]) 
 
 def _answer(work: Work, threat: Threat) -> str | None:
     if threat.entity is not None:
-        return combat.defend(work, threat.entity)
+        try:
+            return combat.defend(work, threat.entity)
+        except Failure:
+            # Such as a sword that has just broken. It is no failure of the job.
+            work.body.ignore(threat.entity, 0.5)
+            return None
     escape, done, undone = _ESCAPES[threat.kind]
     place = work.body.last_state.position.block
     give_up = time.monotonic() + _LONGEST_ESCAPE

@@ -10,6 +10,7 @@ class Refusal(Enum):
     FINAL = auto()
 
 
+_UNVERIFIED = r"unverified_username|verify username"
 _RULES = (
     (r"throttl|too fast", Refusal.THROTTLED, "The fleet now paces its joins."),
     (r"\bbanned", Refusal.FINAL, "Have the ban lifted, then restart the worker."),
@@ -20,7 +21,7 @@ _RULES = (
         "Set server.version to the server's, which mineflayer must support.",
     ),
     (
-        r"unverified_username|verify username",
+        _UNVERIFIED,
         Refusal.FINAL,
         'The server is in online mode: set auth = "microsoft".',
     ),
@@ -37,8 +38,10 @@ _RULES = (
 )
 
 
-def judge(reason: str) -> tuple[Refusal, str]:
+def judge(reason: str, *, signs_in: bool = False) -> tuple[Refusal, str]:
     """The kind of refusal, and the mend."""
+    if signs_in and re.search(_UNVERIFIED, reason, re.IGNORECASE):
+        return Refusal.PASSING, "The session service may be down."
     for pattern, refusal, mend in _RULES:
         if re.search(pattern, reason, re.IGNORECASE):
             return refusal, mend

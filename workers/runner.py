@@ -91,9 +91,10 @@ class Runner:
         try:
             self._settle_leftover()
             head = jobs.next_of(self._stores.bot)
+            has_given_up = self._lease.presence.phase == "gave_up"
             if head is None:
                 self._too_early.clear()
-            elif head == self._unattended and self._performer.is_ready:
+            elif head == self._unattended and (self._performer.is_ready or has_given_up):
                 if (unanswered := self._unanswered + 1) > _MOST_UNANSWERED:
                     raise Stuck("Celery has stopped delivering messages.")
                 self._send_again(head)

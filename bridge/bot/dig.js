@@ -5,7 +5,7 @@ const { walkUpTo } = require('./closing')
 const { landing, lookAt } = require('./hand')
 const { REACH, aimAt, eyeOf } = require('./sight')
 const { usesLeft } = require('./state')
-const { watch } = require('./waiting')
+const { watch, withGrace } = require('./waiting')
 
 /** @typedef {import('./session').Bot} Bot */
 
@@ -14,6 +14,7 @@ const SWING_MS = 300
 const ANSWER_MS = 5000
 /** A refusal is the block's old state sent back, but a neighbour's change can send that too. */
 const DOUBT_MS = 750
+const FALLEN = /sand$|gravel|concrete_powder|anvil/
 const NEARLY_WORN_OUT = 3
 
 /**
@@ -33,12 +34,22 @@ async function dig({ bot, land, windows }, { cell, name, closeIn }, signal) {
   const send = (/** @type {number} */ status) =>
     bot._client.write('block_dig', { status, location, face: aim.face, sequence: 0 })
   let sentBack = false
-  /** @type {(ms: number, endsAtRefusal?: boolean) => Promise<boolean | undefined>} */
-  const breaking = (ms, endsAtRefusal) =>
+  let isChanged = false
+  /** @type {(now: any) => boolean} */
+  const isGone = (now) => {
+    const isOther = Boolean(now) && now.name !== name
+    // Dirt that turns to grass meanwhile has not been broken.
+    const isCleared = isOther && (now.boundingBox === 'empty' || FALLEN.test(now.name))
+    isChanged ||= isOther && !isCleared
+    return isCleared
+  }
+  const graced = withGrace(signal)
+  /** @type {(ms: number, signal: AbortSignal, endsAtRefusal?: boolean) => Promise<unknown>} */
+  const breaking = (ms, signal, endsAtRefusal) =>
     watch(bot, `blockUpdate:${location}`, { ms, signal }, (_, now) => {
-      if (now?.name !== name) return true
+      if (isGone(now)) return true
       sentBack = true
-      return endsAtRefusal ? false : undefined
+      return endsAtRefusal || isChanged ? false : undefined
     })
 
   const ms = digTime(bot, block)
@@ -53,16 +64,19 @@ async function dig({ bot, land, windows }, { cell, name, closeIn }, signal) {
     if (ms > 0) {
       const startedAt = performance.now()
       // Gone in under half the time, it was someone else who broke it.
-      if (await breaking(ms)) return performance.now() - startedAt < ms / 2 ? 'changed' : 'broken'
+      const isTaken = await breaking(ms, signal)
+      if (isTaken && performance.now() - startedAt >= ms / 2) return 'broken'
+      if (isTaken || isChanged) return 'changed'
       send(FINISH)
     }
     // A server that counted the dig as slower than we did breaks the block when its own time is up.
-    broken = !sentBack && Boolean(await breaking(ANSWER_MS + Math.min(4 * ms, 20_000), true))
-    if (!broken && sentBack) broken = Boolean(await breaking(DOUBT_MS))
+    broken =
+      !sentBack && Boolean(await breaking(ANSWER_MS + Math.min(4 * ms, 20_000), graced, true))
+    if (!broken && sentBack) broken = Boolean(await breaking(DOUBT_MS, graced))
     // A server that lags has not refused, and the next dig must know if the tool is still there.
-    if (!broken || isWornOut) await windows.synchronise(signal)
-    broken ||= (bot.blockAt(location, false)?.name ?? name) !== name
-    return broken ? 'broken' : 'refused'
+    if (!broken || isWornOut) await windows.synchronise(graced)
+    broken ||= isGone(bot.blockAt(location, false))
+    return broken ? 'broken' : isChanged ? 'changed' : 'refused'
   } finally {
     clearInterval(swinging)
     stopWalking()

@@ -30,7 +30,10 @@ class Drops {
     })
     bot.on('entityGone', (/** @type {any} */ entity) => this.#gone(entity))
     bot.on('respawn', () => this.#lying.clear())
-    bot.on('entityDead', (/** @type {any} */ { id }) => keep(this.#dead, id))
+    bot.on('entityDead', (/** @type {any} */ { id, type }) => {
+      // A player comes back under the same id.
+      if (type !== 'player') keep(this.#dead, id)
+    })
     bot._client.on('collect', (/** @type {any} */ packet) => {
       const id = packet.collectedEntityId
       const [drop, item] = [this.#lying.get(id), itemOf(bot.entities[id])]

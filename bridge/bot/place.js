@@ -2,7 +2,7 @@
 const { Vec3 } = require('vec3')
 const { landing, neighbourOf, turnTo, useBlock } = require('./hand')
 const { FACES, REACH, clearLine, distance, eyeOf } = require('./sight')
-const { eachTick, watch } = require('./waiting')
+const { eachTick, watch, withGrace } = require('./waiting')
 
 /**
  * @typedef {import('./session').Session} Session
@@ -10,6 +10,8 @@ const { eachTick, watch } = require('./waiting')
  */
 
 const ANSWER_MS = 2000
+/** What may come into the cell by itself. */
+const NEVER_PLACED = /^((cave_)?air|(flowing_)?(water|lava)|fire)$/
 /** A click on one of these uses it, unless the player sneaks. */
 const USABLE =
   /chest|barrel|shulker|furnace|smoker|table|anvil|door|gate|bed$|hopper|dispenser|dropper|crafter|stand|loom|grindstone|stonecutter|lectern|beacon|note_block|jukebox|repeater|comparator|bell|cake|composter|cauldron|sign/
@@ -100,15 +102,18 @@ async function pillar(session, _, signal) {
 async function placing({ bot, windows }, cell, signal) {
   const location = new Vec3(...cell)
   const before = bot.blockAt(location, false)?.name
-  const changed = await watch(
+  /** @type {(now: any) => boolean} */
+  const isPlaced = (now) => Boolean(now) && now.name !== before && !NEVER_PLACED.test(now.name)
+  const limits = { ms: ANSWER_MS, signal: withGrace(signal) }
+  const seen = await watch(
     bot,
     `blockUpdate:${location}`,
-    { ms: ANSWER_MS, signal },
-    (_, now) => (now?.name !== before ? true : undefined),
+    limits,
+    (_, now) => isPlaced(now) || undefined,
   )
   // A server that lags has not refused.
-  if (!changed) await windows.synchronise(signal)
-  return changed || (bot.blockAt(location, false)?.name ?? before) !== before ? 'placed' : 'refused'
+  if (!seen) await windows.synchronise(signal)
+  return seen || isPlaced(bot.blockAt(location, false)) ? 'placed' : 'refused'
 }
 
 module.exports = { pillar, place, supportFor }

@@ -43,7 +43,9 @@ class Session {
   land = new Land(this)
   vitals = new Vitals(this)
   windows = new Windows(this)
-  #ended = false
+  #ending = new AbortController()
+  /** Aborted when the session ends. */
+  over = this.#ending.signal
   /** @type {NodeJS.Timeout | undefined} */
   #loginTimer
 
@@ -90,7 +92,7 @@ class Session {
       for (const part of parts) part.listen()
     })
     bot.once('spawn', () => {
-      if (this.#ended) return
+      if (this.over.aborted) return
       clearTimeout(this.#loginTimer)
       this.joined = true
       publishState(this)
@@ -123,11 +125,12 @@ class Session {
    * @param {string} [raw] the server's message before translation
    */
   end(reason, raw = '') {
-    if (this.#ended) return
-    this.#ended = true
+    if (this.over.aborted) return
+    const stop = new Stop('DISCONNECTED', reason)
+    this.#ending.abort(stop)
     this.joined = false
     clearTimeout(this.#loginTimer)
-    this.calls.stop(new Stop('DISCONNECTED', reason))
+    this.calls.stop(stop)
     this.events.add('left', { reason, raw })
     this.bot?._client.end(reason)
   }

@@ -12,6 +12,8 @@ class Vitals {
   oxygen = 20
   /** @type {{id: number, at: number} | undefined} */
   lastAttacker
+  /** The latest one. @type {Stop | undefined} */
+  death
   #health = 0
   #cause = ''
   #lost = 0
@@ -78,7 +80,8 @@ class Vitals {
     this.lastAttacker = undefined
     const death = { cause, position: { x, y, z } }
     events.add('death', death)
-    calls.stop(new Stop('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death))
+    this.death = new Stop('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death)
+    calls.stop(this.death)
   }
 }
 

@@ -4,6 +4,7 @@ const timers = require('node:timers/promises')
 /** @typedef {import('./session').Bot} Bot */
 
 const TICK_MS = 50
+const GRACE_MS = 750
 const FROZEN_MS = 5000
 
 /**
@@ -87,4 +88,16 @@ async function until(holds, ms, signal) {
   return true
 }
 
-module.exports = { TICK_MS, eachTick, pause, until, watch }
+/**
+ * For an act that has been sent: its answer is worth a moment more, or it would go uncounted.
+ * @param {AbortSignal} signal
+ */
+function withGrace(signal) {
+  const graced = new AbortController()
+  const abortSoon = () => setTimeout(() => graced.abort(signal.reason), GRACE_MS)
+  signal.throwIfAborted()
+  signal.addEventListener('abort', abortSoon, { once: true })
+  return graced.signal
+}
+
+module.exports = { TICK_MS, withGrace, eachTick, pause, until, watch }

@@ -17,7 +17,6 @@ const ANSWER_MS = 15_000
 /** More than any stack holds. */
 const IMPOSSIBLE_COUNT = 127
 const CURSOR = -1
-const NEVER_ABORTED = new AbortController().signal
 
 class Windows {
   /** The open window's progress bars. @type {Record<number, number>} */
@@ -80,6 +79,7 @@ class Windows {
    */
   async synchronise(signal) {
     await this.#send([IDLE_CLICK])
+    this.session.over.throwIfAborted()
     signal.throwIfAborted()
   }
 
@@ -90,7 +90,11 @@ class Windows {
    */
   async click(id, clicks) {
     const isOpen = () => this.#current.id === id
+    const { over, vitals } = this.session
+    const earlierDeath = vitals.death
     const answered = isOpen() && (await this.#send(clicks.length ? clicks : [IDLE_CLICK]))
+    over.throwIfAborted()
+    if (vitals.death !== earlierDeath) throw vitals.death
     if (!isOpen()) throw new Stop('WINDOW_CLOSED', 'The server closed the window.')
     if (!answered) throw new Stop('NOT_CONFIRMED', 'The server did not answer a click.')
     return this.view()
@@ -156,13 +160,16 @@ class Windows {
     const { bot } = this.session
     const window = this.#current
     const sentAt = performance.now()
-    const limits = { ms: ANSWER_MS, signal: NEVER_ABORTED }
+    const limits = { ms: ANSWER_MS, signal: this.session.over }
     let isAlive = false
     // `packet` is emitted before mineflayer's own listener runs, and awaited after it.
     const answered = await watch(bot._client, 'packet', limits, (fields, { name }) => {
       if (this.#current !== window || !bot.isAlive || !this.session.joined) return false
       isAlive = performance.now() - sentAt > ANSWER_MS / 2
       return isLast(name, fields) || undefined
+    }).catch((error) => {
+      if (error instanceof Stop) return false
+      throw error
     })
     // Nothing can be confirmed without a server, and its late answers would pass for new ones.
     if (answered === undefined && !isAlive) this.session.end('The server has stopped answering.')

@@ -29,6 +29,7 @@ class ProcessId(Record):
     pid: int
     started: float
     """Tells our process from a later one that got the same number."""
+    boot: str = ""
 
 
 class HomeRecord(Record):

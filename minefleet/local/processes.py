@@ -21,6 +21,8 @@ LOOPBACK = "127.0.0.1"
 LOG_BYTES = 5 * 1024 * 1024
 """A log is rotated at this size, and two old ones are kept."""
 
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+
 
 class Child:
     """A process whose output goes to a rotating log, apart from a first line it may answer with."""
@@ -95,7 +97,12 @@ def module_command(module: str, *arguments: str) -> list[str]:
 
 
 def identify(pid: int) -> ProcessId:
-    return ProcessId(pid=pid, started=psutil.Process(pid).create_time())
+    """On Linux a process's start time moves when the clock is set, but not its age at boot."""
+    if not _BOOT_ID.exists():
+        return ProcessId(pid=pid, started=psutil.Process(pid).create_time())
+    boot_time = psutil.boot_time()
+    started = psutil.Process(pid).create_time() - boot_time
+    return ProcessId(pid=pid, started=started, boot=_BOOT_ID.read_text().strip())
 
 
 def end(ids: Iterable[ProcessId], grace: float) -> None:
@@ -130,8 +137,12 @@ def free_port(preferred: int = 0) -> int:
 
 def _find(process_id: ProcessId) -> psutil.Process | None:
     with suppress(psutil.Error):
-        process = psutil.Process(process_id.pid)
-        if abs(process.create_time() - process_id.started) < 2 and _runs(process):
+        process, now = psutil.Process(process_id.pid), identify(process_id.pid)
+        if (
+            now.boot == process_id.boot
+            and abs(now.started - process_id.started) < 2
+            and _runs(process)
+        ):
             return process
     return None
 

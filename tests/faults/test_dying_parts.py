@@ -130,3 +130,16 @@ def test_a_frozen_worker_answers_its_caller_leaves_the_game_and_is_replaced(stag
     assert running.wait(120).code == "WORKER_STOPPED"
     until(lambda: stage.alice not in stage.run("list"))
     assert_went_on(stage, queued)
+
+
+def test_a_chest_job_that_loses_its_server_is_interrupted_and_reports_no_half_move(stage):
+    chest = stage.chest(2, 64, 0, "dirt 64")
+    operations = [
+        {"action_type": way, "item": "dirt", "count": 20} for way in ("take_items", "put_items")
+    ]
+    job = stage.submit("use_chest", position=chest, operations=operations * 64)
+    until(lambda: job.result().data.get("put"))
+    stage.run(f"kick {stage.alice} Stop that, or you will be banned")
+    result = job.wait(120)
+    assert (result.status, result.code) == ("interrupted", "DISCONNECTED")
+    assert result.data.get("contents") in (None, {"dirt": 44}, {"dirt": 64})

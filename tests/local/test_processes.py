@@ -1,5 +1,8 @@
+import os
 import socket
 import sys
+
+import psutil
 
 from minefleet.local.home import Home, HomeRecord
 from minefleet.local.launch import shut_down
@@ -44,3 +47,10 @@ def test_a_port_that_is_taken_is_passed_over():
     with socket.create_server((LOOPBACK, 0)) as listener:
         taken = listener.getsockname()[1]
         assert free_port(taken) != taken
+
+
+def test_a_process_is_still_known_after_the_clock_is_set(monkeypatch):
+    own = identify(os.getpid())
+    boot_time = psutil.boot_time() + 3600
+    monkeypatch.setattr(psutil._psplatform, "boot_time", lambda: boot_time)
+    assert is_alive(own)

@@ -20,13 +20,15 @@ def run(work: Work, action: Equip) -> str:
     worn = [name for name in work.before.equipment.values() if name in names]
     item = worn[0] if worn else hands.carried(work, names, names[0])
     place = next((place for place, (_, ends) in _WORN.items() if item.endswith(ends)), "hand")
-    if place == "hand":
+    sources = [slot for name, (slot, _) in _WORN.items() if work.before.equipment.get(name) == item]
+    view = body.view()
+    sources += [i for i in view.own if (stack := view.slots[i]) and stack.name == item]
+    if place == "hand" and item in work.before.inventory:
         hands.hold(work, item)
-    elif not worn:
-        view = body.view()
-        slot = next(i for i in view.own if (stack := view.slots[i]) and stack.name == item)
-        # The third click puts down what was worn before.
-        body.click(view.id, [(slot, 0, 0), (_WORN[place][0], 0, 0), (slot, 0, 0)])
+    elif work.before.equipment.get(place) != item:
+        slot, target = sources[-1], view.own[view.held - 9] if place == "hand" else _WORN[place][0]
+        # The third click puts down what was there before.
+        body.click(view.id, [(slot, 0, 0), (target, 0, 0), (slot, 0, 0)])
     state = body.state(confirmed=True)
     if (state.held_item if place == "hand" else state.equipment.get(place)) != item:
         message = f"The server did not let the bot equip the {item}."

@@ -1,4 +1,5 @@
 import time
+from collections import Counter
 
 from minefleet.actions.items import GiveItem
 from minefleet.geometry import Point
@@ -7,6 +8,7 @@ from minefleet.state import Entity
 
 from ..body import resumed
 from ..failure import Failure
+from ..percepts import Drop
 from ..skills import goals, hands, looking
 from ..skills.collecting import Collector
 from ..skills.throwing import throw
@@ -25,12 +27,14 @@ def run(work: Work, action: GiveItem) -> str:
     names = work.names.items(action.item)
     item = hands.carried(work, names, names[0])
     count = min(action.count, sum(work.before.inventory.get(name, 0) for name in names))
+    at_hand = count
     for _ in range(_TRIES):
         receiver = _face(work, action.to)
-        if handed := _hand_over(work, receiver, names, count - given):
+        handed, at_hand = _hand_over(work, receiver, names, at_hand)
+        if handed:
             given += handed
             work.advance(f"Gave {given} {item} to {receiver.name}.", item=item, given=given)
-        if given >= count or not any(name in work.body.state().inventory for name in names):
+        if not at_hand:
             break
     if given < count:
         raise Failure(
@@ -58,21 +62,40 @@ def _face(work: Work, name: str) -> Entity:
     )
 
 
-def _hand_over(work: Work, receiver: Entity, names: tuple[str, ...], count: int) -> int:
-    """Returns how many the server gave to the receiver. The rest is fetched back."""
+def _hand_over(work: Work, receiver: Entity, names: tuple[str, ...], count: int) -> tuple[int, int]:
+    """How many the receiver has got, and how many the bot has fetched back."""
     body = work.body
-    feet, since = body.state().position, time.time()
-    hand = Point(x=feet.x, y=feet.y + 1.3, z=feet.z)
+    state, since = body.state(), time.time()
+    hand = Point(x=state.position.x, y=state.position.y + 1.3, z=state.position.z)
     leftovers = Collector(work, spread=1, digging=False)
     thrown = throw(work, names, count)
-    give_up = time.monotonic() + _HANDOVER_SECONDS
-    while True:
-        resumed(body.pause)(0.1)
+    # For a job that is stopped before anyone has picked them up.
+    work.data["in_the_air"] = thrown
+    work.report(f"Threw {thrown} to {receiver.name}.", always=True)
+
+    def look() -> tuple[list[Drop], Counter[str]]:
         lying, taken = body.drops(since, [hand], 1)
-        handed = sum(p.count for p in taken if p.by == receiver.name and p.name in names)
-        if handed >= thrown or time.monotonic() > give_up:
-            break
+        takers: Counter[str] = Counter()
+        for pickup in taken:
+            takers[pickup.by] += pickup.count * (pickup.name in names)
+        return [drop for drop in lying if drop.name in names], takers
+
+    give_up = time.monotonic() + _HANDOVER_SECONDS
+    while look()[1][receiver.name] < thrown and time.monotonic() < give_up:
+        resumed(body.pause)(0.1)
+    lying, takers = look()
+    # When only a part of a stack fits, the server names no taker. The stack just shrinks.
+    unaccounted = max(0, thrown - takers.total() - sum(drop.count for drop in lying))
+    in_part = unaccounted if lying and _is_alone_by(work, receiver, lying[0].position) else 0
     if lying:
         leftovers.expect(hand)
         leftovers.finish()
-    return min(handed, thrown)
+        takers = look()[1]
+    del work.data["in_the_air"]
+    handed = min(thrown, takers[receiver.name] + in_part)
+    return handed, min(thrown - handed, takers[work.link.username])
+
+
+def _is_alone_by(work: Work, receiver: Entity, place: Point) -> bool:
+    players = [entity for entity in work.body.entities() if entity.kind == "player"]
+    return [one.name for one in players if one.position.distance_to(place) < 2.5] == [receiver.name]

@@ -19,6 +19,10 @@ def run(work: Work, action: MoveToBlock) -> str:
             raise looking.none_in_sight(names[0], radius)
         seen = known
     approach(work, seen[0].position)
+    # What was only remembered, or seen from afar, may have gone.
+    blocks = work.body.blocks([one.position for one in seen])
+    if not (seen := [one for one, now in zip(seen, blocks, strict=True) if now.name == one.name]):
+        raise looking.none_in_sight(names[0], radius)
     goal = goals.near([one.position.foot for one in seen], max(_TOUCHING, action.reach_distance))
     route = plan(work, goal)
     if not route.found:

@@ -27,9 +27,11 @@ def run(work: Work, action: UseChest) -> str:
                 moved = ledger.transfer(window, operation, names, window.view.other)
                 ledger.check(window, operation, names, window.view.other, moved)
         finally:
-            contents = work.data["contents"] = stacks.contents(window.view, window.view.other)
-            work.data["free_slots"] = window.view.slots[: window.view.own_start].count(None)
-            share_contents(work, block, contents)
+            contents = stacks.contents(window.view, window.view.other)
+            if window.is_settled:
+                free_slots = window.view.slots[: window.view.own_start].count(None)
+                work.data |= {"contents": contents, "free_slots": free_slots}
+                share_contents(work, block, contents)
     return ledger.close(f"The {block.name} holds {listed(contents)}.")
 
 

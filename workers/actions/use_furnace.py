@@ -25,8 +25,9 @@ def run(work: Work, action: UseFurnace) -> str:
             _wait(work, furnace)
     finally:
         view = furnace.window.view
-        work.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
-        share_contents(work, block, work.data["contents"])
+        if furnace.window.is_settled:
+            work.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
+            share_contents(work, block, work.data["contents"])
     held = [f"{stack.count} {stack.name}" if stack else "empty" for stack in view.slots[:3]]
     return ledger.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
 

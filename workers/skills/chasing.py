@@ -11,6 +11,7 @@ from .walking import Gait, approach, plan
 
 _GAIT = Gait(budget=6000)
 _TICKS_PER_LOOK = 15
+_HEADWAY = 0.2
 
 
 def close_in(work: Work, entity: Entity, distance: float, *, hurry: bool = False) -> bool:
@@ -21,6 +22,7 @@ def close_in(work: Work, entity: Entity, distance: float, *, hurry: bool = False
         return False
     with suppress(Disturbed):
         cells = [step.cell for step in route.steps]
-        outcome, reached = work.body.follow(cells, ticks=_TICKS_PER_LOOK, hurry=hurry)
-        return outcome == "arrived" or reached > 0
+        before = work.body.state().position
+        work.body.follow(cells, ticks=_TICKS_PER_LOOK, hurry=hurry)
+        return work.body.state().position.distance_to(before) > _HEADWAY
     return True

@@ -101,6 +101,7 @@ def _kill(work: Work, mob: Entity) -> Entity:
             case "out_of_reach" if not close_in(work, mob, _STRIKING_DISTANCE, hurry=True):
                 if (fruitless := fruitless + 1) >= _MOST_FRUITLESS:
                     raise no_way(work, f"the {mob.name} at {mob.position.block}")
+                work.body.pause(0.25)
 
 
 def _strike(work: Work, mob: Entity, ticks: int) -> Blow:

@@ -47,6 +47,11 @@ def open_window(work: Work, block: Block) -> Window:
     """A bot that is pushed may be out of reach when its click arrives, so it tries again."""
     for _ in range(_TRIES):
         go_to(work, block)
+        # A click on what stands there now could place the block in the bot's hand.
+        if work.body.block(block.position).name.removeprefix("lit_") != block.name.removeprefix(
+            "lit_"
+        ):
+            raise Failure(Code.NO_CONTAINER, f"The {block} has gone.", "Look for another.")
         if view := work.body.open(block.position):
             return Window(work, view)
     above = work.body.block(block.position.offset(dy=1))

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from minefleet.game.planner import Craft, Hunt, Means, Mine, NoRecipe, Situation, Smelt, Step, plan
 from minefleet.results import Code
 
+from ..bridge import BridgeStop
 from ..failure import Failure
 from ..work import Work
+from . import claims
 from .containers import listed
 from .crafting import craft
 from .smelting import smelt
@@ -83,18 +85,33 @@ class Maker:
         """The first of them. A station that has gone leaves it to the next plan."""
         work, step = self.work, steps[0]
         work.report(f"Next: {words_for(step)}.", always=True)
+        try:
+            if self._use_station(step):
+                work.data["steps"].append(words_for(step))
+        except Failure as failure:
+            if failure.code is not Code.NO_CONTAINER:
+                raise
+        except BridgeStop as stop:
+            if stop.code != "WINDOW_CLOSED":
+                raise
+
+    def _use_station(self, step: Step) -> bool:
+        work = self.work
+        if isinstance(step, Craft) and not step.needs_table:
+            craft(work, step, None)
+            return True
+        if not (station := self.stations.provide(TABLE if isinstance(step, Craft) else FURNACE)):
+            return False
+        # Whatever goes wrong with this one, the next plan does without it.
+        self.stations.reject(station)
         if isinstance(step, Craft):
-            table = self.stations.provide(TABLE) if step.needs_table else None
-            if step.needs_table and not table:
-                return
-            craft(work, step, table)
-        elif isinstance(step, Smelt):
-            if not (furnace := self.stations.provide(FURNACE)):
-                return
-            if not smelt(work, step, furnace):
-                self.stations.reject(furnace)
-                return
-        work.data["steps"].append(words_for(step))
+            # A table can be shared. The claim only keeps its owner from taking it away.
+            with claims.claimed(work, station.position):
+                craft(work, step, station)
+        elif isinstance(step, Smelt) and not smelt(work, step, station):
+            return False
+        self.stations.accept(station)
+        return True
 
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
         if (made := self.carried(goal) - first) > self.work.data["made"]:

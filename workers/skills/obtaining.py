@@ -1,12 +1,13 @@
 """Adds gathering to crafting and smelting: finding, mining and hunting what a plan needs."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.drops import mob_yields
 from minefleet.game.food import is_food
-from minefleet.game.planner import Hunt, Means, Mine, Step, ore_depth
+from minefleet.game.planner import Craft, Hunt, Means, Mine, Smelt, Step, ore_depth
 from minefleet.results import Code
 
 from ..failure import Failure
@@ -35,6 +36,7 @@ class Obtainer(Maker):
         super().__init__(work, Means.CRAFT | Means.SMELT | Means.GATHER)
         self._explorer = Explorer(work)
         self._has_spare_wood = False
+        self._needed: Counter[str] = Counter()
         blocks = work.registry.blocks
         self._landmarks = [list(filter(is_log, blocks)), list(filter(is_ore, blocks))]
 
@@ -54,6 +56,7 @@ class Obtainer(Maker):
             super().take_step(steps)
             return
         self.work.report(f"Next: {words_for(step)}.", always=True)
+        self._needed = sum(map(_uses, steps), Counter())
         self.stations.pack_up()
         if isinstance(step, Hunt):
             self._hunt(step)
@@ -177,8 +180,8 @@ class Obtainer(Maker):
         work.body.look(self._explorer.behind())
         for item in set(FILLERS) - {work.data["item"]}:
             dug = state.inventory.get(item, 0) - work.before.inventory.get(item, 0)
-            if dug > _RUBBLE_KEPT:
-                throw(work, [item], dug - _RUBBLE_KEPT)
+            if (spare := dug - self._needed[item] - _RUBBLE_KEPT) > 0:
+                throw(work, [item], spare)
 
     def _keep_fed(self) -> None:
         work = self.work
@@ -192,3 +195,9 @@ class Obtainer(Maker):
                     combat.hunt(work, mob)
                 eating.eat_if_hungry(work, below=_HUNGRY)
                 return
+
+
+def _uses(step: Step) -> Counter[str]:
+    if isinstance(step, Craft):
+        return step.ingredients
+    return Counter({step.input: step.count} if isinstance(step, Smelt) else {})

@@ -44,9 +44,17 @@ class Window:
     def __init__(self, work: Work, view: View) -> None:
         self.view = view
         self._work = work
+        self._is_current = True
 
     def click(self, clicks: Sequence[Click]) -> None:
+        self._is_current = False
         self.view = self._work.body.click(self.view.id, clicks)
+        self._is_current = True
+
+    @property
+    def is_settled(self) -> bool:
+        """False when the job was cut off in the middle of a move."""
+        return self._is_current and self.view.cursor is None
 
     def refresh(self) -> None:
         self.click([])

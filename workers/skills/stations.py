@@ -60,6 +60,9 @@ class Stations:
     def reject(self, block: Block) -> None:
         self._rejected.add(block.position)
 
+    def accept(self, block: Block) -> None:
+        self._rejected.discard(block.position)
+
     @resumed
     def pack_up(self) -> None:
         """Takes back what this job has set down, for a bot that moves on."""

@@ -150,6 +150,10 @@ class Tunnel:
 
     def _stand_in_shaft(self) -> Position:
         """In the middle, or the bot would hang on the edge."""
+        # A reflex may have come between the last dig or placement and its being counted.
+        line = [self._origin.step(self._direction, self.advanced + more) for more in range(4)]
+        blocks = self._work.body.blocks(line)
+        self._reach(self.advanced + next((i for i, b in enumerate(blocks) if b.standable), 0))
         cell = self._origin.step(self._direction, self.advanced)
         feet = self._work.body.state().position
         is_centred = max(abs(feet.x - cell.foot.x), abs(feet.z - cell.foot.z)) < 0.19

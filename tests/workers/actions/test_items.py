@@ -1,6 +1,6 @@
 import pytest
 
-from support.stage import PROTECTED_Z
+from support.stage import PROTECTED_Z, until
 
 
 def test_places_a_block_far_away(stage):
@@ -123,3 +123,45 @@ def test_kills_a_mob_that_runs_and_collects_its_drops(stage):
     result = stage.succeeds("kill_mob", entity="cow")
     assert result.data["collected"]["beef"] == stage.count("beef") > 0
     assert stage.do("kill_mob", entity="cow").code == "NO_ENTITY"
+
+
+def test_counts_the_part_of_a_gift_that_fits(stage):
+    stage.enter(stage.bob, 3, 64, 0)
+    stage.give(f"dirt {35 * 64}", "bread 54", to=stage.bob)
+    stage.give("bread 32")
+    result = stage.do("give_item", to=stage.bob, item="bread", count=32)
+    assert (result.status, result.data["given"]) == ("partial", 10)
+    assert (stage.count("bread"), stage.count("bread", stage.bob)) == (22, 64)
+
+
+def test_a_gift_that_is_cancelled_after_the_throw_says_so(stage):
+    stage.enter(stage.bob, 3, 64, 0)
+    stage.give(f"dirt {36 * 64}", to=stage.bob)
+    stage.give("bread 5")
+    job = stage.submit("give_item", to=stage.bob, item="bread", count=5)
+    until(lambda: job.result().data.get("in_the_air"))
+    job.cancel()
+    assert job.wait().data == {"given": 0, "in_the_air": 5}
+
+
+def test_a_player_who_has_died_is_seen_again(stage):
+    stage.enter(stage.bob, 3, 64, 0)
+    stage.tick()
+    stage.run(f"kill {stage.bob}")
+    until(lambda: stage.position(stage.bob).x < -10)
+    stage.put(stage.bob, 5, 64, 0)
+    until(lambda: stage.bob in [one.name for one in stage.fleet.state(stage.alice).entities])
+    stage.succeeds("move_to_entity", entityName=stage.bob)
+
+
+def test_a_mob_behind_glass_is_unreachable(stage):
+    stage.fill((1, 63, -1), (3, 66, 1), "glass")
+    stage.fill((2, 64, 0), (2, 65, 0), "air")
+    stage.summon("cow", 2, 64, 0, "{NoAI:1b}")
+    assert stage.do("kill_mob", entity="cow").code == "UNREACHABLE"
+
+
+def test_takes_an_item_from_the_off_hand(stage):
+    stage.run(f"item replace entity {stage.alice} weapon.offhand with torch 3")
+    stage.succeeds("equip", item="torch")
+    assert "torch" in stage.run(f"data get entity {stage.alice} SelectedItem")

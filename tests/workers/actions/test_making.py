@@ -1,4 +1,5 @@
 from support.scenery import log_house, tree
+from support.stage import until
 
 
 def test_crafts_in_the_inventory_with_the_intermediate_items(stage):
@@ -113,3 +114,13 @@ def test_what_is_carried_already_is_obtained(stage):
 
 def test_what_cannot_be_obtained_is_refused(stage):
     assert stage.do("obtain", item="bedrock").code == "NO_RECIPE"
+
+
+def test_makes_a_table_of_its_own_when_the_one_that_it_walks_to_goes(stage):
+    stage.set(20, 64, 0, "crafting_table")
+    stage.give("oak_log 4")
+    job = stage.submit("craft", item="wooden_pickaxe")
+    until(lambda: stage.position().x > 1)
+    stage.set(20, 64, 0, "air")
+    assert job.wait().success
+    assert stage.count("wooden_pickaxe") == 1

@@ -107,3 +107,12 @@ def test_spawn_protection_is_a_refusal_by_the_server(stage):
     assert (result.status, result.code, result.data["mined"]) == ("failed", "DIG_ERROR", 0)
     assert "server refused" in result.message
     assert "passed" in stage.run("execute if block 2 63 0 grass_block")
+
+
+def test_a_block_that_turns_into_another_during_the_dig_is_not_counted(stage):
+    stage.give("wooden_pickaxe")
+    job = stage.submit("mine_at_position", position=stage.set(2, 64, 0, "obsidian"), force=True)
+    until(lambda: job.result().status == "running")
+    stage.tick(10)
+    stage.set(2, 64, 0, "stone")
+    assert job.wait().data == {"mined": 1, "collected": {"cobblestone": 1}}
