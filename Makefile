@@ -23,6 +23,7 @@ demo: .venv/.installed ## Watch three bots think, mine, smelt and store iron
 	@$(BIN)/minefleet demo
 
 test: test-python test-world ## Run all tests
+	@PYTHONPATH=tests $(BIN)/python -m support.browser
 
 test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
@@ -50,6 +51,7 @@ lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and
 	$(BIN)/ruff format --check
 	$(BIN)/mypy minefleet orchestrator workers
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p bridge
+	$(TOOLCHAIN) $(NODE_BIN)/tsc -p orchestrator/dashboard
 	$(TOOLCHAIN) $(NODE_BIN)/biome check
 
 format: .venv/.installed-dev $(NODE_TOOLS) ## Mend what the linters can
@@ -60,7 +62,7 @@ format: .venv/.installed-dev $(NODE_TOOLS) ## Mend what the linters can
 docs: .venv/.installed ## Write docs/actions.md from the actions' definitions
 	$(BIN)/python -m minefleet.actions.reference > docs/actions.md
 
-bench: install ## Run the benchmarks
+bench: .venv/.installed-dev install ## Run the benchmarks
 	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done
 
 .venv/.installed: pyproject.toml

@@ -39,7 +39,7 @@ services:
       test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
       interval: 5s
 
-  # Shares the settings, and runs Flower.
+  # Shares the settings, and runs Flower and the dashboard.
   orchestrator:
     <<: *minefleet
     command: ["up", "/etc/minefleet/fleet.toml"]
@@ -50,7 +50,7 @@ services:
       MINEFLEET_RCON_PASSWORD: ${RCON_PASSWORD:?Set it in .env}
       MINEFLEET_WEB_PASSWORD: ${WEB_PASSWORD:?Set it in .env}
     volumes: ["./fleet.toml:/etc/minefleet/fleet.toml:ro", "orchestrator:/data"]
-    ports: ["127.0.0.1:5555:5555"]
+    ports: ["127.0.0.1:5555:5555", "127.0.0.1:8080:8080"]
     depends_on:
       redis:
         condition: service_healthy

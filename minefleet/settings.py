@@ -163,6 +163,7 @@ class WebSettings(Input):
     password: Annotated[str, AfterValidator(_password)] | None = Field(default=None, repr=False)
     flower_port: Port = 0
     """With 0, a free one."""
+    dashboard_port: Port = 0
 
     @property
     def is_exposed(self) -> bool:
@@ -180,6 +181,8 @@ class WebSettings(Input):
     def _is_guarded(self) -> Self:
         if self.is_exposed and not self.password:
             raise ValueError("to listen beyond this machine, set MINEFLEET_WEB_PASSWORD")
+        if self.dashboard_port and self.dashboard_port == self.flower_port:
+            raise ValueError("dashboard_port and flower_port are the same. Give each its own")
         return self
 
 
@@ -196,6 +199,8 @@ class SharedSettings(Input):
     server: ServerSettings = ServerSettings()
     rcon: RconSettings = RconSettings()
     reflexes: bool = True
+    map: bool = True
+    """Bots report the terrain and their trails. In a fleet without a dashboard they never do."""
     protected: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()
     """Nothing is broken or placed here, even with `force`."""
     containers: Annotated[tuple[Region, ...], Field(max_length=1000)] | None = None
@@ -227,9 +232,15 @@ class FleetSettings(SharedSettings):
     workers: bool = True
     """False leaves the bots to `minefleet worker`, on other machines or in containers."""
     flower: bool = True
+    dashboard: bool | None = None
+    """Left out, as `flower`."""
     web: WebSettings = WebSettings()
     allow_code: bool = False
     """For the workers started with these settings. Never shared: Redis cannot switch it on."""
+
+    @property
+    def has_dashboard(self) -> bool:
+        return self.flower if self.dashboard is None else self.dashboard
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

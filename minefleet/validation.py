@@ -1,6 +1,6 @@
 """Reads what people and models write into strict models, and says plainly what is wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Self
 from unicodedata import normalize
 
@@ -101,7 +101,11 @@ def shorten(value: object) -> str:
 
 
 def explain(error: ValidationError) -> str:
-    sentences = dict.fromkeys(_sentence(problem) for problem in error.errors())
+    return explain_problems(error.errors())
+
+
+def explain_problems(problems: Iterable[Any]) -> str:
+    sentences = dict.fromkeys(map(_sentence, problems))
     return " ".join(list(sentences)[:5])
 
 

@@ -32,6 +32,7 @@ _MODULES = {
     "worker": "worker",
     "world": "world",
     "bridge": "bridge",
+    "mcp": "mcp",
     "doctor": "doctor",
 }
 """Each command is the function of its name in this module of `commands`."""

@@ -8,7 +8,12 @@ from zipfile import ZipFile
 from support.shell import ROOT
 
 MAPPED = ("orchestrator", "workers", "bridge")
-FOR_DEVELOPMENT = {"bridge/.npmrc", "bridge/tsconfig.json", "bridge/world/types.d.ts"}
+FOR_DEVELOPMENT = {
+    "bridge/.npmrc",
+    "bridge/tsconfig.json",
+    "bridge/world/types.d.ts",
+    "orchestrator/dashboard/tsconfig.json",
+}
 
 
 def tracked(*paths):

@@ -13,6 +13,7 @@ from minefleet.store.joins import JoinPacer
 from minefleet.store.registries import share_registry
 
 from .bridge import Bridge, BridgeStop
+from .charting import Charting
 from .game import Game
 from .journal import Journal
 from .lease import Lease
@@ -48,6 +49,7 @@ class Connection:
         self._bridge: Bridge | None = None
         self._closed = threading.Event()
         self._handled = 0
+        self._had_bridge = False
         self._progress = threading.Condition()
 
     def run(self) -> None:
@@ -103,15 +105,19 @@ class Connection:
         bridge.call("join", self._login(), timeout=60)
         # Reading a game version's data can block a busy machine for long.
         patience = 60
+        charting = Charting(self._stores, bridge)
         while True:
             for event in bridge.call("events", {"after": self._handled}, timeout=patience):
                 self._handle(bridge, event)
+                charting.record(event)
                 with self._progress:
                     self._handled = event["number"]
                     self._progress.notify_all()
                 if event["type"] == "left":
                     return event["reason"], event["raw"]
-            patience = _FROZEN_SECONDS if self.link else patience
+            if self.link:
+                patience = _FROZEN_SECONDS
+                charting.follow_settings()
 
     def _handle(self, bridge: Bridge, event: dict[str, Any]) -> None:
         match event["type"]:
@@ -158,6 +164,8 @@ class Connection:
         self._lease.announce(phase=phase, reason=reason)
         if was_online or refusal is Refusal.FINAL:
             self._journal.left(reason)
+        if was_online and refusal is not Refusal.FINAL:
+            self._stores.count_restart("connection")
         if refusal is Refusal.THROTTLED:
             patiently(self._pacer().note_throttle)
 
@@ -195,6 +203,9 @@ class Connection:
         self._bridge = bridge = Bridge()
         self._handled = 0
         self._lease.announce(bridge_pid=bridge.pid)
+        if self._had_bridge:
+            self._stores.count_restart("bridge")
+        self._had_bridge = True
         bridge.await_ready()
         self._pause(0)
         return bridge

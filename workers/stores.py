@@ -8,6 +8,7 @@ from typing import TypeVar
 from redis import RedisError
 
 from minefleet.errors import BadInput
+from minefleet.store.counters import Counters
 from minefleet.store.database import Database
 from minefleet.store.jobs import Jobs
 from minefleet.store.knowledge import Knowledge
@@ -38,6 +39,9 @@ class Stores:
         self.jobs = Jobs(self.database, self.settings.retention)
         self.memory = Memory(self.database, self.settings.retention)
         self.knowledge = Knowledge(self.database, self.settings.world_key)
+
+    def count_restart(self, part: str) -> None:
+        Counters(self.database).count_restart(part, self.bot)
 
 
 def patiently(call: Callable[[], _T], check: Callable[[], object] = lambda: None) -> _T:

@@ -102,5 +102,6 @@ class Worker:
             self._fault = reason
             log.warning("%s It starts afresh.", reason)
             os.kill(os.getpid(), signal.SIGTERM)
+            self._stores.count_restart("worker")
             time.sleep(_SHUTDOWN_SECONDS)
             self._start_afresh()

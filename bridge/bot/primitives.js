@@ -88,6 +88,8 @@ const primitives = {
   operate: (session, order, signal) => require('./operator').operate(session, order, signal),
   scene: (session, { afresh }) => require('./scene').sceneOf(session, afresh).describe(),
   still: (session, { on }) => require('./stillness').keepStill(session, on),
+  /** Loaded on demand, since only a fleet with a dashboard has a map. */
+  chart: (session, request) => require('./surface').chart(session, request),
   attack,
   dig,
   eat,

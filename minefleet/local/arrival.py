@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from minefleet.errors import ServerUnavailable, SetupError
-from minefleet.local.home import Home, HomeRecord
+from minefleet.local.home import WEB_PAGES, Home, HomeRecord
 from minefleet.local.processes import is_alive
 from minefleet.state import BotStatus
 from minefleet.store.database import Database
@@ -70,8 +70,8 @@ def _check_processes(home: Home, record: HomeRecord, starts: Counter[str]) -> No
     if "supervisor" not in record.processes or not is_alive(record.processes["supervisor"]):
         raise SetupError(f"The fleet stopped while it was starting. See {home.log('supervisor')}.")
     for name, count in starts.items():
-        # A fleet can do without its monitor.
-        if count >= _MOST_STARTS and name != "flower":
+        # A fleet can do without its monitors.
+        if count >= _MOST_STARTS and name not in WEB_PAGES:
             log = home.log(name)
             last_line = log.read_text("utf-8").splitlines()[-1:] if log.exists() else []
             raise SetupError("\n".join([f"{name} keeps dying.", *last_line, f"The log is {log}."]))

@@ -12,6 +12,8 @@ from minefleet.settings import DEFAULT_FLEET
 from minefleet.state import Record
 
 FORMAT = 1
+WEB_PAGES = ("dashboard", "flower")
+"""The parts that a browser visits."""
 
 _CONTENTS = (
     ".gitignore",

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from minefleet.errors import BadInput, SetupError
 from minefleet.local import toolchain
 from minefleet.local.arrival import await_bots
-from minefleet.local.home import Home, HomeRecord, ProcessId
-from minefleet.local.processes import LOOPBACK, end, is_alive, module_command
+from minefleet.local.home import WEB_PAGES, Home, HomeRecord, ProcessId
+from minefleet.local.processes import end, is_alive, module_command
 from minefleet.local.world import SAVING_SECONDS
 from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
@@ -73,7 +73,7 @@ def launch(
         _start(supervisor, settings, home, detach)
         local = LocalFleet(home, home.read(), supervisor)
         await_bots(home, on_change)
-        _await_flower(local.record)
+        _await_web_pages(local.record, settings.web.host.strip("[]"))
     except BaseException:
         LocalFleet(home, HomeRecord(), supervisor).stop()
         raise
@@ -129,10 +129,11 @@ def _start(
         raise (BadInput if reply["bad_input"] else SetupError)(reply["error"])
 
 
-def _await_flower(record: HomeRecord) -> None:
-    """So that the printed address works. A fleet whose Flower is slow or broken still runs."""
+def _await_web_pages(record: HomeRecord, host: str) -> None:
+    """So that the printed addresses work. A fleet whose pages are slow or broken still runs."""
     deadline = time.monotonic() + 20
-    while "flower" in record.processes and time.monotonic() < deadline:
-        with suppress(OSError), socket.create_connection((LOOPBACK, record.ports["flower"]), 1):
-            return
-        time.sleep(0.1)
+    for name in WEB_PAGES:
+        while name in record.processes and time.monotonic() < deadline:
+            with suppress(OSError), socket.create_connection((host, record.ports[name]), 1):
+                break
+            time.sleep(0.1)

@@ -26,7 +26,8 @@ class _Part:
 
 
 class Parts:
-    def __init__(self) -> None:
+    def __init__(self, on_restart: Callable[[str], None] = lambda _: None) -> None:
+        self._on_restart = on_restart
         self._parts: dict[str, _Part] = {}
 
     def ids(self) -> dict[str, ProcessId]:
@@ -57,6 +58,7 @@ class Parts:
             if now >= part.restart_at:
                 try:
                     part.child, part.restart_at = part.start(), None
+                    self._on_restart(name)
                 except (MinefleetError, OSError) as error:
                     log.error("%s could not be restarted: %s", name, error)
                     part.pause = min(_LONGEST_PAUSE, max(1, part.pause * 2))

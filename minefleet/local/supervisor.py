@@ -22,8 +22,10 @@ from minefleet.local.nursery import Forked, Nursery
 from minefleet.local.parts import Parts
 from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
 from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.local.tally import Tally
 from minefleet.local.world import start_world
 from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
+from minefleet.store.counters import Counters
 from minefleet.store.database import Database
 from minefleet.store.goals import Goals
 from minefleet.store.roster import Roster
@@ -34,12 +36,14 @@ log = logging.getLogger("minefleet.supervisor")
 
 class Supervisor:
     def __init__(self, settings: FleetSettings, home: Home) -> None:
-        self._settings = settings
+        has_map = settings.map and settings.has_dashboard
+        self._settings = settings.model_copy(update={"map": has_map})
         self._home = home
         self._id = identify(os.getpid())
         self._record = home.read()
-        self._parts = Parts()
         self._nursery: Nursery | None = None
+        self._tally = Tally()
+        self._parts = Parts(on_restart=self._tally.add)
         self._crew: Crew | None = None
         self._saved: HomeRecord | None = None
         self._ports = dict(self._record.ports)
@@ -62,6 +66,7 @@ class Supervisor:
         database = Database(self._url, self._settings.name)
         with database.explained():
             database.create()
+            self._tally.report_to(Counters(database))
             roster = Roster(database)
             roster.share(self._settings if self._settings.server.address else self._with_world())
             bots = [roster.enrol(bot).name for bot in self._settings.bots]
@@ -74,7 +79,7 @@ class Supervisor:
                     self._crew.hire(bot)
                 self._crew.watch()
             self._start_thinking(database)
-            roster.set_url("flower", self._start_flower() if self._settings.flower else None)
+            self._start_web_pages(roster)
         self._save()
 
     def tend(self) -> None:
@@ -123,15 +128,23 @@ class Supervisor:
                 goals.give(goal)
         self._add("thinking", partial(self._run, "thinking", "orchestrator.thinking"))
 
-    def _start_flower(self) -> str:
-        web = self._settings.web
-        port = self._port("flower", web.flower_port)
-        self._add("flower", partial(self._run, "flower", "local.flower", web.listen, str(port)))
-        return f"http://{web.host}:{port}"
+    def _start_web_pages(self, roster: Roster) -> None:
+        settings, web = self._settings, self._settings.web
+        for name, module, is_wanted, fixed_port in (
+            ("flower", "local.flower", settings.flower, web.flower_port),
+            ("dashboard", "orchestrator.dashboard", settings.has_dashboard, web.dashboard_port),
+        ):
+            url = None
+            if is_wanted:
+                port = self._port(name, fixed_port)
+                self._add(name, partial(self._run, name, module, web.listen, str(port)))
+                url = f"http://{web.host}:{port}"
+            roster.set_url(name, url)
 
     def _run(self, name: str, module: str, *arguments: str, answers: bool = False) -> Child:
         env = os.environ | {
             "MINEFLEET_REDIS_URL": self._url,
+            "MINEFLEET_HOME": str(self._home.path),
             "MINEFLEET_NAME": self._settings.name,
             "MINEFLEET_ALLOW_CODE": str(int(self._settings.allow_code)),
             # The worker before is dead, so its successor may take the lease over at once.

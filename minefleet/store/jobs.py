@@ -11,6 +11,7 @@ from minefleet.errors import BadInput
 from minefleet.results import Code, Outcome, Result, Status
 from minefleet.settings import Retention
 from minefleet.state import GameState, Record
+from minefleet.store.counters import DURATION_BOUNDS
 from minefleet.store.database import LONGEST_BLOCK, Database, until_answered
 
 MAX_QUEUED = 10_000
@@ -98,8 +99,9 @@ class Jobs:
             reads.hget(self._keys.job(job_id), "status")
         return [Status(status) if status else None for status in reads.execute()]
 
-    def queued(self, bot: str) -> list[str]:
-        return list(self._redis.lrange(self._keys.queue(bot), 0, -1))
+    def queued(self, bot: str, limit: int = 0) -> list[str]:
+        """All of them, or the first `limit`."""
+        return list(self._redis.lrange(self._keys.queue(bot), 0, limit - 1))
 
     def next_of(self, bot: str) -> str | None:
         job_id: str | None = self._redis.lindex(self._keys.queue(bot), 0)
@@ -145,6 +147,7 @@ class Jobs:
                 [
                     *(keys.job(order.id), keys.job_done(order.id), keys.queue(bot)),
                     *(keys.running(bot), keys.lease(bot), keys.state(bot), keys.memory(bot)),
+                    keys.counters,
                 ],
                 [
                     *(order.id, expected.value, token, outcome.status.value),
@@ -154,6 +157,7 @@ class Jobs:
                     json.dumps(about | outcome.model_dump(mode="json")),
                     self._retention.memory_entries,
                     round(self._retention.job_days * 24 * 3600),
+                    *(order.action_type, outcome.code or "", " ".join(map(str, DURATION_BOUNDS))),
                 ],
             )
         )

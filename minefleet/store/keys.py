@@ -38,6 +38,11 @@ class Keys:
         return self._named("urls")
 
     @property
+    def counters(self) -> str:
+        """Hash: the totals behind the metrics."""
+        return self._named("counters")
+
+    @property
     def celery_prefix(self) -> str:
         return self._named("celery", "")
 
@@ -84,6 +89,17 @@ class Keys:
 
     def containers(self, world: str) -> str:
         return self._named("world", world, "containers")
+
+    def tiles(self, world: str) -> str:
+        """Hash: a chunk, to its surface."""
+        return self._named("world", world, "tiles")
+
+    def tile_revisions(self, world: str) -> str:
+        """Sorted set: the chunks, in the order in which they last changed."""
+        return self._named("world", world, "tile-revisions")
+
+    def trail(self, world: str, bot: str) -> str:
+        return self._named("world", world, "trail", bot)
 
     def seen(self, world: str, dimension: str, block: str) -> str:
         """Sorted set: positions, scored by when they were last seen."""

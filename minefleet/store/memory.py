@@ -12,6 +12,8 @@ from minefleet.state import GameState, Record
 from minefleet.store.database import LONGEST_BLOCK, Database
 
 _PAGE = 1000
+MAX_SEARCHED = 200_000
+"""Entries that one search looks through. It says where the next may go on."""
 
 
 class Kind(StrEnum):
@@ -34,6 +36,7 @@ class Entry(Record):
 
 class Memory:
     def __init__(self, database: Database, retention: Retention) -> None:
+        self._database = database
         self._redis = database.redis
         self._keys = database.keys
         self._retention = retention
@@ -57,6 +60,29 @@ class Memory:
             found += [_entry(*raw) for raw in page if not kinds or raw[1]["kind"] in kinds]
             before = f"({page[-1][0]}"
         return found[:limit][::-1]
+
+    def search(
+        self, bot: str, text: str, kinds: Collection[str], limit: int, before: str | None = None
+    ) -> tuple[list[Entry], str | None]:
+        """The last `limit` entries that hold every word of `text`, oldest first, and the id before
+        which there may be more."""
+        wanted = json.dumps(dict.fromkeys(kinds or Kind, True))
+        words = json.dumps([_spellings(word) for word in text.split()])
+        stretch = _PAGE if kinds or text else min(_PAGE, limit + 1)
+        found: list[Entry] = []
+        for _ in range(MAX_SEARCHED // _PAGE):
+            arguments = [
+                f"({before}" if before else "+",
+                stretch,
+                limit - len(found),
+                wanted,
+                words,
+            ]
+            before, page = self._database.script("sift", [self._keys.memory(bot)], arguments)
+            found += [_entry(entry_id, _paired(fields)) for entry_id, fields in page]
+            if not before or len(found) == limit:
+                break
+        return found[::-1], before or None
 
     def after(self, bot: str, entry_id: str) -> list[Entry]:
         """The entries that follow one. Waits a moment for them when there are none yet."""
@@ -115,6 +141,16 @@ class Memory:
 
 def _fields(kind: Kind, text: str, data: dict[str, Any]) -> dict[str, str]:
     return {"kind": kind.value, "text": text, "data": json.dumps(data)}
+
+
+def _paired(flat: list[str]) -> dict[str, str]:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+def _spellings(word: str) -> list[str]:
+    """Redis lowers only ASCII letters, so the usual cases of the others are spelled out."""
+    cases = (word, word.lower(), word.upper(), word.capitalize())
+    return list({case.encode(errors="replace").lower().decode() for case in cases})
 
 
 def _order(entry_id: str) -> tuple[int, ...]:

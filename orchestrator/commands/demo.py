@@ -65,12 +65,12 @@ def demo(as_json: AsJson = False) -> None:
 
 
 def _run_in(home: Home, as_json: bool) -> bool:
-    note("Starting Redis, a practice world, three workers and Flower.")
+    note("Starting Redis, a practice world, three workers and the web pages.")
     # Not from the environment, whose variables may name a real server.
     local = launch(FleetSettings.read({"bots": _BOTS}, "The demo"), home)
     try:
         with Fleet(local.record.redis_url) as fleet:
-            note(f"The bots are in the world. Flower is at {fleet.status().urls['flower']}")
+            note(f"The bots are in the world. Watch them at {fleet.status().urls['dashboard']}")
             return play(fleet, as_json)
     finally:
         local.stop()

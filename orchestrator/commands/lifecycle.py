@@ -39,7 +39,7 @@ def up(
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Start a local fleet. That is Redis, the practice world, a worker for each bot, and Flower."""
+    """Start a local fleet. That is Redis, the practice world, the workers and the web pages."""
     from minefleet.fleetfile import load_settings
 
     terrain = {"generator": world, "seed": seed}

@@ -52,7 +52,7 @@ def _found_fleet(database: Database, settings: FleetSettings) -> None:
             f"{database.keys.fleet!r}. Set MINEFLEET_NAME, or start a new one by naming its game "
             "server with --server."
         )
-    Roster(database).share(settings)
+    Roster(database).share(settings.model_copy(update={"map": False}))
     database.create()
 
 

@@ -118,6 +118,9 @@ def play(services, folder):
 
     until(flower_refuses)
     assert requests.get(flower, auth=("minefleet", VARIABLES["WEB_PASSWORD"]), **direct).ok
+    metrics = f"http://{address('orchestrator')}:8080/metrics"
+    assert requests.get(metrics, **direct).status_code == 401
+    assert requests.get(metrics, auth=("minefleet", VARIABLES["WEB_PASSWORD"]), **direct).ok
     with Fleet.connect(services.environment("alice")["MINEFLEET_REDIS_URL"]) as fleet:
         sent = []
         for number in range(80):

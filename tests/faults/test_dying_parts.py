@@ -4,11 +4,13 @@ import os
 import signal
 import subprocess
 from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
 from minefleet import FleetUnavailable
 from minefleet.local.processes import module_command
+from minefleet.store.counters import Counters
 from minefleet.store.database import Database
 from support.stage import until
 
@@ -28,6 +30,10 @@ def assert_went_on(stage, queued):
     assert said == ["one", "two"]
 
 
+def restarts(stage, part, bot=""):
+    return Counters(stage.fleet.thinking.database).totals().restarts.get((part, bot), 0)
+
+
 @pytest.mark.parametrize(
     ("part", "blow", "code"),
     [
@@ -39,10 +45,13 @@ def assert_went_on(stage, queued):
 )
 def test_the_job_is_interrupted_and_the_queue_goes_on(stage, part, blow, code):
     running, queued = busy(stage)
+    counted = partial(restarts, stage, part.removesuffix("_pid"), stage.alice)
+    before = counted()
     os.kill(getattr(stage.fleet.bot(stage.alice), part), blow)
     result = running.wait(120)
     assert (result.status, result.code) == ("interrupted", code)
     assert_went_on(stage, queued)
+    assert counted() == before + 1
 
 
 def test_an_interrupted_job_says_how_far_it_got(stage):
@@ -61,6 +70,7 @@ def test_a_kicked_bot_says_why_and_comes_back(stage):
     stage.run(f"kick {stage.alice} Out you go")
     assert "Out you go" in running.wait(120).message
     assert_went_on(stage, queued)
+    assert restarts(stage, "connection", stage.alice)
 
 
 def test_a_killed_server_is_started_and_joined_again(stage, theatre):
@@ -88,6 +98,7 @@ def test_a_killed_redis_loses_no_job_and_repeats_none(stage, theatre):
     assert_went_on(stage, queued)
     results = [entry.data["job_id"] for entry in stage.remembered(kinds=["result"])]
     assert results == [job.id for job in (running, *queued)]
+    until(lambda: restarts(stage, "redis"))
 
 
 def test_dropped_redis_connections_do_not_disturb_a_job(stage):

@@ -51,7 +51,7 @@ def test_status_names_the_processes_and_the_addresses(shell):
     ]
     pids = {bot[key] for bot in status["bots"] for key in ("worker_pid", "bridge_pid")}
     assert len(pids) == 6 and pids <= {process.pid for process in shell.processes()}
-    assert status["urls"] == {"flower": ANY, "dashboard": None}
+    assert status["urls"] == {"flower": ANY, "dashboard": ANY}
     assert status["urls"]["flower"] in shell("status").out
     assert shell.json("doctor")["ok"]
 
@@ -184,6 +184,14 @@ def test_flower_shows_the_bots_and_their_jobs(shell):
         password = shell.home.read().passwords["redis"]
         for path in ("/", "/broker", "/worker/carol@default"):
             assert password not in page(path).text
+
+
+def test_up_starts_a_dashboard_with_a_map_and_metrics(shell):
+    dashboard = shell.json("status")["urls"]["dashboard"]
+    with requests.Session() as browser:
+        browser.trust_env = False
+        assert "minefleet_bots_online 3.0" in browser.get(f"{dashboard}/metrics").text
+        until(lambda: browser.get(f"{dashboard}/api/map/tiles").json()["tiles"])
 
 
 def test_no_secret_is_in_a_process_list_or_a_log(shell):

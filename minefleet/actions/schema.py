@@ -1,0 +1,41 @@
+"""An action's definition as JSON Schema, for tools and forms."""
+
+from typing import Any
+
+from pydantic import BaseModel
+from pydantic.alias_generators import to_camel
+
+from minefleet.actions.base import Action
+
+
+def schema_of(definition: type[Action]) -> dict[str, Any]:
+    """With the parameters named and ordered as in the reference."""
+    whole = inlined(definition)
+    names = [*definition.parameter_names(), "intention"]
+    return {
+        "type": "object",
+        "description": definition.description(),
+        "properties": {to_camel(name): whole["properties"][name] for name in names},
+        "required": [to_camel(name) for name in whole.get("required", ())],
+        "additionalProperties": False,
+    }
+
+
+def inlined(model: type[BaseModel]) -> dict[str, Any]:
+    """Without references and null types, which many readers of schemas cannot follow."""
+    whole = model.model_json_schema()
+    return _plain(whole, whole.pop("$defs", {}))
+
+
+def _plain(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    own = {key: value for key, value in schema.items() if key != "title" and value is not None}
+    if reference := own.pop("$ref", None):
+        return _plain(shared[reference.rpartition("/")[2]], shared) | own
+    if choices := own.pop("anyOf", None):
+        options = [_plain(choice, shared) for choice in choices if choice != {"type": "null"}]
+        return (options[0] if len(options) == 1 else {"anyOf": options}) | own
+    if "items" in own:
+        own["items"] = _plain(own["items"], shared)
+    if "properties" in own:
+        own["properties"] = {name: _plain(one, shared) for name, one in own["properties"].items()}
+    return own

@@ -1,0 +1,18 @@
+"""`mcp`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+
+def mcp(
+    home: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="The fleet's .minefleet folder, if it is not in this one."),
+    ] = None,
+) -> None:
+    """Give an MCP client the fleet, over stdin and stdout."""
+    from ..mcp.server import serve
+
+    serve(home and home.expanduser())

@@ -1,0 +1,1 @@
+"""The dashboard: a page, the HTTP API behind it, and the metrics endpoint."""

@@ -1,0 +1,191 @@
+"""The HTTP API. Each docstring is its operation's description in /openapi.json."""
+
+from collections.abc import AsyncIterable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from pydantic import Field, WithJsonSchema
+
+from minefleet.actions.catalogue import definitions
+from minefleet.actions.schema import schema_of
+from minefleet.fleet import Fleet
+from minefleet.results import Result
+from minefleet.state import Record
+from minefleet.store.atlas import Footprint, Tile
+from minefleet.store.calls import Call
+from minefleet.thinking.goals import Goal
+from minefleet.validation import Seconds
+
+from .. import remote
+from ..metrics import FleetCollector
+from . import scene
+
+MAX_TILES_A_PAGE = 1024
+
+# A report has its styles inline, and no script.
+_REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+
+
+class Problem(Record):
+    detail: str
+    """The cause and the mend."""
+
+
+class TilePage(Record):
+    tiles: list[Tile]
+    revision: int
+    """Pass it as `after` until no tiles come."""
+
+
+class Stopped(Record):
+    cancelled: list[str]
+
+
+def _any_action() -> dict[str, Any]:
+    choices = []
+    for name, definition in definitions().items():
+        schema = schema_of(definition)
+        schema["title"] = name
+        schema["properties"] = {"action_type": {"const": name}} | schema["properties"]
+        schema["required"].insert(0, "action_type")
+        choices.append(schema)
+    return {"oneOf": choices}
+
+
+class JobRequest(remote.Request):
+    action: Annotated[dict[str, Any], WithJsonSchema(_any_action())]
+    urgent: bool = False
+    """Run next, ahead of the bot's queued jobs."""
+    timeout: Seconds | None = None
+    """Replaces the action's own deadline."""
+
+
+async def _fleet(request: Request) -> Fleet:
+    fleet: Fleet = request.app.state.fleet
+    return fleet
+
+
+TheFleet = Annotated[Fleet, Depends(_fleet)]
+
+router = APIRouter(
+    responses={
+        "4XX": {"model": Problem, "description": "Refused. Nothing was queued or changed."},
+        503: {"model": Problem, "description": "The fleet's Redis does not answer."},
+    }
+)
+
+
+@router.get("/api/fleet")
+def overview(fleet: TheFleet) -> scene.Overview:
+    """Every bot with its health, goal, running job and spend."""
+    return scene.overview(fleet)
+
+
+@router.get("/api/events", response_class=EventSourceResponse)
+async def events(
+    request: Request, bot: str = "", experiments: bool = False
+) -> AsyncIterable[ServerSentEvent]:
+    """The events `fleet`, `places`, `bot`, `memory`, `beat` and `trouble`. With `bot`, only that
+    one's `memory`, and its `detail`. With `experiments`, the event of that name."""
+    async for event in request.app.state.feed.events(bot, experiments):
+        yield event
+
+
+@router.get("/api/bots/{bot}")
+def bot_detail(fleet: TheFleet, bot: str) -> scene.BotDetail:
+    """A bot's game state, its goal with the plan, and its queue."""
+    return scene.detail(fleet, bot)
+
+
+@router.get("/api/bots/{bot}/memory")
+def memory(
+    fleet: TheFleet, bot: str, query: Annotated[remote.MemoryQuery, Query()]
+) -> remote.MemoryPage:
+    """Reads or searches a bot's memory, a page at a time."""
+    return query.run(fleet, bot)
+
+
+@router.get("/api/calls/{call_id}")
+def model_call(fleet: TheFleet, call_id: str) -> Call:
+    """The exact prompt and reply behind a decision, whose `data` has the `call_id`."""
+    return fleet.call(call_id)
+
+
+@router.get("/api/actions")
+def actions() -> dict[str, dict[str, Any]]:
+    """Each action's parameters, as JSON Schema."""
+    return {name: schema_of(definition) for name, definition in definitions().items()}
+
+
+@router.post("/api/bots/{bot}/jobs", status_code=202)
+def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
+    """Queues an action, and returns at once."""
+    return fleet.submit(bot, job.action, urgent=job.urgent, timeout=job.timeout).result()
+
+
+@router.get("/api/jobs/{job_id}")
+def job(fleet: TheFleet, job_id: str) -> Result:
+    """A job's result, or its progress so far."""
+    return fleet.job(job_id).result()
+
+
+@router.post("/api/jobs/{job_id}/cancel")
+def cancel(fleet: TheFleet, job_id: str) -> Result:
+    """Ends a queued job at once. A running one stops in a moment."""
+    return fleet.cancel(job_id)
+
+
+@router.post("/api/goals", status_code=202)
+def give_goal(fleet: TheFleet, wish: remote.GoalRequest) -> Goal:
+    """Gives bots a goal that they pursue by themselves."""
+    return wish.run(fleet)
+
+
+@router.post("/api/stop")
+def stop(fleet: TheFleet, which: remote.StopRequest) -> Stopped:
+    """Ends the bots' goals and running jobs, and clears their queues."""
+    return Stopped(cancelled=which.run(fleet))
+
+
+@router.get("/api/map/tiles")
+def tiles(fleet: TheFleet, after: Annotated[int, Field(ge=0, lt=2**53)] = 0) -> TilePage:
+    """The chunks whose surface has changed after a revision, up to 1,024 of them."""
+    with fleet.thinking.database.explained():
+        found, revision = scene.atlas_of(fleet).changes(after, MAX_TILES_A_PAGE)
+    return TilePage(tiles=found, revision=revision)
+
+
+@router.get("/api/map/trails")
+def trails(fleet: TheFleet) -> dict[str, list[Footprint]]:
+    """Where each bot has been, oldest first: the dimension, x and z."""
+    with fleet.thinking.database.explained():
+        atlas = scene.atlas_of(fleet)
+        return {bot.name: atlas.trail(bot.name) for bot in fleet.thinking.roster.bots()}
+
+
+@router.get("/api/map/places")
+def places(fleet: TheFleet) -> scene.Places:
+    """The named places, and the containers with what they last held."""
+    return scene.places(fleet)
+
+
+@router.get("/api/experiments")
+def experiments(request: Request) -> scene.Experiments:
+    """Those of this home and of the fleet's Redis, the open ones first."""
+    return scene.experiments(request.app.state.shelf)
+
+
+@router.get("/api/experiments/{name}/report", response_class=HTMLResponse)
+def report(request: Request, name: str) -> Response:
+    """The report on the trials so far."""
+    page = request.app.state.shelf.report_html(name)
+    return HTMLResponse(page, headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics(fleet: TheFleet) -> Response:
+    """For Prometheus."""
+    return Response(generate_latest(FleetCollector(fleet)), media_type=CONTENT_TYPE_PLAIN_0_0_4)

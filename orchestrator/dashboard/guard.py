@@ -1,0 +1,89 @@
+"""Decides who may speak to the dashboard, and tells browsers what its pages may do."""
+
+import secrets
+from base64 import b64decode
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 1024 * 1024
+
+_HEADERS = {
+    # With trusted types, the browser itself refuses to turn any string into markup.
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-cache",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, password: str | None) -> None:
+        self._app = app
+        self._password = password
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, receive, send_with_headers)
+
+    def _refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        # A site can point its own name at 127.0.0.1, and is then of the same origin as we are.
+        if not self._password and not _is_loopback(headers.get("host", "")):
+            return _no(403, "Open this as 127.0.0.1 or localhost, or set MINEFLEET_WEB_PASSWORD.")
+        if _is_from_another_site(scope["method"], headers):
+            return _no(403, "Other sites' pages may not use this dashboard.")
+        if self._password and not secrets.compare_digest(
+            _offered(headers), self._password.encode()
+        ):
+            refusal = _no(401, "Sign in as minefleet, or send Authorization: Bearer PASSWORD.")
+            refusal.headers["WWW-Authenticate"] = 'Basic realm="minefleet"'
+            return refusal
+        if "transfer-encoding" in headers:
+            return _no(411, "Send the body with a Content-Length.")
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return _no(413, f"A body may have at most {MAX_BODY_BYTES} bytes.")
+        return None
+
+
+def _no(status: int, detail: str) -> Response:
+    return JSONResponse({"detail": detail}, status)
+
+
+def _is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        name = urlsplit(f"//{host}").hostname or ""
+        return name == "localhost" or ip_address(name).is_loopback
+    return False
+
+
+def _is_from_another_site(method: str, headers: Headers) -> bool:
+    """Programs send neither header. Browsers send the first, or over plain HTTP the second."""
+    if site := headers.get("sec-fetch-site"):
+        is_link = method == "GET" and headers.get("sec-fetch-dest") == "document"
+        return site not in ("same-origin", "none") and not is_link
+    origin = headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != headers.get("host")
+
+
+def _offered(headers: Headers) -> bytes:
+    scheme, _, secret = headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            return b64decode(secret).partition(b":")[2]
+    return secret.strip().encode() if scheme.lower() == "bearer" else b""

@@ -1,0 +1,32 @@
+/**
+ * A GET, or with a body a POST. What it throws has a message for the user.
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function ask(path, body) {
+  const post = { method: 'POST', headers: { 'Content-Type': 'application/json' } }
+  const reply = await fetch(addressOf(path), body && { ...post, body: JSON.stringify(body) }).catch(
+    () => {
+      const doubt = body ? ' Look whether this was done before you try again.' : ''
+      throw new Error(`The dashboard does not answer.${doubt}`)
+    },
+  )
+  const answer = await reply.json().catch(() => undefined)
+  if (reply.ok && answer) return answer
+  throw new Error(answer?.detail ?? `The dashboard failed (${reply.status}). See its log.`)
+}
+
+/**
+ * Beside the page, so that a proxy may serve it under any path.
+ * @param {string} path
+ */
+export function addressOf(path) {
+  // Not from `href`: fetch refuses an address that holds a password.
+  return new URL(`api/${path}`, location.origin + location.pathname).href
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error)
+}

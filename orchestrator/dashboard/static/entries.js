@@ -1,0 +1,57 @@
+// How a memory entry reads.
+import { h } from './dom.js'
+import { badge, commandButton, flowerLink } from './widgets.js'
+import { moment } from './words.js'
+
+/**
+ * @import {Live} from './live.js'
+ * @import {Entry} from './types.js'
+ */
+
+/**
+ * @param {Live} live
+ * @param {Entry} entry
+ * @param {Node} [author] stands in place of the kind
+ */
+export function entryRow(live, entry, author) {
+  const time = new Date(entry.time)
+  const kind = h('span', 'kind', entry.kind === 'conversation' ? 'chat' : entry.kind)
+  return h(
+    'li',
+    { class: `entry ${entry.kind}`, 'data-id': entry.id },
+    h('time', { datetime: entry.time, title: time.toLocaleString() }, moment(time)),
+    author ?? kind,
+    h('div', 'words', bodyOf(live, entry, Boolean(author))),
+  )
+}
+
+/**
+ * @param {Live} live
+ * @param {Entry} entry
+ * @param {boolean} isBrief
+ */
+function bodyOf(live, { kind, text, data }, isBrief) {
+  if (kind === 'result' && data.status && data.action) {
+    const task = isBrief ? data.action : text.slice(0, text.lastIndexOf(`: ${data.status}`))
+    const more = [data.suggestion, ...(data.warnings ?? [])].filter(Boolean).join(' ')
+    return [
+      !isBrief && flowerLink(live, `/task/${data.job_id}`, 'Flower'),
+      badge(data.status),
+      ' ',
+      h('code', {}, task),
+      ' ',
+      h(
+        isBrief ? 'span' : 'div',
+        {},
+        data.message,
+        data.code && h('code', 'quiet', ` ${data.code}`),
+      ),
+      more && h('div', 'quiet', more),
+    ]
+  }
+  if (kind !== 'decision') return text
+  const mode = data.mode && data.mode !== 'main' && data.mode !== 'plan' && badge(data.mode)
+  const opener =
+    data.call_id && commandButton('Prompt and reply', 'call', data.call_id, { kind: 'small' })
+  return [opener, mode, ' ', h(data.mode === 'plan' ? 'span' : 'code', {}, text)]
+}

@@ -1,0 +1,88 @@
+// The experiments of this home and of the fleet's Redis, the open ones first.
+import { addressOf } from './api.js'
+import { h, patch } from './dom.js'
+import { badge, bar, emptyNote, outsideLink, panel } from './widgets.js'
+import { dollars, duration, moment } from './words.js'
+
+/** @import {Experiment, View} from './types.js' */
+
+/** @type {['succeeded' | 'failed' | 'lost' | 'invalid', string][]} */
+const OUTCOMES = [
+  ['succeeded', 'succeeded'],
+  ['failed', 'failed'],
+  ['lost', 'lost to infrastructure'],
+  ['invalid', 'could not be set up'],
+]
+
+/** @returns {View} */
+export function experimentsView() {
+  const list = h('div', 'experiments')
+  return {
+    title: 'Experiments',
+    interest: { experiments: 'true' },
+    element: h('div', {}, h('h1', 'unseen', 'Experiments'), list),
+    update({ shelf }) {
+      if (!shelf) return
+      const command = h('code', {}, 'minefleet experiment run FILE.toml')
+      const advice = ['None has been run from this folder. Start one with ', command, '.']
+      const none = panel(
+        'Experiments',
+        shelf.problem ? emptyNote(shelf.problem) : emptyNote(...advice),
+      )
+      patch(list, shelf.experiments.length ? shelf.experiments.map(card) : none)
+    },
+  }
+}
+
+/** @param {Experiment} experiment */
+function card(experiment) {
+  const { name, done, total, cost, max_cost, seconds_left, running } = experiment
+  const facts = [
+    `Queued ${moment(new Date(experiment.queued_at))}`,
+    max_cost === null ? cost > 0 && dollars(cost) : `${dollars(cost)} of ${dollars(max_cost)}`,
+    seconds_left !== null && `about ${duration(seconds_left)} left`,
+  ]
+  const shown = OUTCOMES.filter(([outcome]) => experiment[outcome])
+  const shares = shown.map(([outcome]) =>
+    h('span', { class: outcome, style: { '--share': experiment[outcome] / total } }),
+  )
+  const keys = shown.map(([outcome, words]) =>
+    h('span', `key ${outcome}`, `${experiment[outcome]} ${words}`),
+  )
+  const conditions = experiment.conditions.map(({ name, scored, succeeded }) =>
+    line(name, scored ? succeeded / scored : 0, scored ? `${succeeded} of ${scored}` : 'none yet'),
+  )
+  const trials = running.map(({ trial, progress, seconds }) =>
+    line(trial, progress, duration(seconds)),
+  )
+  const body = h(
+    'div',
+    'padded',
+    experiment.description && h('p', {}, experiment.description),
+    h('p', 'quiet', facts.filter(Boolean).join(' · ')),
+    experiment.note && h('p', {}, experiment.note),
+    h('h3', {}, `${done} of ${total} trials`),
+    h('div', { class: 'outcomes', 'aria-hidden': 'true' }, shares),
+    h('p', 'legend quiet', keys),
+    h('h3', {}, 'Successes by condition'),
+    h('ul', 'lines successes', conditions),
+    trials.length > 0 && [h('h3', {}, 'Running now'), h('ul', 'lines', trials)],
+  )
+  const report = outsideLink(addressOf(`experiments/${encodeURIComponent(name)}/report`), 'Report')
+  return panel(name, body, badge(experiment.state), report)
+}
+
+/**
+ * @param {string} name
+ * @param {number} share
+ * @param {string} figure
+ */
+function line(name, share, figure) {
+  return h(
+    'li',
+    {},
+    h('span', { class: 'clipped', title: name }, name),
+    bar(name, share),
+    h('span', 'quiet', figure),
+  )
+}

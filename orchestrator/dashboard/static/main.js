@@ -1,0 +1,81 @@
+// Shows the view that the address names, and keeps it and the masthead up to date.
+import { messageOf } from './api.js'
+import { botView } from './bot-view.js'
+import { commands } from './commands.js'
+import { toast } from './dialogs.js'
+import { byId, h, patch } from './dom.js'
+import { experimentsView } from './experiments-view.js'
+import { fleetView } from './fleet-view.js'
+import { Live } from './live.js'
+import { flowerLink, outsideLink } from './widgets.js'
+import { moment } from './words.js'
+
+const live = new Live(refresh)
+/** @type {import('./types.js').View} */
+let view
+
+function navigate() {
+  const [, page, name] = location.hash.split('/')
+  if (page === 'bots' && name) view = botView(live, name)
+  else view = page === 'experiments' ? experimentsView() : fleetView()
+  view.element.hidden = true
+  byId('view').replaceChildren(view.element)
+  live.watch(view.interest)
+  showMasthead()
+}
+
+function refresh() {
+  showMasthead()
+  if (!live.fleet) return
+  view.element.hidden = false
+  view.update(live)
+}
+
+function showMasthead() {
+  const { fleet, trouble } = live
+  const own = fleet && fleet.name !== 'default' ? fleet.name : 'minefleet'
+  document.title = `${trouble ? 'Lost · ' : ''}${view.title} · ${own}`
+  /** @type {(title: string, href: string) => HTMLElement} */
+  const link = (title, href) =>
+    h('a', { href, 'aria-current': view.title === title && 'page' }, title)
+  patch(
+    byId('pages'),
+    link('Fleet', '#/'),
+    link('Experiments', '#/experiments'),
+    outsideLink('openapi.json', 'API'),
+    flowerLink(live, '/', 'Flower'),
+  )
+  patch(byId('connection'), trouble ? 'Lost' : fleet ? 'Live' : 'Connecting')
+  document.body.classList.toggle('is-live', Boolean(fleet && !trouble))
+  document.body.classList.toggle('is-lost', Boolean(trouble))
+  const since = fleet ? ` This page shows ${moment(live.heardAt)}, and keeps trying.` : ''
+  patch(byId('lost'), trouble && [h('b', {}, 'The fleet is lost. '), trouble, since])
+  byId('lost').hidden = !trouble
+}
+
+document.addEventListener('click', async ({ target }) => {
+  const button = target instanceof Element && target.closest('[data-command]')
+  if (!(button instanceof HTMLElement) || button.ariaBusy) return
+  button.ariaBusy = 'true'
+  try {
+    await commands[button.dataset.command ?? ''](live, button.dataset.subject ?? '')
+  } catch (error) {
+    toast(messageOf(error), 'bad')
+  }
+  button.ariaBusy = null
+})
+
+document.addEventListener('keydown', (event) => {
+  const search = document.querySelector('input[type=search]')
+  const isTyping = event.target instanceof Element && event.target.closest('input, dialog')
+  if (event.key !== '/' || isTyping || !(search instanceof HTMLElement)) return
+  event.preventDefault()
+  search.focus()
+})
+
+addEventListener('hashchange', () => {
+  navigate()
+  byId('view').focus({ preventScroll: true })
+  scrollTo(0, 0)
+})
+navigate()

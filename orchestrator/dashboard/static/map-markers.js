@@ -1,0 +1,64 @@
+// What stands on the map: containers, named places, and bots with their trails.
+import { ask } from './api.js'
+import { botColour } from './colours.js'
+import { place, spaced } from './words.js'
+
+/**
+ * @import {Live} from './live.js'
+ * @import {Marker} from './map-drawing.js'
+ * @import {Footprint} from './types.js'
+ */
+
+// As the workers keep them.
+const [STRIDE, MAX_TRAIL] = [2, 400]
+
+export class Markers {
+  /** @type {Marker[]} */
+  all = []
+  /** @type {Map<string, Footprint[]>} */
+  #trails = new Map()
+
+  /** The stored trails are read once, and then lengthened from the bots' positions. */
+  async loadTrails() {
+    this.#trails = new Map(Object.entries(await ask('map/trails').catch(() => ({}))))
+  }
+
+  /** @param {Live} live */
+  update(live) {
+    this.all = []
+    for (const { block, position, dimension, contents } of live.places.containers) {
+      const items = Object.entries(contents).map(([name, count]) => `${count} ${spaced(name)}`)
+      const about = `${spaced(block)} at ${place(position)}: ${items.join(', ') || 'empty'}`
+      const at = { dimension, x: position.x + 0.5, z: position.z + 0.5 }
+      const colour = /chest|barrel/.test(block) ? '#d9a04e' : '#b4b8bf'
+      this.all.push({ kind: 'container', ...at, colour, label: '', about })
+    }
+    for (const { name, position, dimension, info } of live.places.locations) {
+      const about = `${name} at ${place(position)}${info ? `: ${info}` : ''}`
+      const at = { dimension, x: position.x + 0.5, z: position.z + 0.5 }
+      this.all.push({ kind: 'place', ...at, colour: '#ffffff', label: name, about })
+    }
+    for (const { name, vitals, online } of live.bots) {
+      if (!vitals) continue
+      const { dimension, position } = vitals
+      const trail = this.#lengthened(name, [dimension, position.x, position.z])
+      const about = `${name}${online ? '' : ', last seen'} at ${place(position)}`
+      const colour = online ? botColour(live, name) : '#98a1ad'
+      const at = { dimension, x: position.x, z: position.z }
+      this.all.push({ kind: 'bot', ...at, colour, label: name, about, trail })
+    }
+  }
+
+  /**
+   * @param {string} bot
+   * @param {Footprint} now
+   */
+  #lengthened(bot, now) {
+    const trail = this.#trails.get(bot) ?? []
+    const last = trail.at(-1)
+    if (!last || Math.hypot(last[1] - now[1], last[2] - now[2]) >= STRIDE) trail.push(now)
+    if (trail.length > MAX_TRAIL) trail.shift()
+    this.#trails.set(bot, trail)
+    return trail
+  }
+}

@@ -1,0 +1,228 @@
+// The map's panel. It keeps the bots in sight until the user moves it.
+import { h, patch } from './dom.js'
+import { draw } from './map-drawing.js'
+import { Markers } from './map-markers.js'
+import { Terrain } from './terrain.js'
+import { panel } from './widgets.js'
+import { spaced } from './words.js'
+
+const [FARTHEST, NEAREST, USUAL] = [0.02, 32, 7]
+const STEP = 1.5
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
+
+// Shared by the views, so that changing between them loads nothing again.
+const terrain = new Terrain()
+
+export class WorldMap {
+  #canvas = h('canvas', {
+    tabindex: 0,
+    role: 'application',
+    'aria-label': 'Map. The arrow keys move it, plus and minus zoom, and 0 finds the bots.',
+  })
+  #caption = h('p', 'caption')
+  #note = h('p', 'empty')
+  #dimensions = h('select', { 'aria-label': 'Dimension', hidden: true })
+  #markers = new Markers()
+  #camera = { dimension: 'overworld', x: 0, z: 0, scale: USUAL }
+  #isFollowing = true
+  #isFramed = false
+  #epoch = 0
+  #drawn = ''
+  #frame = 0
+  #subject
+
+  /** @param {string} [subject] the bot to follow, in lower case; left out, all of them */
+  constructor(subject) {
+    this.#subject = subject
+    const tools = h(
+      'div',
+      'map-tools',
+      this.#tool('+', 'Zoom in', () => this.#zoom(STEP)),
+      this.#tool('−', 'Zoom out', () => this.#zoom(1 / STEP)),
+      this.#tool('◎', 'Find the bots', () => this.#follow()),
+    )
+    const legend = ['bot', 'container', 'place'].map((kind) => h('span', `key ${kind}`, kind))
+    const body = h('div', 'map', this.#canvas, this.#note, tools, this.#caption)
+    this.element = panel('Map', body, h('span', 'legend quiet', legend), this.#dimensions)
+    this.#listen(this.#canvas)
+  }
+
+  /** @param {import('./live.js').Live} live */
+  update(live) {
+    if (!live.fleet) return
+    if (live.trouble) {
+      this.#epoch = -1
+      return
+    }
+    if (this.#epoch !== live.epoch) {
+      if (this.#epoch < 0) terrain.forget()
+      this.#epoch = live.epoch
+      this.#markers.loadTrails().then(() => this.#redraw())
+    }
+    terrain.catchUp(live.fleet.map_revision, () => this.#redraw())
+    this.#markers.update(live)
+    const { all } = this.#markers
+    const isBlank = !all.length && !terrain.sheets.size
+    const why = live.fleet.has_map ? 'The map fills in as bots see the world.' : 'The map is off.'
+    patch(this.#note, isBlank && why)
+    const dimensions = new Set([...all, ...terrain.sheets.values()].map((one) => one.dimension))
+    const options = [...dimensions].sort().map((value) => h('option', { value }, spaced(value)))
+    patch(this.#dimensions, options)
+    this.#dimensions.hidden = dimensions.size < 2
+    const scene = `${all.map(({ about, x, z }) => about + x + z)} ${terrain.sheets.size}`
+    if (scene !== this.#drawn) this.#redraw()
+    this.#drawn = scene
+  }
+
+  #redraw() {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0
+      if (!this.#canvas.clientWidth) return
+      if (this.#isFollowing) this.#keepInSight()
+      this.#dimensions.value = this.#camera.dimension
+      draw(this.#canvas, this.#camera, terrain, this.#markers.all)
+    })
+  }
+
+  /** The camera rests for as long as the bots stay well inside the picture. */
+  #keepInSight() {
+    const camera = this.#camera
+    const wanted = this.#markers.all.filter(
+      ({ kind, label }) =>
+        kind === 'bot' && (!this.#subject || label.toLowerCase() === this.#subject),
+    )
+    if (!wanted.length) return
+    const lead = wanted.find(({ dimension }) => dimension === camera.dimension) ?? wanted[0]
+    const bots = wanted.filter(({ dimension }) => dimension === lead.dimension)
+    const { clientWidth: width, clientHeight: height } = this.#canvas
+    const areInSight = bots.every(
+      ({ dimension, x, z }) =>
+        dimension === camera.dimension &&
+        Math.abs(x - camera.x) * camera.scale < 0.43 * width &&
+        Math.abs(z - camera.z) * camera.scale < 0.43 * height,
+    )
+    if (this.#isFramed && areInSight) return
+    const [xs, zs] = [bots.map(({ x }) => x), bots.map(({ z }) => z)]
+    const [west, east, north, south] = [xs, zs].flatMap((all) => [
+      Math.min(...all),
+      Math.max(...all),
+    ])
+    const fit = 0.65 * Math.min(width / (east - west), height / (south - north))
+    const scale = Math.max(FARTHEST, Math.min(USUAL, fit))
+    this.#camera = {
+      dimension: lead.dimension,
+      x: (west + east) / 2,
+      z: (north + south) / 2,
+      scale,
+    }
+    this.#isFramed = true
+  }
+
+  #follow() {
+    this.#isFollowing = true
+    this.#isFramed = false
+    this.#redraw()
+  }
+
+  /**
+   * @param {number} right in pixels
+   * @param {number} down
+   */
+  #pan(right, down) {
+    this.#camera.x += right / this.#camera.scale
+    this.#camera.z += down / this.#camera.scale
+    this.#isFollowing = false
+    this.#redraw()
+  }
+
+  /**
+   * @param {number} factor
+   * @param {number[]} [fixed] the pixel that stays where it is, from the middle
+   */
+  #zoom(factor, [right, down] = [0, 0]) {
+    this.#pan(right, down)
+    this.#camera.scale = Math.max(FARTHEST, Math.min(NEAREST, this.#camera.scale * factor))
+    this.#pan(-right, -down)
+  }
+
+  /** @param {MouseEvent} event */
+  #fromMiddle({ offsetX, offsetY }) {
+    return [offsetX - this.#canvas.clientWidth / 2, offsetY - this.#canvas.clientHeight / 2]
+  }
+
+  /**
+   * Says in the caption what lies at a pixel, and returns the marker there.
+   * @param {number[]} pixel from the middle
+   */
+  #inspect([right, down]) {
+    const { dimension, scale, ...middle } = this.#camera
+    const [x, z] = [middle.x + right / scale, middle.z + down / scale]
+    const marker = this.#markers.all.findLast(
+      (one) => one.dimension === dimension && Math.hypot(one.x - x, one.z - z) * scale < 9,
+    )
+    const [column, row] = [Math.floor(x), Math.floor(z)]
+    const top = terrain.at(dimension, column, row)
+    const ground = top
+      ? `${spaced(top.name)} at ${column}, ${top.y}, ${row}`
+      : `x ${column}, z ${row}`
+    patch(this.#caption, marker?.about ?? ground)
+    return marker
+  }
+
+  /** @param {HTMLCanvasElement} canvas */
+  #listen(canvas) {
+    let dragged = 0
+    new ResizeObserver(() => this.#redraw()).observe(canvas)
+    canvas.onpointerdown = ({ pointerId }) => {
+      dragged = 0
+      canvas.setPointerCapture(pointerId)
+    }
+    canvas.onpointermove = (event) => {
+      if (canvas.hasPointerCapture(event.pointerId)) {
+        dragged += Math.hypot(event.movementX, event.movementY)
+        if (dragged > 3) this.#pan(-event.movementX, -event.movementY)
+      }
+      const marker = this.#inspect(this.#fromMiddle(event))
+      canvas.classList.toggle('pointing', marker?.kind === 'bot')
+    }
+    canvas.onclick = (event) => {
+      const marker = this.#inspect(this.#fromMiddle(event))
+      if (dragged <= 3 && marker?.kind === 'bot') location.hash = `#/bots/${marker.label}`
+    }
+    canvas.onmouseleave = () => patch(this.#caption)
+    canvas.onwheel = (event) => {
+      // Otherwise the map would trap whoever scrolls past it.
+      if (!event.ctrlKey && document.activeElement !== canvas) return
+      event.preventDefault()
+      this.#zoom(STEP ** -Math.max(-1, Math.min(1, event.deltaY / 100)), this.#fromMiddle(event))
+    }
+    canvas.onkeydown = (event) => {
+      const { key } = event
+      if (event.ctrlKey || event.metaKey || event.altKey) return
+      if (key in ARROWS) this.#pan(ARROWS[key][0] * 48, ARROWS[key][1] * 48)
+      else if ('+=-'.includes(key)) this.#zoom(key === '-' ? 1 / STEP : STEP)
+      else if (key === '0') this.#follow()
+      else return
+      event.preventDefault()
+      this.#inspect([0, 0])
+    }
+    this.#dimensions.onchange = () => {
+      const dimension = this.#dimensions.value
+      const { x = 0, z = 0 } =
+        this.#markers.all.findLast((one) => one.dimension === dimension) ?? {}
+      this.#camera = { dimension, x, z, scale: USUAL }
+      this.#pan(0, 0)
+    }
+  }
+
+  /**
+   * @param {string} sign
+   * @param {string} name
+   * @param {() => void} onclick
+   */
+  #tool(sign, name, onclick) {
+    const button = h('button', { type: 'button', 'aria-label': name, title: name }, sign)
+    return Object.assign(button, { onclick })
+  }
+}

@@ -1,0 +1,101 @@
+// Form fields made from a JSON Schema. Values go out as typed, and the server judges them.
+import { field } from './dialogs.js'
+import { h } from './dom.js'
+import { spaced } from './words.js'
+
+/**
+ * @import {Schema} from './types.js'
+ * @typedef {{element: HTMLElement, read: () => unknown}} Control what is left blank reads undefined
+ */
+
+/**
+ * @param {Schema} schema of an object
+ * @param {boolean} [isNeeded] false when the object as a whole may be left out
+ * @returns {Control}
+ */
+export function fieldsFor({ properties = {}, required = [] }, isNeeded = true) {
+  const controls = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    ...controlFor(name, schema, isNeeded && required.includes(name)),
+  }))
+  return {
+    element: h(
+      'div',
+      'fields',
+      controls.map(({ element }) => element),
+    ),
+    read() {
+      const given = controls
+        .map(({ name, read }) => [name, read()])
+        .filter(([, value]) => value !== undefined)
+      return given.length ? Object.fromEntries(given) : undefined
+    },
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {Schema} schema
+ * @param {boolean} required
+ * @returns {Control}
+ */
+function controlFor(name, schema, required) {
+  const label = name.length > 1 ? spaced(name).replace(/^./, (first) => first.toUpperCase()) : name
+  if (schema.properties || schema.items) {
+    const { element, read } = schema.items ? listOf(schema.items) : fieldsFor(schema, required)
+    const help = h('small', 'quiet', schema.description)
+    return { element: h('fieldset', schema.type, h('legend', {}, label), element, help), read }
+  }
+  if (schema.type === 'boolean') {
+    const box = h('input', { type: 'checkbox', checked: schema.default })
+    return { element: field(label, box, schema.description), read: () => box.checked }
+  }
+  const input = inputFor(schema, required)
+  const element = field(label, input, schema.description)
+  element.classList.toggle('wide', (schema.maxLength ?? 0) > 100)
+  return { element, read: () => input.value || undefined }
+}
+
+/**
+ * @param {Schema} schema
+ * @param {boolean} required
+ */
+function inputFor({ type, minimum: min, maximum: max, ...schema }, required) {
+  const usual = schema.default === undefined ? '' : String(schema.default)
+  if (schema.enum) {
+    const options = schema.enum.map((value) => h('option', { selected: value === usual }, value))
+    return h('select', { required }, !required && !usual && h('option'), options)
+  }
+  const placeholder = usual || (required ? '' : 'optional')
+  if (type === 'integer' || type === 'number') {
+    const step = type === 'number' && 'any'
+    return h('input', { type: 'number', required, placeholder, min, max, step })
+  }
+  const text = { required, placeholder, maxlength: schema.maxLength }
+  if ((schema.maxLength ?? Infinity) > 1000 && type === 'string') return h('textarea', text)
+  return h('input', { ...text, autocomplete: 'off', autocapitalize: 'off' })
+}
+
+/**
+ * @param {Schema} schema of each entry
+ * @returns {Control}
+ */
+function listOf(schema) {
+  /** @type {Set<Control>} */
+  const entries = new Set()
+  const adder = h('button', { type: 'button', class: 'small' }, 'Add')
+  adder.onclick = () => {
+    const entry = fieldsFor(schema)
+    const remover = h('button', { type: 'button', class: 'small' }, 'Remove')
+    const row = h('div', 'listed', entry.element, remover)
+    remover.onclick = () => {
+      entries.delete(entry)
+      row.remove()
+      adder.focus()
+    }
+    entries.add(entry)
+    adder.before(row)
+    row.querySelector('select')?.focus()
+  }
+  return { element: h('div', {}, adder), read: () => [...entries].map(({ read }) => read()) }
+}

@@ -1,0 +1,59 @@
+// Numbers, times and names as people read them.
+
+/** @import {Point, Spend} from './types.js' */
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' })
+const day = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' })
+
+/** @param {string} name such as `iron_ore` or `blockType` */
+export function spaced(name) {
+  return name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase()
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${compact.format(count)} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** @param {number} cost */
+export function dollars(cost) {
+  return `$${cost.toFixed(cost && cost < 0.1 ? 4 : 2)}`
+}
+
+/**
+ * An unknown price is not a price of nothing.
+ * @param {Spend} spend
+ */
+export function costOf({ cost, unpriced_calls }) {
+  if (!unpriced_calls) return dollars(cost)
+  return cost ? `over ${dollars(cost)}` : 'unpriced'
+}
+
+/** @param {Spend} spend */
+export function tokensOf(spend) {
+  return counted(spend.input_tokens + spend.output_tokens, 'token')
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.max(0, Math.floor(seconds))
+  if (whole < 60) return `${whole} s`
+  const minutes = Math.floor(whole / 60)
+  if (minutes < 60) return `${minutes} min ${whole % 60} s`
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
+
+/** @param {Date} time */
+export function moment(time) {
+  const isToday = time.toDateString() === new Date().toDateString()
+  return isToday ? clock.format(time) : `${day.format(time)} ${clock.format(time)}`
+}
+
+/** @param {Point} point */
+export function place({ x, y, z }) {
+  return [x, y, z].map(Math.floor).join(', ')
+}

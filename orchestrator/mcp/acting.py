@@ -1,0 +1,95 @@
+"""One tool for each action, made from its definition."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+import anyio
+from anyio.to_thread import run_sync
+from mcp import types
+from mcp.server.session import ServerSession
+
+from minefleet.actions.catalogue import definitions
+from minefleet.actions.schema import inlined, schema_of
+from minefleet.errors import FleetUnavailable, MinefleetError
+from minefleet.fleet import Fleet
+from minefleet.job import Job
+from minefleet.results import Result, Status
+from minefleet.validation import Name, fold
+
+from ..remote import Request
+from ..views import obstacle
+from .replies import verdict
+
+_LOOK_SECONDS = 0.25
+_LONGEST_SILENCE = 5
+"""Some clients give up on a call that has reported nothing for a while."""
+
+
+class Sending(Request):
+    bot: Name
+    """The bot's name."""
+    urgent: bool = False
+    """Run next, ahead of the bot's queued jobs."""
+    background: bool = False
+    """Return at once with the job's id, for `job` and `cancel`."""
+
+
+def tools() -> list[types.Tool]:
+    own = inlined(Sending)["properties"]
+    found = []
+    for name, definition in definitions().items():
+        schema = schema_of(definition)
+        schema["properties"] = {"bot": own["bot"]} | schema["properties"] | own
+        schema["required"].insert(0, "bot")
+        found.append(
+            types.Tool(name=name, description=schema.pop("description"), input_schema=schema)
+        )
+    return found
+
+
+async def act(
+    fleet: Fleet, action_type: str, arguments: dict[str, Any], session: ServerSession
+) -> types.CallToolResult:
+    """A call that the client cancels or abandons takes its job with it."""
+    own = {key: value for key, value in arguments.items() if fold(key) in Sending.model_fields}
+    sending = Sending.read(own, action_type)
+    parameters = {key: value for key, value in arguments.items() if key not in own}
+    action = definitions()[action_type].read(parameters, action_type)
+    bot = await run_sync(fleet.bot, sending.bot)
+    if bot.phase in ("down", "gave_up") and not sending.background:
+        raise FleetUnavailable(f"Nothing was queued for {bot.name}. {obstacle(bot)}")
+    job = await run_sync(lambda: fleet.submit(bot.name, action, urgent=sending.urgent))
+    if sending.background:
+        return verdict(await run_sync(job.result))
+    try:
+        return verdict(await _follow(fleet, job, session))
+    except anyio.get_cancelled_exc_class():
+        with anyio.CancelScope(shield=True), suppress(MinefleetError):
+            await run_sync(job.cancel)
+        raise
+
+
+async def _follow(fleet: Fleet, job: Job, session: ServerSession) -> Result:
+    """Progress is counted in seconds: it must rise with each report, and not every job counts."""
+    began, told, told_at = time.monotonic(), "", 0.0
+    ending = asyncio.ensure_future(job)
+    try:
+        while not (await asyncio.wait([ending], timeout=_LOOK_SECONDS))[0]:
+            # The wait itself outlasts a restart of Redis.
+            with suppress(FleetUnavailable):
+                news, now = await run_sync(_news_of, fleet, job), time.monotonic()
+                if news != told or now - told_at > _LONGEST_SILENCE:
+                    await session.report_progress(round(now - began, 2), message=news)
+                    told, told_at = news, now
+        return ending.result()
+    finally:
+        ending.cancel()
+
+
+def _news_of(fleet: Fleet, job: Job) -> str:
+    result = job.result()
+    if result.status is Status.QUEUED:
+        return obstacle(fleet.bot(job.bot)) or "Queued."
+    return result.message or "Running."

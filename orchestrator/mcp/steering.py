@@ -1,0 +1,126 @@
+"""The tools beside the actions. Each is a request that knows how to answer itself."""
+
+from contextlib import suppress
+from typing import Annotated, Any, ClassVar
+
+from anyio.to_thread import run_sync
+from mcp import types
+from pydantic import Field
+
+from minefleet.actions.schema import inlined
+from minefleet.errors import StillRunning
+from minefleet.fleet import Fleet
+from minefleet.validation import Name, NoBoolean
+
+from ..remote import GoalRequest, MemoryQuery, Request, StopRequest
+from .replies import reply, verdict
+
+_STOPPING_SECONDS = 30
+
+
+class _Tool(Request):
+    only_reads: ClassVar[bool] = True
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        raise NotImplementedError
+
+
+class Status(_Tool):
+    """List the bots: whether each is in the game, its queue, running job, goal and spend."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        # The Redis URL holds a password.
+        return reply(fleet.status().model_dump(include={"name", "bots", "urls", "server"}))
+
+
+class State(_Tool):
+    """A bot's position, health, food, inventory and the mobs near it. It does not wait."""
+
+    bot: Name
+    """The bot's name."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(fleet.state(self.bot))
+
+
+class Memory(_Tool, MemoryQuery):
+    """Read or search a bot's memory: thoughts, decisions, results, events and chat."""
+
+    bot: Name
+    """The bot's name."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(self.run(fleet, self.bot))
+
+
+class Places(_Tool):
+    """List the named places, and the containers that bots have opened with what they held."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"locations": fleet.locations(), "containers": fleet.containers()})
+
+
+class Job(_Tool):
+    """A job's result, or its progress so far."""
+
+    id: Name
+    """The job's id."""
+    wait_seconds: Annotated[float, Field(ge=0, le=50), NoBoolean] = 0
+    """Wait this long for it to end."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        job = fleet.job(self.id)
+        with suppress(StillRunning):
+            job.wait(self.wait_seconds)
+        return verdict(job.result())
+
+
+class Cancel(_Tool):
+    """Cancel a job, queued or running."""
+
+    only_reads = False
+
+    id: Name
+    """The job's id."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        job = fleet.job(self.id)
+        job.cancel()
+        return reply(job.wait(_STOPPING_SECONDS))
+
+
+class Stop(_Tool, StopRequest):
+    """End the goals and the running jobs of some bots or of all, and clear their queues."""
+
+    only_reads = False
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"cancelled": self.run(fleet)})
+
+
+class Think(_Tool, GoalRequest):
+    """Give bots a goal that they pursue by themselves. It returns at once; `status` follows it."""
+
+    only_reads = False
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        goal = self.run(fleet)
+        return reply(goal.summary(goal.team[0]))
+
+
+_TOOLS = {tool.__name__.lower(): tool for tool in _Tool.__subclasses__()}
+
+
+def tools() -> list[types.Tool]:
+    found = []
+    for name, tool in _TOOLS.items():
+        schema, hints = inlined(tool), types.ToolAnnotations(read_only_hint=tool.only_reads)
+        description = schema.pop("description")
+        found.append(
+            types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
+        )
+    return found
+
+
+async def steer(fleet: Fleet, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    return await run_sync(_TOOLS[name].read(arguments, name).answer, fleet, abandon_on_cancel=True)
