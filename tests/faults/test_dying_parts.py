@@ -125,14 +125,16 @@ def test_a_second_worker_stands_by_and_takes_over_from_a_frozen_one(stage, theat
             os.kill(first, signal.SIGSTOP)
             assert running.wait(120).status == "interrupted"
             assert_went_on(stage, queued)
-            os.kill(first, signal.SIGCONT)
+            with suppress(ProcessLookupError):
+                os.kill(first, signal.SIGCONT)
             log = theatre.home / "logs" / f"worker-{stage.alice}.log"
             until(lambda: "Standing by" in log.read_text())
             stage.succeeds("observe")
             assert stage.fleet.bot(stage.alice).worker_pid == second.pid
         finally:
-            os.kill(first, signal.SIGCONT)
             second.terminate()
+            with suppress(ProcessLookupError):
+                os.kill(first, signal.SIGCONT)
 
 
 def test_a_frozen_worker_answers_its_caller_leaves_the_game_and_is_replaced(stage):

@@ -84,13 +84,14 @@ def _hand_over(work: Work, receiver: Entity, names: tuple[str, ...], count: int)
     while look()[1][receiver.name] < thrown and time.monotonic() < give_up:
         resumed(body.pause)(0.1)
     lying, takers = look()
-    # When only a part of a stack fits, the server names no taker. The stack just shrinks.
-    unaccounted = max(0, thrown - takers.total() - sum(drop.count for drop in lying))
-    in_part = unaccounted if lying and _is_alone_by(work, receiver, lying[0].position) else 0
+    in_part = 0
     if lying:
+        could_take = _is_alone_by(work, receiver, lying[0].position)
         leftovers.expect(hand)
         leftovers.finish()
-        takers = look()[1]
+        lying, takers = look()
+        # When only a part of a stack fits, the server says nothing. Less just comes back.
+        in_part = could_take * max(0, thrown - takers.total() - sum(one.count for one in lying))
     del work.data["in_the_air"]
     handed = min(thrown, takers[receiver.name] + in_part)
     return handed, min(thrown - handed, takers[work.link.username])
