@@ -11,7 +11,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo test test-python test-world test-versions test-server chaos partition soak lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-server chaos partition soak lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -21,6 +21,9 @@ install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if
 
 demo: .venv/.installed ## Watch three bots think, mine, smelt and store iron
 	@$(BIN)/minefleet demo
+
+experiment: .venv/.installed ## Compare one bot with two in 18 trials, and write a report
+	@$(BIN)/minefleet experiment run config/experiments/first.toml --parallel 2
 
 test: test-python test-world ## Run all tests
 	@PYTHONPATH=tests $(BIN)/python -m support.browser
@@ -45,6 +48,9 @@ partition: .venv/.installed-dev install ## Cut a worker off from the network for
 
 soak: .venv/.installed-dev install ## Watch the memory of a busy fleet for 30 minutes
 	PYTHONPATH=tests $(BIN)/python -m chaos.soak $(ARGS)
+
+resume: .venv/.installed-dev install ## Kill an experiment of 18 trials halfway, and resume it
+	PYTHONPATH=tests $(BIN)/python -m experiments.killing
 
 lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and JavaScript
 	$(BIN)/ruff check

@@ -229,6 +229,8 @@ class FleetSettings(SharedSettings):
     redis_url: str | None = Field(default=None, repr=False)
     """Left out, a Redis is started."""
     world: WorldSettings = WorldSettings()
+    orchestrator: bool = True
+    """False leaves the goals to a process of the user's, such as `minefleet think`."""
     workers: bool = True
     """False leaves the bots to `minefleet worker`, on other machines or in containers."""
     flower: bool = True

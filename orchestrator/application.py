@@ -34,6 +34,7 @@ _MODULES = {
     "bridge": "bridge",
     "mcp": "mcp",
     "doctor": "doctor",
+    "experiment": "experiment",
 }
 """Each command is the function of its name in this module of `commands`."""
 
@@ -60,7 +61,10 @@ def _application(wanted: str) -> typer.Typer:
     for name in [wanted] if wanted in _MODULES else _MODULES:
         module = import_module(f".commands.{_MODULES[name]}", __package__)
         settings = getattr(module, "CONTEXT_SETTINGS", None)
-        app.command(name, context_settings=settings)(getattr(module, name))
+        if isinstance(command := getattr(module, name), typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, context_settings=settings)(command)
     return app
 
 

@@ -10,8 +10,8 @@ from celery.exceptions import Ignore, SecurityWarning
 
 from minefleet.actions.catalogue import all_definitions
 from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
+from minefleet.store.consuming import PromptConsumer, tolerate_malformed_messages
 
-from .consuming import PromptConsumer, tolerate_malformed_messages
 from .lease import Lease
 from .performer import Performer
 from .runner import Runner, UnknownJob

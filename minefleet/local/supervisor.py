@@ -126,7 +126,8 @@ class Supervisor:
         for goal in goals_of(self._settings.model_copy(update={"bots": enrolled})):
             if not goals.same_as(goal):
                 goals.give(goal)
-        self._add("thinking", partial(self._run, "thinking", "orchestrator.thinking"))
+        if self._settings.orchestrator:
+            self._add("thinking", partial(self._run, "thinking", "orchestrator.thinking"))
 
     def _start_web_pages(self, roster: Roster) -> None:
         settings, web = self._settings, self._settings.web

@@ -61,6 +61,9 @@ GoalText = Annotated[str, Field(max_length=MAX_GOAL_LENGTH), NotBlank]
 Persona = Annotated[str, Field(max_length=4000)]
 ModelName = Annotated[str, Field(max_length=300), NotBlank]
 PolicyName = Annotated[str, Field(max_length=1000), AfterValidator(_policy_name)]
+BlockedActions = Annotated[
+    tuple[Annotated[str, AfterValidator(_action_type)], ...], BeforeValidator(_comma_separated)
+]
 _Dollars = Annotated[float, Field(ge=0, le=1_000_000), NoBoolean]
 
 
@@ -116,9 +119,7 @@ class GoalOptions(Limits):
     persona: Persona = ""
     prompts: Path | None = None
     """A folder of templates that replace the built-in ones of the same names."""
-    blocked_actions: Annotated[
-        tuple[Annotated[str, AfterValidator(_action_type)], ...], BeforeValidator(_comma_separated)
-    ] = ()
+    blocked_actions: BlockedActions = ()
     planning: bool = True
     memory_tokens: Annotated[int, Field(ge=200, le=100_000), NoBoolean] = 1200
     """How much of a prompt the memory may take."""

@@ -15,6 +15,7 @@ from .standing import Progress, Standing
 
 MOST_FOR_ALL_PAIRS = 6
 """With more conditions than this, each is compared with the first alone."""
+_SLOW_TICKS = 18
 
 
 class Score(Record):
@@ -200,6 +201,11 @@ def _cautions(standing: Standing, scores: Sequence[Score]) -> list[str]:
         cautions.append(
             f"Scored trials that the experiment file no longer lists are left out: {dropped}. "
             "They are still in trials.jsonl."
+        )
+    if slow := sum((one.tick_rate or _SLOW_TICKS) < _SLOW_TICKS for one in scored):
+        cautions.append(
+            f"In {slow} of {len(scored)} trials the server made under {_SLOW_TICKS} of its 20 "
+            "ticks a second, so times are too long. Lower --parallel, or use a quieter machine."
         )
     for part in ("minefleet", "minecraft"):
         if len(versions := {one.versions[part] for one in scored if part in one.versions}) > 1:

@@ -24,7 +24,7 @@ class Plot:
 
 def plot(attempts: Sequence[Attempt], *, solved: bool) -> Plot:
     """The mean of the trials' progress, or the share `solved`. An ended trial keeps its value."""
-    longest = max(1.0, *(attempt.seconds for attempt in attempts)) * 1.04
+    longest = max(1.0, *(attempt.seconds for attempt in attempts))
     step = next((s for s in _CLOCK_STEPS if longest / s <= 5), 3600 * math.ceil(longest / 18000))
     end = step * math.ceil(longest / step)
     curves: dict[str, list[Sequence[tuple[float, float]]]] = defaultdict(list)

@@ -1,12 +1,14 @@
 """An experiment's results folder. It holds all that is needed to report on it, or to go on."""
 
+import itertools
 import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+from filelock import FileLock
 from pydantic import ValidationError
 
 from minefleet.errors import BadInput, NewerFormat, SetupError
@@ -23,8 +25,16 @@ _T = TypeVar("_T")
 class _Heading(Record):
     format: int = FORMAT
     progress: Progress
+    attempts: int
+    has_report: bool
     control: Control
     outline: Outline
+
+
+class _Place(NamedTuple):
+    attempt: Attempt
+    path: Path
+    offset: int
 
 
 class Folder:
@@ -35,7 +45,9 @@ class Folder:
         self.unscored = self.path / "unscored.jsonl"
         self.table = self.path / "trials.csv"
         self.report = self.path / "report.html"
-        self._written: set[int] | None = None
+        self._lock = self.path / ".lock"
+        self._at: dict[int, _Place] = {}
+        self._ends: dict[Path, int] = {}
 
     def exists(self) -> bool:
         return self.heading.exists()
@@ -46,19 +58,26 @@ class Folder:
 
     def standing(self) -> Standing:
         heading = self._read_heading()
-        by_number = {attempt.number: attempt for attempt, _ in self._lines()}
-        if gaps := set(range(len(by_number))) - by_number.keys():
+        self._index()
+        count = max(heading.attempts, next(n for n in itertools.count() if n not in self._at))
+        if gaps := set(range(count)) - self._at.keys():
             raise BadInput(
                 f"Attempt {min(gaps)} is missing from the .jsonl files in {self.path}. "
                 "Put it back, or start anew with --name."
             )
-        attempts = [by_number[number] for number in range(len(by_number))]
+        attempts = [self._at[number].attempt for number in range(count)]
         return Standing(
             heading.outline, heading.control.model_copy(update={"claims": ()}), attempts
         )
 
     def details(self) -> Iterator[tuple[Attempt, Detail]]:
-        return ((attempt, Detail.model_validate(fields)) for attempt, fields in self._lines())
+        return ((attempt, self.detail(attempt)) for attempt in self.standing().attempts)
+
+    def detail(self, attempt: Attempt) -> Detail:
+        place = self._at[attempt.number]
+        with place.path.open("rb") as file:
+            file.seek(place.offset)
+            return Detail.model_validate(json.loads(file.readline()))
 
     def check_owner(self, standing: Standing) -> None:
         if self.exists() and self._read_heading().control.created_at != standing.control.created_at:
@@ -66,32 +85,59 @@ class Folder:
                 f"{self.path} holds the results of another experiment. Choose another --output."
             )
 
-    def write(self, standing: Standing, detail: Callable[[Attempt], Detail]) -> None:
-        """Adds the attempts that it lacks, and brings the other files up to date."""
+    def is_level_with(self, standing: Standing) -> bool:
+        heading = self._read_heading() if self.exists() else None
+        return bool(
+            heading
+            and heading.has_report
+            and (heading.control.queued_at, heading.attempts)
+            == (standing.control.queued_at, len(standing.attempts))
+        )
+
+    def prepare(self) -> None:
         with self._explained():
             self.path.mkdir(parents=True, exist_ok=True)
-            if self._written is None or not (self.exists() and self.scored.exists()):
-                self.check_owner(standing)
-                for path in (self.scored, self.unscored):
-                    _drop_torn_line(path)
-                self._written = {attempt.number for attempt, _ in self._lines()}
-            # Forgotten meanwhile, so that the files are read again after a write that failed.
-            written, self._written = self._written, None
+            self._lock.touch()
+
+    def write(
+        self, standing: Standing, detail: Callable[[Attempt], Detail], *, with_report: bool = False
+    ) -> None:
+        """Adds the attempts that it lacks, and brings the other files up to date."""
+        self.prepare()
+        # The lab and `report` may both be at it.
+        with self._explained(), FileLock(self._lock):
+            self.check_owner(standing)
+            for path in (self.scored, self.unscored):
+                path.touch()
+            self._index()
+            shared = [attempt for attempt in standing.attempts if attempt.number in self._at]
+            if any(one.finished_at != self._at[one.number].attempt.finished_at for one in shared):
+                raise BadInput(
+                    f"{self.path} holds other trials than Redis. Choose another --output."
+                )
+            if len(self._at) > len(shared):
+                return
+            for path, end in self._ends.items():
+                # What follows was torn by a crash, and is written again.
+                os.truncate(path, end)
             for attempt in standing.attempts:
-                if attempt.number not in written:
+                if attempt.number not in self._at:
                     self._append(attempt, detail(attempt))
-                    written.add(attempt.number)
-            at_rest = Standing(standing.outline, standing.control, standing.attempts)
+            replace(self.table, as_csv(standing))
+            if with_report:
+                from .report import render
+
+                replace(
+                    self.report, render(standing, ((one, detail(one)) for one in standing.current))
+                )
             heading = _Heading(
-                progress=at_rest.progress(), control=standing.control, outline=standing.outline
+                progress=Standing(standing.outline, standing.control, standing.attempts).progress(),
+                attempts=len(standing.attempts),
+                has_report=with_report,
+                control=standing.control,
+                outline=standing.outline,
             )
             replace(self.heading, heading.model_dump_json(indent=2))
-            replace(self.table, as_csv(standing))
-            self._written = written
-
-    def write_report(self, html: str) -> None:
-        with self._explained():
-            replace(self.report, html)
 
     def _append(self, attempt: Attempt, detail: Detail) -> None:
         fields = attempt.model_dump(mode="json") | detail.model_dump(mode="json")
@@ -104,14 +150,23 @@ class Folder:
     def _read_heading(self) -> _Heading:
         return _checked(_Heading.model_validate, read_json(self.heading), str(self.heading))
 
-    def _lines(self) -> Iterator[tuple[Attempt, dict[str, Any]]]:
-        for path in filter(Path.exists, (self.scored, self.unscored)):
-            with path.open(encoding="utf-8-sig", errors="replace") as lines:
-                for number, line in enumerate(lines, 1):
-                    if line.strip() and not _is_torn(line):
-                        fields = parse_json(line, str(path), line=number)
-                        where = f"{path}, line {number}"
-                        yield _checked(Attempt.model_validate, fields, where), fields
+    def _index(self) -> None:
+        """Reads the lines that are new since the last time."""
+        paths = list(filter(Path.exists, (self.scored, self.unscored)))
+        if any(path not in paths or path.stat().st_size < end for path, end in self._ends.items()):
+            self._at, self._ends = {}, {}
+        for path in paths:
+            with path.open("rb") as file:
+                file.seek(self._ends.setdefault(path, 0))
+                for line in file:
+                    if not line.endswith(b"\n"):
+                        break
+                    if line.strip():
+                        where = f"{path}, from byte {self._ends[path]}"
+                        fields = parse_json(line.decode("utf-8-sig", "replace"), where)
+                        attempt = _checked(Attempt.model_validate, fields, where)
+                        self._at[attempt.number] = _Place(attempt, path, self._ends[path])
+                    self._ends[path] += len(line)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -142,21 +197,3 @@ def _checked(validate: Callable[[Any], _T], fields: Any, where: str) -> _T:
         return validate(fields)
     except ValidationError:
         raise BadInput(f"{where} is damaged, or is not minefleet's. Restore it.") from None
-
-
-def _is_torn(line: str) -> bool:
-    """A crash, or a writer at work, leaves a last line without its end."""
-    if line.endswith("\n"):
-        return False
-    try:
-        json.loads(line)
-    except ValueError:
-        return True
-    return False
-
-
-def _drop_torn_line(path: Path) -> None:
-    """Redis still has that attempt, and it is written again."""
-    path.touch()
-    with path.open("r+b") as file:
-        file.truncate(sum(len(line) for line in file if line.endswith(b"\n")))

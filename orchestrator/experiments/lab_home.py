@@ -9,9 +9,28 @@ from filelock import FileLock
 from minefleet.errors import NewerFormat
 from minefleet.files import read_json, write_private
 from minefleet.local.home import Home
+from minefleet.local.processes import LOOPBACK, is_alive
+from minefleet.state import Record
 
 from .folder import Folder
 from .records import FORMAT
+
+
+class Opening(Record):
+    """What a lab is started with."""
+
+    home: Path
+    redis_url: str | None
+    """Without one, it starts a Redis."""
+    name: str
+    flower: bool
+
+
+class Request(Record):
+    """What a running lab is asked for."""
+
+    parallel: int
+    variables: dict[str, dict[str, str]]
 
 
 class LabHome(Home):
@@ -24,10 +43,21 @@ class LabHome(Home):
     def create(self) -> None:
         self.outer.create()
         super().create()
+        (self.path / ".gitignore").write_text("*\n")
+
+    def is_running(self) -> bool:
+        """Without touching the lock, since onlookers ask all the time."""
+        lab = self.read().processes.get("supervisor")
+        return lab is not None and is_alive(lab)
 
     def door(self) -> FileLock:
         """Held to submit an experiment, and to close the lab, so that the two never cross."""
         return FileLock(self.path / "door")
+
+    def flower_url(self) -> str | None:
+        record = self.read()
+        is_there = "flower" in record.processes and self.is_running()
+        return f"http://{LOOPBACK}:{record.ports['flower']}" if is_there else None
 
     def folders(self) -> dict[str, Folder]:
         """The results folder of each experiment that was run from this home."""

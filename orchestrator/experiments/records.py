@@ -97,6 +97,8 @@ class Verdict(Usage):
     failed_jobs: dict[str, int] = {}
     """By their codes."""
     deaths: int = 0
+    tick_rate: float | None = None
+    """The server's ticks a second while the world ran. Below 20, its machine was too busy."""
     curve: tuple[tuple[float, float], ...] = ()
     """The seconds and the progress at each change."""
     versions: dict[str, str] = {}

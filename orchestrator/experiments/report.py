@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from statistics import median
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
@@ -93,5 +94,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals["say"] = wording
+    templates.globals |= {"say": wording, "median": median}
     return templates

@@ -8,6 +8,8 @@ for progress in shelf.experiments():
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.settings import DEFAULT_FLEET
@@ -19,6 +21,9 @@ from .standing import Progress, Standing
 from .store import Experiments, UnknownExperiment
 
 __all__ = ["Progress", "Shelf", "UnknownExperiment"]
+
+_Place = tuple[str, str]
+"""A Redis URL and a fleet's name."""
 
 
 class Shelf:
@@ -32,13 +37,15 @@ class Shelf:
     ) -> None:
         self.lab = LabHome(home)
         self._given = (redis_url, name) if redis_url else None
+        self._known: dict[_Place, dict[str, Standing]] = {}
 
     def experiments(self) -> list[Progress]:
         """The open ones first, and the latest first among equals."""
         found: dict[str, Progress] = {}
-        for url, fleet in self._places():
-            with self._store(url, fleet) as store:
-                found = {one.outline.name: one.progress() for one in store.standings()} | found
+        for place in self._places():
+            with self._store(place) as store:
+                standings = [self._truthful(place, one) for one in store.standings()]
+                found = {one.outline.name: one.progress() for one in standings} | found
         for name, folder in self.lab.folders().items():
             # One damaged folder must not hide the others. Asked for by name, it is explained.
             with suppress(BadInput):
@@ -48,37 +55,61 @@ class Shelf:
 
     def standing(self, name: str) -> Standing:
         """Raises UnknownExperiment."""
-        for url, fleet in self._places():
-            with self._store(url, fleet) as store:
+        for place in self._places():
+            with self._store(place) as store:
                 if standing := store.find(name):
-                    return standing
+                    return self._truthful(place, standing)
         return self._folder(name).standing()
 
     def report_html(self, name: str) -> str:
         """A whole page, with its styles inline and no script. Raises UnknownExperiment."""
         from .report import render
 
-        for url, fleet in self._places():
-            with self._store(url, fleet) as store:
+        for place in self._places():
+            with self._store(place) as store:
                 if standing := store.find(name):
-                    return render(standing, store.details(standing))
+                    return render(self._truthful(place, standing), store.details(standing))
         folder = self._folder(name)
         return render(folder.standing(), folder.details())
+
+    def folder_for(self, name: str) -> Folder:
+        """Where its results have gone so far, or else where they go by default."""
+        known = self.lab.folders().get(name)
+        return known if known and known.path.is_dir() else Folder(Path("results", name))
+
+    def export(self, source: str | Folder, output: Path | None) -> tuple[Standing, Folder]:
+        """Writes the records and the report of an experiment, given by its name or its folder."""
+        for place in self._places() if isinstance(source, str) else ():
+            with self._store(place) as store:
+                if standing := store.find(str(source)):
+                    target = Folder(output) if output else self.folder_for(str(source))
+                    standing = self._truthful(place, standing)
+                    target.write(standing, store.detail, with_report=True)
+                    return standing, target
+        origin = source if isinstance(source, Folder) else self._folder(source)
+        standing, target = origin.standing(), Folder(output) if output else origin
+        target.write(standing, origin.detail, with_report=True)
+        return standing, target
 
     def _folder(self, name: str) -> Folder:
         if (folder := self.lab.folders().get(name)) and folder.exists():
             return folder
         raise UnknownExperiment(name, [one.name for one in self.experiments()])
 
-    def _places(self) -> list[tuple[str, str]]:
+    def _truthful(self, place: _Place, standing: Standing) -> Standing:
+        """The Redis of a killed lab lives on, and takes a while to miss its runners."""
+        is_orphan = place != self._given and not self.lab.is_running()
+        return replace(standing, has_runners=False) if is_orphan else standing
+
+    def _places(self) -> list[_Place]:
         record = self.lab.read()
         own = (record.redis_url, record.name) if record.processes and record.redis_url else None
         return list(dict.fromkeys(filter(None, (own, self._given))))
 
     @contextmanager
-    def _store(self, url: str, fleet: str) -> Iterator[Experiments]:
-        with closing(Database(url, fleet)) as database:
+    def _store(self, place: _Place) -> Iterator[Experiments]:
+        with closing(Database(*place)) as database:
             # The home's own Redis runs only while there is work. Then the folders tell.
-            excused = () if (url, fleet) == self._given else (FleetUnavailable,)
+            excused = () if place == self._given else (FleetUnavailable,)
             with suppress(*excused), database.explained():
-                yield Experiments(database)
+                yield Experiments(database, self._known.setdefault(place, {}))

@@ -71,6 +71,11 @@ class Standing:
     has_runners: bool = False
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
+    def inherit(self, twin: "Standing") -> None:
+        """Spares the sums, from a standing with the same control and the same attempts."""
+        for name in {"digests", "current", "faults", "states"} & vars(twin).keys():
+            vars(self)[name] = vars(twin)[name]
+
     @cached_property
     def digests(self) -> tuple[dict[str, str], dict[str, str]]:
         tasks, conditions = self.outline.tasks, self.outline.conditions

@@ -27,13 +27,13 @@ class UnknownExperiment(BadInput):
 
 
 class Experiments:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, known: dict[str, Standing] | None = None) -> None:
+        """Attempts are only ever added, so what was fetched once is kept in `known`."""
         self.database = database
         self._redis = database.redis
         self._keys = database.keys
         self._lock = threading.Lock()
-        self._known: dict[str, Standing] = {}
-        """Attempts only grow in number, so each is fetched once."""
+        self._known = {} if known is None else known
 
     def names(self) -> list[str]:
         """In the order of the line."""
@@ -66,7 +66,7 @@ class Experiments:
                 control = Control.model_validate_json(text)
                 if not known or known.control.queued_at == control.queued_at:
                     break
-            self._known[name] = Standing(
+            self._known[name] = standing = Standing(
                 known.outline if known else Outline.model_validate_json(outline[0]),
                 control,
                 [*attempts, *map(Attempt.model_validate_json, newer)],
@@ -74,7 +74,9 @@ class Experiments:
                 has_runners=any(time[0] - seen < LEASE_SECONDS for _, seen in runners),
                 now=_moment(time),
             )
-            return self._known[name]
+            if known and known.control == control and not newer:
+                standing.inherit(known)
+            return standing
 
     def detail(self, attempt: Attempt) -> Detail:
         text = self._redis.hget(self._key(attempt.experiment, "details"), attempt.number)
@@ -105,7 +107,7 @@ class Experiments:
         self._redis.transaction(write, self._key(name, "control"))
 
     def restore(self, past: Standing, records: Iterable[tuple[Attempt, Detail]]) -> None:
-        """Takes over what a results folder holds. The experiment appears last, and whole."""
+        """Takes over what a results folder holds. Nothing of it runs until it is submitted."""
         name = past.outline.name
         self.forget(name)
         for attempt, detail in records:
@@ -114,7 +116,7 @@ class Experiments:
         for attempt in past.attempts:
             writes.rpush(self._key(name, "attempts"), attempt.model_dump_json())
         self._write_head(writes, past.outline, past.control.model_copy(update={"claims": ()}))
-        writes.zadd(self._keys.experiments("line"), {name: self._redis.time()[0]}).execute()
+        writes.execute()
 
     def forget(self, name: str) -> None:
         writes = self._redis.pipeline().zrem(self._keys.experiments("line"), name)

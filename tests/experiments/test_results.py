@@ -85,8 +85,8 @@ def test_dropping_a_seed_from_the_file_is_owned_up_to(store, study):
 
 def test_plots_show_the_mean_over_time(study):
     scored = [attempt for attempt in study.attempts if attempt.is_scored]
-    assert plot(scored, solved=False).lines["a"] == [(0, 0), (0.125, 0.5), (0.25, 1)]
-    assert plot(scored, solved=True).lines["b"] == [(0, 0), (0.75, 1 / 7)]
+    assert plot(scored, solved=False).lines["a"] == [(0, 0), (67 / 400, 0.5), (133 / 400, 1)]
+    assert plot(scored, solved=True).lines["b"] == [(0, 0), (1, 1 / 7)]
 
 
 def test_pandas_reads_the_records_and_no_cell_is_a_formula(folder):
@@ -101,7 +101,8 @@ def test_pandas_reads_the_records_and_no_cell_is_a_formula(folder):
 def test_a_line_that_a_crash_tore_is_written_again(store, study, folder):
     whole = folder.unscored.read_bytes()
     folder.unscored.write_bytes(whole[:50])
-    assert len(Folder(folder.path).standing().attempts) == 15
+    with pytest.raises(BadInput, match="Attempt 15 is missing"):
+        Folder(folder.path).standing()
     Folder(folder.path).write(study, store.detail)
     assert folder.unscored.read_bytes() == whole
 

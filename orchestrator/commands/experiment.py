@@ -1,0 +1,281 @@
+"""`experiment` and its subcommands."""
+
+import secrets
+import signal
+import sys
+import tempfile
+import time
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from minefleet.errors import BadInput
+
+from ..experiments import views
+from ..experiments.analysis import analyse
+from ..experiments.folder import Folder
+from ..experiments.following import follow, watch
+from ..experiments.runners import MAX_RUNNERS, Runners
+from ..experiments.shelf import Progress, Shelf, UnknownExperiment
+from ..experiments.standing import Standing
+from ..experiments.store import refuse_changes
+from ..experiments.submitting import opened, shared_redis, submit
+from ..foreground import interrupt_once
+from ..output import FAILED, AsJson, note, print_json, say
+
+experiment = Typer(
+    help="Compare models, prompts and team sizes. One file goes in, and a report comes out.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+_Name = Annotated[
+    str | None, Argument(metavar="[NAME]", help="Its name or its file. Left out, the only one.")
+]
+_Parallel = Annotated[
+    int, Option(metavar="N", min=0, max=MAX_RUNNERS, help="Trials at a time on this machine.")
+]
+_Output = Annotated[
+    Path | None, Option("--output", "-o", metavar="FOLDER", help="Left out, results/NAME.")
+]
+
+
+@experiment.command()
+def run(
+    file: Annotated[Path, Argument(metavar="FILE.toml")],
+    parallel: _Parallel = 1,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Print the trials and the worst-case time, and run none.")
+    ] = False,
+    detach: Annotated[bool, Option("--detach", "-d", help="Return once it is queued.")] = False,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="Run it under another name.")
+    ] = None,
+    output: _Output = None,
+    retry_lost: Annotated[
+        bool, Option("--retry-lost", help="Try again the trials that were lost for good.")
+    ] = False,
+    flower: Annotated[bool, Option(help="Start Flower, unless a shared Redis is used.")] = True,
+    as_json: AsJson = False,
+) -> None:
+    """Run an experiment, or go on with it. The terminal may be closed; Ctrl-C cancels."""
+    from ..experiments.checking import check, variables_for
+    from ..experiments.design import read_experiment
+    from ..experiments.preview import preview
+
+    design, shelf = read_experiment(file, name), _shelf()
+    is_shared = shared_redis()[0] is not None
+    if not (parallel or is_shared):
+        raise BadInput("--parallel 0 leaves the trials to other machines. Set MINEFLEET_REDIS_URL.")
+    check(design, runs_here=parallel > 0 and not dry_run)
+    outline, folder = design.outline(), _folder(shelf, design.name, output)
+    if dry_run:
+        past = folder.standing() if folder.exists() else None
+        with suppress(UnknownExperiment):
+            past = shelf.standing(design.name) if is_shared or not output else past
+        if past:
+            refuse_changes(past, outline)
+            pardoned = len(past.attempts) if retry_lost else past.control.pardoned
+            control = past.control.model_copy(update={"pardoned": pardoned})
+            past = replace(past, outline=outline, control=control)
+        preview(design, past, parallel, as_json)
+        return
+    options = {"flower": flower and not is_shared, "retry_lost": retry_lost}
+    variables = variables_for(design)
+    standing = submit(shelf.lab, outline, folder, parallel=parallel, variables=variables, **options)
+    try:
+        _announce(shelf, standing.progress(), folder)
+        if detach:
+            if as_json:
+                print_json(standing.progress())
+            return
+        standing = follow(shelf, standing, folder)
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        with opened(shelf.lab) as store:
+            store.cancel(design.name)
+        note("Cancelled. The finished trials are kept: run the same command to go on.")
+        raise
+    _show_report(standing, folder, as_json)
+    progress = standing.progress()
+    if progress.succeeded + progress.failed < progress.total:
+        raise Exit(FAILED)
+
+
+@experiment.command()
+def status(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Left out, all of them.")] = None,
+    live: Annotated[
+        bool, Option("--follow", "-f", help="Keep it up to date until nothing runs any more.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show how far the experiments have come."""
+    shelf = _shelf()
+
+    def look() -> list[Progress]:
+        return [shelf.standing(_meant(shelf, name)).progress()] if name else shelf.experiments()
+
+    if live:
+        watch(look)
+    if as_json:
+        print_json({"experiments": look(), "urls": {"flower": shelf.lab.flower_url()}})
+        return
+    for progress in (found := look()):
+        for line in views.progress_lines(progress):
+            say(line)
+    if not found:
+        say("There are no experiments. Start one with `minefleet experiment run FILE.toml`.")
+    elif url := shelf.lab.flower_url():
+        say(f"Flower: {url}")
+
+
+@experiment.command()
+def report(
+    name: Annotated[
+        str | None,
+        Argument(
+            metavar="[NAME]", help="Its name, file or results folder. Left out, the only one."
+        ),
+    ] = None,
+    output: _Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the results, and write them as an HTML page, JSON Lines and CSV."""
+    shelf = _shelf()
+    source = Folder(name) if name and Folder(name).exists() else _meant(shelf, name)
+    standing, folder = shelf.export(source, output)
+    _show_report(standing, folder, as_json)
+
+
+@experiment.command()
+def cancel(name: _Name = None, as_json: AsJson = False) -> None:
+    """Stop an experiment. Its finished trials are kept, and running its file again goes on."""
+    shelf = _shelf()
+    name = _meant(shelf, name, only_open=True)
+    if was_open := shelf.standing(name).is_open:
+        with opened(shelf.lab) as store:
+            store.cancel(name)
+            while (standing := store.find(name)) and standing.control.claims:
+                store.bury(standing)
+                time.sleep(0.2)
+    if as_json:
+        print_json({"name": name, "cancelled": was_open})
+    else:
+        say(f"{name} is cancelled." if was_open else f"{name} was not running.")
+
+
+@experiment.command()
+def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Drop an experiment that is over from Redis and from the list. Its files stay."""
+    shelf = _shelf()
+    name = _meant(shelf, name)
+    if shelf.standing(name).is_open:
+        raise BadInput(f"{name} is not over. First run `minefleet experiment cancel {name}`.")
+    with opened(shelf.lab) as store:
+        store.forget(name)
+        shelf.lab.note_folder(name, None)
+    say(f"{name} is forgotten.")
+
+
+@experiment.command()
+def runner(parallel: _Parallel = 1) -> None:
+    """Take trials from MINEFLEET_REDIS_URL until stopped. For further machines."""
+    from minefleet.local import toolchain
+    from minefleet.local.launch import end_parts
+    from minefleet.local.parts import Parts
+    from minefleet.store.database import Database
+
+    (url, fleet), lab, parts = shared_redis(), _shelf().lab, Parts()
+    if not url or not parallel:
+        raise BadInput("A runner needs MINEFLEET_REDIS_URL, and --parallel 1 or more.")
+    with closing(Database(url, fleet)) as database:
+        database.check_format()
+    toolchain.require(toolchain.REDIS)
+    toolchain.node_command()
+    lab.create()
+    mark = secrets.token_hex(3)
+    (logs := lab.path / "logs" / mark).mkdir()
+    interrupt_once()
+    with tempfile.TemporaryDirectory(prefix="minefleet-") as scratch, suppress(KeyboardInterrupt):
+        try:
+            Runners(parts, url, fleet, mark, Path(scratch), logs).grow_to(parallel)
+            note(f"Taking trials, {parallel} at a time, with logs in {logs}. Stop with Ctrl-C.")
+            while True:
+                parts.restart_the_dead()
+                time.sleep(0.5)
+        finally:
+            end_parts(parts.ids())
+            parts.close()
+
+
+@experiment.command("import")
+def import_(
+    file: Annotated[Path, Argument(metavar="FILE", help="MineCollab's JSON or MineLand's YAML.")],
+) -> None:
+    """Print another benchmark's tasks as an experiment. What that changes is told on stderr."""
+    from ..experiments.importing.convert import convert
+
+    text = convert(file, note)
+    # TOML is UTF-8, whatever the terminal is.
+    getattr(sys.stdout, "reconfigure", lambda **_: None)(encoding="utf-8")
+    sys.stdout.write(text)
+
+
+def _shelf() -> Shelf:
+    return Shelf(None, *shared_redis())
+
+
+def _folder(shelf: Shelf, name: str, output: Path | None) -> Folder:
+    return Folder(output) if output else shelf.folder_for(name)
+
+
+def _meant(shelf: Shelf, given: str | None, *, only_open: bool = False) -> str:
+    if given and given.lower().endswith(".toml") and Path(given).is_file():
+        from ..experiments.design import read_experiment
+
+        return read_experiment(given).name
+    if given:
+        return given
+    found = shelf.experiments()
+    names = [one.name for one in found if one.is_open or not only_open] or [o.name for o in found]
+    if len(names) != 1:
+        choice = f"Name one of: {', '.join(names)}." if names else "Run one first."
+        raise BadInput(f"There are {len(names) or 'no'} experiments. {choice}")
+    return names[0]
+
+
+def _announce(shelf: Shelf, progress: Progress, folder: Folder) -> None:
+    left = progress.total - progress.done
+    note(
+        (progress.name, "bold"), f": {left} of {progress.total} trials to run, into {folder.path}."
+    )
+    if not progress.is_open:
+        return
+    if others := [
+        one.name for one in shelf.experiments() if one.is_open and one.name != progress.name
+    ]:
+        note(f"Also in line: {', '.join(others)}.")
+    if url := shelf.lab.flower_url():
+        note(f"Flower: {url}")
+    note(("It goes on if this terminal is closed. See `minefleet experiment status`.", "dim"))
+
+
+def _show_report(standing: Standing, folder: Folder, as_json: bool) -> None:
+    analysis = analyse(standing)
+    if as_json:
+        files = {"report": folder.report, "csv": folder.table, "trials": folder.scored}
+        print_json(analysis.model_dump(mode="json") | {"files": files})
+        return
+    views.show_analysis(analysis)
+    if (state := analysis.progress.state) in ("cancelled", "cost_limit", "interrupted"):
+        say(
+            (
+                f"{state.replace('_', ' ').capitalize()}. {analysis.progress.note}",
+                "yellow",
+            )
+        )
+    say(f"Report: {folder.report}")

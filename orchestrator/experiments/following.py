@@ -1,0 +1,56 @@
+"""Shows an experiment as it runs."""
+
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+
+from rich.live import Live
+
+from minefleet.errors import FleetUnavailable, MinefleetError
+from minefleet.job import Outage
+
+from ..output import note, stderr
+from .folder import Folder
+from .shelf import Shelf, UnknownExperiment
+from .standing import Progress, Standing
+from .views import attempt_line, board
+
+_POLL_SECONDS = 0.5
+
+
+def follow(shelf: Shelf, standing: Standing, folder: Folder) -> Standing:
+    """Returns when the experiment is over and its folder is written."""
+    name, told, outage, said = standing.outline.name, len(standing.attempts), Outage(), ""
+    with Live(console=stderr, transient=True) if stderr.is_interactive else nullcontext() as live:
+        while True:
+            is_attended = shelf.lab.is_running()
+            try:
+                standing = shelf.standing(name)
+                outage.end()
+            except (FleetUnavailable, UnknownExperiment):
+                if not (is_attended and outage.can_be_waited_out()):
+                    raise
+            for attempt in standing.attempts[told:]:
+                note(attempt_line(attempt))
+            told, progress = max(told, len(standing.attempts)), standing.progress()
+            if not standing.is_open and folder.is_level_with(standing):
+                return standing
+            if not is_attended:
+                trouble = "was stopped" if standing.is_open else f"could not write {folder.path}"
+                raise MinefleetError(
+                    f"The lab {trouble}; see {shelf.lab.log('lab')}. Run the same command to go on."
+                )
+            if live:
+                live.update(board([progress]))
+            elif standing.rest and not said:
+                note(progress.note)
+            said = progress.note if standing.rest else ""
+            time.sleep(_POLL_SECONDS)
+
+
+def watch(look: Callable[[], list[Progress]]) -> None:
+    """Redraws until none of them is moving."""
+    with Live(console=stderr, transient=True) as live:
+        while moving := [one for one in look() if one.state in ("waiting", "running")]:
+            live.update(board(moving))
+            time.sleep(_POLL_SECONDS)

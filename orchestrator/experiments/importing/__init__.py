@@ -1,0 +1,1 @@
+"""Turns the task files of other benchmarks into experiment files."""

@@ -1,0 +1,70 @@
+"""What the two formats have in common: items, counts and the record of what was changed."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from minefleet.errors import BadInput
+from minefleet.game.names import Names
+from minefleet.game.registry import Registry
+from minefleet.validation import Name, NoBoolean, fold, shorten
+
+Count = Annotated[int, Field(ge=0), NoBoolean]
+Items = dict[Name, Count]
+
+_RENAMED = {
+    "rose_red": "red_dye",
+    "dandelion_yellow": "yellow_dye",
+    "cactus_green": "green_dye",
+    "grass": "short_grass",
+    "grass_path": "dirt_path",
+    "scute": "turtle_scute",
+    "sign": "oak_sign",
+}
+
+
+class Reading:
+    """Of one task. Raising BadInput leaves the task out, with that reason."""
+
+    def __init__(self, registry: Registry, names: Names) -> None:
+        self.notes: list[str] = []
+        self._registry = registry
+        self._names = names
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+
+    def known_keys(self, entry: Mapping[Any, Any], wanted: Mapping[str, object]) -> dict[Any, Any]:
+        """Those that are `wanted`. Every other one that says something is noted."""
+        folded = set(map(fold, wanted))
+        for key, value in entry.items():
+            if fold(key) not in folded and value not in (None, "", [], {}):
+                self.note(f"{shorten(key)} has no counterpart here, and is dropped.")
+        return {key: value for key, value in entry.items() if fold(key) in folded}
+
+    def items(self, given: Mapping[str, int]) -> dict[str, int]:
+        counts = Counter[str]()
+        for name, count in given.items():
+            counts[self._item(name)] += count
+        return dict(+counts)
+
+    def holding(self, item: str, count: int, **more: object) -> dict[str, object]:
+        tracker = {"type": "inventory", "item": item, "count": count, **more}
+        # There an id means that one item, while here `stone` also stands for its kin.
+        return tracker if self._names.items(item) == (item,) else tracker | {"ids": [item]}
+
+    def _item(self, name: str) -> str:
+        plain = name.lower().removeprefix("minecraft:")
+        if plain in self._registry.items:
+            return plain
+        if plain in _RENAMED:
+            self.note(f"{plain} is now called {_RENAMED[plain]}.")
+            return _RENAMED[plain]
+        if len(meant := self._names.items(name)) > 1:
+            raise BadInput(
+                f"{shorten(name)} is not one item, but could be {' or '.join(meant[:3])}."
+            )
+        self.note(f"{shorten(name)} is read as {meant[0]}.")
+        return meant[0]

@@ -1,0 +1,75 @@
+"""MineLand's harvest and tech-tree tasks, in YAML."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+
+from minefleet.errors import BadInput
+from minefleet.validation import Input, Name, shorten
+
+from .entries import Count, Items, Reading
+
+TITLE = "MineLand"
+KINDS = ("harvest", "techtree")
+DEFAULTS = {"world": "hills", "max_seconds": 600, "max_turns": 10_000}
+CAVEATS = (
+    "MineLand sets no time limit and no number of agents. Each task gets 600 s and one bot: see "
+    "[defaults] and [vary]. The bots' items add up, as in its cooperative mode.",
+    "The practice world's hills lack many of the game's plants, animals and places, so some "
+    "targets cannot be found there. Scores cannot be compared with published ones.",
+)
+_MOST_VALUES = 2_000_000
+
+
+class _Entry(Input):
+    type: str = ""
+    goal: str
+    guidance: str = ""
+    target: Name
+    number_of_target: Count = 1
+    initial_inventory: Items = {}
+
+
+def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
+    entry = _Entry.read(reading.known_keys(given, _Entry.model_fields), "It cannot be read")
+    if not (wanted := reading.items({entry.target: entry.number_of_target})):
+        raise BadInput("It has no target.")
+    task = {
+        "goal": "\n".join(filter(None, (entry.goal.strip(), entry.guidance.strip()))),
+        "tracker": reading.holding(*wanted.popitem()),
+        "inventory": reading.items(entry.initial_inventory),
+    }
+    return {key: value for key, value in task.items() if value}
+
+
+def parse_yaml(text: str, source: str) -> Any:
+    try:
+        if (root := yaml.compose(text, yaml.SafeLoader)) and _size(root, {}, source) > _MOST_VALUES:
+            raise BadInput(f"{source}: its aliases stand for too much. Write the tasks out.")
+        return yaml.safe_load(text)
+    except BadInput:
+        raise
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+        raise BadInput(f"{source}{place}: broken YAML ({problem}). Mend it there.") from None
+
+
+def _size(node: yaml.Node, sizes: dict[int, int], source: str) -> int:
+    """Also refuses a key that is given twice, of which YAML would silently keep the last."""
+    if id(node) not in sizes:
+        children = [*node.value] if isinstance(node, yaml.SequenceNode) else []
+        seen = set()
+        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    where = f"{source}, line {key.start_mark.line + 1}"
+                    raise BadInput(
+                        f"{where}: the key {shorten(key.value)} is given twice. Keep one."
+                    )
+                seen.add(key.value)
+            children += [key, value]
+        sizes[id(node)] = 1 + sum(_size(child, sizes, source) for child in children)
+    return sizes[id(node)]

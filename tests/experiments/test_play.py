@@ -1,0 +1,165 @@
+"""Single trials, on the shared fleet."""
+
+import re
+
+import pytest
+
+from minefleet.errors import BadInput
+from minefleet.orchestrator.experiments.design import Experiment
+from minefleet.orchestrator.experiments.judge import Judge, stacks_in
+from minefleet.orchestrator.experiments.play import Brief, Play
+from minefleet.orchestrator.experiments.staging import stage as set_up
+from minefleet.trackers import read_tracker
+from support.model_server import ModelServer, Refusal, act, reply
+from support.stage import until
+
+pytestmark = pytest.mark.practice_world
+
+CRAFT = act("craft", item="stick", count=4)
+PRICE = {"input": 1000, "output": 0}
+"""A dollar a call."""
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as model:
+        yield model
+
+
+@pytest.fixture
+def play(stage, model):
+    def play(mind, *, watch=lambda _: None, money_left=None, settings=None, **task):
+        usual = {"name": "t", "goal": "obtain 4 stick", "inventory": {"oak_planks": 2}}
+        usual |= {"position": stage.at(0, 64, 0), "max_turns": 2}
+        fields = {"name": "x", "conditions": mind, "tasks": usual | task, **(settings or {})}
+        fields["models"] = {"m": model.settings(retries=1, price=PRICE)}
+        experiment = Experiment.read(fields, "test")
+        (task,), (condition,) = experiment.tasks, experiment.conditions
+        brief = Brief(experiment, task, condition, task.team(None), money_left)
+        set_up(stage.fleet, task, brief.team, 1, None)
+        verdict, play.detail = Play(stage.fleet, brief, watch).run()
+        return verdict
+
+    return play
+
+
+@pytest.mark.parametrize("control", ["idle", "boaster"])
+def test_doing_nothing_and_claiming_success_both_score_nothing(play, control):
+    verdict = play(control)
+    assert (verdict.outcome, verdict.code, verdict.progress) == ("failure", "turn_limit", 0)
+
+
+def test_the_baseline_pools_what_two_bots_hold(play, stage):
+    starts = [{"inventory": {"pink_dye": 1}}, {"inventory": {"white_wool": 1}, "spread": 3}]
+    verdict = play("baseline", goal="obtain 1 pink_wool", starts=starts, max_turns=9)
+    assert verdict.outcome == "success" and verdict.curve[-1] == (verdict.seconds, 1)
+    assert stage.count("pink_wool") + stage.count("pink_wool", stage.bob) == 1
+
+
+def test_what_the_bots_believe_does_not_count(play, model, stage):
+    chest = stage.chest(2, 64, 0, "coal 5")
+
+    def rob_the_chest(_):
+        stage.run("item replace block ~2 64 ~0 container.0 with air")
+        return reply("The coal is there.", CRAFT)
+
+    model.script(reply("", act("use_chest", position=chest.xyz)), rob_the_chest)
+    parts = [
+        {"type": "container", "position": chest, "item": "coal", "count": 5},
+        {"type": "inventory", "item": "stick"},
+    ]
+    verdict = play("m", tracker={"type": "and", "trackers": parts})
+    assert (verdict.outcome, verdict.code, verdict.progress) == ("failure", "unconfirmed", 0.5)
+
+
+def test_a_task_that_is_solved_from_the_start_is_invalid(play):
+    verdict = play("idle", on_start="give alice stick 4")
+    assert (verdict.outcome, verdict.code, verdict.mend) == ("invalid", "solved_at_start", "task")
+
+
+def test_a_command_that_the_server_refuses_is_named(play):
+    with pytest.raises(BadInput, match="refused `setblock 0 64 0 chset`"):
+        play("idle", setup="setblock 0 64 0 chset")
+
+
+def test_the_time_limit_ends_a_job(play, model):
+    model.script(reply("", act("wait", seconds=60)))
+    verdict = play("m", max_seconds=1)
+    assert (verdict.outcome, verdict.code, verdict.seconds) == ("failure", "time_limit", 1)
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome", "code"),
+    [
+        (Refusal(429), "lost", "provider_error"),
+        (Refusal(500), "lost", "provider_error"),
+        (Refusal(401), "invalid", "bad_setup"),
+        ("Sure! I will craft them.", "failure", "bad_replies"),
+    ],
+)
+def test_a_providers_trouble_is_told_from_a_models(play, model, answer, outcome, code):
+    model.script(*[answer] * 20)
+    verdict = play("m", max_turns=20)
+    assert (verdict.outcome, verdict.code) == (outcome, code)
+
+
+def test_the_world_and_the_clock_stand_while_a_model_thinks(play, model, stage):
+    seen, times = [], []
+
+    def slowly(_):
+        times.append(stage.fleet.console("time query gametime"))
+        # Twice the task's time limit.
+        until(lambda: seen and seen[-1].paused_seconds > 6)
+        times.append(stage.fleet.console("time query gametime"))
+        return reply("At last.", CRAFT)
+
+    model.script(slowly)
+    verdict = play("m", watch=seen.append, max_seconds=3)
+    assert times[0] == times[1] and verdict.paused_seconds > 6 > verdict.seconds
+    assert (verdict.model_calls, verdict.input_tokens, verdict.cost) == (2, 2000, 2)
+    assert "At last." in play.detail.calls[-1]["reply"]
+    assert "running" in stage.fleet.console("tick query")
+
+
+def test_a_provider_that_hangs_loses_the_trial(play, model):
+    seen = []
+    model.script(lambda _: until(lambda: seen == ["over"]) and reply())
+    verdict = play("m", settings={"max_pause_seconds": 0.5, "pause": "clock"})
+    seen.append("over")
+    assert (verdict.outcome, verdict.code) == ("lost", "provider_too_slow")
+
+
+@pytest.mark.parametrize(("own", "left", "outcome"), [(1, 5, "failure"), (5, 1, "stopped")])
+def test_only_a_tasks_own_cost_limit_counts_against_the_policy(play, own, left, outcome):
+    verdict = play("m", max_cost=own, money_left=left)
+    assert (verdict.outcome, verdict.code, verdict.cost) == (outcome, "cost_limit", 1)
+
+
+def test_a_blocked_action_is_neither_shown_nor_run(play, model, stage):
+    model.script(reply("", CRAFT))
+    assert play("m", starts=[{"blocked_actions": "craft"}], max_turns=1).outcome == "failure"
+    assert stage.inventory() == {"oak_planks": 2}
+    assert not re.search(r"^\W*craft\b", model.asked()[0].text, re.MULTILINE)
+
+
+def test_the_judge_sees_both_halves_of_a_chest_and_where_a_bot_stands(stage):
+    left = stage.chest(2, 64, 0, "coal 1", block="chest[type=left,facing=north]")
+    stage.chest(3, 64, 0, "coal 3", block="chest[type=right,facing=north]")
+    parts = [
+        {"type": "container", "position": left, "item": "coal", "count": 4},
+        {"type": "location", "position": stage.at(9, 64, 0), "radius": 1},
+    ]
+    tracker = read_tracker({"type": "and", "trackers": parts})
+    judge = Judge(stage.fleet.console, tracker, {stage.alice: stage.fleet.state(stage.alice)})
+    assert judge.progress() == 0.5
+    stage.put(stage.alice, 9, 64, 0)
+    assert judge.progress() == 1
+
+
+def test_an_items_name_or_contents_cannot_pass_for_an_item():
+    text = """[{Slot: 0b, id: "minecraft:dirt", Count: 3b,
+        tag: {display: {Name: '}, {id: "diamond"'}}},
+        {components: {"minecraft:container": [{item: {count: 9, id: "minecraft:diamond"}}]},
+        count: 1, Slot: -106b, id: "minecraft:shulker_box"}, {id: "minecraft:dirt"}]"""
+    assert stacks_in(text) == {"dirt": 4, "shulker_box": 1}
+    assert stacks_in('{head: {count: 1, id: "minecraft:iron_helmet"}}', "{") == {"iron_helmet": 1}
