@@ -26,7 +26,7 @@ class Recollection:
 
 
 def tokens_in(text: str) -> int:
-    """An estimate that errs on the high side, without any provider's tokenizer."""
+    """An estimate, since each provider has a tokenizer of its own."""
     wide = len(text) - len(text.encode("ascii", "ignore"))
     return wide + (len(text) - wide) // 3 + 1
 
@@ -70,7 +70,7 @@ def recall(
 def _worded(
     entry: Entry, settings: ThinkingSettings, bots: Collection[str]
 ) -> tuple[str, Recollection] | None:
-    """None for what the prompt says better elsewhere: a result repeats its decision."""
+    """None for what a prompt does not need, or says elsewhere: a result repeats its decision."""
     data = entry.data
     if line := line_in(entry, settings.chat_format):
         speaker = line.speaker.lower()
@@ -86,7 +86,7 @@ def _worded(
     if data.get("event") == "notice":
         return "talk", _recollection(entry, "notice", quoted(entry.text, 200))
     is_said = data.get("action") == "chat" and data.get("success")
-    if is_said or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
+    if is_said or data.get("event") == "retry" or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
         return None
     text = _cut(entry.text, 150)
     if intention := data.get("parameters", {}).get("intention"):

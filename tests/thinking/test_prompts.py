@@ -104,3 +104,12 @@ def test_a_bad_folder_of_templates_is_refused(tmp_path, name, text, told):
     (tmp_path / name).write_text(text)
     with pytest.raises(BadInput, match=told):
         Templates(tmp_path)
+
+
+def test_copied_templates_can_be_edited_and_tried_and_are_never_overwritten(stage, shell, tmp_path):
+    folder = tmp_path / "mine"
+    shell("prompt", "--copy-templates", folder)
+    (folder / "character.j2").write_text("Be kind, {{ bot }}.")
+    assert "Name a new folder" in shell("prompt", "--copy-templates", folder, status=2).err
+    system = shell.json("prompt", stage.alice, "--prompts", folder)["system"]
+    assert system.endswith(f"Be kind, {stage.alice}.")
