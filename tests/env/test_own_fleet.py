@@ -26,13 +26,15 @@ def test_with_no_arguments_it_owns_a_paused_world_and_leaves_nothing(tmp_path, m
         assert env.step("")[0]["inventory"] == {"coal": 2}
 
         worker = psutil.Process(env.fleet.bot("bot").worker_pid)
-        started = [worker.parent(), *worker.parent().children(recursive=True)]
+        # The worker's own parent is the one that it was forked from.
+        supervisor = worker.parent().parent()
+        started = [supervisor, *supervisor.children(recursive=True)]
         os.kill(env.fleet.bot("bot").bridge_pid, signal.SIGKILL)
         assert until(env.check_process)["inventory"] == {"coal": 2}
         started += worker.children()
 
         # Without its supervisor the fleet restarts nothing, so the environment starts it anew.
-        worker.parent().kill()
+        supervisor.kill()
         for process in started:
             if process.is_running() and process.name() == "redis-server":
                 process.kill()
