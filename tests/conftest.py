@@ -1,6 +1,7 @@
 """One fleet for each test process, and a fresh plot of its world for each test."""
 
 import os
+import signal
 
 import pytest
 
@@ -18,6 +19,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background commands ignore Ctrl-C, and the tests' children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "practice_world: needs the practice world's own settings")
     if not config.getoption("--outside-server"):
         # Variables left in a shell must not turn an ordinary run on that server.

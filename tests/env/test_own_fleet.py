@@ -68,7 +68,7 @@ def test_without_rcon_it_needs_an_operator_and_then_does_everything(stage, tmp_p
         assert not [e for e in env.fleet.memory("carol") if e.data.get("event") == "left"]
 
         # Without Redis nobody could release the pause, so the worker does.
-        supervisor = psutil.Process(env.fleet.bot("carol").worker_pid).parent()
+        supervisor = psutil.Process(env.fleet.bot("carol").worker_pid).parent().parent()
         supervisor.suspend()
         try:
             next(part for part in supervisor.children() if part.name() == "redis-server").kill()
