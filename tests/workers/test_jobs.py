@@ -78,7 +78,10 @@ def test_a_deadline_ends_a_job_with_what_it_has_done_and_closes_its_window(stage
 
 def test_a_death_ends_the_job_with_its_cause_and_place_and_the_bot_respawns(stage):
     stage.give("diamond")
-    job = running(stage)
+    furnace = stage.chest(2, 64, 0, "raw_iron 64", "coal 8", block="furnace")
+    job = stage.submit("use_furnace", position=furnace, wait=True)
+    # A job is running a moment before it acts, and a death in that moment is not its own.
+    until(lambda: job.result().data)
     stage.run(f"damage {stage.alice} 100 minecraft:fall")
     result = job.wait()
     assert (result.status, result.code) == ("failed", "DIED")
