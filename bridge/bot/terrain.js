@@ -153,14 +153,15 @@ class Land {
   }
 
   /**
-   * Waits for the chunks around the bot, unless the server has stopped sending any.
+   * Waits for the chunks around the bot. A server may send fewer than it announced, so the farther
+   * ones are given up once none has come for a while. Those next to the bot's own always come.
    * @param {number} radius in blocks
    * @param {AbortSignal} signal
    */
   async arrival(radius, signal) {
     const { bot, login } = this.session
-    const reach = Math.min(Math.ceil(radius / 16), this.#viewDistance, login.viewDistance)
-    const isComplete = () => {
+    const wanted = Math.min(Math.ceil(radius / 16), this.#viewDistance, login.viewDistance)
+    const hasArrived = (/** @type {number} */ reach) => {
       const { x, z } = bot.entity.position.floored()
       for (let dx = -reach; dx <= reach; dx++) {
         for (let dz = -reach; dz <= reach; dz++) {
@@ -170,9 +171,8 @@ class Land {
       }
       return true
     }
-    const hasStopped = () =>
-      performance.now() - this.#changedAt > QUIET_MS && bot.blockAt(bot.entity.position, false)
-    await until(() => isComplete() || Boolean(hasStopped()), 20_000, signal)
+    const isQuiet = () => performance.now() - this.#changedAt > QUIET_MS
+    await until(() => hasArrived(wanted) || (isQuiet() && hasArrived(1)), 20_000, signal)
   }
 }
 

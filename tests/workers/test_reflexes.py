@@ -78,6 +78,7 @@ def test_a_bot_comes_up_for_air_and_its_job_goes_on(stage):
 
 
 def test_a_buried_bot_digs_itself_free(stage):
+    stage.succeeds("move", position=stage.at(0, 64, 0))
     stage.fill((-1, 64, -1), (1, 65, 1), "dirt")
     assert "Dug itself free" in until(lambda: reflexes(stage))[0].text
     assert stage.holds(0, 65, 0, "air")

@@ -13,6 +13,8 @@ module.exports = {
   sendCommandFeedback: true,
   showDeathMessages: true,
   commandModificationBlockLimit: 32768,
+  // Not one of the game's. Off, it plays a server that is busy generating land.
+  sendChunks: true,
 
   announceAdvancements: true,
   doFireTick: true,

@@ -31,6 +31,7 @@ function recentre(player) {
 function sendChunks(game, player, deadline = performance.now() + BUDGET_MS) {
   const { view, connection } = player
   if (view.centre !== chunkKeyAt(player.position)) recentre(player)
+  if (!game.gamerules.sendChunks) return
   if (view.missing.length === 0 || connection.socket.writableNeedDrain) return
   player.send('chunk_batch_start', {})
   let batchSize = 0

@@ -1,3 +1,6 @@
+import psutil
+
+
 def rock(stage, length):
     stage.give("diamond_pickaxe")
     stage.fill((1, 63, -1), (length + 2, 67, 1), "stone")
@@ -76,4 +79,21 @@ def test_climbs_a_shaft_on_what_it_has_dug(stage):
     stage.fill((0, 50, 0), (0, 51, 0), "air")
     stage.put(stage.alice, 0, 50, 0)
     stage.succeeds("mine_in_direction", direction="up", count=4)
+    assert stage.position().block.xyz == (0, 54, 0)
+
+
+def test_climbs_a_shaft_though_a_busy_machine_runs_its_ticks_in_bursts(stage):
+    stage.give("diamond_pickaxe")
+    stage.fill((0, 50, 0), (0, 51, 0), "air")
+    stage.put(stage.alice, 0, 50, 0)
+    bridge = psutil.Process(stage.fleet.bot(stage.alice).bridge_pid)
+    job = stage.submit("mine_in_direction", direction="up", count=4, options={"timeout": 200})
+    while not job.result().status.final:
+        bridge.suspend()
+        try:
+            stage.tick(5)
+        finally:
+            bridge.resume()
+        stage.tick(1)
+    assert job.result().success, job.result()
     assert stage.position().block.xyz == (0, 54, 0)

@@ -1,3 +1,5 @@
+import pytest
+
 from support.scenery import log_house, pool
 from support.stage import until
 
@@ -16,6 +18,20 @@ def test_the_block_underfoot_means_standing_on_it(stage):
 def test_goes_beyond_the_chunks_that_it_can_see(stage):
     stage.succeeds("move", position=stage.at(0, 64, -90))
     assert stage.position().block.xyz == (0, 64, -90)
+
+
+@pytest.mark.practice_world
+def test_waits_for_land_that_the_server_is_slow_to_send(stage):
+    stage.succeeds("find_block", block="grass_block", radius=64)
+    stage.run("gamerule sendChunks false")
+    try:
+        job = stage.submit("move", position=stage.at(0, 64, -56))
+        until(lambda: stage.position().z < -30)
+        stage.tick(120)
+    finally:
+        stage.run("gamerule sendChunks true")
+    assert job.wait().success
+    assert stage.position().block.xyz == (0, 64, -56)
 
 
 def test_climbs_steps_slabs_and_a_ladder_and_drops_down_again(stage):
