@@ -63,6 +63,8 @@ class Presence(Record):
     phase: Phase = "down"
     reason: str = ""
     """Why the bot is not online."""
+    failed_joins: int = 0
+    """In a row."""
     reflex: str | None = None
     """`combat`, `lava` or `air` while a reflex has the bot."""
     host: str | None = None

@@ -153,7 +153,7 @@ class Connection:
             bridge.call("command", {"line": line}, timeout=60)
         self._journal.joined(bridge.call("settle", timeout=60))
         self.link = Link(bridge, game, username)
-        self._lease.announce(phase="online", reason="")
+        self._lease.announce(phase="online", reason="", failed_joins=0)
         log.info("%s is in the game", self._stores.bot)
 
     def _left(self, reason: str, refusal: Refusal) -> None:
@@ -161,7 +161,8 @@ class Connection:
         was_online = self._lease.presence.phase == "online"
         phase = "gave_up" if refusal is Refusal.FINAL else "reconnecting"
         log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
-        self._lease.announce(phase=phase, reason=reason)
+        failed_joins = 0 if was_online else self._lease.presence.failed_joins + 1
+        self._lease.announce(phase=phase, reason=reason, failed_joins=failed_joins)
         if was_online or refusal is Refusal.FINAL:
             self._journal.left(reason)
         if was_online and refusal is not Refusal.FINAL:

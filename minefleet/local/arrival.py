@@ -15,8 +15,9 @@ from minefleet.store.roster import Roster
 _PATIENCE = 90
 """Seconds without a further bot coming online, after which the start is given up."""
 _SIGN_IN_PATIENCE = 900
-_UNREACHABLE_PATIENCE = 6
-"""Seconds for which every bot may fail to connect, before the server counts as unreachable."""
+_UNREACHABLE_PATIENCE = 5
+"""Seconds after every bot's third failed login, before the server counts as unreachable."""
+_MOST_FAILED_JOINS = 3
 _MOST_STARTS = 3
 
 
@@ -41,7 +42,7 @@ def await_bots(home: Home, on_change: Callable[[BotStatus], None]) -> None:
             now = time.monotonic()
             if len(bots) - len(missing) > most_online:
                 most_online, progressed = len(bots) - len(missing), now
-            if most_online or any(bot.phase != "reconnecting" for bot in bots):
+            if most_online or any(bot.failed_joins < _MOST_FAILED_JOINS for bot in bots):
                 reachable = now
             signing_in = any(bot.phase == "signing_in" for bot in missing)
             patience = _SIGN_IN_PATIENCE if signing_in else _PATIENCE

@@ -42,7 +42,8 @@ def test_with_no_arguments_it_owns_a_paused_world_and_leaves_nothing(tmp_path, m
         assert seen["inventory"] == {"coal": 2} and env.server_paused
         started += psutil.Process().children(recursive=True)
     assert not env.connected and env.close()
-    assert not [process for process in set(started) - others if process.is_running()]
+    # Those whose parent was killed stay zombies until the system reaps them.
+    until(lambda: not [process for process in set(started) - others if process.is_running()])
     assert not list(tmp_path.glob("minefleet-*"))
 
 
