@@ -26,7 +26,9 @@ from . import scene
 MAX_TILES_A_PAGE = 1024
 
 # A report has its styles inline, and no script.
-_REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_REPORT_POLICY = (
+    "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
 
 
 class Problem(Record):

@@ -18,7 +18,7 @@ import { SHEET } from './terrain.js'
 
 const INK = '#10141a'
 /** Two points of a trail that lie further apart were not walked, as after a teleport. */
-const LONGEST_STRIDE = 12
+export const LONGEST_STRIDE = 12
 
 /**
  * @param {HTMLCanvasElement} canvas

@@ -1,6 +1,7 @@
 // What stands on the map: containers, named places, and bots with their trails.
 import { ask } from './api.js'
 import { botColour } from './colours.js'
+import { LONGEST_STRIDE } from './map-drawing.js'
 import { place, spaced } from './words.js'
 
 /**
@@ -17,14 +18,14 @@ export class Markers {
   all = []
   /** @type {Map<string, Footprint[]>} */
   #trails = new Map()
-
-  /** The stored trails are read once, and then lengthened from the bots' positions. */
-  async loadTrails() {
-    this.#trails = new Map(Object.entries(await ask('map/trails').catch(() => ({}))))
-  }
+  #epoch = 0
+  #isLoading = false
 
   /** @param {Live} live */
   update(live) {
+    const before = this.all.filter(({ kind }) => kind === 'bot')
+    let hasGap = this.#epoch !== live.epoch
+    this.#epoch = live.epoch
     this.all = []
     for (const { block, position, dimension, contents } of live.places.containers) {
       const items = Object.entries(contents).map(([name, count]) => `${count} ${spaced(name)}`)
@@ -46,7 +47,18 @@ export class Markers {
       const colour = online ? botColour(live, name) : '#98a1ad'
       const at = { dimension, x: position.x, z: position.z }
       this.all.push({ kind: 'bot', ...at, colour, label: name, about, trail })
+      const last = before.find(({ label }) => label === name)
+      hasGap ||= Boolean(last && Math.hypot(last.x - at.x, last.z - at.z) > LONGEST_STRIDE)
     }
+    if (hasGap && !this.#isLoading) this.#loadTrails()
+  }
+
+  /** Trails are lengthened from the bots' positions, and read only when some were missed. */
+  async #loadTrails() {
+    this.#isLoading = true
+    const stored = await ask('map/trails').catch(() => undefined)
+    if (stored) this.#trails = new Map(Object.entries(stored))
+    this.#isLoading = false
   }
 
   /**

@@ -27,7 +27,7 @@ export class WorldMap {
   #camera = { dimension: 'overworld', x: 0, z: 0, scale: USUAL }
   #isFollowing = true
   #isFramed = false
-  #epoch = 0
+  #wasLost = false
   #drawn = ''
   #frame = 0
   #subject
@@ -51,15 +51,9 @@ export class WorldMap {
   /** @param {import('./live.js').Live} live */
   update(live) {
     if (!live.fleet) return
-    if (live.trouble) {
-      this.#epoch = -1
-      return
-    }
-    if (this.#epoch !== live.epoch) {
-      if (this.#epoch < 0) terrain.forget()
-      this.#epoch = live.epoch
-      this.#markers.loadTrails().then(() => this.#redraw())
-    }
+    if (this.#wasLost && !live.trouble) terrain.forget()
+    this.#wasLost = Boolean(live.trouble)
+    if (live.trouble) return
     terrain.catchUp(live.fleet.map_revision, () => this.#redraw())
     this.#markers.update(live)
     const { all } = this.#markers
@@ -70,7 +64,7 @@ export class WorldMap {
     const options = [...dimensions].sort().map((value) => h('option', { value }, spaced(value)))
     patch(this.#dimensions, options)
     this.#dimensions.hidden = dimensions.size < 2
-    const scene = `${all.map(({ about, x, z }) => about + x + z)} ${terrain.sheets.size}`
+    const scene = `${all.map(({ about, x, z, trail }) => [about, x, z, trail?.length])} ${terrain.sheets.size}`
     if (scene !== this.#drawn) this.#redraw()
     this.#drawn = scene
   }

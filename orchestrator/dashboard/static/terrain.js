@@ -17,6 +17,8 @@ export class Terrain {
   /** @type {Map<string, Chunk>} */
   #chunks = new Map()
   #revision = 0
+  /** The server's latest revision. Only another world makes it fall. */
+  #announced = 0
   #isLoading = false
 
   /**
@@ -24,7 +26,9 @@ export class Terrain {
    * @param {() => void} onPainted
    */
   async catchUp(revision, onPainted) {
-    if (this.#isLoading || revision === this.#revision) return
+    if (revision < this.#announced) this.forget()
+    this.#announced = revision
+    if (this.#isLoading) return
     this.#isLoading = true
     try {
       while (this.#revision < revision) {
