@@ -1,13 +1,19 @@
-"""The dashboard with 32 walking bots, one of which remembers 100,000 things, and the map's cost.
+"""The dashboard with 32 busy bots and a memory of 100,000 entries, and what the map costs a bot.
+
+One bot is real. The dashboard sees only Redis, so for the others a thread writes there what their
+workers would, and leaves the cores to what is measured.
 
 It needs the `dev` extra and Chromium, as the dashboard's tests do.
 """
 
 import argparse
+import math
 import statistics
 import sys
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import psutil
@@ -15,7 +21,11 @@ import requests
 from _shared import HERE, fresh_fleet
 
 from minefleet import Fleet
+from minefleet.geometry import Point
 from minefleet.local.home import Home
+from minefleet.settings import BotSettings
+from minefleet.state import Presence
+from minefleet.store.atlas import MAX_TRAIL, Atlas
 from minefleet.store.memory import Kind
 
 sys.path.insert(0, str(HERE.parent / "tests"))
@@ -34,23 +44,24 @@ def median_ms(work: Callable[[], object], runs: int = RUNS) -> float:
     return 1000 * statistics.median(times)
 
 
-def share_of_a_core(pids: Sequence[int]) -> float:
-    def used() -> float:
-        return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+def cpu_seconds(pids: Sequence[int]) -> float:
+    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
 
-    before = used()
+
+def share_of_a_core(pids: Sequence[int]) -> float:
+    before = cpu_seconds(pids)
     time.sleep(WATCH_SECONDS)
-    return 100 * (used() - before) / WATCH_SECONDS
+    return 100 * (cpu_seconds(pids) - before) / WATCH_SECONDS
 
 
 def cost_of_the_map(fleet: Fleet) -> None:
-    roster, bots = fleet.thinking.roster, fleet.status().bots
-    pids = [pid for bot in bots for pid in (bot.worker_pid, bot.bridge_pid)]
+    roster, bot = fleet.thinking.roster, fleet.bot("alice")
+    pids = [bot.worker_pid, bot.bridge_pid]
     for is_on in (False, True):
         roster.share(roster.settings().model_copy(update={"map": is_on}))
         time.sleep(WATCH_SECONDS)
-        cpu = share_of_a_core(pids) / len(bots)
-        pss = sum(psutil.Process(pid).memory_full_info().pss for pid in pids) / len(bots) / 2**20
+        cpu = share_of_a_core(pids)
+        pss = sum(psutil.Process(pid).memory_full_info().pss for pid in pids) / 2**20
         print(f"an idle bot, map {'on' if is_on else 'off'}: {cpu:.2f}% of a core, {pss:.1f} MB")
 
 
@@ -67,26 +78,59 @@ def fill_memory(fleet: Fleet, bot: str, entries: int) -> None:
     writes.execute()
 
 
-def replies(fleet: Fleet, url: str, bot: str) -> None:
+def replies(fleet: Fleet, url: str, bot: str, server: int) -> None:
+    redis, memory = fleet.thinking.database.redis.info()["process_id"], f"api/bots/{bot}/memory"
     with requests.Session() as session:
         session.trust_env = False
-
-        def timed(path: str) -> float:
-            return median_ms(lambda: session.get(f"{url}/{path}").raise_for_status())
-
-        memory = f"api/bots/{bot}/memory?limit=100"
-        for path in ("api/fleet", "metrics", "api/map/tiles", memory):
-            print(f"GET /{path}: {timed(path):.0f} ms")
-        search, whole = timed(f"{memory}&search=needle"), median_ms(lambda: fleet.memory(bot), 1)
-        print(f"a search of the whole memory: {search:.0f} ms, {search / whole:.2f} of reading it")
+        session.get(url)
+        for path in ("api/fleet", "metrics", f"{memory}?limit=100", f"{memory}?search=needle"):
+            before = cpu_seconds([server, redis])
+            took = median_ms(lambda path=path: session.get(f"{url}/{path}").raise_for_status())
+            cpu = 1000 * (cpu_seconds([server, redis]) - before) / RUNS
+            print(f"GET /{path}: {took:.0f} ms, and {cpu:.0f} ms of CPU with Redis's")
+    print(f"that search takes {took / median_ms(lambda: fleet.memory(bot), 1):.2f} of a full read")
 
 
-def walk(fleet: Fleet) -> None:
-    for index, bot in enumerate(fleet.status().bots):
-        x, z = 8 * (index % 8), 8 * (index // 8)
-        fleet.console(f"tp {bot.name} {x} 64 {z}")
-        corners = [[x + 20, 64, z], [x + 20, 64, z + 20], [x, 64, z + 20], [x, 64, z]] * 50
-        fleet.submit_all([{"action_type": "move", "position": at} for at in corners], bot.name)
+@contextmanager
+def busy_bots(fleet: Fleet, count: int) -> Iterator[None]:
+    """Each has a full trail and a running job, moves three times a second, and thinks every 5 s."""
+    stores, state = fleet.thinking, fleet.state("alice")
+    atlas = Atlas(stores.database, stores.settings.world_key)
+    mine = {"action_type": "mine_by_type", "blockType": "stone", "count": 4096}
+
+    def place(index: int, step: int) -> Point:
+        angle, radius = index + step / 20, 5 + index
+        return Point(x=radius * math.cos(angle), y=64, z=radius * math.sin(angle))
+
+    jobs = []
+    for index in range(count):
+        bot = stores.roster.enrol(BotSettings(name=f"bot{index + 2}")).name
+        stores.roster.hold_lease(bot, bot, 3600)
+        stores.roster.announce(bot, Presence(phase="online"))
+        jobs.append(job := fleet.submit(bot, mine))
+        stores.jobs.claim(stores.jobs.get(job.id).order, bot, "1")
+        for step in range(-MAX_TRAIL, 0):
+            atlas.leave_footprint(bot, state.dimension, place(index, step))
+
+    def keep_writing() -> None:
+        for step in range(4096):
+            for index, job in enumerate(jobs):
+                moved = state.model_copy(update={"position": place(index, step)})
+                stores.memory.set_state(job.bot, moved)
+                stores.jobs.report_progress(job.id, f"Mined {step} of 4096.", {"mined": step})
+                if (step + index) % 15 == 0:
+                    stores.memory.add(job.bot, Kind.THOUGHT, f"That makes {step}.", {})
+            if finished.wait(0.3):
+                return
+
+    finished = threading.Event()
+    writer = threading.Thread(target=keep_writing)
+    writer.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        writer.join()
 
 
 def in_the_browser(page: Any, fleet: Fleet, url: str, bot: str, server: int) -> None:
@@ -131,13 +175,12 @@ def main() -> None:
     if not find_chromium():
         return print(MISSING)
     settings = {"dashboard": True, "map": False, "retention": {"memory_entries": 10_000_000}}
-    with fresh_fleet(bots=options.bots, **settings) as (fleet, home):
+    with fresh_fleet(**settings) as (fleet, home):
         url, server = fleet.status().urls["dashboard"], Home(home).read().processes["dashboard"].pid
         cost_of_the_map(fleet)
         fill_memory(fleet, "alice", options.entries)
-        replies(fleet, url, "alice")
-        walk(fleet)
-        with chromium() as browser:
+        with busy_bots(fleet, options.bots - 1), chromium() as browser:
+            replies(fleet, url, "alice", server)
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.set_default_timeout(120_000)
             in_the_browser(page, fleet, url, "alice", server)

@@ -77,13 +77,15 @@ class BotDetail(Record):
 
 class Experiments(Record):
     experiments: list[Progress] = []
+    flower: str | None = None
+    """The Flower that shows the trials, while some are under way."""
     problem: str | None = None
     """Why they cannot be read."""
 
 
 def experiments(shelf: Shelf) -> Experiments:
     try:
-        return Experiments(experiments=shelf.experiments())
+        return Experiments(experiments=shelf.experiments(), flower=shelf.lab.flower_url())
     except MinefleetError as error:
         return Experiments(problem=str(error))
 

@@ -29,13 +29,17 @@ export function experimentsView() {
         'Experiments',
         shelf.problem ? emptyNote(shelf.problem) : emptyNote(...advice),
       )
-      patch(list, shelf.experiments.length ? shelf.experiments.map(card) : none)
+      const cards = shelf.experiments.map((experiment) => card(experiment, shelf.flower))
+      patch(list, cards.length ? cards : none)
     },
   }
 }
 
-/** @param {Experiment} experiment */
-function card(experiment) {
+/**
+ * @param {Experiment} experiment
+ * @param {string | null} flower
+ */
+function card(experiment, flower) {
   const { name, done, total, cost, max_cost, seconds_left, running } = experiment
   const facts = [
     `Queued ${moment(new Date(experiment.queued_at))}`,
@@ -69,7 +73,8 @@ function card(experiment) {
     trials.length > 0 && [h('h3', {}, 'Running now'), h('ul', 'lines', trials)],
   )
   const report = outsideLink(addressOf(`experiments/${encodeURIComponent(name)}/report`), 'Report')
-  return panel(name, body, badge(experiment.state), report)
+  const tasks = flower && running.length > 0 && outsideLink(`${flower}/tasks`, 'Flower')
+  return panel(name, body, badge(experiment.state), tasks, report)
 }
 
 /**

@@ -14,7 +14,7 @@ export class Live {
   places = { locations: [], containers: [] }
   /** @type {Detail | undefined} */
   detail
-  /** @type {{experiments: Experiment[], problem: string | null} | undefined} */
+  /** @type {{experiments: Experiment[], flower: string | null, problem: string | null} | undefined} */
   shelf
   /** The memory entries of this round, oldest first. @type {(Entry & {bot: string})[]} */
   arrived = []
