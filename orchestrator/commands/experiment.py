@@ -172,10 +172,10 @@ def cancel(name: _Name = None, as_json: AsJson = False) -> None:
 def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Drop an experiment that is over from Redis and from the list. Its files stay."""
     shelf = _shelf()
-    name = _meant(shelf, name)
-    if shelf.standing(name).is_open:
-        raise BadInput(f"{name} is not over. First run `minefleet experiment cancel {name}`.")
+    name = shelf.standing(_meant(shelf, name)).outline.name
     with opened(shelf.lab) as store:
+        if (standing := store.find(name)) and standing.is_open:
+            raise BadInput(f"{name} is not over. First run `minefleet experiment cancel {name}`.")
         store.forget(name)
         shelf.lab.note_folder(name, None)
     say(f"{name} is forgotten.")

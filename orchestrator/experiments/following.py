@@ -20,7 +20,8 @@ _POLL_SECONDS = 0.5
 
 def follow(shelf: Shelf, standing: Standing, folder: Folder) -> Standing:
     """Returns when the experiment is over and its folder is written."""
-    name, told, outage, said = standing.outline.name, len(standing.attempts), Outage(), ""
+    name, told = standing.outline.name, len(standing.attempts)
+    outage, was_resting = Outage(), False
     with Live(console=stderr, transient=True) if stderr.is_interactive else nullcontext() as live:
         while True:
             is_attended = shelf.lab.is_running()
@@ -42,9 +43,9 @@ def follow(shelf: Shelf, standing: Standing, folder: Folder) -> Standing:
                 )
             if live:
                 live.update(board([progress]))
-            elif standing.rest and not said:
+            elif standing.rest and not was_resting:
                 note(progress.note)
-            said = progress.note if standing.rest else ""
+            was_resting = bool(standing.rest)
             time.sleep(_POLL_SECONDS)
 
 

@@ -3,12 +3,13 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from minefleet.control import Pause
+from minefleet.errors import ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.results import Code
 from minefleet.store.memory import Kind
@@ -70,7 +71,10 @@ class Play:
             facts = self._play()
         except Spoiled as spoiled:
             facts = spoiled.facts
-        self._judge.close()
+        except ServerUnavailable as error:
+            facts = Spoiled("lost", "part_died", str(error)).facts
+        with suppress(ServerUnavailable):
+            self._judge.close()
         return self._account(facts)
 
     def _play(self) -> dict[str, Any]:

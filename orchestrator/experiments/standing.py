@@ -200,7 +200,7 @@ class Standing:
         if self.halt:
             return "cost_limit", "Raise max_cost and run its file again to go on."
         if not self.has_runners:
-            return "interrupted", "No runner is at work. Run its file again to go on."
+            return "interrupted", "No runner is at work. Run its file again, or start a runner."
         if rest := self.rest:
             return "waiting", f"A provider is in trouble. Going on in {math.ceil(rest)} s."
         return "waiting", "It waits for a free runner."

@@ -59,11 +59,17 @@ def submit(
                 )
             refuse_changes(past, outline)
             store.restore(past, folder.details())
+        elif folder.scored.exists():
+            raise BadInput(f"{folder.path} holds trials of unknown origin. Choose another --output.")
         folder.prepare()
         _hand_over(lab, Request(parallel=parallel, variables={name: dict(variables)}))
         store.submit(outline, retry_lost=retry_lost)
+        standing = store.get(name)
+        if not folder.exists():
+            # At once, so that no other experiment can take the folder.
+            folder.write(standing, store.detail)
         lab.note_folder(name, folder.path)
-        return store.get(name)
+        return standing
 
 
 @contextmanager

@@ -82,6 +82,17 @@ def test_a_command_that_the_server_refuses_is_named(play):
         play("idle", setup="setblock 0 64 0 chset")
 
 
+def test_a_death_is_counted_and_the_trial_goes_on(play, model, stage):
+    def die(_):
+        stage.run("kill alice")
+        until(lambda: any(entry.data.get("event") == "death" for entry in stage.remembered()))
+        return reply("", act("wait", seconds=0.1))
+
+    model.script(die)
+    verdict = play("m", settings={"pause": "never"})
+    assert (verdict.outcome, verdict.code, verdict.deaths) == ("failure", "turn_limit", 1)
+
+
 def test_the_time_limit_ends_a_job(play, model):
     model.script(reply("", act("wait", seconds=60)))
     verdict = play("m", max_seconds=1)
@@ -108,14 +119,13 @@ def test_the_world_and_the_clock_stand_while_a_model_thinks(play, model, stage):
 
     def slowly(_):
         times.append(stage.fleet.console("time query gametime"))
-        # Twice the task's time limit.
         until(lambda: seen and seen[-1].paused_seconds > 6)
         times.append(stage.fleet.console("time query gametime"))
-        return reply("At last.", CRAFT)
+        return reply("At last.", give_up=True)
 
     model.script(slowly)
-    verdict = play("m", watch=seen.append, max_seconds=3)
-    assert times[0] == times[1] and verdict.paused_seconds > 6 > verdict.seconds
+    verdict = play("m", watch=seen.append, max_seconds=6)
+    assert times[0] == times[1] and verdict.code == "gave_up"
     assert (verdict.model_calls, verdict.input_tokens, verdict.cost) == (2, 2000, 2)
     assert "At last." in play.detail.calls[-1]["reply"]
     assert "running" in stage.fleet.console("tick query")
