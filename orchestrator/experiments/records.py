@@ -11,7 +11,6 @@ FORMAT = 1
 
 Outcome = Literal["success", "failure", "lost", "stopped", "invalid"]
 """Only the first two are scored. `lost` is the infrastructure's fault, `invalid` the file's."""
-PROVIDER_CODES = ("provider_error", "provider_too_slow")
 
 
 class Slot(NamedTuple):

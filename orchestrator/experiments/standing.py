@@ -10,9 +10,11 @@ from typing import Literal
 
 from minefleet.state import Record
 
-from .records import PROVIDER_CODES, Attempt, Claim, Control, Outline, Pulse, Slot
+from .records import Attempt, Claim, Control, Outline, Pulse, Slot
 
 LONGEST_REST = 900
+_PROVIDER_TROUBLE = ("provider_error", "provider_too_slow")
+_WORLD_TROUBLE = ("setup_failed", "server_busy")
 
 TrialState = Literal["waiting", "running", "success", "failure", "lost", "invalid"]
 State = Literal["waiting", "running", "interrupted", "finished", "cancelled", "cost_limit"]
@@ -140,13 +142,16 @@ class Standing:
 
     @property
     def rest(self) -> float:
-        """Seconds for which no trial starts, or a provider's bad hour would use up every retry."""
+        """Seconds for which no trial starts, or one bad hour would use up every retry."""
         troubles: list[Attempt] = []
+        unresolved: tuple[str, ...] = _PROVIDER_TROUBLE + _WORLD_TROUBLE
         for attempt in reversed(self.attempts[self.control.reopened :]):
-            if attempt.code in PROVIDER_CODES:
+            if attempt.code in unresolved:
                 troubles.append(attempt)
-            elif attempt.is_scored and attempt.model_calls:
-                break
+            elif attempt.is_scored:
+                if attempt.model_calls:
+                    break
+                unresolved = _PROVIDER_TROUBLE
         if not troubles:
             return 0
         pause = min(LONGEST_REST, self.outline.retry_pause * 2 ** min(len(troubles) - 1, 30))
@@ -202,7 +207,7 @@ class Standing:
         if not self.has_runners:
             return "interrupted", "No runner is at work. Run its file again, or start a runner."
         if rest := self.rest:
-            return "waiting", f"A provider is in trouble. Going on in {math.ceil(rest)} s."
+            return "waiting", f"Trials are being lost. Going on in {math.ceil(rest)} s."
         return "waiting", "It waits for a free runner."
 
     def _running(self, claim: Claim) -> RunningTrial:

@@ -58,12 +58,13 @@ def test_a_lost_trial_is_run_again_a_bounded_number_of_times(store):
     assert store.get("study").progress().lost_attempts == 2
 
 
-def test_a_provider_in_trouble_is_left_alone_for_longer_each_time(store):
+@pytest.mark.parametrize("code", ["provider_error", "setup_failed"])
+def test_trouble_that_lasts_is_waited_out_for_longer_each_time(store, code):
     store.submit(outline(retry_pause=100))
     claims = [store.claim("study", slot, "runner")[0] for slot in (A, B)]
     rests = []
     for claim in claims:
-        store.finish("study", claim, Verdict(outcome="lost", code="provider_error"), Detail())
+        store.finish("study", claim, Verdict(outcome="lost", code=code), Detail())
         rests.append(store.get("study").rest)
     assert 0 < rests[0] <= 100 < rests[1] <= 200
     assert store.claim("study", A, "runner") is None
