@@ -60,7 +60,9 @@ def submit(
             refuse_changes(past, outline)
             store.restore(past, folder.details())
         elif folder.scored.exists():
-            raise BadInput(f"{folder.path} holds trials of unknown origin. Choose another --output.")
+            raise BadInput(
+                f"{folder.path} holds trials of unknown origin. Choose another --output."
+            )
         folder.prepare()
         _hand_over(lab, Request(parallel=parallel, variables={name: dict(variables)}))
         store.submit(outline, retry_lost=retry_lost)
