@@ -64,10 +64,11 @@ def test_a_drop_that_falls_into_a_deep_hole_is_reported_as_left(stage):
     stage.fill((2, 54, -1), (4, 63, 1), "obsidian")
     stage.fill((3, 55, 0), (3, 63, 0), "air")
     stage.fill((3, 64, -1), (4, 64, 1), "obsidian")
-    stage.set(3, 63, 0, "iron_ore")
+    # Below the rim, since a drop hops as it appears and could land on it.
+    ore = stage.set(3, 62, 0, "iron_ore")
     stage.set(3, 64, 0, "air")
     stage.put(stage.alice, 2, 64, 0)
-    result = stage.succeeds("mine_at_position", position=stage.at(3, 63, 0))
+    result = stage.succeeds("mine_at_position", position=ore)
     assert stage.count("raw_iron") == 0
     assert result.data["left"] == [
         {"item": "raw_iron", "count": 1, "position": stage.at(3, 55, 0).model_dump()}
