@@ -96,7 +96,6 @@ module.exports = {
   numberIn,
   print,
   readQuoted,
-  readTag,
   readCompound,
   readOptionalCompound,
   contains,

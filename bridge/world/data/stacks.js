@@ -37,4 +37,4 @@ function fromWire(slot) {
   return { name: data.items[slot.itemId]?.name ?? 'unknown', count: slot.itemCount, damage }
 }
 
-module.exports = { stackLimit, withCount, less, sameKind, sameStack, toWire, fromWire }
+module.exports = { stackLimit, less, sameKind, sameStack, toWire, fromWire }

@@ -19,4 +19,4 @@ function toSections(blocks) {
   })
 }
 
-module.exports = { SECTION_COUNT, SECTION_VOLUME, sectionAt, indexInSection, toSections }
+module.exports = { sectionAt, indexInSection, toSections }
