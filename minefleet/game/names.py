@@ -46,11 +46,6 @@ class Names:
     def entities(self, text: str) -> tuple[str, ...]:
         return self._resolve(text, "entity")
 
-    def chinese(self, name: str, kind: Kind | None = None) -> str | None:
-        """The official name of an id. Unless `kind` says otherwise, `chicken` is the item."""
-        kinds = (kind,) if kind else _KINDS
-        return next((chinese_name(name, each) for each in kinds if name in self._ids(each)), None)
-
     def _resolve(self, text: str, kind: Kind) -> tuple[str, ...]:
         if found := self._find(text, kind):
             return found

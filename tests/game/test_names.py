@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from minefleet.errors import BadInput
-from minefleet.game.chinese import Kind
+from minefleet.game.chinese import Kind, chinese_name
 from minefleet.game.everyday import everyday_names, ids_matching
 from minefleet.game.names import Names, UnknownName, load_language_file
 from minefleet.game.registry import Registry
@@ -106,7 +106,7 @@ def test_everything_has_a_chinese_name_that_leads_back_to_it(version: str) -> No
         kinds, tables, (known.blocks, known.items, known.entities), strict=True
     ):
         for name in table:
-            chinese = known.chinese(name, kind)
+            chinese = chinese_name(name, kind)
             assert chinese and not re.search("[_{}]", chinese), name
             assert name in find(chinese)
 
@@ -118,9 +118,8 @@ def test_composed_names_are_the_official_ones() -> None:
         "light_blue_candle_cake": "插上淡蓝色蜡烛的蛋糕",
         "nether_brick_fence": "下界砖栅栏",
         "chicken": "生鸡肉",
-        "oak_pickaxe": None,
     }
-    assert {name: names().chinese(name) for name in expected} == expected
+    assert {name: chinese_name(name, "item") for name in expected} == expected
 
 
 def test_every_everyday_name_stands_for_something(registry: Registry) -> None:
