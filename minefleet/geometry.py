@@ -1,12 +1,13 @@
 """Places in the world."""
 
 import math
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from minefleet.validation import Input, NoBoolean
+from minefleet.validation import Input, NoBoolean, fold
 
 WORLD_BORDER = 30_000_000
 WORLD_HEIGHT = 2048
@@ -61,6 +62,16 @@ class Position(Input):
 
     def __str__(self) -> str:
         return f"({self.x}, {self.y}, {self.z})"
+
+
+def with_position(given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The same keys, with any `x`, `y` and `z` gathered under `position`."""
+    axes = {key: value for key, value in given.items() if fold(key) in ("x", "y", "z")}
+    if not axes:
+        return given
+    if "position" in map(fold, given):
+        raise ValueError("give either position or x, y and z, not both")
+    return {key: value for key, value in given.items() if key not in axes} | {"position": axes}
 
 
 class Point(BaseModel):

@@ -9,29 +9,23 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from minefleet.actions.catalogue import parse_action
 from minefleet.errors import BadInput, hint
 from minefleet.files import parse_json, read_text, read_toml
 from minefleet.store.jobs import Order
-from minefleet.validation import Input, Name, Seconds, fold, shorten
+from minefleet.validation import Input, Name, OneOrMany, Seconds, fold, shorten
 
 MAX_JOBS = 10_000
 MAX_AFTER = 1000
-
-
-def _one_or_many(value: Any) -> Any:
-    return [value] if isinstance(value, str | int) else value
 
 
 class Options(Input):
     """What a job says beside its action."""
 
     timeout: Seconds | None = None
-    after: Annotated[
-        tuple[Name, ...], Field(max_length=MAX_AFTER), BeforeValidator(_one_or_many)
-    ] = ()
+    after: Annotated[tuple[Name, ...], Field(max_length=MAX_AFTER), OneOrMany] = ()
     always: bool = False
     expires_in: Seconds | None = None
 

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, Protocol, Self
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError
 
 from minefleet.errors import BadInput, hint
-from minefleet.geometry import Position, dimension_id
+from minefleet.geometry import Position, dimension_id, with_position
 from minefleet.state import GameState
 from minefleet.validation import AnyCase, Input, Name, NoBoolean, explain, fold, shorten
 
@@ -69,10 +69,7 @@ class Tracker(Input):
         """A position may be written as `x`, `y` and `z`."""
         if not isinstance(given, Mapping) or "position" not in cls.model_fields:
             return given
-        axes = {key: value for key, value in given.items() if fold(key) in ("x", "y", "z")}
-        if not axes or "position" in map(fold, given):
-            return given
-        return {key: value for key, value in given.items() if key not in axes} | {"position": axes}
+        return with_position(given)
 
 
 class ItemTracker(Tracker):

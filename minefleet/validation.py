@@ -48,9 +48,14 @@ def _lower_case(value: Any) -> Any:
     return _plain(value) if isinstance(value, str) else value
 
 
+def one_or_many(given: Any) -> Any:
+    return given if isinstance(given, list | tuple | range | set | frozenset) else [given]
+
+
 NoBoolean = BeforeValidator(_no_boolean)
 AnyCase = BeforeValidator(_lower_case)
 NumberAsText = BeforeValidator(_number_as_text)
+OneOrMany = BeforeValidator(one_or_many)
 NotBlank = AfterValidator(_not_blank)
 Name = Annotated[str, Field(max_length=100), NumberAsText, NotBlank]
 Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600, allow_inf_nan=False), NoBoolean]

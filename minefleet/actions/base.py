@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel, to_snake
 
-from minefleet.geometry import Point, Position
+from minefleet.geometry import Point, Position, with_position
 from minefleet.state import GameState
 from minefleet.validation import Input, NoBoolean, fold
 
@@ -52,12 +52,7 @@ class Action(Input):
         if not isinstance(given, Mapping):
             return given
         given = {key: value for key, value in given.items() if not cls._is_own_type(key, value)}
-        axes = {key: value for key, value in given.items() if fold(key) in ("x", "y", "z")}
-        if not axes or "position" not in cls.model_fields:
-            return given
-        if any(fold(key) == "position" for key in given):
-            raise ValueError("give either position or x, y and z, not both")
-        return {key: value for key, value in given.items() if key not in axes} | {"position": axes}
+        return with_position(given) if "position" in cls.model_fields else given
 
     @classmethod
     def _is_own_type(cls, key: str, value: Any) -> bool:

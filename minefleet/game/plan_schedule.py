@@ -8,7 +8,7 @@ from math import ceil
 from minefleet.game.blocks import is_log
 from minefleet.game.drops import block_yields
 from minefleet.game.plan_stock import Wear
-from minefleet.game.plan_types import Craft, Hunt, Mine, Situation, Smelt, Step
+from minefleet.game.plan_types import Craft, Hunt, Mine, Situation, Smelt, Step, exchange
 from minefleet.game.registry import Registry
 from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 from minefleet.game.sources import ore_depth
@@ -85,15 +85,8 @@ def _works(steps: Sequence[Step], situation: Situation, registry: Registry) -> b
     carried = Counter(situation.inventory)
     wear = Wear(situation, registry)
     for step in steps:
-        station = None
-        if isinstance(step, Craft):
-            used, item, count = step.ingredients, step.item, step.times * step.makes
-            station = "crafting_table" if step.needs_table else None
-        elif isinstance(step, Smelt):
-            used = Counter({step.input: step.count}) + Counter({step.fuel: step.fuel_count})
-            item, count, station = step.output, step.count, "furnace"
-        else:
-            used, item, count = Counter(), step.items[0], step.count
+        used, gained, station = exchange(step)
+        ((item, count),) = gained.items()
         if isinstance(step, Mine) and _needs_tool(step, registry):
             digs = ceil(count / block_yields(step.blocks[0], registry)[item])
             if not wear.dig(registry.blocks[step.blocks[0]], digs):

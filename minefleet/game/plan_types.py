@@ -81,6 +81,17 @@ class Smelt:
 Step = Mine | Hunt | Craft | Smelt
 
 
+def exchange(step: Step) -> tuple[Counter[str], Counter[str], str | None]:
+    """What the step uses up, what it brings, and the station that it needs."""
+    if isinstance(step, Craft):
+        gives = Counter({step.item: step.times * step.makes})
+        return step.ingredients, gives, "crafting_table" if step.needs_table else None
+    if isinstance(step, Smelt):
+        takes = Counter({step.input: step.count}) + Counter({step.fuel: step.fuel_count})
+        return takes, Counter({step.output: step.count}), "furnace"
+    return Counter(), Counter({step.items[0]: step.count}), None
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     steps: tuple[Step, ...]

@@ -20,6 +20,7 @@ from minefleet.game.plan_types import (
     Situation,
     Smelt,
     Step,
+    exchange,
 )
 from minefleet.game.plan_ways import ways_to
 from minefleet.game.registry import Registry
@@ -35,6 +36,7 @@ __all__ = [
     "Situation",
     "Smelt",
     "Step",
+    "exchange",
     "ore_depth",
     "plan",
 ]

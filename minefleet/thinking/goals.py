@@ -5,12 +5,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, computed_field
+from pydantic import Field, computed_field
 
 from minefleet.state import GoalSummary, Record, Spend
 from minefleet.thinking.settings import Limits, ModelSettings
 from minefleet.trackers import AnyTracker
-from minefleet.validation import Input, Name, NotBlank
+from minefleet.validation import Input, Name, NotBlank, OneOrMany
 
 MAX_TASKS = 1024
 
@@ -83,16 +83,12 @@ class Brain(Record):
         return self.model.name if self.model else Path(self.policy or "baseline").name
 
 
-def _as_list(given: Any) -> Any:
-    return [given] if isinstance(given, str | int) else given
-
-
 class Task(Input):
     id: Name
     description: Annotated[str, Field(max_length=500), NotBlank]
     tracker: AnyTracker | None = None
     """Judged on the bot that has claimed the task. Left out, the policy says when it is done."""
-    after: Annotated[tuple[Name, ...], BeforeValidator(_as_list)] = ()
+    after: Annotated[tuple[Name, ...], OneOrMany] = ()
     bot: Name | None = None
     """Kept for this bot while it is in the game."""
     status: Literal["open", "claimed", "done"] = "open"

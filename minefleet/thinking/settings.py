@@ -7,7 +7,16 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from minefleet.validation import AnyCase, Input, Name, NoBoolean, NotBlank, Seconds, shorten
+from minefleet.validation import (
+    AnyCase,
+    Input,
+    Name,
+    NoBoolean,
+    NotBlank,
+    OneOrMany,
+    Seconds,
+    shorten,
+)
 
 MAX_GOAL_LENGTH = 4000
 
@@ -47,10 +56,6 @@ def _policy_name(name: str) -> str:
     if not re.fullmatch(r"baseline|.+:[\w.<>]+", name):
         raise ValueError(f"should be baseline, FILE.py:Class or MODULE:Class, not {shorten(name)}")
     return name
-
-
-def _one_or_many(given: Any) -> Any:
-    return [given] if isinstance(given, str) else given
 
 
 def _comma_separated(given: Any) -> Any:
@@ -130,9 +135,7 @@ class ThinkingSettings(GoalOptions):
     """Shared by the bots that have none of their own."""
     owners: Annotated[tuple[Name, ...], BeforeValidator(_comma_separated)] = ()
     """The players whose orders are taken."""
-    chat_format: Annotated[
-        tuple[Annotated[str, AfterValidator(_chat_format)], ...], BeforeValidator(_one_or_many)
-    ] = ()
+    chat_format: Annotated[tuple[Annotated[str, AfterValidator(_chat_format)], ...], OneOrMany] = ()
     """How players' lines look on a server that reformats them."""
     calls_in_flight: Annotated[int, Field(ge=1, le=1024), NoBoolean] = 8
     """Across the fleet."""

@@ -6,12 +6,12 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from minefleet.errors import BadInput
 from minefleet.thinking.briefing import anchored_policy
 from minefleet.thinking.settings import BlockedActions, ModelName, ModelSettings, Persona
-from minefleet.validation import Input, NoBoolean, NotBlank, fold
+from minefleet.validation import Input, NoBoolean, NotBlank, OneOrMany, fold
 
 from .tasks import Label, TeamSize
 
@@ -26,10 +26,6 @@ _USUAL_PROMPTS = "default"
 _WITHOUT_BEARING = {"key_variable", "requests_per_minute", "price", "timeout", "retries", "backoff"}
 
 _PolicyName = Annotated[str, Field(max_length=1000), NotBlank]
-
-
-def one_or_many(given: Any) -> Any:
-    return given if isinstance(given, list | tuple | range) else [given]
 
 
 class Condition(Input):
@@ -133,10 +129,10 @@ class Condition(Input):
 class Vary(Input):
     """Each combination is a condition."""
 
-    model: Annotated[tuple[ModelName, ...], BeforeValidator(one_or_many)] = ()
-    policy: Annotated[tuple[_PolicyName, ...], BeforeValidator(one_or_many)] = ()
-    prompts: Annotated[tuple[Path, ...], BeforeValidator(one_or_many)] = ()
-    bots: Annotated[tuple[TeamSize, ...], BeforeValidator(one_or_many)] = ()
+    model: Annotated[tuple[ModelName, ...], OneOrMany] = ()
+    policy: Annotated[tuple[_PolicyName, ...], OneOrMany] = ()
+    prompts: Annotated[tuple[Path, ...], OneOrMany] = ()
+    bots: Annotated[tuple[TeamSize, ...], OneOrMany] = ()
 
     def conditions(self) -> Iterator[Condition]:
         if self == Vary():

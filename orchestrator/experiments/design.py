@@ -15,9 +15,19 @@ from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_toml
 from minefleet.settings import Address
 from minefleet.thinking.settings import ModelSettings
-from minefleet.validation import AnyCase, Input, NoBoolean, NumberAsText, Seconds, fold, shorten
+from minefleet.validation import (
+    AnyCase,
+    Input,
+    NoBoolean,
+    NumberAsText,
+    OneOrMany,
+    Seconds,
+    fold,
+    one_or_many,
+    shorten,
+)
 
-from .conditions import MAX_CONDITIONS, Condition, Vary, one_or_many
+from .conditions import MAX_CONDITIONS, Condition, Vary
 from .records import FORMAT, Factor, Outline, TaskFactor
 from .tasks import Commands, Task
 
@@ -52,7 +62,7 @@ class Experiment(Input):
     seeds: Annotated[
         tuple[Annotated[int, Field(gt=-(2**53), lt=2**53), NoBoolean], ...],
         Field(min_length=1),
-        BeforeValidator(one_or_many),
+        OneOrMany,
     ] = (0,)
     repeats: Annotated[int, Field(ge=1, le=MAX_TRIALS), NoBoolean] = 1
     max_cost: Annotated[float, Field(gt=0, le=1_000_000), NoBoolean] | None = None
@@ -65,9 +75,9 @@ class Experiment(Input):
     retry_pause: Annotated[float, Field(ge=0, le=900), NoBoolean] = 30
     models: dict[str, ModelSettings] = {}
     vary: Vary = Vary()
-    conditions: Annotated[tuple[Condition, ...], BeforeValidator(one_or_many)] = ()
-    servers: Annotated[tuple[Server, ...], Field(max_length=256), BeforeValidator(one_or_many)] = ()
-    tasks: Annotated[tuple[Task, ...], Field(min_length=1), BeforeValidator(one_or_many)]
+    conditions: Annotated[tuple[Condition, ...], OneOrMany] = ()
+    servers: Annotated[tuple[Server, ...], Field(max_length=256), OneOrMany] = ()
+    tasks: Annotated[tuple[Task, ...], Field(min_length=1), OneOrMany]
 
     @classmethod
     def known_keys(cls) -> list[str]:

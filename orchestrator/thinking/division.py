@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from minefleet.game import planner
-from minefleet.game.planner import Craft, Means, NoRecipe, Smelt, Step
+from minefleet.game.planner import Means, NoRecipe, Step, exchange
 from minefleet.thinking.goals import Task
 from minefleet.thinking.policy import Situation
 from minefleet.trackers import ContainerTracker, CraftTracker, InventoryTracker, ItemTracker
@@ -110,22 +110,12 @@ def _used_by_best_way(
     steps = next(filter(None, (_steps_to(goal, count, pool, seen, *way) for way in ways)), ())
     made, used = Counter[str](), Counter[str]()
     for step in steps:
-        takes, gives, station = _exchange(step)
+        takes, gives, station = exchange(step)
         used += takes - made
         made = made - takes + gives
         if station and not made[station] and pool[station]:
             used[station] = 1
     return used & pool
-
-
-def _exchange(step: Step) -> tuple[Counter[str], Counter[str], str | None]:
-    if isinstance(step, Craft):
-        gives = Counter({step.item: step.times * step.makes})
-        return step.ingredients, gives, "crafting_table" if step.needs_table else None
-    if isinstance(step, Smelt):
-        takes = Counter({step.input: step.count}) + Counter({step.fuel: step.fuel_count})
-        return takes, Counter({step.output: step.count}), "furnace"
-    return Counter(), Counter({step.items[0]: step.count}), None
 
 
 def _storing(
