@@ -110,7 +110,11 @@ def explain(error: ValidationError) -> str:
 
 
 def explain_problems(problems: Iterable[Any]) -> str:
-    sentences = dict.fromkeys(map(_sentence, problems))
+    found = list(problems)
+    # pydantic leaves out a list's bad entries, and then finds the list too short.
+    outer = {one["loc"][:depth] for one in found for depth in range(len(one["loc"]))}
+    real = (one for one in found if one["type"] != "too_short" or one["loc"] not in outer)
+    sentences = dict.fromkeys(map(_sentence, real))
     return " ".join(list(sentences)[:5])
 
 
@@ -130,6 +134,8 @@ def _sentence(problem: ErrorDetails) -> str:
             wanted = "be an object with keys and values"
         elif problem["type"] == "tuple_type":
             wanted = "be a list"
+        elif problem["type"] in ("too_short", "too_long"):
+            return f"{where or 'it'} should {wanted.replace(' after validation', '')}."
         secret = any(word in where for word in ("password", "url", "join_commands"))
         given = "" if secret else f", not {shorten(problem['input'])}"
         subject = where or "it"

@@ -91,3 +91,10 @@ def test_endless_nesting_is_refused():
         given = {"type": "and", "trackers": [given]}
     with pytest.raises(BadInput, match="nest at most 8 deep"):
         read_tracker(given)
+
+
+def test_a_list_is_called_too_short_only_when_it_is():
+    with pytest.raises(BadInput, match=r"^tracker: trackers\[1\].item is missing. Add it.$"):
+        read_tracker({"type": "or", "trackers": [{"type": "inventory"}]})
+    with pytest.raises(BadInput, match=r"trackers should have at least 1 item, not 0.$"):
+        read_tracker({"type": "or", "trackers": []})
