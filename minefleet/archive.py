@@ -3,11 +3,12 @@
 import json
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Literal, TextIO
+from typing import Annotated, Any, Literal, TextIO, get_args
 
-from pydantic import Field, TypeAdapter, ValidationError, field_validator
+from pydantic import AwareDatetime, Field, ValidationError, field_validator
+from pydantic_core import PydanticSerializationError
 
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import parse_json, read_lines
@@ -15,8 +16,8 @@ from minefleet.geometry import Position
 from minefleet.settings import PlayerName
 from minefleet.state import GameState, Record
 from minefleet.store.knowledge import Container, Knowledge, Location
-from minefleet.store.memory import Entry, Memory
-from minefleet.validation import explain
+from minefleet.store.memory import Entry, Kind, Memory
+from minefleet.validation import AnyCase, explain, fold
 
 FORMAT = 1
 _KIND = "minefleet memory"
@@ -25,6 +26,7 @@ _KIND = "minefleet memory"
 class _EntryLine(Entry):
     record: Literal["entry"] = "entry"
     bot: PlayerName
+    kind: Annotated[Kind, AnyCase]
     id: Annotated[str, Field(pattern=r"^[1-9]\d{0,14}-\d{1,15}$")]
 
     @field_validator("id")
@@ -48,6 +50,7 @@ class _LocationLine(Location):
 
 class _ContainerLine(Container):
     record: Literal["container"] = "container"
+    seen_at: AwareDatetime
 
 
 class _SeenLine(Record):
@@ -64,6 +67,9 @@ class _EndLine(Record):
 
 
 _Line = _EntryLine | _StateLine | _LocationLine | _ContainerLine | _SeenLine | _EndLine
+_RECORDS: dict[str, type[_Line]] = {
+    kind.model_fields["record"].default: kind for kind in get_args(_Line)
+}
 
 
 def export(memory: Memory, knowledge: Knowledge, bots: Sequence[str], file: TextIO) -> int:
@@ -76,21 +82,30 @@ def export(memory: Memory, knowledge: Knowledge, bots: Sequence[str], file: Text
     return entries
 
 
-def restore(memory: Memory, knowledge: Knowledge, path: str | os.PathLike[str]) -> dict[str, int]:
+def restore(
+    memory: Memory, knowledge: Knowledge, path: str | os.PathLike[str], known: Iterable[str] = ()
+) -> dict[str, int]:
     """Adds what the fleet lacks, and returns how many entries each bot has gained.
 
-    The whole file is checked first, so a bad one changes nothing.
+    The whole file is checked first, so a bad one changes nothing. A bot's name is read in any
+    letter case, and stored as `known` spells it, or else as the file first does.
     """
-    bots = dict.fromkeys(line.bot for line in _read(path) if isinstance(line, _EntryLine))
-    added = {}
-    for bot in bots:
-        own = (line for line in _read(path) if isinstance(line, _EntryLine) and line.bot == bot)
-        added[bot] = memory.merge(bot, own)
+    spellings = {bot.lower(): bot for bot in known}
+
+    def bot_of(line: _EntryLine | _StateLine) -> str:
+        return spellings.setdefault(line.bot.lower(), line.bot)
+
+    def entries() -> Iterator[_EntryLine]:
+        return (line for line in _read(path) if isinstance(line, _EntryLine))
+
+    added = dict.fromkeys(map(bot_of, entries()), 0)
+    for bot in added:
+        added[bot] = memory.merge(bot, (line for line in entries() if bot_of(line) == bot))
     containers = {(box.dimension, box.position): box for box in knowledge.containers()}
     for line in _read(path):
         match line:
-            case _StateLine() if not memory.state(line.bot):
-                memory.set_state(line.bot, line.state)
+            case _StateLine() if not memory.state(bot_of(line)):
+                memory.set_state(bot_of(line), line.state)
             case _LocationLine() if not knowledge.location(line.name):
                 knowledge.set_location(Location(**line.model_dump()))
             case _ContainerLine() if (line.dimension, line.position) not in containers:
@@ -115,25 +130,46 @@ def _lines_of(memory: Memory, knowledge: Knowledge, bots: Sequence[str]) -> Iter
 
 
 def _read(path: str | os.PathLike[str]) -> Iterator[_Line]:
-    adapter: TypeAdapter[_Line] = TypeAdapter(Annotated[_Line, Field(discriminator="record")])
     lines = ((number, text) for number, text in enumerate(read_lines(path), 1) if text.strip())
     _check_heading(path, *next(lines, (1, "null")))
     line = None
     for number, text in lines:
+        fields = _fields_in(text, path, number)
         try:
-            line = adapter.validate_python(parse_json(text, str(path), line=number))
-        except ValidationError as error:
-            raise BadInput(
-                f"{path}, line {number}: {explain(error)} Nothing was imported."
-            ) from None
+            line = _line_from(fields)
+        except BadInput as error:
+            raise BadInput(f"{path}, line {number}: {error} Nothing was imported.") from None
         yield line
     if not isinstance(line, _EndLine):
         raise BadInput(f"{path} is cut short. Export it again. Nothing was imported.")
 
 
+def _fields_in(text: str, path: str | os.PathLike[str], number: int) -> dict[str, Any]:
+    found = parse_json(text, str(path), line=number)
+    return {key.lower(): value for key, value in found.items()} if isinstance(found, dict) else {}
+
+
+def _line_from(fields: dict[str, Any]) -> _Line:
+    if fields.get("kind") == _KIND:
+        raise BadInput("a second export begins here. Import one file at a time.")
+    if (record := fold(fields.get("record"))) not in _RECORDS:
+        raise BadInput(f'it should be an object whose "record" is one of {", ".join(_RECORDS)}.')
+    try:
+        line = _RECORDS[record].model_validate(fields | {"record": record})
+        # JSON can carry half of a surrogate pair, which could be neither stored nor exported.
+        line.model_dump_json()
+    except ValidationError as error:
+        raise BadInput(explain(error)) from None
+    except PydanticSerializationError:
+        raise BadInput("a \\u escape gives only half of a character. Delete it.") from None
+    return line
+
+
 def _check_heading(path: str | os.PathLike[str], number: int, text: str) -> None:
-    heading = parse_json(text, str(path), line=number)
-    version = heading.get("format") if isinstance(heading, dict) else None
+    # Such as what `--json` prints, which is not broken, only not an export.
+    is_plain_json = text.strip() == "{" or text.lstrip().startswith("[")
+    heading = {} if is_plain_json else _fields_in(text, path, number)
+    version = heading.get("format")
     if not isinstance(version, int) or heading.get("kind") != _KIND:
         raise BadInput(
             f"{Path(path)} is not a file from `minefleet memory export`. Check the path."

@@ -70,3 +70,26 @@ def test_a_bad_file_imports_nothing(target, tmp_path, ids, options, words):
     reply = target("memory", "import", archive(tmp_path / "a.jsonl", *ids, **options), status=None)
     assert reply.status and words in reply.err
     assert target.json("memory", "alice") == []
+
+
+def test_letter_case_does_not_split_a_memory(target, tmp_path):
+    file = archive(tmp_path / "a.jsonl", "1-0", "2-0", encoding="utf-8")
+    heading, first, second, end = file.read_text("utf-8").splitlines(keepends=True)
+    for word in ("alice", "record", "entry", "event"):
+        second = second.replace(word, word.title())
+    file.write_text(heading + first + second + end, "utf-8")
+    assert target.json("memory", "import", file) == {"added": {"alice": 2}}
+
+
+def test_a_damaged_file_is_refused_with_the_cause(target, tmp_path):
+    file = archive(tmp_path / "a.jsonl", "1-0", encoding="utf-8")
+    whole = file.read_text("utf-8")
+    for text, words in (
+        (whole + whole, "line 4: a second export begins"),
+        (whole.replace("矿", "\\ud83d"), "half of a character"),
+        (whole.replace('"entry"', '"note"'), "one of entry, state"),
+        (json.dumps([ENTRY], indent=2), "not a file from"),
+    ):
+        file.write_text(text, "utf-8")
+        assert words in target("memory", "import", file, status=2).err
+    assert target.json("memory", "alice") == []
