@@ -78,7 +78,7 @@ def parse_json(text: str, source: str, *, line: int | None = None) -> Any:
         return json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
-        mend = _mend(text[: error.pos], text[error.pos :])
+        mend = syntax_mend(text[: error.pos], text[error.pos :])
         raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). {mend}") from None
     except BadInput:
         raise
@@ -99,15 +99,17 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
         # Before Python 3.14 the place is only in the message.
         if place := re.search(r"line (\d+), column (\d+)", str(error)):
             broken, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
-            mend = _mend("", broken[column:])
+            mend = syntax_mend("", broken[column:])
         raise BadInput(f"{path}: broken TOML: {error}. {mend}") from None
 
 
-def _mend(before: str, after: str) -> str:
+def syntax_mend(before: str, after: str) -> str:
     """Names the usual slips at the place of a syntax error. The text may hold a password, so no
     more than one character of it is repeated."""
     if after.startswith("```"):
         return "Delete the ``` lines."
+    if after.startswith("\t"):
+        return "Replace the tab with spaces."
     if after.startswith(("//", "/*", "#")):
         return "A comment cannot stand there."
     if re.search(r",\s*[]}]$", before + after[:1]) or re.match(r",\s*[]}]", after):

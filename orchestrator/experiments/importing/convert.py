@@ -26,7 +26,8 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
     text = read_text(path)
     is_json = path.suffix.lower() == ".json" or re.match(r"\s*[\[{]", text)
     source = minecollab if is_json else mineland
-    entries = (parse_json if is_json else mineland.parse_yaml)(text, str(path))
+    parse = parse_json if is_json else mineland.parse_yaml
+    entries = parse(text, str(path)) if text.strip() else None
     if not isinstance(entries, dict) or not any(isinstance(one, dict) for one in entries.values()):
         raise BadInput(
             f"{path} holds no tasks. It should map each task's name to its goal, target and type, "

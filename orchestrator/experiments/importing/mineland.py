@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 
 from minefleet.errors import BadInput
+from minefleet.files import syntax_mend
 from minefleet.validation import Input, Name, shorten
 
 from .entries import Count, Items, Reading
@@ -54,7 +55,8 @@ def parse_yaml(text: str, source: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        raise BadInput(f"{source}{place}: broken YAML ({problem}). Mend it there.") from None
+        mend = syntax_mend("", text[mark.index :] if mark else "")
+        raise BadInput(f"{source}{place}: broken YAML ({problem}). {mend}") from None
 
 
 def _size(node: yaml.Node, sizes: dict[int, int], source: str) -> int:
