@@ -31,7 +31,7 @@ class Templates:
         from jinja2 import DictLoader, StrictUndefined, TemplateSyntaxError
         from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-        self._paths = _templates_in(BUILT_IN)
+        self._paths = templates_in(BUILT_IN)
         own = _overrides(folder, list(self._paths)) if folder else {}
         self._paths |= own
         self._environment = ImmutableSandboxedEnvironment(
@@ -58,14 +58,14 @@ class Templates:
             ) from None
 
 
-def _templates_in(folder: Path) -> dict[str, Path]:
+def templates_in(folder: Path) -> dict[str, Path]:
     files = (path for path in folder.iterdir() if not path.name.startswith("."))
     return {path.name.lower(): path for path in files if path.suffix.lower() == _SUFFIX}
 
 
 def _overrides(folder: Path, known: list[str]) -> dict[str, Path]:
     try:
-        own = _templates_in(folder)
+        own = templates_in(folder)
     except OSError as error:
         raise BadInput(f"Cannot read the prompts in {folder}: {error.strerror}.") from None
     if not own:

@@ -1,5 +1,6 @@
 """A condition: what decides for the bots, and how many they are."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from itertools import product
@@ -11,6 +12,7 @@ from pydantic import Field, model_validator
 from minefleet.errors import BadInput
 from minefleet.thinking.briefing import anchored_policy
 from minefleet.thinking.settings import BlockedActions, ModelName, ModelSettings, Persona
+from minefleet.thinking.templates import templates_in
 from minefleet.validation import Input, NoBoolean, NotBlank, OneOrMany, fold
 
 from .tasks import Label, TeamSize
@@ -107,8 +109,8 @@ class Condition(Input):
             if source.endswith(".py"):
                 facts["policy"] = [attribute, _digest_of(Path(source))]
             if self.prompts:
-                paths = [path for path in self.prompts.iterdir() if path.suffix == ".j2"]
-                facts["prompts"] = {path.name: _digest_of(path) for path in paths}
+                paths = templates_in(self.prompts)
+                facts["prompts"] = {name: _digest_of(path) for name, path in paths.items()}
         except OSError as error:
             raise BadInput(
                 f"Cannot read {error.filename}: {error.strerror}. Check the path."
@@ -152,4 +154,4 @@ class Vary(Input):
 
 
 def _digest_of(path: Path) -> str:
-    return sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    return sha256(path.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()
