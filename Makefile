@@ -3,7 +3,10 @@
 PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11, \
 	$(shell $(name) -c 'import sys; print(sys.argv[1] * (sys.version_info >= (3, 11)))' $(name) 2>/dev/null)))
 # Tests mostly wait for game time, so more processes than cores pay off.
-TEST_PROCESSES ?= 4
+TEST_PROCESSES ?= 6
+
+# The tests start hundreds of Pythons, each of which would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 BIN := .venv/bin
 # Installs Node, its packages and Redis where they are missing, then runs the command that follows.
@@ -32,7 +35,7 @@ test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
 
 test-world: .venv/.installed ## Run the practice world's own tests
-	$(TOOLCHAIN) node --test 'tests/world/*.test.js'
+	$(TOOLCHAIN) node --test --test-concurrency=4 'tests/world/*.test.js'
 
 test-versions: .venv/.installed-dev install ## Check the data and packets of every game version
 	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import zlib
 
 import pytest
 
@@ -31,6 +32,21 @@ def pytest_configure(config):
             print(outside.check())
         except (BadInput, ServerUnavailable) as error:
             raise pytest.UsageError(error) from None
+
+
+def pytest_collection_modifyitems(items):
+    """Mixes the tests that compute with those that wait for the game, so that neither idles a core.
+
+    Tests with a folder of their own start fleets and take longest, so they come in the first half.
+    """
+
+    def place(item):
+        group = item.get_closest_marker("xdist_group")
+        drawn = zlib.crc32((group.args[0] if group else item.nodeid.partition("@")[0]).encode())
+        return drawn / 2 if not group and "tmp_path" in item.fixturenames else drawn
+
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        items.sort(key=place)
 
 
 def pytest_runtest_setup(item):

@@ -5,6 +5,7 @@ const { Stop } = require('./calls')
 const { Chat } = require('./chat')
 const { Danger } = require('./danger')
 const { Drops } = require('./drops')
+const { lightenPhysics } = require('./physics')
 const { correctRegistry } = require('./registry')
 const { publishState } = require('./state')
 const { Land } = require('./terrain')
@@ -27,7 +28,6 @@ const { Windows } = require('./windows')
  * @typedef {{hostile: Set<string>, living: Set<string>, foods: Set<string>}} Lore
  */
 
-const VERSION_MS = 6000
 const LOGIN_MS = 30_000
 const SIGN_IN_MS = 900_000
 
@@ -67,8 +67,8 @@ class Session {
       this.bot = mineflayer.createBot({
         ...this.login,
         version: this.login.version ? withSameProtocol(this.login.version) : undefined,
-        // The library does not notice a server that hangs up when asked for its version.
-        closeTimeout: VERSION_MS,
+        // For the question about the server's version, which would stay open for two minutes.
+        closeTimeout: LOGIN_MS,
         hideErrors: true,
         logErrors: false,
         defaultChatPatterns: false,
@@ -88,6 +88,7 @@ class Session {
   #listen(bot) {
     bot.once('inject_allowed', () => {
       correctRegistry(bot.registry)
+      bot.once('login', () => lightenPhysics(bot))
       const parts = [this.chat, this.danger, this.drops, this.land, this.vitals, this.windows]
       for (const part of parts) part.listen()
     })

@@ -1,6 +1,7 @@
 // The practice world's process: settings come as one JSON line on stdin, and one JSON line on
 // stdout says where it listens. It lives only as long as stdin stays open.
 
+require('../tuning')
 const readline = require('node:readline')
 const { Game } = require('./game')
 const log = require('./log')

@@ -75,8 +75,9 @@ class Child:
         """Frees the pipes of a process that has ended."""
         self.process.wait()
         self._copier.join(2)
-        for pipe in (self.process.stdin, self.process.stdout):
-            if pipe and not self._copier.is_alive():
+        # The copier closes the pipe that it reads.
+        for pipe in (self.process.stdin, self.process.stderr and self.process.stdout):
+            if pipe:
                 with suppress(OSError):
                     pipe.close()
 

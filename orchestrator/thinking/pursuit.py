@@ -1,5 +1,6 @@
 """Pursues one goal in this process."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
@@ -11,6 +12,7 @@ from minefleet.thinking.policy import Policy
 
 from .host import Host
 from .stillness import Stillness
+from .thinker import POLL_SECONDS
 
 __all__ = ["Stillness", "pursue"]
 
@@ -39,6 +41,10 @@ def pursue(
         given = fleet.give_goal(draft, keeper=host.token)
         try:
             host.run(until)
+            # After a long stall of this process, another orchestrator has taken the goal over.
+            while not fleet.goal(given.id).ending and not until():
+                time.sleep(POLL_SECONDS)
+                host.run(until)
         finally:
             host.call_off("It was called off.")
     return fleet.goal(given.id)

@@ -103,7 +103,7 @@ def test_chat_and_model_output_stay_text_and_a_decision_opens(tab, dashboard, st
         model.script({"tasks": [{"id": "look", "description": f"Look {MARKUP}"}]}, purpose="plan")
         model.script(reply(f"Hm {MARKUP}", act("wait", seconds=0), done=True))
         priced = model.settings(price={"input": 10, "output": 100})
-        pursue(stage.fleet, [stage.alice], f"Greet {MARKUP}", model=priced, max_seconds=60)
+        pursue(stage.fleet, [stage.alice], f"Greet {MARKUP}", model=priced, max_seconds=180)
         expect(region(page, "Goal")).to_contain_text(f"Greet {MARKUP}")
         expect(page.get_by_role("list", name="Plan")).to_contain_text(f"Look {MARKUP}")
         expect(memory.locator(".thought").first).to_contain_text(f"Hm {MARKUP}")

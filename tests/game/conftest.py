@@ -1,7 +1,17 @@
+from pathlib import Path
+
 import pytest
 
 from minefleet.game.registry import Registry
 from support.registries import registry_for, versions
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Each process would have Node describe every version anew."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent and item.path.stem != "test_protocol":
+            item.add_marker(pytest.mark.xdist_group("game data"))
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ _OUTSIDE_PLOTS = itertools.count(1 + 1000 * _PROCESS)
 """Every theatre of every test process shares an outside server."""
 
 
-def until(condition, seconds=90):
+def until(condition, seconds=180):
     """Polls until the condition gives something true, and returns that."""
     give_up = time.monotonic() + seconds
     while not (value := condition()):
@@ -105,6 +105,7 @@ class Stage:
         self.run("forceload add ~-24 ~-24 ~39 ~39")
         if theatre.outside:
             self._level()
+        self._forget()
         self.enter(self.alice)
 
     def at(self, x, y, z):
@@ -149,7 +150,7 @@ class Stage:
             self.run(f"effect give {bot} saturation 1 20")
             until(lambda: self.number(bot, "Health") == self.number(bot, "foodLevel") == 20)
             self.run(f"effect clear {bot}")
-        self._marks[bot] = self.fleet.memory(bot, 1)[-1].id
+        self._marks[bot] = next((entry.id for entry in self.fleet.memory(bot, 1)), "0-0")
 
     def put(self, bot, x, y, z):
         self.run(f"tp {bot} ~{x} {y} ~{z}")
@@ -226,6 +227,16 @@ class Stage:
                 job.wait(60)
         self.kill("!player")
         self.run("forceload remove ~-24 ~-24 ~39 ~39")
+
+    def _forget(self):
+        """What earlier tests left would show in prompts, in an order that changes from run to run."""
+        redis, keys = self.fleet.database.redis, self.fleet.database.keys
+        world = self.fleet.thinking.roster.settings().world_key
+        redis.delete(
+            keys.locations(world), keys.containers(world), *map(keys.experiences, self.bots)
+        )
+        for bot in self.bots:
+            redis.xtrim(keys.memory(bot), 0, approximate=False)
 
     def _game_time(self):
         return int(re.search(r"\d+", self.fleet.console("time query gametime"))[0])

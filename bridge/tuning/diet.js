@@ -1,17 +1,9 @@
-// Keeps the libraries from loading what a bot does not use, which is a third of their memory and
-// start-up time. Everything is still there on first use. It must be required before they are.
+// Keeps the libraries from loading what is not used, which is a third of their memory and start-up
+// time. Everything is still there on first use.
+const { replace } = require('./modules')
 
-/** Tables that neither mineflayer nor the bridge reads. */
+/** Tables that a bot never reads. */
 const RARE_TABLES = ['commands', 'loginPacket', 'blockLoot', 'entityLoot', 'sounds', 'tints']
-
-/**
- * @param {string} path
- * @param {unknown} exports what `require(path)` gives from now on
- */
-function replace(path, exports) {
-  const id = require.resolve(path)
-  require.cache[id] = /** @type {any} */ ({ id, filename: id, loaded: true, exports })
-}
 
 /**
  * @param {string} path
@@ -83,4 +75,3 @@ replace(
     validateProtocol() {}
   },
 )
-require('./codecs')
