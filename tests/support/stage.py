@@ -229,7 +229,7 @@ class Stage:
         self.run("forceload remove ~-24 ~-24 ~39 ~39")
 
     def _forget(self):
-        """What earlier tests left would show in prompts, in an order that changes from run to run."""
+        """What earlier tests left would show in prompts, and tests have no fixed order."""
         redis, keys = self.fleet.database.redis, self.fleet.database.keys
         world = self.fleet.thinking.roster.settings().world_key
         redis.delete(
