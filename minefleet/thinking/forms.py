@@ -14,7 +14,7 @@ _OBTAIN = re.compile(rf"(?:obtain |获得 ?|获取 ?){_ITEMS}")
 _STORE = re.compile(rf"store {_ITEMS} in(?:to)? (?:the |a )?(?:chest|barrel) at {_PLACE}")
 
 NEEDS_A_MODEL = (
-    'A model is needed for this goal: name one with --model. Without one, a goal is like "obtain '
+    'A model is needed for this goal, so name one. Without a model, a goal is like "obtain '
     '3 iron_ingot" or "store 16 coal in the chest at 0 64 6".'
 )
 
