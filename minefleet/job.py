@@ -59,8 +59,9 @@ class Job:
         while True:
             try:
                 with self._database.explained():
-                    self._jobs.await_end(self.id, min(1, give_up - time.monotonic()))
-                if (result := self.result()).status.final:
+                    record = self._jobs.get_when_ended(self.id, min(1, give_up - time.monotonic()))
+                result = record.result if record and record.result.status.final else self.result()
+                if result.status.final:
                     return result
                 if timeout is None:
                     self._check_on_worker()

@@ -1,11 +1,12 @@
 """A job's deadline, and the other reasons for which it is stopped from outside."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from minefleet.results import Code, Outcome, Status
+
+from .alarm import Alarm
 
 MOST_SUSPENDED = 300
 """Seconds that reflexes may add to one job's deadline, so that an endless siege ends it too."""
@@ -20,14 +21,14 @@ SHUTTING_DOWN = Outcome(
 
 
 class Clock:
-    def __init__(self, abort: Callable[[], None]) -> None:
+    def __init__(self, alarm: Alarm, abort: Callable[[], None]) -> None:
         self.stopped: Outcome | None = None
         self._abort = abort
         self._began = time.monotonic()
         self._allowed = 0.0
         self._is_fixed = False
         self._suspended = 0.0
-        self._timer: threading.Timer | None = None
+        self._alarm = alarm
 
     @property
     def elapsed(self) -> float:
@@ -62,14 +63,10 @@ class Clock:
             self._abort()
 
     def disarm(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+        self._alarm.clear()
 
     def _arm(self, seconds: float) -> None:
-        self.disarm()
-        self._timer = threading.Timer(seconds, self._expire)
-        self._timer.daemon = True
-        self._timer.start()
+        self._alarm.set(seconds, self._expire)
 
     def _expire(self) -> None:
         self.stop(

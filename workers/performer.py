@@ -15,6 +15,7 @@ from minefleet.state import GameState
 from minefleet.store.jobs import Order
 
 from . import reflexes
+from .alarm import Alarm
 from .bridge import BridgeStop
 from .connection import Connection
 from .failure import Failure
@@ -36,6 +37,7 @@ class Performer:
     ) -> None:
         self.journal = journal
         self.pausing = Pausing(stores, connection)
+        self.alarm = Alarm()
         self._stores = stores
         self._lease = lease
         self._connection = connection
@@ -64,7 +66,7 @@ class Performer:
             return
         try:
             if link := self._connection.link:
-                self._work = Work(job_id, next(self._scopes), link, self._stores)
+                self._work = Work(job_id, next(self._scopes), link, self._stores, self.alarm)
                 self._work.body.on_danger = self._react
             yield self._work
         finally:

@@ -107,14 +107,14 @@ class Runner:
         jobs, bot = self._stores.jobs, self._stores.bot
         while not self._stopping.is_set():
             try:
-                record = jobs.get(job_id)
+                record, running, head = jobs.get_in_line(job_id, bot)
                 if record is None or record.order.bot != bot:
                     raise UnknownJob(f"{bot} has no job {job_id}. Send jobs with Fleet.submit.")
                 if record.result.status.final:
                     return record.result
-                if jobs.settle(record, self._lease.token) or self._settle_leftover():
+                if jobs.settle(record, self._lease.token) or (running and self._settle_leftover()):
                     continue
-                if jobs.next_of(bot) != job_id:
+                if head != job_id:
                     self._too_early.add(job_id)
                     return None
                 if self._may_start(record):

@@ -13,6 +13,7 @@ from minefleet.state import GameState
 from minefleet.store.knowledge import Knowledge
 from minefleet.store.programs import stored_programs
 
+from .alarm import Alarm
 from .body import Body
 from .bridge import BridgeStop
 from .clock import Clock
@@ -29,7 +30,9 @@ class Work:
     before: GameState
     """The state at the start of the job."""
 
-    def __init__(self, job_id: str | None, scope: int, link: Link, stores: Stores) -> None:
+    def __init__(
+        self, job_id: str | None, scope: int, link: Link, stores: Stores, alarm: Alarm
+    ) -> None:
         self.job_id = job_id
         self.link = link
         self.bot = stores.bot
@@ -37,7 +40,7 @@ class Work:
         self.registry = link.game.registry
         self.names = link.game.names
         self.body = Body(link.bridge, scope)
-        self.clock = Clock(self.body.abort)
+        self.clock = Clock(alarm, self.body.abort)
         self.data: dict[str, Any] = {}
         """Becomes the result's `data`, however the job ends. Keep it true at every moment."""
         self.warnings: list[str] = []

@@ -58,6 +58,7 @@ class Worker:
             self._start(self._keep_lease)
             self._start(self._keep_up_with_fleet)
             self._start(self._connection.run)
+            self._start(self._performer.alarm.watch)
             self._start(self._performer.guard_while_idle)
             self._start(self._performer.pausing.watch)
             # Imported while Node starts, which takes as long.

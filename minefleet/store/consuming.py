@@ -1,6 +1,7 @@
 """Makes Celery's consumer survive what a night of running brings."""
 
 import logging
+import time
 from typing import Any
 
 from celery.worker.consumer import Consumer
@@ -9,14 +10,28 @@ from kombu.transport import redis
 
 log = logging.getLogger("minefleet.worker")
 
+_EVENT_SECONDS = 0.1
+
 
 class PromptConsumer(Consumer):  # type: ignore[misc]
+    _events_due = 0.0
+
     def ensure_connected(self, conn: Any) -> Any:
         """Celery's own pauses between tries grow to 30 s."""
         pauses = {"interval_start": 0.5, "interval_step": 0.5, "interval_max": 1}
         conn = conn.ensure_connection(callback=maybe_shutdown, **pauses)
         self.first_connection_attempt = False
         return conn
+
+    def shutdown(self) -> None:
+        super()._flush_events()
+        super().shutdown()
+
+    def _flush_events(self) -> None:
+        """Sent one by one, Flower's events would take a sixth of a short job's time."""
+        if (now := time.monotonic()) >= self._events_due:
+            self._events_due = now + _EVENT_SECONDS
+            self.hub.call_later(_EVENT_SECONDS, super()._flush_events)
 
 
 class _TolerantChannel(redis.Channel):

@@ -62,6 +62,7 @@ class Database:
             ) from None
         self.url = url
         self.keys = Keys(fleet)
+        self._scripts: dict[str, Any] = {}
 
     def check_format(self) -> bool:
         """Whether the fleet exists. Refuses one that a later minefleet wrote."""
@@ -76,7 +77,9 @@ class Database:
             self.redis.set(self.keys.format, FORMAT)
 
     def script(self, name: str, keys: Sequence[str], arguments: Sequence[Any]) -> Any:
-        return self.redis.register_script(_source(name))(keys, arguments)
+        if name not in self._scripts:
+            self._scripts[name] = self.redis.register_script(_source(name))
+        return self._scripts[name](keys, arguments)
 
     @cached_property
     def durability(self) -> Literal["always", "soon", "never", "unknown"]:

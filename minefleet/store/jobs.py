@@ -67,34 +67,21 @@ class Jobs:
             )
 
     def get(self, job_id: str) -> JobRecord | None:
-        fields, (seconds, microseconds) = (
-            self._redis.pipeline(transaction=False).hgetall(self._keys.job(job_id)).time().execute()
-        )
-        if not fields:
-            return None
-        order = Order.model_validate_json(fields["order"])
-        result = Result(
-            **json.loads(fields.get("outcome") or fields.get("progress") or "{}")
-            | {"status": fields["status"]},
-            job_id=order.id,
-            bot=order.bot,
-            action=order.action_type,
-            parameters=order.parameters,
-            submitted_at=_moment(fields["submitted_at"]),
-            started_at=_moment(fields.get("started_at")),
-            finished_at=_moment(fields.get("finished_at")),
-        )
-        waited = seconds + microseconds / 1e6 - float(fields["submitted_at"])
-        overdue = order.expires_in is not None and waited > order.expires_in
-        return JobRecord(
-            order=order,
-            result=result,
-            cancel_requested="cancel" in fields,
-            expired=overdue and result.status is Status.QUEUED,
-        )
+        return _record_from(*self._and_record(self._reads(), job_id))
+
+    def get_when_ended(self, job_id: str, seconds: float) -> JobRecord | None:
+        """Like `await_end` and then `get`, in one round trip."""
+        reads = self._reads().xread({self._keys.job_done(job_id): 0}, 1, _block(seconds))
+        return _record_from(*self._and_record(reads, job_id)[1:])
+
+    def get_in_line(self, job_id: str, bot: str) -> tuple[JobRecord | None, str | None, str | None]:
+        """`get`, `running` and `next_of` in one round trip."""
+        reads = self._reads().get(self._keys.running(bot)).lindex(self._keys.queue(bot), 0)
+        running, head, *record = self._and_record(reads, job_id)
+        return _record_from(*record), running, head
 
     def statuses(self, job_ids: Sequence[str]) -> list[Status | None]:
-        reads = self._redis.pipeline(transaction=False)
+        reads = self._reads()
         for job_id in job_ids:
             reads.hget(self._keys.job(job_id), "status")
         return [Status(status) if status else None for status in reads.execute()]
@@ -195,12 +182,46 @@ class Jobs:
 
     def await_end(self, job_id: str, seconds: float) -> bool:
         """Blocks until the job has ended, or for at most `seconds`, which is capped at two."""
-        block = max(1, round(1000 * min(seconds, LONGEST_BLOCK)))
-        return bool(self._redis.xread({self._keys.job_done(job_id): 0}, count=1, block=block))
+        return bool(self._redis.xread({self._keys.job_done(job_id): 0}, 1, _block(seconds)))
+
+    def _reads(self) -> Any:
+        return self._redis.pipeline(transaction=False)
+
+    def _and_record(self, reads: Any, job_id: str) -> list[Any]:
+        return list(reads.hgetall(self._keys.job(job_id)).time().execute())
 
     def _mark(self, job_id: str, status: Status, field: str, value: str) -> bool:
         arguments = [status.value, field, value]
         return bool(self._database.script("mark", [self._keys.job(job_id)], arguments))
+
+
+def _block(seconds: float) -> int:
+    return max(1, round(1000 * min(seconds, LONGEST_BLOCK)))
+
+
+def _record_from(fields: dict[str, str], now: tuple[int, int]) -> JobRecord | None:
+    if not fields:
+        return None
+    order = Order.model_validate_json(fields["order"])
+    result = Result(
+        **json.loads(fields.get("outcome") or fields.get("progress") or "{}")
+        | {"status": fields["status"]},
+        job_id=order.id,
+        bot=order.bot,
+        action=order.action_type,
+        parameters=order.parameters,
+        submitted_at=_moment(fields["submitted_at"]),
+        started_at=_moment(fields.get("started_at")),
+        finished_at=_moment(fields.get("finished_at")),
+    )
+    waited = now[0] + now[1] / 1e6 - float(fields["submitted_at"])
+    overdue = order.expires_in is not None and waited > order.expires_in
+    return JobRecord(
+        order=order,
+        result=result,
+        cancel_requested="cancel" in fields,
+        expired=overdue and result.status is Status.QUEUED,
+    )
 
 
 def _moment(seconds: str | None) -> datetime | None:
