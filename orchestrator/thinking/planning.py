@@ -51,10 +51,11 @@ def measure(pursuer: Pursuer) -> bool:
 
 def review(pursuer: Pursuer) -> None:
     """Ticks off what is done. Raises Over when that is the whole goal."""
-    if measure(pursuer):
-        raise Over(Outcome.REACHED, f"Done: {pursuer.goal.tracker}.")
+    is_reached = measure(pursuer)
     if (task := _own_task(pursuer, pursuer.goal)) and task.progress >= 1:
         _tick_off(pursuer)
+    if is_reached:
+        raise Over(Outcome.REACHED, f"Done: {pursuer.goal.tracker}.")
     goal = pursuer.goal
     tasks = goal.plan.tasks
     if goal.plan.wanted or not tasks or any(task.status != "done" for task in tasks):

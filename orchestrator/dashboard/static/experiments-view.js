@@ -1,4 +1,4 @@
-// The experiments of this home and of the fleet's Redis, the open ones first.
+// The experiments of this home and of the fleet's Redis, the running ones first.
 import { addressOf } from './api.js'
 import { h, patch } from './dom.js'
 import { badge, bar, emptyNote, outsideLink, panel } from './widgets.js'
@@ -29,7 +29,9 @@ export function experimentsView() {
         'Experiments',
         shelf.problem ? emptyNote(shelf.problem) : emptyNote(...advice),
       )
-      const cards = shelf.experiments.map((experiment) => card(experiment, shelf.flower))
+      const cards = shelf.experiments
+        .toSorted((a, b) => Number(b.state === 'running') - Number(a.state === 'running'))
+        .map((experiment) => card(experiment, shelf.flower))
       patch(list, cards.length ? cards : none)
     },
   }
