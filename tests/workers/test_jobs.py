@@ -22,7 +22,8 @@ def test_jobs_run_in_order_an_urgent_one_next_and_a_cancelled_one_never(stage):
     assert queued[2].cancel().status == "cancelled"
     first.cancel()
     queued[-1].wait()
-    said = [entry.data["message"] for entry in stage.remembered(kinds=["conversation"])]
+    lines = [entry.data for entry in stage.remembered(kinds=["conversation"])]
+    said = [line["message"] for line in lines if line["own"]]
     assert said == ["urgent", "job 0", "job 1", "job 3", "job 4"]
     assert queued[2].result().started_at is None
 

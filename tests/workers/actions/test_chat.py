@@ -2,7 +2,9 @@ from support.stage import until
 
 
 def heard(stage, bot):
-    return [entry.data["message"] for entry in stage.remembered(bot, ["conversation"])]
+    """On an outside server, the bots of other test processes talk too."""
+    lines = [entry.data for entry in stage.remembered(bot, ["conversation"])]
+    return [line["message"] for line in lines if line["from"] in stage.bots]
 
 
 def test_an_idle_bot_remembers_what_another_says(stage):
