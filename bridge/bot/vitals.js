@@ -45,9 +45,12 @@ class Vitals {
       if (attacker) this.lastAttacker = { id: attacker.id, at: performance.now() }
       this.#cause = attacker?.username ?? attacker?.name ?? this.#damageTypes[sourceTypeId] ?? ''
     })
-    on('death_combat_event', ({ message }) => {
-      this.#deathMessage = plainText(bot, message)
-    })
+    // Before 1.17 one packet tells of a fight's start, its end and a death, which alone has words.
+    for (const packet of ['death_combat_event', 'combat_event']) {
+      on(packet, ({ message }) => {
+        if (message) this.#deathMessage = plainText(bot, message)
+      })
+    }
     // Ahead of mineflayer, which answers a death with a respawn at once.
     bot._client.prependListener('update_health', (/** @type {any} */ { health }) =>
       this.#healthIs(health),

@@ -72,6 +72,16 @@ function serve(client) {
   client.write('update_health', { health: 20, food: 10, foodSaturation: 0 })
 }
 
+/** Tells of a death as this version's server does. */
+function kill(client) {
+  const text = 'alice drowned'
+  const isNbt = registry.supportFeature('chatPacketsUseNbtComponents')
+  const message = isNbt ? { type: 'string', value: text } : JSON.stringify({ text })
+  const name = registry.version['>=']('1.17') ? 'death_combat_event' : 'combat_event'
+  client.write(name, { event: 2, playerId: BOT, entityId: -1, message })
+  client.write('update_health', { health: 0, food: 10, foodSaturation: 0 })
+}
+
 /** The bot's surroundings are handed to it, since only what it writes is in question. */
 function furnish(bot) {
   const chunk = new Chunk({ minY: bot.game.minY, worldHeight: bot.game.height })
@@ -98,10 +108,16 @@ async function main() {
   const { port } = server.socketServer.address()
   const login = { host: HOST, port, username: 'alice', auth: 'offline', viewDistance: 2 }
   await call('join', { ...login, version: named })
-  for (let events = []; !events.some(({ type }) => type === 'joined'); ) {
-    events = await call('events', { after: 0 })
-    if (events.some(({ type }) => type === 'left')) fail(JSON.stringify(events))
+  async function event(wanted) {
+    for (let after = 0; ; ) {
+      for (const one of await call('events', { after })) {
+        if (one.type === 'left') fail(JSON.stringify(one))
+        if (one.type === wanted) return one
+        after = one.number
+      }
+    }
   }
+  await event('joined')
   const click = (...slots) => call('click', { id: 0, clicks: slots.map((slot) => [slot, 0, 0]) })
   const answers = {
     taken: await click(BREAD),
@@ -116,6 +132,8 @@ async function main() {
     command: await call('command', { line: '/list' }),
     state: await call('state', { confirmed: true }),
   }
+  for (const client of Object.values(server.clients)) if (client.state === 'play') kill(client)
+  answers.death = await event('death')
   const text = JSON.stringify({ answers, received }, (_, v) => (typeof v === 'bigint' ? `${v}` : v))
   process.stdout.write(text, () => process.exit(0))
 }

@@ -16,7 +16,7 @@ def play(version, *named):
 
 
 @pytest.mark.parametrize("version", versions("1.16.5 1.17 26.1"))
-def test_the_bridge_clicks_digs_places_eats_strikes_and_speaks(version):
+def test_the_bridge_clicks_digs_places_eats_strikes_speaks_and_dies(version):
     played = play(version)
     answers = played["answers"]
 
@@ -44,6 +44,7 @@ def test_the_bridge_clicks_digs_places_eats_strikes_and_speaks(version):
     assert [hit.get("target", hit.get("entityId")) for hit in read("use_entity", "attack")] == [2]
     lines = read("chat", "chat_message", "chat_command")
     assert [line.get("message") or f"/{line['command']}" for line in lines] == ["hello", "/list"]
+    assert answers["death"]["cause"] == "alice drowned"
 
 
 @pytest.mark.parametrize(("named", "server"), [("1.21.7", "1.21.8")])
