@@ -5,6 +5,7 @@ inside an event loop. Progress goes to stderr, and the reason for a failure to s
 """
 
 import asyncio
+import os
 import signal
 import sys
 
@@ -22,5 +23,7 @@ if __name__ == "__main__":
     try:
         asyncio.run(install(*sys.argv[1:]))
     except Exception as error:
-        print(error)
-        sys.exit(1)
+        print(str(error) or repr(error), flush=True)
+        os._exit(1)
+    # rattler's threads still touch Python while it shuts down, which now and then crashes it.
+    os._exit(0)

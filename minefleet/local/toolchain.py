@@ -125,8 +125,9 @@ def _install_from_conda_forge(program: Program, prefix: Path) -> None:
     command = module_command("minefleet.local.conda", program.conda_spec, str(prefix))
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if done.returncode != 0:
+        reason = done.stdout.strip() or f"the installer ended with status {done.returncode}."
         raise SetupError(
-            f"Could not install {program.name} from conda-forge: {done.stdout.strip()}\n"
+            f"Could not install {program.name} from conda-forge: {reason}\n"
             f"Check the network, or put {program.name} {program.oldest} or later on PATH."
         )
 
