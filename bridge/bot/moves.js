@@ -17,6 +17,7 @@ const { holds } = require('./sight')
  * @property {string[]} falling
  * @property {string[]} natural what may rest on a block that is broken
  * @property {import('./sight').Box[]} spared
+ * @property {boolean} keepStairs whether to go round the steps of a staircase
  * @typedef {{maxDrop?: number, digging?: Digging | null, avoid?: Triple[]}} Rules
  */
 
@@ -30,6 +31,7 @@ const BLOCKS_PER_SECOND = 4.3
 const HIGHEST_JUMP = 1.2
 const DEEPEST_DIVE = 12
 const COST = { jump: 1, swim: 2, underWater: 8, besideLava: 8, door: 2, climb: 1.5, eachDig: 1 }
+const COST_OF_A_LOST_STEP = 40
 /** @type {Triple[]} */
 const NOTHING = []
 
@@ -125,10 +127,21 @@ class Moves {
       const seconds = turnsBack ? undefined : this.#secondsToBreak(cell, dig)
       if (seconds === undefined) return
       cost += COST.eachDig + seconds * BLOCKS_PER_SECOND
+      // The search knows only its own route, and the way home was dug by earlier ones.
+      if (cell[1] >= from.y && this.#isKeptStep(cell)) cost += COST_OF_A_LOST_STEP
       dig = [...dig, cell]
     }
     if (dig.length && this.terrain.at(from.x, from.y, from.z).water) return
     this.#add(found, [x, y, z], cost, dig, heading)
+  }
+
+  /**
+   * Only under a low roof. On open ground every block is a floor, and the search would flood it.
+   * @param {Triple} cell
+   */
+  #isKeptStep([x, y, z]) {
+    if (!this.digging?.keepStairs || !this.canBeAt([x, y + 1, z])) return false
+    return this.terrain.at(x, y + 3, z).full || this.terrain.at(x, y + 4, z).full
   }
 
   /**

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from dataclasses import replace
 
 from minefleet.game.blocks import is_leaves, is_log
 from minefleet.geometry import SIDES, Point, Position
@@ -14,7 +15,9 @@ _ROAMING_LEG = 44
 _STAIR_LEG = 5
 _BRANCH_LEG = 8
 _ROOF_HEIGHT = 40
-_DIGGING = Gait(digging=True, max_drop=1, budget=8000)
+_DIGGING = Gait(digging=True, max_drop=1, keep_stairs=True, budget=8000)
+_BY_HAND = replace(_DIGGING, force=True)
+"""Slow, and yields nothing, but it is the last way out for a bot whose pickaxe has broken."""
 
 
 class Explorer:
@@ -64,8 +67,17 @@ class Explorer:
     def _climb(self) -> None:
         work, daylight = self._work, self._daylight
         self._daylight = None
-        if not (daylight and walk(work, goals.near([daylight.foot], 2))):
-            walk_towards(work, goals.level(self._feet().y + _STAIR_LEG), _DIGGING)
+        if daylight and walk(work, goals.near([daylight.foot], 2)):
+            return
+        while True:
+            feet = self._feet()
+            work.report(f"Climbing to the surface, now at {feet}.")
+            higher = goals.level(feet.y + _STAIR_LEG)
+            if not walk(work, higher, _DIGGING):
+                is_buried = self._is_underground()
+                walk_towards(work, higher, _BY_HAND if is_buried else _DIGGING)
+            if self._feet().y <= feet.y or not self._is_underground():
+                return
 
     def _is_underground(self) -> bool:
         feet = self._feet()

@@ -28,6 +28,7 @@ _FURTHEST_MEMORY = 200
 _ROCKS = {"deepslate": -4, "tuff": -4} | dict.fromkeys(("granite", "diorite", "andesite"), 40)
 _PRECIOUS = frozenset(f"{tier}_pickaxe" for tier in ("iron", "diamond", "netherite"))
 _USES_PER_LEG = 30
+_USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
 _CROWDED, _RUBBLE_KEPT = 32, 64
 
 
@@ -71,7 +72,23 @@ class Obtainer(Maker):
         if self._has_spare_wood or not depths or not is_log(step.blocks[0]):
             return step
         self._has_spare_wood = True
-        return replace(step, count=step.count + (6 if min(depths) < 0 else 2))
+        return replace(step, count=step.count + _spare_logs(min(depths)))
+
+    def _fetch_spare_wood(self, depth: int) -> None:
+        """For a bot that came with a pickaxe, so that its plan has no wood in it."""
+        work = self.work
+        self._has_spare_wood = True
+        state, logs = work.body.state(), tuple(self._landmarks[0])
+        uses = sum(left for tool, left in state.tool_uses.items() if tool.endswith("_pickaxe"))
+        if uses > _USES_PER_LEVEL * (state.position.y - depth) + _USES_AT_DEPTH:
+            return
+        miner = Miner(work)
+        quarry = Quarry(miner, logs, living_trees=True)
+        area = Area(state.position.block, _WIDE, budget=12_000)
+        for _ in range(_spare_logs(depth) - self.carried(logs)):
+            if not quarry.mine_one(area):
+                break
+        miner.collector.collect()
 
     def _mine(self, step: Mine) -> None:
         work = self.work
@@ -144,6 +161,8 @@ class Obtainer(Maker):
         if depth is None:
             self._explorer.roam()
             return
+        if not self._has_spare_wood:
+            self._fetch_spare_wood(depth)
         self._replace_pickaxe()
         self._make_room()
         work.saved_tools = _PRECIOUS
@@ -195,6 +214,10 @@ class Obtainer(Maker):
                     combat.hunt(work, mob)
                 eating.eat_if_hungry(work, below=_HUNGRY)
                 return
+
+
+def _spare_logs(depth: int) -> int:
+    return 6 if depth < 0 else 2
 
 
 def _uses(step: Step) -> Counter[str]:

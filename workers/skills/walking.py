@@ -28,6 +28,8 @@ class Gait:
     force: bool = False
     max_drop: int = 3
     """With 1, the way can be walked back."""
+    keep_stairs: bool = False
+    """Digs round the steps that earlier walks have left."""
     hurry: bool = False
     budget: int = 40_000
     """Cells that the search may try."""
@@ -44,11 +46,12 @@ class _Setback(Exception):
 
 @resumed
 def plan(work: Work, goal: Goal, gait: Gait = ON_FOOT, avoid: tuple[Position, ...] = ()) -> Route:
+    rules = breaking.digging_rules(work, force=gait.force) if gait.digging else None
     return work.body.route(
         goal,
         maxDrop=gait.max_drop,
         budget=gait.budget,
-        digging=breaking.digging_rules(work, force=gait.force) if gait.digging else None,
+        digging=rules and rules | {"keepStairs": gait.keep_stairs},
         avoid=[cell.xyz for cell in avoid],
     )
 
