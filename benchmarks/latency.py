@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,32 +25,36 @@ def milliseconds(call: Callable[[], object]) -> float:
 
 
 def round_trips(fleet: Fleet) -> None:
-    """Both use the fleet's Redis, which syncs every write to disk. They take turns."""
+    """All use the fleet's Redis, which syncs every write to disk. They take turns."""
     os.environ["BARE_REDIS_URL"] = fleet.status().redis_url
-    from _bare_celery import nothing
+    from _bare_celery import TASKS
 
-    options = ["-P", "threads", "-c", "1", "--without-mingle", "--without-gossip"]
-    command = [sys.executable, "-m", "celery", "-q", "-A", "_bare_celery", "worker", *options]
     calls = {
-        "bare Celery no-op": lambda: nothing.delay().get(60),
+        "bare Celery no-op": lambda: TASKS["app"].delay().get(60),
+        "the same with late acks and events": lambda: TASKS["watched"].delay().get(60),
         "observe job": lambda: fleet.submit("alice", OBSERVE).wait(),
     }
     times: dict[str, list[float]] = {name: [] for name in calls}
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=HERE, stdout=quiet, stderr=quiet) as worker:
-        try:
-            for turn in range(ROUNDS + 1):
-                for name, call in calls.items():
-                    measured = [milliseconds(call) for _ in range(PER_ROUND)]
-                    times[name] += measured if turn else []
-        finally:
-            worker.terminate()
+    options = ["-P", "threads", "-c", "1", "--without-mingle", "--without-gossip"]
+    with ExitStack() as workers:
+        for app in TASKS:
+            celery = [sys.executable, "-m", "celery", "-q", "-A", f"_bare_celery:{app}"]
+            command, quiet = [*celery, "worker", "-n", app, *options], subprocess.DEVNULL
+            worker = subprocess.Popen(command, cwd=HERE, stdout=quiet, stderr=quiet)
+            workers.callback(workers.enter_context(worker).terminate)
+        for turn in range(ROUNDS + 1):
+            for name, call in calls.items():
+                measured = [milliseconds(call) for _ in range(PER_ROUND)]
+                times[name] += measured if turn else []
     for name, measured in times.items():
         print(
             f"{name}: p50 {percentile(measured, 50):.1f} ms, p99 {percentile(measured, 99):.1f} ms"
         )
-    peer, ours = (percentile(measured, 50) for measured in times.values())
-    print(f"observe takes {ours / peer:.2f} times the no-op")
+    peer, watched, ours = (percentile(measured, 50) for measured in times.values())
+    print(f"observe takes {ours / peer:.2f} times the no-op, {ours / watched:.2f} times the other")
+    ran = [fleet.submit("alice", OBSERVE).wait() for _ in range(PER_ROUND)]
+    spans = [(one.finished_at - one.started_at).total_seconds() for one in ran]
+    print(f"of which from its claim to its result: p50 {1000 * percentile(spans, 50):.1f} ms")
 
 
 def gaps(fleet: Fleet) -> None:

@@ -48,7 +48,7 @@ class Runner:
         self._stale = 0
         """Messages since a job last started. A cleared queue leaves thousands behind."""
 
-    def run(self, job_id: str) -> Result | None:
+    def run(self, job_id: str) -> Outcome | None:
         """How the job ended, now or earlier. None when it is not its turn."""
         with self._busy:
             self._unattended, self._unanswered = None, 0
@@ -103,7 +103,7 @@ class Runner:
         finally:
             self._busy.release()
 
-    def _see_through(self, job_id: str) -> Result | None:
+    def _see_through(self, job_id: str) -> Outcome | None:
         jobs, bot = self._stores.jobs, self._stores.bot
         while not self._stopping.is_set():
             try:
@@ -117,8 +117,8 @@ class Runner:
                 if head != job_id:
                     self._too_early.add(job_id)
                     return None
-                if self._may_start(record):
-                    self._start(record.order)
+                if self._may_start(record) and (outcome := self._start(record.order)):
+                    return outcome
             except RedisError as error:
                 log.warning("Waiting for Redis: %s", error)
                 self._stopping.wait(1)
@@ -155,26 +155,28 @@ class Runner:
             self._stopping.wait(_POLL_SECONDS)
         return False
 
-    def _start(self, order: Order) -> None:
+    def _start(self, order: Order) -> Outcome | None:
+        """None unless the job has run, and this outcome is the one that was stored."""
         jobs, token, attempt = self._stores.jobs, self._lease.token, secrets.token_hex(8)
         with self._performer.turn(order.id, _POLL_SECONDS) as work:
             if work is None or self._stopping.is_set():
-                return
+                return None
             claim = patiently(lambda: jobs.claim(order, token, attempt), self._unless_stopping)
             if claim != "started":
                 self._stopping.wait(_POLL_SECONDS if claim == "no_lease" else 0)
-                return
+                return None
             self._stale = 0
             log.info("%s starts: %s", order.id, order)
             outcome, after = self._performer.perform(work, order)
             log.info("%s %s: %s", order.id, outcome.status, outcome.message)
             with self._performer.journal.newest(after) as state:
-                patiently(
+                is_stored = patiently(
                     lambda: jobs.finish(
                         order, outcome, expected=Status.RUNNING, token=token, state=state
                     ),
                     self._unless_stopping,
                 )
+            return outcome if is_stored else None
 
     def _unless_stopping(self) -> None:
         if self._stopping.is_set():
