@@ -119,4 +119,4 @@ async function placing({ bot, windows }, cell, signal) {
   return seen || isPlaced(bot.blockAt(location, false)) ? 'placed' : 'refused'
 }
 
-module.exports = { pillar, place, supportFor }
+module.exports = { pillar, place, placing, sneak, supportFor }
