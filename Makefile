@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-server chaos partition soak lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-server chaos partition soak lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -39,6 +39,9 @@ test-world: .venv/.installed ## Run the practice world's own tests
 
 test-versions: .venv/.installed-dev install ## Check the data and packets of every game version
 	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)
+
+test-latency: .venv/.installed-dev install ## Run the bots' tests with a round trip of 200 ms
+	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup tests/workers $(ARGS)
 
 test-server: .venv/.installed-dev install ## Run the bots' tests on your server, and REWRITE ITS WORLD
 	@$(BIN)/pytest --outside-server tests/workers $(ARGS)

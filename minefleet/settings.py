@@ -150,6 +150,11 @@ class WorldSettings(Input):
     view_distance: Annotated[int, Field(ge=2, le=12), NoBoolean] = 4
     spawn_protection: Annotated[int, Field(ge=0, le=1000), NoBoolean] = 0
     connection_throttle: _Pause = 0
+    latency_ms: Annotated[int, Field(ge=0, le=2000), NoBoolean] = 0
+    """Added to the round trip between each player and the world."""
+    rules: Annotated[Literal["vanilla", "paper"], AnyCase] = "vanilla"
+    anti_xray: Annotated[int, Field(ge=0, le=2), NoBoolean] | None = None
+    """Paper's engine mode: 1 hides ore, 2 fakes it, 0 is off. Left out, the rules decide."""
 
     @classmethod
     def reshape(cls, given: Any) -> Any:

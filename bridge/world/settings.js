@@ -12,6 +12,9 @@ const DEFAULTS = {
   viewDistance: 4,
   spawnProtection: 0,
   connectionThrottleMs: 0,
+  latencyMs: 0,
+  rules: 'vanilla',
+  antiXray: null,
 }
 
 /** @typedef {[expected: string, test: (value: any) => boolean]} Check */
@@ -37,6 +40,9 @@ const CHECKS = {
   viewDistance: whole(2, 32),
   spawnProtection: whole(0, 30_000_000),
   connectionThrottleMs: ['0 or more', (value) => Number.isFinite(value) && value >= 0],
+  latencyMs: whole(0, 2000),
+  rules: ['vanilla or paper', (value) => ['vanilla', 'paper'].includes(value)],
+  antiXray: ['0, 1, 2 or null', (value) => [0, 1, 2, null].includes(value)],
 }
 
 /** @param {string} line @returns {Settings} */

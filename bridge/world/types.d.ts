@@ -18,6 +18,11 @@ export interface Settings {
   viewDistance: number
   spawnProtection: number
   connectionThrottleMs: number
+  /** Added to each round trip of a player's connection. */
+  latencyMs: number
+  rules: 'vanilla' | 'paper'
+  /** Paper's engine mode, or 0 for none. With null, the rules decide. */
+  antiXray: 0 | 1 | 2 | null
 }
 
 /** One block state. There is one object for each, so `===` compares them. */

@@ -55,6 +55,9 @@ def start_world(
         "viewDistance": settings.view_distance,
         "spawnProtection": settings.spawn_protection,
         "connectionThrottleMs": round(settings.connection_throttle * 1000),
+        "latencyMs": settings.latency_ms,
+        "rules": settings.rules,
+        "antiXray": settings.anti_xray,
     }
     child.tell(json.dumps(options) + "\n")
     assert child.process.stdout

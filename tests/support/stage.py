@@ -1,6 +1,7 @@
 """Arranges and checks the world through server commands alone, so that it works on any server.
 
-Under `make test-server` the bots join the server in MINEFLEET_TEST_SERVER.
+Under `make test-server` the bots join the server in MINEFLEET_TEST_SERVER. Otherwise
+MINEFLEET_TEST_RULES and MINEFLEET_TEST_LATENCY_MS set up the practice world.
 """
 
 import itertools
@@ -18,7 +19,12 @@ PLOT_SPACING = 160
 PROTECTED_Z = (20, 24)
 """Each plot has a strip in which the fleet may break, place and open nothing."""
 _FAR = 1_000_000
-_WORLD = {"view_distance": 3, "spawn_protection": 8}
+WORLD = {
+    "view_distance": 3,
+    "spawn_protection": 8,
+    "rules": os.environ.get("MINEFLEET_TEST_RULES", "vanilla"),
+    "latency_ms": int(os.environ.get("MINEFLEET_TEST_LATENCY_MS", "0")),
+}
 _CALM = ("gamerule doDaylightCycle false", "gamerule doMobSpawning false", "time set midnight")
 # In the game, leaves decay, grass spreads and lava lights fires.
 _LIKE_THE_PRACTICE_WORLD = (
@@ -56,7 +62,7 @@ class Theatre:
             "flower": False,
             "protected": [{"name": "garden", "corners": [[0, 0, south], [_FAR, 99, north]]}],
             "containers": [{"corners": [[-_FAR, -64, -_FAR], [_FAR, 320, south - 1]]}],
-            **({"server": self.outside} if self.outside else {"world": _WORLD}),
+            **({"server": self.outside} if self.outside else {"world": WORLD}),
             **settings,
         }
         self.fleet = Fleet.launch(home=home, **settings)

@@ -5,6 +5,7 @@ const { plain, translate } = require('../data/text')
 const log = require('../log')
 const { connectionThrottle } = require('../rules/connection-throttle')
 const { Connection } = require('./connection')
+const { addLatency } = require('./latency')
 const { listening } = require('./listening')
 const { join, leave } = require('./presence')
 
@@ -12,7 +13,7 @@ const MAX_PLAYERS = 100
 
 /** @param {Game} game @returns {Promise<number>} the port */
 function listenForPlayers(game) {
-  const { host, port, connectionThrottleMs } = game.settings
+  const { host, port, connectionThrottleMs, latencyMs } = game.settings
   const server = /** @type {any} */ (
     createServer({
       host,
@@ -25,6 +26,7 @@ function listenForPlayers(game) {
       errorHandler: dropClient,
     })
   )
+  addLatency(server.socketServer, latencyMs)
   const throttle = connectionThrottle(connectionThrottleMs)
   // The socket server reports the same errors, and `listening` explains them.
   server.on('error', () => {})
