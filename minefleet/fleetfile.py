@@ -9,11 +9,12 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
-from minefleet.settings import FleetSettings
+from minefleet.settings import FleetSettings, WorldSettings, terrain_keys
 from minefleet.thinking.briefing import with_paths_from
 from minefleet.validation import fold
 
 _SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
+_TERRAIN_KEYS = ("generator", "save")
 
 
 class _Environment(BaseSettings):
@@ -54,7 +55,16 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
 
         for path in files:
             load_language_file(path)
-    return with_paths_from(base, settings).model_copy(update={"language_files": files})
+    # A save that the caller names is relative to the working folder, not to the file.
+    world = settings.world.located(Path() if _names_terrain(given) else base)
+    update = {"language_files": files, "world": world}
+    return with_paths_from(base, settings).model_copy(update=update)
+
+
+def _names_terrain(layer: Mapping[str, Any]) -> bool:
+    world = _as_section("world", layer.get("world"))
+    keys = dict(world) if isinstance(world, Mapping | WorldSettings) else {}
+    return any(fold(key) in _TERRAIN_KEYS and value is not None for key, value in keys.items())
 
 
 def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
@@ -62,14 +72,24 @@ def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
         if value is None:
             continue
         spelled = next((known for known in below if fold(known) == fold(key)), key)
-        if key in _SHORTHANDS and isinstance(value, str | Mapping):
+        if key in _SHORTHANDS and isinstance(value, str | os.PathLike | Mapping):
             section = _as_section(key, below.get(spelled, {}))
             if not isinstance(section, dict):
                 continue
+            if key == "world" and _names_terrain(above):
+                section = _without_terrain(section, _as_section(key, value))
             _lay_over(section, _as_section(key, value))
             value = section
         below[spelled] = value
 
 
+def _without_terrain(below: dict[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """A generator replaces a save, and a save replaces a generator with its seed."""
+    replaced = (*_TERRAIN_KEYS, "seed") if above.get("save") else _TERRAIN_KEYS
+    return {key: value for key, value in below.items() if fold(key) not in replaced}
+
+
 def _as_section(key: str, value: Any) -> Any:
+    if key == "world" and isinstance(value, str | os.PathLike):
+        return terrain_keys(value)
     return {_SHORTHANDS[key]: value} if isinstance(value, str) else value

@@ -2,11 +2,13 @@
 
 import re
 from ipaddress import ip_address
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from minefleet.errors import BadInput
 from minefleet.geometry import Region
 from minefleet.thinking.settings import (
     GoalText,
@@ -16,7 +18,7 @@ from minefleet.thinking.settings import (
     PolicyName,
     ThinkingSettings,
 )
-from minefleet.validation import AnyCase, Input, NoBoolean, NumberAsText, shorten
+from minefleet.validation import AnyCase, Input, NoBoolean, NumberAsText, fold, shorten
 
 MAX_BOTS = 256
 DEFAULT_FLEET = "default"
@@ -85,6 +87,24 @@ def _password(password: str) -> str:
     return password
 
 
+def _not_empty(path: Any) -> Any:
+    if not isinstance(path, str | PathLike) or not str(path).strip():
+        raise ValueError(f"should be the path of a save's folder, not {shorten(path)}")
+    return path
+
+
+def find_save(save: Path, base: Path) -> Path:
+    try:
+        return (base / save.expanduser()).resolve(strict=True)
+    except (FileNotFoundError, NotADirectoryError):
+        raise BadInput(
+            "The world should be 'flat' or 'hills', or the folder of a Minecraft save, but "
+            f"{(base / save).absolute()} does not exist. If the save has moved, name its new place."
+        ) from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise BadInput(f"Cannot open the save {shorten(str(save))}: {error}.") from None
+
+
 PlayerName = Annotated[str, AfterValidator(_player_name)]
 ListeningAddress = Annotated[str, AfterValidator(_listening_address)]
 Port = Annotated[int, Field(ge=0, le=65535), NoBoolean]
@@ -142,10 +162,20 @@ class RconSettings(_Endpoint):
     password: Annotated[str, NumberAsText] = Field(default="", repr=False)
 
 
+def terrain_keys(terrain: str | PathLike[str] | None) -> dict[str, Any]:
+    """The key of `[world]` that a generator's name, or else a save's folder, stands for."""
+    if terrain is None:
+        return {}
+    is_name = isinstance(terrain, str) and fold(terrain) in ("flat", "hills", "")
+    return {"generator" if is_name else "save": terrain}
+
+
 class WorldSettings(Input):
-    """The practice world. A saved world keeps its generator and its seed."""
+    """The practice world. A saved world keeps its generator and its seed, or its save."""
 
     generator: Annotated[Literal["flat", "hills"], AnyCase] | None = None
+    save: Annotated[Path, BeforeValidator(_not_empty)] | None = None
+    """The folder of a Java Edition save to play on. It is only read."""
     seed: Annotated[int, Field(gt=-(2**53), lt=2**53), NoBoolean] | None = None
     view_distance: Annotated[int, Field(ge=2, le=12), NoBoolean] = 4
     spawn_protection: Annotated[int, Field(ge=0, le=1000), NoBoolean] = 0
@@ -158,7 +188,17 @@ class WorldSettings(Input):
 
     @classmethod
     def reshape(cls, given: Any) -> Any:
-        return {"generator": given} if isinstance(given, str) else given
+        return terrain_keys(given) if isinstance(given, str | PathLike) else given
+
+    @model_validator(mode="after")
+    def _has_one_terrain(self) -> Self:
+        if self.save and (self.generator or self.seed is not None):
+            raise ValueError("a save brings its own terrain. Drop the generator and the seed")
+        return self
+
+    def located(self, base: Path = Path()) -> Self:
+        """With the save's full path, where a relative one starts at `base`."""
+        return self.model_copy(update={"save": self.save and find_save(self.save, base)})
 
 
 class WebSettings(Input):

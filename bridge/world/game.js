@@ -6,7 +6,7 @@ const { chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
 const { BlockUpdates } = require('./terrain/block-updates')
-const { GENERATORS } = require('./terrain/generators')
+const { generatorFor } = require('./terrain/generators')
 const { Terrain } = require('./terrain/terrain')
 
 const SPAWN_CHUNK_RADIUS = 2
@@ -45,7 +45,7 @@ class Game extends EventEmitter {
   constructor(settings) {
     super()
     this.settings = settings
-    this.generator = GENERATORS[settings.generator](settings.seed)
+    this.generator = generatorFor(settings)
     this.spawn = this.generator.spawn
     this.terrain = new Terrain(this.generator)
     this.updates = new BlockUpdates(this)

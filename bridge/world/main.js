@@ -23,8 +23,8 @@ let running = null
 async function start(line) {
   const settings = parseSettings(line)
   const saved = readSave(settings.directory)
-  const { generator, seed } = saved ?? settings
-  const game = new Game({ ...settings, generator, seed })
+  const { generator, seed, save = null } = saved ?? settings
+  const game = new Game({ ...settings, generator, seed, save })
   installRules(game)
   if (saved) loadSave(game, saved)
   const port = await listenForPlayers(game)
@@ -32,7 +32,9 @@ async function start(line) {
   running = game
   keepTime(game)
   setInterval(() => log.guarded('saving', () => writeSave(game)), AUTOSAVE_MS)
-  process.stdout.write(`${JSON.stringify({ ready: true, port, rconPort, generator, seed })}\n`)
+  process.stdout.write(
+    `${JSON.stringify({ ready: true, port, rconPort, generator, seed, save })}\n`,
+  )
 }
 
 /**

@@ -14,6 +14,8 @@ export interface Settings {
   rconPassword: string
   directory: string | null
   generator: string
+  /** The folder of a Java Edition save, which then takes the generator's place. */
+  save: string | null
   seed: number
   viewDistance: number
   spawnProtection: number
@@ -65,6 +67,10 @@ export interface Container {
 export interface Generator {
   column(chunkX: number, chunkZ: number): Uint16Array[]
   spawn: import('vec3').Vec3
+  /** For each section, one biome id, or 64 for its cubes of 4 blocks a side. Left out, plains. */
+  biomes?(chunkX: number, chunkZ: number): number[][]
+  /** What a container that came with the terrain starts with. */
+  contents?(position: import('vec3').Vec3): Pick<Container, 'items' | 'heat'> | undefined
   animals?(chunkX: number, chunkZ: number): { type: string; position: import('vec3').Vec3 }[]
 }
 

@@ -51,6 +51,7 @@ def start_world(
         "rconPassword": rcon_password,
         "directory": directory and str(directory),
         "generator": settings.generator or "flat",
+        "save": settings.save and str(settings.save.absolute()),
         "seed": settings.seed or 0,
         "viewDistance": settings.view_distance,
         "spawnProtection": settings.spawn_protection,

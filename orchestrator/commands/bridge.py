@@ -12,6 +12,7 @@ from minefleet.control.own_crew import OwnCrew
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
+from minefleet.settings import terrain_keys
 
 from ..foreground import interrupt_once
 from ..old_wire import OldWire, Server
@@ -27,7 +28,10 @@ def bridge(
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 3000,
     world: Annotated[
         str | None,
-        Option(metavar="flat|hills", help="Play in a practice world, whatever port /start names."),
+        Option(
+            metavar="flat|hills|FOLDER",
+            help="Play in a practice world, whatever port /start names.",
+        ),
     ] = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="The seed of a new practice world.")
@@ -51,7 +55,7 @@ def bridge(
     if attach:
         crew = Crew(Fleet.connect, [attach], timeout=timeout, give_back=True)
     else:
-        settings = {"allow_code": True, "world": {"generator": world, "seed": seed}}
+        settings = {"allow_code": True, "world": {**terrain_keys(world), "seed": seed}}
         Home().create()
         home = Home().path / "bridge" / str(port)
         crew = OwnCrew(["bot"], settings, file=file, home=home, timeout=timeout, give_back=True)

@@ -34,15 +34,20 @@ def up(
         Option(metavar="HOST:PORT", help="Its RCON. Set the password in MINEFLEET_RCON_PASSWORD."),
     ] = None,
     world: Annotated[
-        str | None, Option(metavar="flat|hills", help="The terrain of a new practice world.")
+        str | None,
+        Option(
+            metavar="flat|hills|FOLDER",
+            help="The terrain of a new practice world. A Minecraft save's folder is only read.",
+        ),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a local fleet. That is Redis, the practice world, the workers and the web pages."""
     from minefleet.fleetfile import load_settings
+    from minefleet.settings import terrain_keys
 
-    terrain = {"generator": world, "seed": seed}
+    terrain = {**terrain_keys(world), "seed": seed}
     settings = load_settings(file, bots=bots, server=server, rcon=rcon, world=terrain)
     interrupt_once()
     local = launch(settings, Home(), detach=detach, on_change=_tell)

@@ -15,7 +15,7 @@ from minefleet.files import write_private
 from minefleet.local.home import Home
 from minefleet.local.processes import LOOPBACK, free_port
 from minefleet.local.world import World, start_world
-from minefleet.settings import WorldSettings
+from minefleet.settings import WorldSettings, terrain_keys
 
 from ..foreground import interrupt_once
 from ..output import AsJson, columns, note, print_json, say
@@ -25,7 +25,8 @@ Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="Left out, a fr
 
 def world(
     generator: Annotated[
-        str | None, Option("--world", metavar="flat|hills", help="The terrain of a new world.")
+        str | None,
+        Option("--world", metavar="flat|hills|FOLDER", help="The terrain of a new world."),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     port: Port = 0,
@@ -39,7 +40,7 @@ def world(
 
     Its RCON password is MINEFLEET_RCON_PASSWORD, or else a new one, kept in a file.
     """
-    settings = WorldSettings.read({"generator": generator, "seed": seed}, "The world")
+    settings = WorldSettings.read({**terrain_keys(generator), "seed": seed}, "The world").located()
     if port and port == rcon_port:
         raise BadInput("--port and --rcon-port are the same. Give each its own.")
     if listen not in (LOOPBACK, "0.0.0.0"):

@@ -22,6 +22,7 @@ function snapshot(game) {
   return {
     generator: settings.generator,
     seed: settings.seed,
+    save: settings.save,
     gameTime,
     dayTime,
     difficulty,
