@@ -11,6 +11,7 @@ class Connection {
   onClose = () => {}
   spam = 0
   teleportId = 0
+  /** @type {Buffer[] | null} */ #held = null
 
   /** @param {import('node:net').Socket} socket @param {string} name @param {string} uuid */
   constructor(socket, name, uuid) {
@@ -23,12 +24,26 @@ class Connection {
   write(bytes) {
     const { socket } = this
     if (!this.open || !socket.writable) return
+    if (this.#held) return void this.#held.push(bytes)
     // All that one turn of the event loop sends leaves in one system call.
     if (!socket.writableCorked) {
       socket.cork()
       process.nextTick(() => socket.uncork())
     }
     socket.write(bytes)
+  }
+
+  /** What is written from now on leaves `ms` later, in order. @param {number} ms */
+  holdOutput(ms) {
+    if (this.#held) return
+    this.#held = []
+    setTimeout(() => this.#release(), ms)
+  }
+
+  #release() {
+    const held = this.#held ?? []
+    this.#held = null
+    for (const bytes of held) this.write(bytes)
   }
 
   /** @param {Text} reason */
@@ -40,6 +55,7 @@ class Connection {
   /** @param {string} reason */
   close(reason) {
     if (!this.open) return
+    this.#release()
     this.open = false
     this.socket.end()
     setTimeout(() => this.socket.destroy(), LINGER_MS).unref()

@@ -47,8 +47,12 @@ const RULES = [
   require('../net/entity-sync'),
 ]
 
+/** Paper's collision check and most of its extra windows are asked for by the rules above. */
+const PAPER_RULES = [require('./paper/extra-windows')]
+
 /** @param {Game} game */
 function installRules(game) {
+  if (game.settings.rules === 'paper') for (const rule of PAPER_RULES) rule.install(game)
   for (const rule of RULES) rule.install(game)
 }
 

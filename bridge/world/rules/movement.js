@@ -6,26 +6,33 @@ const { translate } = require('../data/text')
 const { allowedMotion, obstaclesIn } = require('../entities/physics')
 const { grown, overlaps } = require('../geometry')
 const log = require('../log')
+const { hasNewCollision } = require('./paper/collisions')
 const { isSpeeding } = require('./speeding')
 
 const TOLERANCE = 0.25
 const STEP_HEIGHT = 0.6
 const RESEND_TELEPORT_TICKS = 20
 
+/** @param {Player} player @param {Vec3} target */
+function entersBlock(player, target) {
+  const before = grown(player.box(), -1e-5)
+  const entered = obstaclesIn(player.game, grown(player.box(target), -1e-5))
+  return entered.some((obstacle) => !overlaps(obstacle, before))
+}
+
 /** @param {Player} player @param {Vec3} target @returns {string | null} what was wrong */
 function objectionTo(player, target) {
   const delta = target.minus(player.position)
   if (isSpeeding(player, target)) return 'moved too quickly'
   if (player.gameMode === 'spectator' || delta.norm() === 0) return null
-  const before = grown(player.box(), -1e-5)
-  const entered = obstaclesIn(player.game, grown(player.box(target), -1e-5))
-  if (entered.some((obstacle) => !overlaps(obstacle, before))) return 'moved into a block'
+  const isPaper = player.game.settings.rules === 'paper'
+  if ((isPaper ? hasNewCollision : entersBlock)(player, target)) return 'moved into a block'
   const possible = allowedMotion(player, delta, STEP_HEIGHT)
   const astray = Math.hypot(possible.x - delta.x, possible.z - delta.z) > TOLERANCE
-  // One who is already stuck in a block may leave it any way it can.
-  return astray && player.mortal && obstaclesIn(player.game, before).length === 0
-    ? 'moved wrongly'
-    : null
+  if (!astray || !player.mortal) return null
+  // On Mojang's server, one who is already stuck in a block may leave it any way it can.
+  const excused = !isPaper && obstaclesIn(player.game, grown(player.box(), -1e-5)).length > 0
+  return excused ? null : 'moved wrongly'
 }
 
 /** @param {Player} player @param {any} packet */
@@ -42,7 +49,9 @@ function move(player, packet) {
     return player.connection.kick(translate('multiplayer.disconnect.invalid_player_movement'))
   }
   if (player.teleportedAt !== null) {
-    if (game.ticks - player.teleportedAt > RESEND_TELEPORT_TICKS) player.teleport(position)
+    // Paper never sends a teleport again.
+    const overdue = game.ticks - player.teleportedAt > RESEND_TELEPORT_TICKS
+    if (overdue && game.settings.rules === 'vanilla') player.teleport(position)
     return
   }
   const target = new Vec3(x, y, z)

@@ -3,15 +3,19 @@ const { data } = require('../data/registry')
 const { fromWire, stackLimit } = require('../data/stacks')
 const { click } = require('../windows/clicks')
 const { closeMenu, forceClose } = require('../windows/opening')
+const { earnsExtraWindow, sendExtraWindow } = require('./paper/extra-windows')
 
 /** @param {Player} player @param {any} packet */
 function onClick(player, packet) {
   const { menu } = player
   if (packet.windowId !== menu.id || packet.slot >= menu.slots.length || !menu.stillValid()) return
-  if (player.gameMode === 'spectator') return menu.sendAll()
+  const cancelled = player.gameMode === 'spectator'
+  if (cancelled && player.game.settings.rules === 'vanilla') return menu.sendAll()
   // A stale click still counts; the client is then sent the whole window.
   const stale = packet.stateId !== menu.stateId
-  click(menu, packet.mode, packet.slot, packet.mouseButton)
+  const extra = earnsExtraWindow(menu, packet)
+  if (!cancelled) click(menu, packet.mode, packet.slot, packet.mouseButton)
+  if (extra) sendExtraWindow(menu)
   for (const { location, item } of packet.changedSlots) {
     if (menu.slots[location]) menu.remote.slots[location] = fromWire(item)
   }

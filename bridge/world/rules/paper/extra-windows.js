@@ -1,0 +1,40 @@
+// Paper sends the whole window at times when Mojang's server sends nothing.
+
+/** @import { Game, Menu } from '../../types' */
+const { Vec3 } = require('vec3')
+const { isSpawnProtected } = require('../protection')
+const { reachesBlock } = require('../reach')
+
+/** Shift click, hotbar key and double click. */
+const MODES_THAT_CHANGE_OTHER_SLOTS = [1, 2, 6]
+const DRAG_MODE = 5
+/** Paper writes each window by itself, so a client cannot count on reading them together. */
+const GAP_MS = 20
+
+/**
+ * Asked before the click is made. A spectator's click is cancelled, as a plugin's would be.
+ * @param {Menu} menu @param {{slot: number, mode: number}} click
+ */
+function earnsExtraWindow(menu, { slot, mode }) {
+  const { game, gameMode } = menu.player
+  if (game.settings.rules !== 'paper' || mode === DRAG_MODE) return false
+  if (gameMode === 'spectator') return MODES_THAT_CHANGE_OTHER_SLOTS.includes(mode)
+  return Boolean(menu.slots[slot]?.onCraft && menu.get(slot))
+}
+
+/** @param {Menu} menu */
+function sendExtraWindow(menu) {
+  menu.sendAll()
+  menu.player.connection.holdOutput(GAP_MS)
+}
+
+/** @param {Game} game */
+function install(game) {
+  game.onAction('block_place', (player, { location: { x, y, z } }) => {
+    const position = new Vec3(x, y, z)
+    const refused = player.teleportedAt !== null || isSpawnProtected(player, position)
+    if (refused && reachesBlock(player, position)) player.menu.sendAll()
+  })
+}
+
+module.exports = { install, earnsExtraWindow, sendExtraWindow }
