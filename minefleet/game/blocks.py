@@ -25,7 +25,9 @@ _GROUND = frozenset(
     powder_snow ice packed_ice blue_ice netherrack crimson_nylium warped_nylium soul_sand
     soul_soil basalt smooth_basalt blackstone magma_block end_stone ancient_debris sculk
     sculk_vein terracotta white_terracotta orange_terracotta yellow_terracotta red_terracotta
-    brown_terracotta light_gray_terracotta
+    brown_terracotta light_gray_terracotta suspicious_sand suspicious_gravel frosted_ice
+    amethyst_block budding_amethyst amethyst_cluster small_amethyst_bud medium_amethyst_bud
+    large_amethyst_bud sculk_catalyst
     """)
 )
 
@@ -55,6 +57,14 @@ _PLANTS = frozenset(
     chorus_flower
     """)
 )
+
+_CORALS = frozenset(
+    f"{kind}_coral{form}"
+    for kind in words("tube brain bubble fire horn")
+    for form in ("", "_block", "_fan", "_wall_fan")
+)
+
+_NATURAL = _GROUND | _PLANTS | _GIVING_WAY | _CORALS
 
 _INTANGIBLE = frozenset({"fire", "soul_fire", "light", "structure_void", "bubble_column"})
 
@@ -114,10 +124,12 @@ def is_ore(name: str) -> bool:
 
 
 def is_natural(name: str) -> bool:
-    """Terrain that a bot may clear from its way. Logs, crops and saplings may be somebody's."""
-    return (
-        name in _GROUND or name in _PLANTS or name in _GIVING_WAY or is_ore(name) or is_leaves(name)
-    )
+    """Terrain that a bot may clear from its way. Logs, crops and saplings may be somebody's.
+
+    So may what the generator makes only here and there, but players often build with or grow:
+    obsidian, glowstone, mossy cobblestone, bone and raw metal blocks, melons and pumpkins.
+    """
+    return name in _NATURAL or is_ore(name) or is_leaves(name)
 
 
 def is_replaceable(name: str) -> bool:

@@ -28,6 +28,13 @@ def test_terrain_is_natural_and_building_blocks_are_not() -> None:
     assert list(filter(blocks.is_natural, terrain + built)) == terrain
 
 
+def test_geodes_and_reefs_are_natural_and_what_players_hoard_is_not(registry: Registry) -> None:
+    terrain = ["budding_amethyst", "calcite", "smooth_basalt", "tube_coral_block", "fire_coral_fan"]
+    hoarded = ["raw_iron_block", "obsidian", "glowstone", "melon", "hay_block"]
+    assert {*terrain, *hoarded} <= registry.blocks.keys()
+    assert list(filter(blocks.is_natural, terrain + hoarded)) == terrain
+
+
 def test_a_block_can_be_placed_into_grass_but_not_into_a_flower() -> None:
     names = ["air", "water", "short_grass", "poppy", "kelp", "torch", "grass_block"]
     assert list(filter(blocks.is_replaceable, names)) == ["air", "water", "short_grass"]
