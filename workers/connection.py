@@ -50,6 +50,7 @@ class Connection:
         self._closed = threading.Event()
         self._handled = 0
         self._had_bridge = False
+        self._unreadable: set[tuple[str, str, bool]] = set()
         self._progress = threading.Condition()
 
     def run(self) -> None:
@@ -135,12 +136,28 @@ class Connection:
             case "left":
                 # Before the job that was cut off is let go, or the next would start on this link.
                 self.link = None
+            case "unreadable":
+                self._report_unreadable(event)
             case "danger":
                 self.danger.set()
             case "state" if not self.link:
                 pass
             case _:
                 self._journal.record(event)
+
+    def _report_unreadable(self, event: dict[str, Any]) -> None:
+        """Once for each kind of packet, however often the bot joins."""
+        packet = event["name"] or f"0x{event['id']:02x}"
+        if (kind := (event["state"], packet, event["dropped"])) in self._unreadable:
+            return
+        self._unreadable.add(kind)
+        fate = "was dropped" if event["dropped"] else "may have been misread"
+        text = (
+            f"The server's {event['state']} packet {packet} {fate}: {event['error']}. "
+            "For a bug report, run minefleet check-server."
+        )
+        log.warning("%s: %s", self._stores.bot, text)
+        self._journal.event("unreadable_packet", text, state=event["state"], packet=packet)
 
     def _settle_in(self, bridge: Bridge, username: str) -> None:
         settings, own = self._stores.settings, self._stores.own

@@ -10,6 +10,7 @@ const { correctRegistry } = require('./registry')
 const { publishState } = require('./state')
 const { Land } = require('./terrain')
 const { plainText } = require('./text')
+const { reportUnreadable } = require('./unreadable')
 const { withSameProtocol } = require('./versions')
 const { Vitals } = require('./vitals')
 const { Windows } = require('./windows')
@@ -37,6 +38,8 @@ class Session {
   joined = false
   /** What the worker has told us about this version's mobs and items. @type {Lore} */
   lore = { hostile: new Set(), living: new Set(), foods: new Set() }
+  /** @type {import('./unreadable').Unreadable[]} */
+  unreadable = []
   chat = new Chat(this)
   danger = new Danger(this)
   drops = new Drops(this)
@@ -86,6 +89,7 @@ class Session {
 
   /** @param {Bot} bot */
   #listen(bot) {
+    reportUnreadable(this)
     bot.once('inject_allowed', () => {
       correctRegistry(bot.registry)
       bot.once('login', () => lightenPhysics(bot))

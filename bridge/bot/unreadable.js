@@ -1,0 +1,67 @@
+// Notes the packets that the libraries cannot read. They would drop them without a word.
+
+/**
+ * @typedef {object} Unreadable the first packet of its kind
+ * @property {string} state the protocol's: login, configuration or play
+ * @property {number} id
+ * @property {string | null} name null when the libraries do not know the id
+ * @property {string} error
+ * @property {boolean} dropped false when it was read with bytes left over, and passed on
+ * @property {string} bytes its start, in hex
+ * @property {number} length
+ * @property {number} count how many of its kind there have been
+ */
+
+const MOST_BYTES = 256
+const MOST_KINDS = 100
+/** Before these, bytes that make no sense mean that this is no game server. */
+const STATES_THAT_GO_ON = ['configuration', 'play']
+
+/** @param {any} protocol @param {string} state @param {number} id @returns {string | null} */
+function packetName(protocol, state, id) {
+  const names = protocol?.[state]?.toClient.types.packet[1][0].type[1].mappings ?? {}
+  return Object.entries(names).find(([key]) => Number(key) === id)?.[1] ?? null
+}
+
+/** @param {Buffer} packet */
+const idOf = ([low = 0, high = 0]) => (low < 128 ? low : (low & 127) | (high << 7))
+
+/** @param {import('./session').Session} session */
+function reportUnreadable({ bot, events, unreadable }) {
+  /** @param {string} state @param {Buffer} packet @param {string} error @param {boolean} dropped */
+  function note(state, packet, error, dropped) {
+    const id = idOf(packet)
+    const known = unreadable.find(
+      (kind) => kind.state === state && kind.id === id && kind.dropped === dropped,
+    )
+    if (known) known.count++
+    if (known || unreadable.length >= MOST_KINDS) return
+    const name = packetName(bot.registry?.protocol, state, id)
+    const kind = { state, id, name, error: error.slice(0, 300), dropped, length: packet.length }
+    unreadable.push({ ...kind, bytes: packet.toString('hex', 0, MOST_BYTES), count: 1 })
+    events.add('unreadable', kind)
+  }
+
+  // Each state has a parser of its own.
+  bot._client.on('state', (/** @type {string} */ state) => {
+    const { deserializer } = bot._client
+    const parse = deserializer.parsePacketBuffer.bind(deserializer)
+    deserializer.parsePacketBuffer = (/** @type {Buffer} */ packet) => {
+      try {
+        const parsed = parse(packet)
+        if (!/^\D/.test(parsed.data.name ?? '')) throw new Error('The id is unknown')
+        const left = packet.length - parsed.metadata.size
+        if (left > 0) note(state, packet, `${left} bytes were left over`, false)
+        return parsed
+      } catch (cause) {
+        const error = /** @type {Error} */ (cause)
+        note(state, packet, error.message || error.name, true)
+        if (!STATES_THAT_GO_ON.includes(state)) throw error
+        // The parser skips a packet for this kind of error, and stops for good after any other.
+        throw Object.assign(error, { partialReadError: true })
+      }
+    }
+  })
+}
+
+module.exports = { reportUnreadable }
