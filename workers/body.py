@@ -117,6 +117,17 @@ class Body:
         seen = self._ask("survey", cells=_triples(cells), distance=walk)
         return [cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen]
 
+    def lookout(
+        self, names: Collection[str]
+    ) -> tuple[dict[Position, str], dict[Position, str | None]]:
+        """Blocks that have come into sight since the last call, and unvisited floors, by roof.
+
+        The job's first call starts the watch for these names.
+        """
+        seen = self._ask("lookout", names=list(names))
+        floors = {cell_at(floor["cell"]): floor["roof"] for floor in seen["floors"]}
+        return {cell_at(xyz): name for name, *xyz in seen["blocks"]}, floors
+
     def route(self, goal: Mapping[str, Any], **rules: Any) -> Route:
         found = self._do("route", goal=goal, **rules)
         steps = (Step(cell_at(s["cell"]), tuple(map(cell_at, s["dig"]))) for s in found["steps"])

@@ -3,6 +3,7 @@ const { attack } = require('./attack')
 const { dig } = require('./dig')
 const { follow, scramble } = require('./follow')
 const { eat, landing, turnTo } = require('./hand')
+const { lookout, stopLookout } = require('./lookout')
 const { Moves } = require('./moves')
 const { pillar, place } = require('./place')
 const { describeRegistry } = require('./registry')
@@ -37,6 +38,7 @@ const primitives = {
 
   /** Leaves the bot ready for the next job, however this one ended. */
   async release(session, _, signal) {
+    stopLookout(session)
     session.bot.clearControlStates()
     await session.windows.close()
     await until(() => session.bot.isAlive, 3000, signal)
@@ -94,6 +96,7 @@ const primitives = {
   dig,
   eat,
   follow,
+  lookout,
   pillar,
   place,
   scramble,

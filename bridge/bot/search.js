@@ -91,7 +91,7 @@ function statesOf(registry, names) {
 /**
  * @param {Terrain} terrain
  * @param {Map<number, string>} wanted
- * @param {Query} query
+ * @param {Pick<Query, 'centre' | 'radius' | 'from'>} query
  */
 function sectionsHolding(terrain, wanted, { centre, radius, from }) {
   const sections = []
@@ -140,4 +140,4 @@ function isExposed(terrain, [x, y, z]) {
   })
 }
 
-module.exports = { search }
+module.exports = { isExposed, matchesIn, search, sectionsHolding, statesOf }
