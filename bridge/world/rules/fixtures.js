@@ -1,15 +1,29 @@
-/** @import { Game } from '../types' */
+/** @import { Block, Game } from '../types' */
+const { withProps } = require('../data/blocks')
+const { mayBuild } = require('./protection')
 
 const FIXTURES =
   /_(bed|button|sign)$|anvil$|shulker_box$|^(cartography|enchanting|smithing)_table$|^(beacon|brewing_stand|comparator|crafter|daylight_detector|dispenser|dropper|ender_chest|grindstone|hopper|lever|loom|note_block|repeater|stonecutter)$/
 
+/** The setting that a click moves on. @param {Block} block */
+function nextSetting({ name, props }) {
+  if (name === 'repeater') return { delay: (Number(props.delay) % 4) + 1 }
+  if (name === 'comparator') return { mode: props.mode === 'compare' ? 'subtract' : 'compare' }
+  return null
+}
+
 /**
- * These blocks do nothing here, but they take a right click as they do in the game, so only a
+ * These blocks do no work here, but they take a right click as they do in the game, so only a
  * sneaking player can build against them.
  * @param {Game} game
  */
 function install(game) {
-  game.blockUses.push(({ block }) => FIXTURES.test(block.name))
+  game.blockUses.push(({ player, position, block }) => {
+    /** @type {Record<string, any> | null} */
+    const setting = nextSetting(block)
+    if (setting && mayBuild(player)) game.setBlock(position, withProps(block, setting))
+    return FIXTURES.test(block.name)
+  })
 }
 
 module.exports = { install }

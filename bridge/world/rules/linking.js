@@ -2,7 +2,8 @@
 
 /** @import { Block, Game } from '../types' */
 const { withProps } = require('../data/blocks')
-const { FACES, OPPOSITE, SIDES } = require('../geometry')
+const { FACES, OPPOSITE, SIDES, turn } = require('../geometry')
+const { stairShape } = require('./stair-shape')
 const { isSturdy } = require('./support')
 
 const NEVER_LINKED = /^(barrier|(carved_)?pumpkin|jack_o_lantern|melon)$|shulker_box$/
@@ -25,6 +26,22 @@ function linksTo(block, other, side) {
 
 /** @param {Game} game */
 function install(game) {
+  game.updates.onChange(
+    ({ name }) => name.endsWith('_stairs'),
+    (position, block, from) => {
+      if (from === 'up' || from === 'down') return
+      game.setBlock(position, withProps(block, { shape: stairShape(game, position, block) }))
+    },
+  )
+  game.updates.onChange(
+    ({ name }) => name.endsWith('_fence_gate'),
+    (position, block) => {
+      const ends = [1, -1].map((by) =>
+        game.block(position.plus(FACES[turn(block.props.facing, by)])),
+      )
+      game.setBlock(position, withProps(block, { in_wall: ends.map(familyOf).includes('wall') }))
+    },
+  )
   game.updates.onChange(
     (block) => familyOf(block) !== null,
     (position, block) => {

@@ -4,8 +4,8 @@ const { useUp } = require('../entities/inventory')
 const { Player } = require('../entities/player')
 const { FACES, MAX_Y, MIN_Y, grown, overlaps, shifted } = require('../geometry')
 const { joinedChest } = require('./chests')
-const { blockOfItem, candidateStates } = require('./placed-state')
-const { isSupported, otherHalfSide } = require('./support')
+const { blockOfItem, placedState } = require('./placed-state')
+const { otherHalfSide } = require('./support')
 
 /** @param {Entity} entity */
 const takesRoom = (entity) =>
@@ -19,14 +19,22 @@ function isObstructed(game, position, block) {
     .some((entity) => takesRoom(entity) && boxes.some((box) => overlaps(box, entity.box())))
 }
 
-/** The blocks that a click would set, or none. @param {string} name @param {BlockUse} use @returns {[Vec3, Block][]} */
-function plan(name, use) {
+/** Whether the click is on the empty half of a slab. @param {BlockUse} use */
+function isOnOpenHalf({ block, face, cursor }) {
+  const half = { up: 'top', down: 'bottom' }[face] ?? (cursor.y > 0.5 ? 'top' : 'bottom')
+  return half !== block.props.type
+}
+
+/**
+ * The blocks that a click would set, or none.
+ * @param {string} name @param {BlockUse} use @param {number} headYaw @returns {[Vec3, Block][]}
+ */
+function plan(name, use, headYaw) {
   const { game } = use.player
   /** @param {Block} block */
   const isHalfSlab = (block) =>
     block.name === name && name.endsWith('_slab') && block.props.type !== 'double'
-  const completesSlab =
-    isHalfSlab(use.block) && use.face === (use.block.props.type === 'top' ? 'down' : 'up')
+  const completesSlab = isHalfSlab(use.block) && isOnOpenHalf(use)
   const inPlace = completesSlab || isReplaceable(use.block)
   const position = inPlace ? use.position : use.position.plus(FACES[use.face])
   const present = game.block(position)
@@ -35,9 +43,7 @@ function plan(name, use) {
   if (isHalfSlab(present))
     return [[position, withProps(present, { type: 'double', waterlogged: false })]]
   if (!isReplaceable(present)) return []
-  const block = candidateStates(name, use, position).find((state) =>
-    isSupported(game, position, state),
-  )
+  const block = placedState(name, use, position, headYaw)
   if (!block) return []
   const side = otherHalfSide(block)
   if (!side) return [[position, joinedChest(use, position, block)]]
@@ -51,9 +57,13 @@ function plan(name, use) {
 
 /** @param {Game} game */
 function install(game) {
+  // The head follows the body once a tick, and it is the head that aims a piston.
+  /** @type {WeakMap<Player, number>} */
+  const headYaws = new WeakMap()
+  game.everyPlayerTick((player) => headYaws.set(player, player.yaw))
   game.itemUses.push((use) => {
     const name = blockOfItem(use.player.inventory[use.slot]?.name ?? '')
-    const blocks = name ? plan(name, use) : []
+    const blocks = name ? plan(name, use, headYaws.get(use.player) ?? use.player.yaw) : []
     const fits = blocks.every(
       ([at, block]) => at.y >= MIN_Y && at.y <= MAX_Y && !isObstructed(game, at, block),
     )
