@@ -91,6 +91,7 @@ def node_command() -> tuple[str, dict[str, str]]:
     packages = packages_directory()
     # The fleet's secrets are handed over on stdin, to the one process that needs each.
     env = {name: value for name, value in os.environ.items() if not name.startswith("MINEFLEET_")}
+    env["MINEFLEET_TUNING"] = os.environ.get("MINEFLEET_TUNING", "on")
     env["PATH"] = os.pathsep.join([str(node.parent), env.get("PATH", "")])
     env["NODE_PATH"] = str(packages / "node_modules")
     env.setdefault("NODE_COMPILE_CACHE", str(cache_directory() / "compiled"))
