@@ -1,4 +1,5 @@
 // Where a route may end, in the form that pathfinder's search takes.
+const { estimate } = require('./estimate')
 const { supportFor } = require('./place')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./sight')
 
@@ -15,34 +16,12 @@ const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./s
 /** A walk ends up to this far from the middle of its last cell. */
 const SLACK = 0.15
 const BUCKET = 8
-/** With more targets than this, an estimate costs more than it saves. */
-const MOST_ESTIMATED = 48
 
 /**
  * @param {Node} node
  * @returns {Triple}
  */
 const footOf = ({ x, y, z }) => [x + 0.5, y, z + 0.5]
-
-/**
- * The fewest steps to the nearest of some points, less the `range` at which they are reached.
- * @param {Triple[]} points
- * @param {number} range
- * @returns {Goal['heuristic']}
- */
-function estimate(points, range) {
-  if (points.length > MOST_ESTIMATED) return () => 0
-  return (node) => {
-    let least = Infinity
-    for (const [x, y, z] of points) {
-      const [dx, dz] = [Math.abs(x - node.x - 0.5), Math.abs(z - node.z - 0.5)]
-      const across = Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz)
-      const up = Math.abs(y - node.y)
-      least = Math.min(least, Math.max(across, up) + 0.2 * Math.min(across, up))
-    }
-    return Math.max(0, least - range)
-  }
-}
 
 /**
  * Finds the cells near a node without going through them all.

@@ -1,5 +1,6 @@
 // One bot's bridge. The first line on stdin holds its token; every later line is a heartbeat.
 require('../tuning')
+require('./physics-fixes')
 const { createInterface } = require('node:readline')
 const { Bridge } = require('./bridge')
 const { serve } = require('./server')

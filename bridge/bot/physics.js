@@ -1,4 +1,5 @@
-// Makes mineflayer's physics cheaper, and leaves its results as they are.
+// Makes mineflayer's physics cheaper.
+const { fixPhysics, movesLike } = require('./physics-fixes')
 
 /** Effects and the like announce themselves in many ways, so a resting bot looks now and then. */
 const LONGEST_REST_TICKS = 10
@@ -22,7 +23,11 @@ function lightWorld(bot) {
       place.y = position.y
       place.z = position.z & 15
       const state = column.getBlockStateId(place)
-      if (!byState.has(state)) byState.set(state, bot.blockAt(position, false))
+      if (!byState.has(state)) {
+        const block = bot.blockAt(position, false)
+        block.type = bot.registry.blocksByName[movesLike(block.name)]?.id ?? block.type
+        byState.set(state, block)
+      }
       const block = Object.create(byState.get(state) ?? null)
       block.position = position
       return block
@@ -33,6 +38,7 @@ function lightWorld(bot) {
 /** @param {import('./session').Bot} bot */
 function lightenPhysics(bot) {
   const world = lightWorld(bot)
+  fixPhysics(bot.physics)
   const { simulatePlayer } = bot.physics
   /** A state that a tick has left as it was. @type {any} */
   let rest
