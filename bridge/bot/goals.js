@@ -1,6 +1,6 @@
 // Where a route may end, in the form that pathfinder's search takes.
 const { estimate } = require('./estimate')
-const { supportFor } = require('./place')
+const { placementGoal } = require('./place-goal')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./sight')
 
 /**
@@ -109,15 +109,7 @@ const goals = {
     }
   },
 
-  /** Where a block can be placed into `cell`: the body is outside it, and sees a support. */
-  place: (moves, { cell }) => ({
-    heuristic: estimate([centreOf(cell)], REACH),
-    isEnd({ x, y, z }) {
-      if (x === cell[0] && z === cell[2] && cell[1] >= y && cell[1] <= y + 1) return false
-      const height = (moves.restingHeight(x, y, z) ?? y) + EYE_HEIGHT
-      return Boolean(supportFor(moves.terrain, [x + 0.5, height, z + 0.5], cell, REACH - 2 * SLACK))
-    },
-  }),
+  place: placementGoal,
 
   /** Where an item at one of the `points` is picked up, with a margin inside the server's box. */
   pickup: (_, { points }) => ({
