@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +51,7 @@ class Connection:
         self._closed = threading.Event()
         self._handled = 0
         self._had_bridge = False
+        self._join_commands: deque[str] = deque()
         self._unreadable: set[tuple[str, str, bool]] = set()
         self._progress = threading.Condition()
 
@@ -103,6 +105,8 @@ class Connection:
         while not patiently(self._pacer().take_turn):
             self._pause(0.1)
         self._await_lease()
+        own, server = self._stores.own, self._stores.settings.server
+        self._join_commands = deque((*server.join_commands, *own.join_commands))
         bridge.call("join", self._login(), timeout=60)
         # Reading a game version's data can block a busy machine for long.
         patience = 60
@@ -126,7 +130,7 @@ class Connection:
                 try:
                     self._settle_in(bridge, event["username"])
                 except BridgeStop as stop:
-                    # The `left` event that follows says why.
+                    # The `left` or `switching` event that follows says why.
                     if stop.code != "DISCONNECTED":
                         raise
             case "sign_in":
@@ -136,6 +140,11 @@ class Connection:
             case "left":
                 # Before the job that was cut off is let go, or the next would start on this link.
                 self.link = None
+            case "switching":
+                self.link = None
+                log.info("%s: %s", self._stores.bot, event["reason"])
+                self._lease.announce(phase="reconnecting", reason=event["reason"])
+                self._journal.event("switching", event["reason"])
             case "unreadable":
                 self._report_unreadable(event)
             case "danger":
@@ -166,8 +175,10 @@ class Connection:
         game = Game(described, patiently(self._stores.roster.languages))
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
         bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
-        for line in (*settings.server.join_commands, *own.join_commands):
-            bridge.call("command", {"line": line}, timeout=60)
+        # Once a connection. One of them may itself make a proxy switch servers.
+        while self._join_commands:
+            bridge.call("command", {"line": self._join_commands[0]}, timeout=60)
+            self._join_commands.popleft()
         self._journal.joined(bridge.call("settle", timeout=60))
         self.link = Link(bridge, game, username)
         self._lease.announce(phase="online", reason="", failed_joins=0)

@@ -11,7 +11,10 @@ class Refusal(Enum):
 
 
 _UNVERIFIED = r"unverified_username|verify username"
+_NO_PROFILE_KEY = r"(missing|invalid|expired)_public_key"
 _RULES = (
+    # First, since the rest of this reason is a host name of the server's choosing.
+    (r"^The server tried to transfer", Refusal.FINAL, ""),
     (r"throttl|too fast", Refusal.THROTTLED, "The fleet now paces its joins."),
     (r"\bbanned", Refusal.FINAL, "Have the ban lifted, then restart the worker."),
     (r"white-?list", Refusal.FINAL, "Put the bot on the whitelist, then restart the worker."),
@@ -24,6 +27,11 @@ _RULES = (
         _UNVERIFIED,
         Refusal.FINAL,
         'The server is in online mode: set auth = "microsoft".',
+    ),
+    (
+        _NO_PROFILE_KEY,
+        Refusal.FINAL,
+        'The server has enforce-secure-profile on: set auth = "microsoft", or turn that off.',
     ),
     (
         r"own minecraft",
@@ -40,7 +48,7 @@ _RULES = (
 
 def judge(reason: str, *, signs_in: bool = False) -> tuple[Refusal, str]:
     """The kind of refusal, and the mend."""
-    if signs_in and re.search(_UNVERIFIED, reason, re.IGNORECASE):
+    if signs_in and re.search(f"{_UNVERIFIED}|{_NO_PROFILE_KEY}", reason, re.IGNORECASE):
         return Refusal.PASSING, "The session service may be down."
     for pattern, refusal, mend in _RULES:
         if re.search(pattern, reason, re.IGNORECASE):

@@ -6,6 +6,8 @@ const { Session } = require('./session')
 
 /** @typedef {{scope?: number, guarded?: boolean, args?: any}} Request */
 
+const notInGame = () => new Stop('DISCONNECTED', 'The bot is not in the game.')
+
 class Bridge {
   #calls = new Calls()
   #events = new Events()
@@ -18,14 +20,19 @@ class Bridge {
    */
   handle(name, { scope = 0, guarded = false, args = {} }) {
     if (name === 'abort') return this.#calls.stop(new Stop('ABORTED', 'Aborted.'), args.through)
-    return this.#calls.run(scope, guarded, (signal) => {
+    return this.#calls.run(scope, guarded, async (signal) => {
       if (name === 'events') return this.#events.after(args.after, signal)
       if (name === 'join') return this.#join(args)
       if (!Object.hasOwn(primitives, name)) throw new Error(`There is no primitive ${name}`)
       const session = this.#session
-      if (!session?.joined) throw new Stop('DISCONNECTED', 'The bot is not in the game.')
+      if (!session?.joined) throw notInGame()
       if (guarded) session.danger.refuseIfPresent()
-      return primitives[name](session, args, signal)
+      try {
+        return await primitives[name](session, args, signal)
+      } catch (error) {
+        // No abort reaches some calls, and these fail in their own ways when the server is gone.
+        throw session.joined ? error : (session.over.reason ?? notInGame())
+      }
     })
   }
 

@@ -1,5 +1,6 @@
 // Hears the chat, and speaks at a pace that the server accepts.
 const { EventEmitter } = require('node:events')
+const { parseChatLine, playerIn, wordsOf } = require('./chat-formats')
 const { plainText } = require('./text')
 const { pause, watch } = require('./waiting')
 
@@ -10,6 +11,8 @@ const DRAIN_PER_MS = 0.016
 const MOST_WEIGHT = 120
 const ECHO_MS = 5000
 const ROUTINE = /multiplayer\.player\.|chat\.type\.admin/
+/** Such as "Kicked alice: bye", which looks like a line of alice's. */
+const COMMAND_FEEDBACK = /translate[\\": ]+commands\./
 
 class Chat extends EventEmitter {
   #weight = 0
@@ -25,22 +28,37 @@ class Chat extends EventEmitter {
     const { bot, events } = this.session
     bot._client.on('playerChat', (/** @type {any} */ chat) => {
       const player = Object.values(bot.players).find(({ uuid }) => uuid === chat.sender)
-      const from = player?.username ?? plainText(bot, chat.senderName ?? 'unknown')
+      const players = this.#players()
+      const label = plainText(bot, chat.senderName ?? 'unknown')
+      const from = player?.username ?? playerIn(label, players) ?? label
       const text = chat.plainMessage ?? plainText(bot, chat.formattedMessage)
-      const [, name, said] = chat.senderName ? [] : (/^<(\w+)> (.*)$/s.exec(text) ?? [])
-      this.#hear(name ?? from, (said ?? text).toWellFormed())
+      const parsed = chat.senderName ? undefined : parseChatLine(text, players)
+      this.#hear(player?.username ?? parsed?.from ?? from, (parsed?.text ?? text).toWellFormed())
     })
     bot._client.on('systemChat', (/** @type {any} */ { positionId, formattedMessage }) => {
-      if (positionId === 2 || ROUTINE.test(JSON.stringify(formattedMessage))) return
+      const source = JSON.stringify(formattedMessage)
+      if (positionId === 2 || ROUTINE.test(source)) return
       const text = plainText(bot, formattedMessage)
       // Before 1.19, and on servers with chat plugins, players' lines arrive like this.
-      const [, from, said] = /^<(\w+)> (.*)$/s.exec(text) ?? []
-      if (from) return this.#hear(from, said)
+      const said = !COMMAND_FEEDBACK.test(source) && parseChatLine(text, this.#players())
+      if (said) return this.#hear(said.from, said.text)
       // The answer to a command of ours is no news for the memory.
       if (this.emit('reply', text)) return
-      this.emit('line', text)
       if (text.trim()) events.add('notice', { text })
     })
+  }
+
+  /** User names, by themselves and by the nicknames in the player list. */
+  #players() {
+    const { players, username } = this.session.bot
+    /** @type {Map<string, string>} */
+    const names = new Map()
+    for (const player of Object.values(players)) {
+      const words = wordsOf(String(player.displayName ?? ''))
+      if (words.length === 1) names.set(words[0], player.username)
+    }
+    for (const name of [username, ...Object.keys(players)]) names.set(name, name)
+    return names
   }
 
   /**
@@ -54,7 +72,7 @@ class Chat extends EventEmitter {
   }
 
   /**
-   * Resolves with whether the server sent the line back.
+   * Resolves with whether the line came back as the bot's own. A refusal may quote it too.
    * @param {string} line
    * @param {AbortSignal} signal
    */

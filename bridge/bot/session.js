@@ -3,10 +3,14 @@ const { flushCompileCache } = require('node:module')
 const mineflayer = require('mineflayer')
 const { Stop } = require('./calls')
 const { Chat } = require('./chat')
+const { keepCookies } = require('./cookies')
 const { Danger } = require('./danger')
 const { Drops } = require('./drops')
 const { lightenPhysics } = require('./physics')
 const { correctRegistry } = require('./registry')
+const { acceptResourcePacks } = require('./resource-packs')
+const { followServerSwitches } = require('./server-switch')
+const { omitChatChecksums } = require('./signed-chat')
 const { publishState } = require('./state')
 const { Land } = require('./terrain')
 const { plainText } = require('./text')
@@ -35,6 +39,7 @@ const SIGN_IN_MS = 900_000
 class Session {
   /** @type {Bot} */
   bot
+  /** False again while a proxy moves the bot to another server. */
   joined = false
   /** What the worker has told us about this version's mobs and items. @type {Lore} */
   lore = { hostile: new Set(), living: new Set(), foods: new Set() }
@@ -75,6 +80,7 @@ class Session {
         hideErrors: true,
         logErrors: false,
         defaultChatPatterns: false,
+        plugins: { resource_pack: false },
         onMsaCode: ({ user_code, verification_uri }) => {
           this.#allowForLogin(SIGN_IN_MS)
           this.events.add('sign_in', { url: verification_uri, code: user_code })
@@ -90,21 +96,33 @@ class Session {
   /** @param {Bot} bot */
   #listen(bot) {
     reportUnreadable(this)
+    acceptResourcePacks(bot._client)
+    keepCookies(bot._client)
+    omitChatChecksums(bot._client)
     bot.once('inject_allowed', () => {
       correctRegistry(bot.registry)
+      followServerSwitches(bot, () => this.#switchServers())
       bot.once('login', () => lightenPhysics(bot))
       const parts = [this.chat, this.danger, this.drops, this.land, this.vitals, this.windows]
       for (const part of parts) part.listen()
     })
-    bot.once('spawn', () => {
-      if (this.over.aborted) return
+    bot.on('spawn', () => {
+      if (this.over.aborted || this.joined) return
       clearTimeout(this.#loginTimer)
       this.joined = true
-      publishState(this)
-      flushCompileCache?.()
       this.events.add('joined', { username: bot.username })
     })
-    bot.on('resourcePack', () => bot.acceptResourcePack())
+    bot.once('spawn', () => {
+      publishState(this)
+      flushCompileCache?.()
+    })
+    // Never followed: the bot would take its sign-in to a host that the user did not name.
+    bot._client.on('transfer', (/** @type {{host: string, port: number}} */ { host, port }) =>
+      this.end(
+        `The server tried to transfer the bot to ${host.slice(0, 255)}:${port}. ` +
+          'Transfers are not followed. To play there, set server.address to it.',
+      ),
+    )
     // On the client, because a refusal can come before mineflayer's own plugins listen.
     for (const packet of ['disconnect', 'kick_disconnect']) {
       bot._client.on(packet, (/** @type {{reason: unknown}} */ { reason }) =>
@@ -117,6 +135,16 @@ class Session {
       else this.end(error.message || String(error.code))
     })
     bot.on('end', (/** @type {string} */ why) => this.end(`The connection ended (${why}).`))
+  }
+
+  /** Ends the running job. Another `joined` event follows, or a `left`. */
+  #switchServers() {
+    if (!this.joined) return
+    const reason = 'A proxy is moving the bot to another server.'
+    this.joined = false
+    this.#allowForLogin(LOGIN_MS)
+    this.calls.stop(new Stop('DISCONNECTED', reason))
+    this.events.add('switching', { reason })
   }
 
   /** @param {number} ms */

@@ -103,7 +103,8 @@ function rounded({ x, y, z }) {
 function publishState(session) {
   let [own, others, othersAt] = ['', '', 0]
   const timer = setInterval(() => {
-    if (!session.joined) return clearInterval(timer)
+    if (session.over.aborted) clearInterval(timer)
+    if (!session.joined) return
     const before = own + others
     own = JSON.stringify(ownState(session))
     if (performance.now() - othersAt > ENTITIES_MS) {

@@ -13,8 +13,10 @@ def run(work: Work, action: Chat) -> str:
     for said, line in enumerate(lines, 1):
         if not work.body.say(line):
             message = f"The server did not pass on {line!r}."
-            raise Failure(
-                Code.NOT_CONFIRMED, message, "The bot may be muted, or the text filtered."
+            suggestion = (
+                "The bot may be muted, or the text filtered. "
+                "What the server answered is in the bot's memory."
             )
+            raise Failure(Code.NOT_CONFIRMED, message, suggestion)
         work.advance(f"Said {said} of {len(lines)} lines.", lines=said)
     return f"Said: {lines[0]}" if len(lines) == 1 else f"Said {len(lines)} lines."

@@ -1,4 +1,6 @@
-from support.stage import until
+import pytest
+
+from support.stage import WORLD, until
 
 
 def heard(stage, bot):
@@ -29,3 +31,16 @@ def test_twenty_lines_are_paced_and_not_kicked(stage):
     lines = [f"line {number}" for number in range(20)]
     assert stage.succeeds("chat", message="\n".join(lines)).data["lines"] == 20
     assert heard(stage, stage.alice) == lines
+
+
+@pytest.mark.practice_world
+@pytest.mark.skipif(WORLD["rules"] != "paper", reason="needs the chat plugin")
+def test_a_refusal_that_quotes_the_line_is_not_its_echo(stage):
+    stage.run(f"mute {stage.alice}")
+    try:
+        result = stage.do("chat", message="hello")
+    finally:
+        stage.run(f"unmute {stage.alice}")
+    assert (result.code, result.data["lines"]) == ("NOT_CONFIRMED", 0)
+    assert any("You are muted" in entry.text for entry in stage.remembered(kinds=["event"]))
+    assert heard(stage, stage.alice) == []
