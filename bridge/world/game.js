@@ -22,6 +22,7 @@ class Game extends EventEmitter {
   /** @type {Map<string, Container>} by position */ containers = new Map()
   /** @type {Map<string, any>} saved players who are offline, by name */ absent = new Map()
   /** @type {Set<string>} lower-case names */ ops = new Set()
+  /** @type {Set<string>} lower-case names */ muted = new Set()
   /** @type {Map<string, string>} reasons, by lower-case name */ bans = new Map()
   /** @type {Set<number>} */ forcedChunks = new Set()
   /** @type {Set<number>} chunks that have been given their animals */ populatedChunks = new Set()

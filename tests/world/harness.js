@@ -141,6 +141,11 @@ class World {
       bot.kickedFor = JSON.stringify(reason)
     })
     bot._client.on('packet', (packet, { name }) => bot.received.push({ ...packet, packet: name }))
+    // mineflayer's own answer names no pack, and Paper's rules ignore it.
+    bot._client.on('add_resource_pack', ({ uuid }) => {
+      if (options?.answersPack !== false)
+        bot._client.write('resource_pack_receive', { uuid, result: 0 })
+    })
     this.#bots.push(bot)
     return bot
   }

@@ -17,6 +17,7 @@ const COMMANDS = new Map(
     ...require('./summon'),
     ...require('./players'),
     ...require('./server'),
+    ...require('./plugins'),
     execute: executeWith(dispatch),
   }),
 )

@@ -9,6 +9,8 @@ class Connection {
   open = true
   /** Called once, however the connection ends. @type {(reason: string) => void} */
   onClose = () => {}
+  /** Called when the client has been told to go back to configuration. @type {(waitMs: number) => void} */
+  onReconfigure = () => {}
   spam = 0
   teleportId = 0
   /** @type {Buffer[] | null} */ #held = null
@@ -50,6 +52,15 @@ class Connection {
   kick(reason) {
     this.write(frame('kick_disconnect', { reason: toNbt(reason) }))
     this.close(plain(reason))
+  }
+
+  /** Ends the play, and leaves the socket to the connection that follows. @param {number} waitMs */
+  reconfigure(waitMs) {
+    this.write(frame('start_configuration', {}))
+    this.#release()
+    this.open = false
+    this.onClose('Switching servers')
+    this.onReconfigure(waitMs)
   }
 
   /** @param {string} reason */

@@ -4,7 +4,9 @@ const { VERSION, data } = require('../data/registry')
 const { plain, translate } = require('../data/text')
 const log = require('../log')
 const { connectionThrottle } = require('../rules/connection-throttle')
+const { configure } = require('./configuration')
 const { Connection } = require('./connection')
+const { keepAlive } = require('./keep-alive')
 const { addLatency } = require('./latency')
 const { listening } = require('./listening')
 const { join, leave } = require('./presence')
@@ -23,6 +25,7 @@ function listenForPlayers(game) {
       motd: 'minefleet practice world',
       maxPlayers: MAX_PLAYERS,
       hideErrors: true,
+      keepAlive: false,
       errorHandler: dropClient,
     })
   )
@@ -33,7 +36,11 @@ function listenForPlayers(game) {
   server.on('connection', (/** @type {any} */ client) => {
     screenLogin(client, (name) => throttle(client.socket.remoteAddress) ?? refusalOf(game, name))
   })
-  server.on('playerJoin', (/** @type {any} */ client) => play(game, client))
+  server.on('login', (/** @type {any} */ client) => {
+    // The library's own configuration cannot wait for an answer.
+    client.removeAllListeners('login_acknowledged')
+    client.once('login_acknowledged', () => configure(game, client, 0, () => play(game, client)))
+  })
   return listening(server.socketServer, 'players', host, port)
 }
 
@@ -86,15 +93,25 @@ function play(game, client) {
   }
   // Chat is unsigned here, so the library's check of acknowledgements could only kick wrongly.
   client.removeAllListeners('message_acknowledgement')
-  client.on('end', () => connection.close('Disconnected'))
-  client.on('packet', (/** @type {any} */ packet, /** @type {{name: string}} */ { name }) => {
+  const onEnd = () => connection.close('Disconnected')
+  /** @param {any} packet @param {{name: string}} metadata */
+  function onPacket(packet, { name }) {
     for (const handle of game.packetHandlers.get(name) ?? []) {
       const player = connection.open && self()
       if (player) orKick(`handling ${name}`, () => handle(player, packet))
     }
-  })
+  }
+  client.on('end', onEnd).on('packet', onPacket)
+  const stopKeepAlive = keepAlive(client, connection)
   self()?.connection.kick(translate('multiplayer.disconnect.duplicate_login'))
+  connection.onReconfigure = (waitMs) => {
+    client.once('configuration_acknowledged', () => {
+      configure(game, client, waitMs, () => play(game, client))
+    })
+  }
   connection.onClose = (reason) => {
+    client.off('end', onEnd).off('packet', onPacket)
+    stopKeepAlive()
     const player = self()
     if (player) log.guarded('leaving', () => leave(game, player, reason))
   }

@@ -3,6 +3,7 @@ const { runAsPlayer } = require('../commands')
 const { translate } = require('../data/text')
 const log = require('../log')
 const { sendChat } = require('../net/chat-packets')
+const { sendFormatted } = require('./paper/chat-plugin')
 
 const LONGEST_MESSAGE = 256
 /** Each line adds 20, each tick takes 1 away, and reaching 200 is spam. */
@@ -28,7 +29,8 @@ function install(game) {
       return player.connection.kick(translate('disconnect.packetError'))
     receive(player, message, () => {
       log.info(`<${player.name}> ${message}`)
-      sendChat({ game, name: player.name, entity: player }, 'chat', message)
+      if (game.settings.rules === 'paper') sendFormatted(player, message)
+      else sendChat({ game, name: player.name, entity: player }, 'chat', message)
     })
   })
   for (const name of ['chat_command', 'chat_command_signed']) {

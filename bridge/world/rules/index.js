@@ -40,6 +40,8 @@ const RULES = [
   require('./fall-damage'),
   require('./death'),
   require('./chat'),
+  require('./paper/anti-xray'),
+  require('./paper/extra-windows'),
 
   require('../net/block-sync'),
   require('../net/chunk-stream'),
@@ -47,12 +49,8 @@ const RULES = [
   require('../net/entity-sync'),
 ]
 
-/** Paper's collision check and most of its extra windows are asked for by the rules above. */
-const PAPER_RULES = [require('./paper/extra-windows')]
-
 /** @param {Game} game */
 function installRules(game) {
-  if (game.settings.rules === 'paper') for (const rule of PAPER_RULES) rule.install(game)
   for (const rule of RULES) rule.install(game)
 }
 

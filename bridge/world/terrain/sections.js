@@ -19,4 +19,4 @@ function toSections(blocks) {
   })
 }
 
-module.exports = { sectionAt, indexInSection, toSections }
+module.exports = { SECTION_VOLUME, sectionAt, indexInSection, toSections }

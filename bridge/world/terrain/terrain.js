@@ -13,6 +13,8 @@ class Terrain {
   unsent = new Map()
   /** @type {WeakMap<Uint16Array, string>} sections as last saved, until they change again */
   savedForms = new WeakMap()
+  /** @type {(key: number, sections: Uint16Array[]) => Uint16Array[]} a column as players are told it */
+  asSent = (_, sections) => sections
 
   /** @param {Generator} generator */
   constructor(generator) {
@@ -51,17 +53,24 @@ class Terrain {
     }
     const section = column.sections[height]
     section[index] = state
-    column.frame = null
     forgetSection(section)
     this.savedForms.delete(section)
-    this.unsent.set(key, (this.unsent.get(key) ?? new Set()).add((height << 12) | index))
+    this.resend(x, y, z)
     return true
+  }
+
+  /** Has players told of a block as it is now. @param {number} x @param {number} y @param {number} z */
+  resend(x, y, z) {
+    const key = chunkKey(x >> 4, z >> 4)
+    const change = (sectionAt(y) << 12) | indexInSection(x, y, z)
+    this.#column(key).frame = null
+    this.unsent.set(key, (this.unsent.get(key) ?? new Set()).add(change))
   }
 
   /** The column's packet, ready for any socket. @param {number} key */
   frameOf(key) {
     const column = this.#column(key)
-    column.frame ??= chunkFrame(key, column.sections)
+    column.frame ??= chunkFrame(key, this.asSent(key, column.sections))
     return column.frame
   }
 

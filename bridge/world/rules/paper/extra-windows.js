@@ -30,6 +30,7 @@ function sendExtraWindow(menu) {
 
 /** @param {Game} game */
 function install(game) {
+  if (game.settings.rules !== 'paper') return
   game.onAction('block_place', (player, { location: { x, y, z } }) => {
     const position = new Vec3(x, y, z)
     const refused = player.teleportedAt !== null || isSpawnProtected(player, position)

@@ -1,0 +1,33 @@
+// Commands that the game lacks. They stand in for a chat plugin's and a proxy's.
+
+/** @import { Command } from '../types' */
+const { CommandError } = require('./reader')
+const { readPlayers } = require('./selectors')
+
+const TICK_MS = 50
+const SWITCH_TICKS = { usual: 20, most: 400 }
+
+/** @param {boolean} isMuted @returns {Command} */
+const muting = (isMuted) => (reader, source) => {
+  const { muted, settings } = source.game
+  const players = readPlayers(reader, source)
+  reader.end()
+  if (settings.rules !== 'paper') throw new CommandError('Muting needs rules = "paper"')
+  for (const { name } of players) {
+    muted[isMuted ? 'add' : 'delete'](name.toLowerCase())
+    source.reply(`${isMuted ? 'Muted' : 'Unmuted'} ${name}`)
+  }
+}
+
+/** @type {Command} */
+function reconfigure(reader, source) {
+  const players = readPlayers(reader, source)
+  const ticks = reader.more ? reader.integer(0, SWITCH_TICKS.most) : SWITCH_TICKS.usual
+  reader.end()
+  for (const { name, connection } of players) {
+    source.reply(`Sent ${name} back to configuration`)
+    connection.reconfigure(ticks * TICK_MS)
+  }
+}
+
+module.exports = { mute: muting(true), unmute: muting(false), reconfigure }
