@@ -42,6 +42,7 @@ const RULES = [
   require('./chat'),
   require('./paper/anti-xray'),
   require('./paper/extra-windows'),
+  require('./statistics'),
 
   require('../net/block-sync'),
   require('../net/chunk-stream'),
