@@ -27,19 +27,37 @@ function packetName(protocol, state, id) {
 const idOf = ([low = 0, high = 0]) => (low < 128 ? low : (low & 127) | (high << 7))
 
 /** @param {import('./session').Session} session */
-function reportUnreadable({ bot, events, unreadable }) {
-  /** @param {string} state @param {Buffer} packet @param {string} error @param {boolean} dropped */
+function reportUnreadable(session) {
+  const { bot, events, unreadable } = session
+  /**
+   * @param {string} state @param {Buffer} packet @param {string} error @param {boolean} dropped
+   * @returns {boolean} whether it is of a new kind
+   */
   function note(state, packet, error, dropped) {
     const id = idOf(packet)
     const known = unreadable.find(
       (kind) => kind.state === state && kind.id === id && kind.dropped === dropped,
     )
     if (known) known.count++
-    if (known || unreadable.length >= MOST_KINDS) return
+    if (known || unreadable.length >= MOST_KINDS) return false
     const name = packetName(bot.registry?.protocol, state, id)
     const kind = { state, id, name, error: error.slice(0, 300), dropped, length: packet.length }
     unreadable.push({ ...kind, bytes: packet.toString('hex', 0, MOST_BYTES), count: 1 })
     events.add('unreadable', kind)
+    return true
+  }
+
+  // A misread packet can also make a listener throw, which would end the process each time it came.
+  const emit = bot._client.emit.bind(bot._client)
+  let latest = Buffer.alloc(0)
+  bot._client.emit = (/** @type {string} */ event, /** @type {any[]} */ ...values) => {
+    if (event === 'packet') latest = values[2]
+    try {
+      return emit(event, ...values)
+    } catch (error) {
+      if (!session.joined || values[1]?.name !== event) throw error
+      if (note('play', latest, String(error), true)) console.error(error)
+    }
   }
 
   // Each state has a parser of its own.
