@@ -58,6 +58,8 @@ NumberAsText = BeforeValidator(_number_as_text)
 OneOrMany = BeforeValidator(one_or_many)
 NotBlank = AfterValidator(_not_blank)
 Name = Annotated[str, Field(max_length=100), NumberAsText, NotBlank]
+BlockName = Annotated[str, Field(max_length=200), NumberAsText, NotBlank]
+"""A name that may be followed by states in brackets."""
 Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600, allow_inf_nan=False), NoBoolean]
 
 

@@ -19,7 +19,9 @@ Click = tuple[int, int, int]
 Box = list[tuple[int, int]]
 Walked = Literal["arrived", "stalled", "changed", "paused"]
 Dug = Literal["broken", "refused", "changed", "out_of_reach"]
-Placed = Literal["placed", "refused", "out_of_reach"]
+Placed = Literal["placed", "refused", "out_of_reach", "unsupported"]
+Choices = Sequence[Mapping[str, Any]]
+"""Block states, each with `name` and `properties`."""
 Blow = Literal["dead", "gone", "out_of_reach", "struck"]
 
 
@@ -154,9 +156,20 @@ class Body:
         dug: Dug = self._do("dig", cell=block.position.xyz, name=block.name, closeIn=close_in)
         return dug
 
-    def place(self, cell: Position) -> Placed:
-        placed: Placed = self._do("place", cell=cell.xyz)
+    def place(self, cell: Position, choices: Choices | None = None) -> Placed:
+        """Places the held block in any one of the states, or else as it comes."""
+        placed: Placed = self._do("place", cell=cell.xyz, **{"choices": choices} if choices else {})
         return placed
+
+    def supports(self, cell: Position, choices: Choices) -> dict[Direction, bool]:
+        """The sides on which a block would allow the placement, and whether it must stay."""
+        found = self._ask("supports", cell=cell.xyz, choices=choices)
+        return {Direction(one["side"]): one["lasting"] for one in found}
+
+    def adjust(self, cell: Position) -> Placed:
+        """Clicks a door, a repeater or the like. "placed" means that its state has changed."""
+        adjusted: Placed = self._do("adjust", cell=cell.xyz)
+        return adjusted
 
     def pillar(self) -> Placed:
         placed: Placed = self._do("pillar")

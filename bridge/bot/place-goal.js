@@ -1,24 +1,41 @@
 // Where a route may end when a block is to be placed.
+const { leanFor } = require('./edge')
 const { estimate } = require('./estimate')
-const { supportFor } = require('./place')
-const { EYE_HEIGHT, REACH, centreOf } = require('./sight')
+const { canJumpAt, canMake, clicksFor } = require('./placement-clicks')
+const { REACH, centreOf, distance } = require('./sight')
+
+/** @typedef {import('./session').Triple} Triple */
 
 /** A walk ends up to this far from the middle of its last cell. */
 const SLACK = 0.15
+const CORNERS = [-SLACK, SLACK].flatMap((dx) => [-SLACK, SLACK].map((dz) => [dx, dz]))
+/** From the feet to the middle of the cell: the arm, the eye's height, and the far side of a support. */
+const FARTHEST = REACH + 3.5
 
 /**
- * Where a block can be placed into `cell`: the body is outside it, and sees a support.
+ * Where the block can be placed: from anywhere that a walk may end, or from over the cell's edge.
  * @param {import('./moves').Moves} moves
- * @param {{cell: import('./session').Triple}} spec
+ * @param {import('./placement-clicks').Placement} placement
  * @returns {import('./goals').Goal}
  */
-function placementGoal(moves, { cell }) {
+function placementGoal(moves, placement) {
+  const { terrain } = moves
+  const clicks = clicksFor(terrain, placement)
+  const centre = centreOf(placement.cell)
+  /** @type {(feet: Triple, jumping: boolean) => boolean} */
+  const sees = (feet, jumping) =>
+    clicks.some((click) => canMake(terrain, { feet, range: REACH, jumping }, click))
+  /** @param {Triple} feet */
+  const servesAt = (feet) => sees(feet, false) || (canJumpAt(terrain, feet) && sees(feet, true))
   return {
-    heuristic: estimate([centreOf(cell)], REACH),
+    heuristic: estimate([centre], REACH),
     isEnd({ x, y, z }) {
-      if (x === cell[0] && z === cell[2] && cell[1] >= y && cell[1] <= y + 1) return false
-      const height = (moves.restingHeight(x, y, z) ?? y) + EYE_HEIGHT
-      return Boolean(supportFor(moves.terrain, [x + 0.5, height, z + 0.5], cell, REACH - 2 * SLACK))
+      if (distance([x + 0.5, y, z + 0.5], centre) > FARTHEST) return false
+      const height = moves.restingHeight(x, y, z) ?? y
+      return (
+        CORNERS.every(([dx, dz]) => servesAt([x + 0.5 + dx, height, z + 0.5 + dz])) ||
+        Boolean(leanFor(terrain, [x + 0.5, height, z + 0.5], clicks))
+      )
     },
   }
 }

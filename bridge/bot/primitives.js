@@ -5,7 +5,7 @@ const { follow, scramble } = require('./follow')
 const { eat, landing, turnTo } = require('./hand')
 const { lookout, stopLookout } = require('./lookout')
 const { Moves } = require('./moves')
-const { pillar, place } = require('./place')
+const { adjust, pillar, place, supports } = require('./place')
 const { describeRegistry } = require('./registry')
 const { route, survey } = require('./route')
 const { search } = require('./search')
@@ -92,6 +92,7 @@ const primitives = {
   still: (session, { on }) => require('./stillness').keepStill(session, on),
   /** Loaded on demand, since only a fleet with a dashboard has a map. */
   chart: (session, request) => require('./surface').chart(session, request),
+  adjust,
   attack,
   dig,
   eat,
@@ -100,6 +101,7 @@ const primitives = {
   pillar,
   place,
   scramble,
+  supports,
   survey,
 }
 

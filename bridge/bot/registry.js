@@ -1,4 +1,5 @@
 // Mends what minecraft-data gets wrong, and describes the result to Python.
+const { describeStates } = require('./block-states')
 
 /**
  * @typedef {object} BlockData
@@ -173,6 +174,7 @@ function describeRegistry(registry) {
   return {
     version: registry.version.minecraftVersion,
     blocks,
+    states: describeStates(registry),
     items: describeItems(registry),
     entities: registry.entitiesArray.map(describeEntity),
     recipes,

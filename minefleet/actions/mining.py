@@ -2,7 +2,7 @@
 
 from minefleet.actions.base import Action, Count, Radius, walking_time
 from minefleet.geometry import Direction, Point, Position
-from minefleet.validation import Name
+from minefleet.validation import BlockName, Name
 
 SECONDS_PER_BLOCK = 20
 """Obsidian takes a diamond pickaxe 9.4 s; the rest is for walking and picking up."""
@@ -74,8 +74,9 @@ class FindBlock(Action):
 class PlaceBlock(Action):
     """Place a block from the inventory."""
 
-    block: Name
-    """The block, or the item that places it, such as wheat_seeds."""
+    block: BlockName
+    """The block, or the item that places it, such as wheat_seeds. It may carry states:
+    `oak_stairs[facing=east,half=top]`."""
     position: Position
     """Where. It needs a solid neighbour."""
 

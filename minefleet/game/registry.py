@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from sys import intern
 from types import MappingProxyType
@@ -28,6 +28,12 @@ class BlockType:
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class BlockProperty:
+    values: tuple[str, ...]
+    default: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,8 @@ class Registry:
     items: Mapping[str, ItemType]
     entities: Mapping[str, EntityType]
     reported_recipes: tuple[Recipe, ...]
+    block_properties: Mapping[str, Mapping[str, BlockProperty]] = field(default_factory=dict)
+    """Only of the blocks that have any. Empty before 1.13."""
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -88,7 +96,14 @@ class Registry:
             Recipe(intern(item), makes, tuple(tuple(lists[cell] for cell in row) for row in rows))
             for item, makes, rows in data["recipes"]
         )
-        return cls(data["version"], blocks, items, entities, recipes)
+        properties: dict[str, Mapping[str, BlockProperty]] = {}
+        for row in data.get("states", ()):
+            shared = {key: BlockProperty(tuple(v), usual) for key, v, usual in row["properties"]}
+            properties |= dict.fromkeys(map(intern, row["blocks"]), shared)
+        return cls(data["version"], blocks, items, entities, recipes, properties)
+
+    def properties_of(self, block: str) -> Mapping[str, BlockProperty]:
+        return self.block_properties.get(block, {})
 
     @cached_property
     def recipes(self) -> Mapping[str, tuple[Recipe, ...]]:

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from minefleet.actions.base import Action, describe
 from minefleet.errors import BadInput
+from minefleet.game.block_states import parse_block_state
 from minefleet.game.names import Names, UnknownName
 from minefleet.jobfile import new_job_id
 from minefleet.store.memory import Kind
@@ -43,6 +44,8 @@ def check_names(action: Input, names: Names) -> None:
     }
     for field, lookup in lookups.items():
         if text := getattr(action, field, None):
+            if field == "block":
+                text = parse_block_state(text).name
             try:
                 lookup(text)
             except UnknownName:
