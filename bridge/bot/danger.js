@@ -1,5 +1,6 @@
 // Notices what a reflex must deal with, and interrupts the guarded calls. The worker decides.
 const { Stop } = require('./calls')
+const { isHostile } = require('./hostility')
 const { clearLine, eyeOf } = require('./sight')
 
 /** @typedef {{kind: 'lava' | 'air' | 'buried' | 'combat', entity?: number}} Threat */
@@ -87,12 +88,12 @@ class Danger {
    * @param {number} distance
    */
   #threatens(mob, distance) {
-    const { lore, vitals, drops } = this.session
+    const { vitals, drops } = this.session
     if (mob.type === 'player' || !this.#minds(mob.id) || drops.hasDied(mob.id)) return false
     const now = performance.now()
     const attacker = vitals.lastAttacker
     if (attacker && attacker.id === mob.id && now - attacker.at < RECENT_MS) return true
-    if (!lore.hostile.has(mob.name) || distance > WATCHED_DISTANCE) return false
+    if (distance > WATCHED_DISTANCE || !isHostile(this.session, mob)) return false
     return distance < ALWAYS_TOO_NEAR || now - (this.#movedAt.get(mob) ?? -Infinity) < RECENT_MS
   }
 

@@ -7,6 +7,7 @@ const { keepCookies } = require('./cookies')
 const { Danger } = require('./danger')
 const { Drops } = require('./drops')
 const { lightenPhysics } = require('./physics')
+const { correctProtocol } = require('./protocol-fixes')
 const { correctRegistry } = require('./registry')
 const { acceptResourcePacks } = require('./resource-packs')
 const { followServerSwitches } = require('./server-switch')
@@ -102,6 +103,7 @@ class Session {
     bot.once('inject_allowed', () => {
       correctRegistry(bot.registry)
       followServerSwitches(bot, () => this.#switchServers())
+      correctProtocol(bot)
       bot.once('login', () => lightenPhysics(bot))
       const parts = [this.chat, this.danger, this.drops, this.land, this.vitals, this.windows]
       for (const part of parts) part.listen()

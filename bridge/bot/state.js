@@ -1,4 +1,5 @@
 // The game state, in the shape of minefleet.state.GameState.
+const { isHostile } = require('./hostility')
 
 /** @typedef {import('./session').Session} Session */
 
@@ -59,7 +60,8 @@ function ownState({ bot, lore, vitals }) {
  * Every living player and mob that the server shows, nearest first.
  * @param {Session} session
  */
-function entitiesOf({ bot, drops, lore }) {
+function entitiesOf(session) {
+  const { bot, drops, lore } = session
   return Object.values(bot.entities)
     .filter((/** @type {any} */ entity) => {
       const lives = entity.type === 'player' ? entity.username : lore.living.has(entity.name)
@@ -68,7 +70,7 @@ function entitiesOf({ bot, drops, lore }) {
     .map((/** @type {any} */ entity) => ({
       id: entity.id,
       name: entity.username ?? entity.name,
-      kind: entity.type === 'player' ? 'player' : lore.hostile.has(entity.name) ? 'hostile' : 'mob',
+      kind: entity.type === 'player' ? 'player' : isHostile(session, entity) ? 'hostile' : 'mob',
       position: rounded(entity.position),
       distance: Math.round(entity.position.distanceTo(bot.entity.position) * 10) / 10,
     }))

@@ -50,6 +50,15 @@ def test_a_bot_keeps_away_from_a_creeper(stage):
     assert "Fled from a creeper" in until(lambda: reflexes(stage))[0].text
 
 
+def test_a_bot_leaves_a_calm_spider_alone_and_flees_from_a_creaking(stage):
+    stage.give("iron_sword")
+    stage.summon("spider", 0, 64, 2, "{NoAI:1b}")
+    stage.succeeds("wait", seconds=1)
+    assert not reflexes(stage)
+    stage.summon("creaking", 2, 64, 0, "{NoAI:1b}")
+    assert "Fled from a creaking" in until(lambda: reflexes(stage))[0].text
+
+
 def test_kill_mob_is_not_interrupted_by_its_own_target(stage):
     stage.give("iron_sword")
     stage.summon("zombie", 14, 64, 0)

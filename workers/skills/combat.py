@@ -18,7 +18,10 @@ from .looking import entity_by_id
 from .walking import Gait, no_way, walk
 
 FLEEING_HEALTH = 6
-_NEVER_FOUGHT = frozenset({"creeper", "warden", "wither", "ender_dragon", "ravager", "iron_golem"})
+# A creaking takes no damage while its heart stands.
+_NEVER_FOUGHT = frozenset(
+    {"creeper", "creaking", "warden", "wither", "ender_dragon", "ravager", "iron_golem"}
+)
 _SAFE_DISTANCE = 16
 _LONGEST_FIGHT = 40
 _RESPITE = 20
