@@ -1,4 +1,4 @@
-/** @import { Block, BlockUse, Container, Entity, GameEvents, Player, Settings, Text, Vec3 } from './types' */
+/** @import { Block, BlockUse, Container, Entity, GameEvents, Generator, Player, Settings, Text, Vec3 } from './types' */
 const { EventEmitter } = require('node:events')
 const { blockOf } = require('./data/blocks')
 const { toNbt } = require('./data/text')
@@ -6,7 +6,6 @@ const { chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
 const { BlockUpdates } = require('./terrain/block-updates')
-const { generatorFor } = require('./terrain/generators')
 const { Terrain } = require('./terrain/terrain')
 
 const SPAWN_CHUNK_RADIUS = 2
@@ -42,11 +41,11 @@ class Game extends EventEmitter {
   itemUses = []
   /** @type {(() => void)[]} */ #steps = []
 
-  /** @param {Settings} settings */
-  constructor(settings) {
+  /** @param {Settings} settings @param {Generator} generator */
+  constructor(settings, generator) {
     super()
     this.settings = settings
-    this.generator = generatorFor(settings)
+    this.generator = generator
     this.spawn = this.generator.spawn
     this.terrain = new Terrain(this.generator)
     this.updates = new BlockUpdates(this)

@@ -3,6 +3,11 @@ function info(message) {
   process.stderr.write(`${new Date().toISOString()} INFO ${message}\n`)
 }
 
+/** @param {string} message */
+function warning(message) {
+  process.stderr.write(`${new Date().toISOString()} WARNING ${message}\n`)
+}
+
 /**
  * Reports a fault of the world itself, never a client's bad input.
  * @param {string} doing @param {unknown} error
@@ -36,4 +41,4 @@ class StartError extends Error {
   }
 }
 
-module.exports = { info, fault, guarded, StartError }
+module.exports = { info, warning, fault, guarded, StartError }

@@ -3,38 +3,60 @@
 
 require('../tuning')
 const readline = require('node:readline')
+const { SaveError } = require('./anvil/errors')
 const { Game } = require('./game')
 const log = require('./log')
 const { listenForPlayers } = require('./net/listener')
 const { listenForRcon } = require('./net/rcon')
+const { flushNotices } = require('./notices')
 const { installRules } = require('./rules')
 const { parseSettings } = require('./settings')
 const { loadSave, readSave, writeSave } = require('./storage/save-file')
+const { chooseTerrain } = require('./storage/terrain-choice')
 const { translate } = require('./data/text')
 
 const TICK_MS = 50
 const MOST_CATCH_UP_MS = 2000
 const AUTOSAVE_MS = 30_000
+const NOTICES_MS = 1000
+const MAX_READ_AHEAD_CHUNKS = 6
 
 /** @type {Game | null} */
 let running = null
 
 /** @param {string} line */
 async function start(line) {
-  const settings = parseSettings(line)
-  const saved = readSave(settings.directory)
-  const { generator, seed, save = null } = saved ?? settings
-  const game = new Game({ ...settings, generator, seed, save })
+  const given = parseSettings(line)
+  const saved = readSave(given.directory)
+  const { settings, terrain } = chooseTerrain(given, saved)
+  const { generator, seed, save } = settings
+  const game = new Game(settings, terrain)
   installRules(game)
   if (saved) loadSave(game, saved)
   const port = await listenForPlayers(game)
   const rconPort = await listenForRcon(game)
   running = game
+  if (save) readAroundSpawn(game)
+  passOnNotices(game)
+  setInterval(() => passOnNotices(game), NOTICES_MS)
   keepTime(game)
   setInterval(() => log.guarded('saving', () => writeSave(game)), AUTOSAVE_MS)
   process.stdout.write(
     `${JSON.stringify({ ready: true, port, rconPort, generator, seed, save })}\n`,
   )
+}
+
+/** What the first players will see, so that its notices come with the start. @param {Game} game */
+function readAroundSpawn({ spawn, settings, terrain }) {
+  const reach = Math.min(settings.viewDistance, MAX_READ_AHEAD_CHUNKS) * 16
+  for (let x = spawn.x - reach; x <= spawn.x + reach; x += 16) {
+    for (let z = spawn.z - reach; z <= spawn.z + reach; z += 16) terrain.get(x, 0, z)
+  }
+}
+
+/** @param {Game} game */
+function passOnNotices({ settings }) {
+  log.guarded('writing notices', () => flushNotices(settings.directory))
 }
 
 /**
@@ -57,6 +79,7 @@ function stop() {
   for (const player of game.players) {
     player.connection.kick(translate('multiplayer.disconnect.server_shutdown'))
   }
+  passOnNotices(game)
   const saved = log.guarded('saving', () => writeSave(game))
   // One turn of the loop lets the farewells reach the sockets.
   setImmediate(() => process.exit(saved ? 0 : 1))
@@ -64,6 +87,9 @@ function stop() {
 
 /** @param {unknown} error */
 function refuseToStart(error) {
+  if (error instanceof SaveError) {
+    process.stdout.write(`${JSON.stringify({ ready: false, error: error.message })}\n`)
+  }
   if (error instanceof log.StartError) {
     process.stderr.write(`${error.message}\n`)
     process.exit(error.status)

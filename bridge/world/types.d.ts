@@ -63,14 +63,23 @@ export interface Container {
   heat?: { fuelLeft: number; fuelTotal: number; cooked: number; input: string | null }
 }
 
+export type Contents = Pick<Container, 'items' | 'heat'>
+
+/** What a saved world remembers of the Java Edition save that it began from. */
+export interface SaveOrigin {
+  spawn: [number, number, number]
+  fingerprint: string
+}
+
 /** Makes the 24 sections of a column, lowest first. The terrain copies one before changing it. */
 export interface Generator {
   column(chunkX: number, chunkZ: number): Uint16Array[]
   spawn: import('vec3').Vec3
-  /** For each section, one biome id, or 64 for its cubes of 4 blocks a side. Left out, plains. */
-  biomes?(chunkX: number, chunkZ: number): number[][]
+  /** For each section, the biome ids of its 64 cubes of 4 blocks a side. Left out, plains. */
+  biomes?(chunkX: number, chunkZ: number): Uint16Array[]
   /** What a container that came with the terrain starts with. */
-  contents?(position: import('vec3').Vec3): Pick<Container, 'items' | 'heat'> | undefined
+  contents?(position: import('vec3').Vec3): Contents | undefined
+  origin?: SaveOrigin
   animals?(chunkX: number, chunkZ: number): { type: string; position: import('vec3').Vec3 }[]
 }
 

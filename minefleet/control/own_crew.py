@@ -84,7 +84,7 @@ class OwnCrew(Crew):
 
     def _launch(self) -> Fleet:
         settings, keys = self._settings(), self._keys()
-        if not settings.server.address and settings.world.seed is None:
+        if not settings.server.address and settings.world.seed is None and not settings.world.save:
             keys["world"] = settings.world.model_dump() | {"seed": self._world_seed}
         if settings.redis_url and "name" not in settings.model_fields_set:
             # In a Redis that others use, the default name may be a running fleet's.

@@ -43,7 +43,7 @@ class EnvSettings(Input):
     mc_host: Annotated[str, Field(pattern=r"^[\w.:-]+$")] | None = None
     rcon: str | dict[str, Any] | None = Field(default=None, repr=False)
     pause_command: str | None = None
-    world: str | dict[str, Any] | None = None
+    world: str | Path | dict[str, Any] | None = None
     fleet_file: Path | None = None
     home: Path | None = None
     allow_code: bool | None = None

@@ -14,6 +14,7 @@ from minefleet.local import toolchain
 from minefleet.local.arrival import await_bots
 from minefleet.local.home import WEB_PAGES, Home, HomeRecord, ProcessId
 from minefleet.local.processes import end, is_alive, module_command
+from minefleet.local.saves import check_outside, print_notices
 from minefleet.local.world import SAVING_SECONDS
 from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
@@ -43,6 +44,7 @@ class LocalFleet:
                 pipe.close()
         if not self.home.is_running():
             shut_down(self.home)
+        print_notices(self.home)
 
 
 def launch(
@@ -59,6 +61,7 @@ def launch(
     settings = settings.model_copy(update={"bots": settings.bots or last_bots})
     check_thinking(settings)
     _check_what_is_outside(settings)
+    check_outside(settings.world.save, home.path)
     home.create()
     with home.log("supervisor").open("a") as log:
         supervisor = subprocess.Popen(
@@ -71,6 +74,7 @@ def launch(
         )
     try:
         _start(supervisor, settings, home, detach)
+        print_notices(home)
         local = LocalFleet(home, home.read(), supervisor)
         await_bots(home, on_change)
         _await_web_pages(local.record, settings.web.host.strip("[]"))

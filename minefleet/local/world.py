@@ -66,12 +66,17 @@ def start_world(
         child.close()
         raise SetupError(f"The practice world did not start:\n{child.last_words()}")
     ready = json.loads(line)
+    if not ready["ready"]:
+        child.close()
+        raise BadInput(ready["error"])
     world = World(child, ready["port"], ready["rconPort"])
-    generator, seed = ready["generator"], ready["seed"]
+    save = ready["save"]
+    generator, seed = (None, None) if save else (ready["generator"], ready["seed"])
     if settings.generator not in (None, generator) or settings.seed not in (None, seed):
         world.stop()
+        held = f"changes to the save {save}" if save else f"a {generator} world with seed {seed}"
         raise BadInput(
-            f"{directory} holds a {generator} world with seed {seed}. Leave out --world and --seed "
+            f"{directory} holds {held}. Leave out --world and --seed "
             "to go on with it, or start in another folder (or MINEFLEET_HOME) for a new one."
         )
     return world

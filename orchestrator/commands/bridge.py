@@ -12,6 +12,7 @@ from minefleet.control.own_crew import OwnCrew
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
+from minefleet.local.saves import check_outside
 from minefleet.settings import terrain_keys
 
 from ..foreground import interrupt_once
@@ -55,7 +56,9 @@ def bridge(
     if attach:
         crew = Crew(Fleet.connect, [attach], timeout=timeout, give_back=True)
     else:
-        settings = {"allow_code": True, "world": {**terrain_keys(world), "seed": seed}}
+        terrain = terrain_keys(world)
+        settings = {"allow_code": True, "world": {**terrain, "seed": seed}}
+        check_outside(terrain.get("save") and Path(terrain["save"]), Home().path)
         Home().create()
         home = Home().path / "bridge" / str(port)
         crew = OwnCrew(["bot"], settings, file=file, home=home, timeout=timeout, give_back=True)

@@ -11,6 +11,7 @@ from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.launch import LocalFleet, launch, shut_down
+from minefleet.local.saves import print_notices
 from minefleet.state import BotStatus
 
 from ..foreground import interrupt_once
@@ -65,6 +66,7 @@ def down(as_json: AsJson = False) -> None:
     """Stop the local fleet. Its memory, world and queued jobs are kept."""
     home = Home()
     stopped = shut_down(home)
+    print_notices(home)
     if as_json:
         print_json({"stopped": stopped, "home": home.path})
     else:
@@ -108,4 +110,5 @@ def _report_comings_and_goings(fleet: Fleet, local: LocalFleet) -> None:
                 if told.get(bot.name) != (bot.phase, bot.reason):
                     told[bot.name] = bot.phase, bot.reason
                     note(bot_line(bot))
+        print_notices(local.home)
         time.sleep(0.5)

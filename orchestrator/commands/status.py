@@ -1,6 +1,8 @@
 """`status`."""
 
 from minefleet.fleet import Fleet
+from minefleet.local.home import Home
+from minefleet.local.saves import print_notices
 from minefleet.state import BotStatus, GoalSummary
 
 from ..output import AsJson, Part, columns, print_json, say
@@ -11,6 +13,7 @@ def status(as_json: AsJson = False) -> None:
     """Show each bot, its queue, its goal, and the fleet's addresses."""
     with Fleet.connect() as fleet:
         found = fleet.status()
+        print_notices(Home())
         if as_json:
             print_json(found)
             return

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shlex
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ from minefleet.errors import BadInput, MinefleetError
 from minefleet.files import write_private
 from minefleet.local.home import Home
 from minefleet.local.processes import LOOPBACK, free_port
+from minefleet.local.saves import check_outside, print_notices
 from minefleet.local.world import World, start_world
 from minefleet.settings import WorldSettings, terrain_keys
 
@@ -50,6 +52,7 @@ def world(
             "To listen beyond this machine, set a MINEFLEET_RCON_PASSWORD of 12 or more characters."
         )
     fleet_home = Home()
+    check_outside(settings.save, fleet_home.path)
     fleet_home.create()
     home = Home(fleet_home.path / "standalone")
     home.create()
@@ -81,6 +84,9 @@ def _serve(
     )
     try:
         _announce(running, password_file, as_json)
+        while running.child.alive:
+            print_notices(home)
+            time.sleep(0.5)
         if running.child.process.wait():
             raise MinefleetError(f"The world stopped by itself:\n{running.child.last_words()}")
     finally:

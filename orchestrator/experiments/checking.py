@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
+from minefleet.local.home import Home
+from minefleet.local.saves import check_outside, check_playable
 from minefleet.settings import BotSettings, SharedSettings
 from minefleet.thinking.briefing import check_usable, draft_goal
 from minefleet.thinking.forms import settled
@@ -29,6 +31,9 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
     for task in experiment.tasks:
         with _about(f"The task {task.name}"):
             _check_task(task, experiment.all_conditions, names)
+    for save in {task.save for task in experiment.tasks if task.save and not experiment.servers}:
+        check_outside(save, Home().path)
+        check_playable(save)
     is_limited = experiment.max_cost or any(task.max_cost for task in experiment.tasks)
     for condition in experiment.all_conditions:
         with _about(f"The condition {condition.label}"):

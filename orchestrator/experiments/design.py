@@ -175,7 +175,8 @@ def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Ex
     fields[key] = name or fields.get(key, name_after(path))
     experiment = Experiment.read(fields, str(path))
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
-    return experiment.model_copy(update={"conditions": conditions, "vary": Vary()})
+    tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
+    return experiment.model_copy(update={"conditions": conditions, "vary": Vary(), "tasks": tasks})
 
 
 def name_after(path: str | os.PathLike[str]) -> str:

@@ -40,6 +40,8 @@ def fleet_settings(
     if server:
         fields["server"] = server.model_dump(exclude={"rcon", "reset"})
         fields["rcon"] = {"address": server.rcon, "password": os.environ.get(RCON_PASSWORD)}
+    elif task.save:
+        fields["world"] = {"save": task.save}
     else:
         fields["world"] = {"generator": task.world, "seed": seed}
     return FleetSettings.read(fields, "The trial's fleet")

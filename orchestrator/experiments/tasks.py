@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.rcon import MAX_COMMAND_BYTES
-from minefleet.settings import FleetSettings
+from minefleet.settings import FleetSettings, find_save, terrain_keys
 from minefleet.thinking.forms import tracker_for
 from minefleet.thinking.settings import BlockedActions, GoalText, Limits
 from minefleet.trackers import AnyTracker, Tracker
-from minefleet.validation import AnyCase, NoBoolean, NotBlank, NumberAsText, Seconds, shorten
+from minefleet.validation import AnyCase, NoBoolean, NotBlank, NumberAsText, Seconds, fold, shorten
 
 MAX_TEAM = 32
 
@@ -38,6 +39,10 @@ def _command(text: str) -> str:
     if not re.fullmatch(r"[^\n\r\0]+", command) or len(command.encode()) > MAX_COMMAND_BYTES - 100:
         raise ValueError(f"should be one server command on one line, not {shorten(text)}")
     return command
+
+
+def _terrain(terrain: str) -> str:
+    return terrain if "save" in terrain_keys(terrain) else fold(terrain)
 
 
 def _lines(given: Any) -> Any:
@@ -70,7 +75,8 @@ class Task(Start, Limits):
     goal: GoalText
     tracker: AnyTracker | None = None
     """May be left out when the goal has one of the baseline's forms."""
-    world: Annotated[Literal["flat", "hills"], AnyCase] = "flat"
+    world: Annotated[str, NotBlank, AfterValidator(_terrain)] = "flat"
+    """A generator's name, or the folder of a Minecraft save."""
     bots: TeamSize | None = None
     """Left out, one for each of `starts`, or else one."""
     starts: Annotated[tuple[Start, ...], Field(max_length=MAX_TEAM)] = ()
@@ -86,6 +92,16 @@ class Task(Start, Limits):
         tracker = self.tracker or tracker_for(self.goal, None)
         assert tracker
         return tracker
+
+    @property
+    def save(self) -> Path | None:
+        return Path(self.world) if "save" in terrain_keys(self.world) else None
+
+    def anchored(self, folder: Path) -> Self:
+        """With its save's path counted from the experiment file's folder."""
+        if not self.save:
+            return self
+        return self.model_copy(update={"world": str(find_save(self.save, folder))})
 
     def team(self, size: int | None) -> dict[str, Start]:
         """By name. A smaller team is dealt the items of the missing bots, so that teams of every

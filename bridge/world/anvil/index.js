@@ -1,66 +1,63 @@
-/** @import { Generator } from '../types' */
-const path = require('node:path')
+// Terrain from a Java Edition save, in the Anvil format of 1.18 and later. The save is only read.
+
+/** @import { Generator, SaveOrigin } from '../types' */
+const { createHash } = require('node:crypto')
 const { Vec3 } = require('vec3')
-const { blockNamed, blockOf } = require('../data/blocks')
-const { data } = require('../data/registry')
-const { indexInSection, sectionAt } = require('../terrain/sections')
-const { listChunks, listRegions, readChunk } = require('./region')
+const { ChunkSource } = require('./chunk-source')
+const { readContents } = require('./containers')
+const { SaveError, tooOld } = require('./errors')
+const { findLayout } = require('./layout')
+const { readSpawn } = require('./level')
+const { square } = require('./middle')
+const { regionOf } = require('./region')
+const { findSpawn } = require('./spawn')
 
-const AIR = new Uint16Array(4096)
-const WALL = new Array(24).fill(new Uint16Array(4096).fill(blockNamed('bedrock').state))
-/** @type {Record<string, string>} */
-const RENAMED = { grass: 'short_grass', iron_chain: 'chain' }
+/** @param {{x: number, z: number}} position */
+const chunkAt = ({ x, z }) => ({ x: x >> 4, z: z >> 4 })
 
-/** @param {any} entry */
-function stateOf({ Name, Properties }) {
-  const given = Name.replace('minecraft:', '')
-  const name = RENAMED[given] ?? given
-  return data.blocksByName[name] ? blockNamed(name, Properties).state : 0
-}
-
-/** @param {any} states */
-function decode({ palette, data: longs }) {
-  const ids = palette.map(stateOf)
-  if (ids.length === 1) return ids[0] ? new Uint16Array(4096).fill(ids[0]) : AIR
-  const bits = Math.max(4, 32 - Math.clz32(ids.length - 1))
-  const perLong = Math.floor(64 / bits)
-  return new Uint16Array(4096).map((_, i) => {
-    const [high, low] = longs[Math.floor(i / perLong)]
-    const shift = (i % perLong) * bits
-    const word =
-      shift >= 32 ? high >>> (shift - 32) : (low >>> shift) | (shift && high << (32 - shift))
-    return ids[word & ((1 << bits) - 1)]
-  })
-}
-
-/** @param {string} save @returns {Generator} */
-function openSave(save) {
-  const folder = path.join(save, 'region')
-  /** @param {number} x @param {number} z @returns {Uint16Array[]} */
-  function column(x, z) {
-    const chunk = readChunk(folder, x, z)
-    if (!/^(minecraft:)?full$/.test(chunk?.Status)) return WALL
-    const sections = new Array(24).fill(AIR)
-    for (const { Y, block_states } of chunk.sections) {
-      if (block_states && Y >= -4 && Y < 20) sections[Y + 4] = decode(block_states)
-    }
-    return sections
-  }
-  const chunks = listRegions(folder).flatMap((region) => listChunks(folder, region))
-  const [x0, z0] = [chunks.map(({ x }) => x), chunks.map(({ z }) => z)].map(
-    (all) => all.sort((a, b) => a - b)[all.length >> 1],
+/** @param {string} save @param {ChunkSource} source */
+function noLand(save, { damage, hasOldChunks }) {
+  if (hasOldChunks) return tooOld(save)
+  return new SaveError(
+    damage ?? `${save} has no fully generated chunk, so it has no land. Play in it once first.`,
   )
-  chunks.sort((a, b) => Math.hypot(a.x - x0, a.z - z0) - Math.hypot(b.x - x0, b.z - z0))
-  for (const { x, z } of chunks) {
-    const sections = column(x, z)
-    for (let y = 319; y > -64; y--) {
-      const block = blockOf(sections[sectionAt(y)][indexInSection(8, y, 8)])
-      if (/^(grass_block|sand|snow_block|podzol)$/.test(block.name))
-        return { column, spawn: new Vec3(x * 16 + 8, y + 1, z * 16 + 8) }
-      if (block.isCube || block.name === 'water') break
-    }
+}
+
+/** Tells saves apart by the blocks of one chunk. @param {ChunkSource} source @param {Vec3} spawn */
+function fingerprintOf(source, spawn) {
+  const hash = createHash('sha256')
+  for (const section of source.chunk(chunkAt(spawn)).sections) hash.update(section)
+  return hash.digest('hex').slice(0, 16)
+}
+
+/**
+ * Throws a SaveError if it cannot be played.
+ * @param {string} save its folder @param {SaveOrigin} [earlier] from the last time it was opened
+ * @returns {Generator & {origin: SaveOrigin}}
+ */
+function openSave(save, earlier) {
+  const { regions, root, isOverworld } = findLayout(save)
+  const named = readSpawn(root)
+  const source = new ChunkSource(regions)
+  const spawn = earlier ? new Vec3(...earlier.spawn) : findSpawn(source, isOverworld ? named : null)
+  if (!spawn) throw noLand(save, source)
+  // Damage near the spawn is better heard of now than when a bot meets it.
+  for (const region of square(regionOf(chunkAt(spawn)), 1)) source.listedIn(region)
+  return {
+    spawn,
+    origin: { spawn: spawn.toArray(), fingerprint: fingerprintOf(source, spawn) },
+    column: (x, z) => source.chunk({ x, z }).sections,
+    biomes: (x, z) => source.chunk({ x, z }).biomes,
+    contents(position) {
+      // Tools that move chunks can leave the old x and z in their block entities.
+      const entity = source
+        .chunk(chunkAt(position))
+        .blockEntities.find(
+          ({ x, y, z }) => y === position.y && !((x ^ position.x) & 15) && !((z ^ position.z) & 15),
+        )
+      return entity && readContents(entity)
+    },
   }
-  throw new Error(`${save} has no dry ground`)
 }
 
 module.exports = { openSave }

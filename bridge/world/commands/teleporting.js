@@ -45,8 +45,9 @@ function standingPlace(game, x, z, under) {
   let room = 0
   for (const cell = new Vec3(Math.floor(x), under + 1, Math.floor(z)); cell.y >= MIN_Y; cell.y--) {
     const block = game.block(cell)
-    if (!block.isAir && room >= 2)
-      return fluidIn(block) || block.name === 'fire' ? null : cell.offset(0.5, 1, 0.5)
+    // What reaches the top of the world is the wall around a save.
+    const isUnsafe = fluidIn(block) || block.name === 'fire' || cell.y === MAX_Y
+    if (!block.isAir && room >= 2) return isUnsafe ? null : cell.offset(0.5, 1, 0.5)
     room = block.isAir ? room + 1 : 0
   }
   return null

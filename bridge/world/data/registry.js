@@ -1,6 +1,18 @@
 const VERSION = '1.21.4'
 const data = require('minecraft-data')(VERSION)
 
+/** minecraft-data's list of the biomes that clients are sent lacks the pale garden. */
+function addPaleGarden() {
+  /** @type {{key: string}[]} */
+  const biomes = /** @type {any} */ (data.loginPacket).dimensionCodec['minecraft:worldgen/biome']
+    .entries
+  const key = 'minecraft:pale_garden'
+  if (biomes.some((biome) => biome.key === key)) return
+  biomes.push({ ...biomes.find((biome) => biome.key === 'minecraft:dark_forest'), key })
+  biomes.sort((a, b) => (a.key < b.key ? -1 : 1))
+}
+addPaleGarden()
+
 /**
  * The names in one of the registries that clients are sent on joining. A name's index is its id.
  * @param {string} registry @returns {string[]}

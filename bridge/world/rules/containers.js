@@ -6,8 +6,19 @@ const { staysInReach } = require('./reach')
 /** @type {Record<string, number>} */
 const SIZES = { chest: 27, trapped_chest: 27, barrel: 27, furnace: 3, smoker: 3, blast_furnace: 3 }
 
-/** @param {Game} game @param {Vec3} position */
-const containerAt = (game, position) => game.containers.get(blockKey(position))
+/**
+ * One that came with the terrain is taken over, with its contents, when first asked for.
+ * @param {Game} game @param {Vec3} position @param {string} name of the block there
+ */
+function containerAt(game, position, name = game.block(position).name) {
+  const key = blockKey(position)
+  if (name in SIZES && !game.containers.has(key)) {
+    const contents = game.generator.contents?.(position)
+    const items = Array.from({ length: SIZES[name] }, (_, slot) => contents?.items[slot] ?? null)
+    game.containers.set(key, { ...contents, name, position, items })
+  }
+  return game.containers.get(key)
+}
 
 /** @param {Player} player @param {Container} container */
 const canKeepOpen = (player, container) =>
@@ -18,7 +29,7 @@ const canKeepOpen = (player, container) =>
 function install(game) {
   game.on('blockReplaced', (position, before, { name }) => {
     if (before.name in SIZES) {
-      for (const stack of containerAt(game, position)?.items ?? []) {
+      for (const stack of containerAt(game, position, before.name)?.items ?? []) {
         if (stack) dropFromBlock(game, position, stack)
       }
       game.containers.delete(blockKey(position))

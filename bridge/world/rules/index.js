@@ -9,6 +9,7 @@ const RULES = [
   require('./furnaces'),
   require('./crafting-table'),
   require('./support'),
+  require('./wild-plants'),
   require('./doors'),
   require('./fixtures'),
   require('./linking'),

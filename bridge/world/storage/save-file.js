@@ -5,9 +5,17 @@ const { StartError } = require('../log')
 const { GENERATORS } = require('../terrain/generators')
 const { restore, snapshot } = require('./snapshot')
 
-const FORMAT = 1
+/** A world on a Java Edition save has format 2, so that older versions refuse it. */
+const FORMAT = 2
+const GENERATED_FORMAT = 1
 const FILE_NAME = 'world.json'
 const DAMAGED = 'it is damaged; move it away to start afresh'
+
+/** @param {any} saved */
+function namesSave({ save, origin }) {
+  const spawn = Array.isArray(origin?.spawn) ? origin.spawn : []
+  return typeof save === 'string' && spawn.length === 3 && spawn.every(Number.isInteger)
+}
 
 /** @param {string | null} directory @returns {any} null where nothing has been saved yet */
 function readSave(directory) {
@@ -28,7 +36,8 @@ function readSave(directory) {
       2,
     )
   }
-  if (saved?.format !== FORMAT || !Object.hasOwn(GENERATORS, saved.generator)) {
+  const isKnown = saved?.format === FORMAT ? namesSave(saved) : saved?.format === GENERATED_FORMAT
+  if (!isKnown || !Object.hasOwn(GENERATORS, saved.generator)) {
     throw new StartError(`${file} is not a saved practice world; move it away to start afresh.`, 2)
   }
   return saved
@@ -46,10 +55,11 @@ function loadSave(game, saved) {
 
 /** Renames a finished file into place, so a crash leaves the last save whole. @param {Game} game */
 function writeSave(game) {
-  const { directory } = game.settings
+  const { directory, save } = game.settings
   if (directory === null) return
   const file = path.join(directory, FILE_NAME)
-  fs.writeFileSync(`${file}.new`, JSON.stringify({ format: FORMAT, ...snapshot(game) }), {
+  const format = save ? FORMAT : GENERATED_FORMAT
+  fs.writeFileSync(`${file}.new`, JSON.stringify({ format, ...snapshot(game) }), {
     flush: true,
   })
   fs.renameSync(`${file}.new`, file)

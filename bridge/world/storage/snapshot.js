@@ -22,7 +22,7 @@ function snapshot(game) {
   return {
     generator: settings.generator,
     seed: settings.seed,
-    save: settings.save,
+    ...(settings.save && { save: settings.save, origin: game.generator.origin }),
     gameTime,
     dayTime,
     difficulty,

@@ -1,42 +1,47 @@
-const { VERSION, namesIn } = require('../data/registry')
+const { data, namesIn } = require('../data/registry')
 const { chunkOfKey } = require('../geometry')
 const { frame } = require('../net/frames')
+const { encodePaletted } = require('./paletted')
 
-const Column = /** @type {any} */ (require('prismarine-chunk'))(VERSION)
+/** @param {number} count */
+const bitsFor = (count) => Math.ceil(Math.log2(count))
 
-// One column is reused as the writer for all; it is plains throughout.
-const writer = new Column()
-const plains = namesIn('worldgen/biome').indexOf('plains')
-for (const biome of writer.biomes) biome.data.value = plains
+const BIOME_NAMES = namesIn('worldgen/biome')
+const STATE_COUNT = data.blocksArray[data.blocksArray.length - 1].maxStateId + 1
+const BLOCKS = { minBits: 4, maxBits: 8, directBits: bitsFor(STATE_COUNT) }
+const BIOMES = { minBits: 1, maxBits: 3, directBits: bitsFor(BIOME_NAMES.length) }
+const PLAINS = encodePaletted(Uint16Array.of(BIOME_NAMES.indexOf('plains')), BIOMES)
 
-/** @type {WeakMap<Uint16Array, unknown>} */
+/** @type {WeakMap<Uint16Array, Buffer>} */
 const packed = new WeakMap()
 
-/** @param {Uint16Array} section */
+/** How many blocks are not air, and then the blocks. @param {Uint16Array} section */
 function pack(section) {
-  if (!packed.has(section)) {
-    const { maxBitsPerBlock } = writer
-    const result = new Column.section({ singleValue: section[0], maxBitsPerBlock })
-    section.forEach((state, i) => {
-      if (state !== section[0]) result.set({ x: i & 15, y: i >> 8, z: (i >> 4) & 15 }, state)
-    })
-    packed.set(section, result)
+  let bytes = packed.get(section)
+  if (!bytes) {
+    let filled = 0
+    for (let i = 0; i < section.length; i++) if (section[i]) filled++
+    bytes = Buffer.concat([Buffer.of(filled >> 8, filled & 255), encodePaletted(section, BLOCKS)])
+    packed.set(section, bytes)
   }
-  return packed.get(section)
+  return bytes
 }
 
 /** Call when a section has changed. @param {Uint16Array} section */
 const forgetSection = (section) => packed.delete(section)
 
-/** @param {number} key @param {Uint16Array[]} sections */
-function chunkFrame(key, sections) {
+/** @param {number} key @param {Uint16Array[]} sections @param {Uint16Array[]} [biomes] */
+function chunkFrame(key, sections, biomes) {
   const { chunkX, chunkZ } = chunkOfKey(key)
-  writer.sections = sections.map(pack)
+  const parts = sections.flatMap((section, i) => [
+    pack(section),
+    biomes ? encodePaletted(biomes[i], BIOMES) : PLAINS,
+  ])
   return frame('map_chunk', {
     x: chunkX,
     z: chunkZ,
     heightmaps: { type: 'compound', value: {} },
-    chunkData: writer.dump(),
+    chunkData: Buffer.concat(parts),
     blockEntities: [],
     skyLightMask: [],
     blockLightMask: [],

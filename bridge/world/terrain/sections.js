@@ -19,4 +19,11 @@ function toSections(blocks) {
   })
 }
 
-module.exports = { SECTION_VOLUME, sectionAt, indexInSection, toSections }
+module.exports = {
+  SECTION_COUNT,
+  SECTION_VOLUME,
+  EMPTY_SECTION,
+  sectionAt,
+  indexInSection,
+  toSections,
+}

@@ -5,7 +5,7 @@ const { indexInSection, sectionAt } = require('./sections')
 
 /** The blocks of the world: generated when first asked for, with the changes kept apart. */
 class Terrain {
-  /** @type {Map<number, {sections: Uint16Array[], frame: Buffer | null}>} */
+  /** @type {Map<number, {sections: Uint16Array[], biomes?: Uint16Array[], frame: Buffer | null}>} */
   #columns = new Map()
   /** @type {Map<number, Map<number, Uint16Array>>} changed sections, by chunk and then by height */
   edits = new Map()
@@ -28,7 +28,7 @@ class Terrain {
       const { chunkX, chunkZ } = chunkOfKey(key)
       const edits = this.edits.get(key)
       const sections = this.generator.column(chunkX, chunkZ).map((made, i) => edits?.get(i) ?? made)
-      column = { sections, frame: null }
+      column = { sections, biomes: this.generator.biomes?.(chunkX, chunkZ), frame: null }
       this.#columns.set(key, column)
     }
     return column
@@ -70,7 +70,7 @@ class Terrain {
   /** The column's packet, ready for any socket. @param {number} key */
   frameOf(key) {
     const column = this.#column(key)
-    column.frame ??= chunkFrame(key, this.asSent(key, column.sections))
+    column.frame ??= chunkFrame(key, this.asSent(key, column.sections), column.biomes)
     return column.frame
   }
 

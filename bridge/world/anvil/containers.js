@@ -1,0 +1,43 @@
+// What chests, barrels and furnaces hold, from their block entities.
+
+/** @import { Contents, Stack } from '../types' */
+const { stackLimit } = require('../data/stacks')
+const { warn } = require('../notices')
+const { itemName } = require('./names')
+
+const MAX_SLOTS = 27
+
+/** Before 1.20.5 a stack had `Count` and `tag`. @param {any} item @returns {Stack | null} */
+function readStack(item) {
+  const name = typeof item.id === 'string' && itemName(item.id)
+  const count = item.count ?? item.Count ?? 1
+  if (!name || name === 'air' || !(count > 0)) return null
+  const damage = item.components?.['minecraft:damage'] ?? item.tag?.Damage
+  return {
+    name,
+    count: Math.min(count, stackLimit({ name, count })),
+    ...(damage > 0 && { damage }),
+  }
+}
+
+/** @param {any} entity a block entity @returns {Contents} */
+function readContents(entity) {
+  if (entity.LootTable) {
+    warn(
+      'Chests that nobody has opened in the save are empty here: the game makes their loot when they are first opened.',
+    )
+  }
+  const items = new Array(MAX_SLOTS).fill(null)
+  for (const item of Array.isArray(entity.Items) ? entity.Items : []) {
+    const slot = item.Slot ?? 0
+    if (slot in items) items[slot] = readStack(item)
+  }
+  // 1.21.4 renamed a furnace's clocks.
+  const fuelLeft = entity.lit_time_remaining ?? entity.BurnTime
+  if (!(fuelLeft > 0)) return { items }
+  const cooked = entity.cooking_time_spent ?? entity.CookTime ?? 0
+  const fuelTotal = entity.lit_total_time ?? fuelLeft
+  return { items, heat: { fuelLeft, fuelTotal, cooked, input: items[0]?.name ?? null } }
+}
+
+module.exports = { readContents }
