@@ -76,7 +76,9 @@ TASKS = {
     "12 ores in three veins": Task(
         "mining",
         ("iron_pickaxe",),
-        tuple(f"fill ~{x} 64 ~{z} ~{x} 65 ~{z + 1} iron_ore" for x, z in ((8, 0), (13, 8), (4, 10))),
+        tuple(
+            f"fill ~{x} 64 ~{z} ~{x} 65 ~{z + 1} iron_ore" for x, z in ((8, 0), (13, 8), (4, 10))
+        ),
         (mine("iron_ore", 12),),
         {"raw_iron": 12},
     ),

@@ -65,8 +65,9 @@ class Body:
         finally:
             self._is_guarded = before
 
-    def settle(self) -> GameState:
-        state = self._state_from(self._ask("settle"))
+    def settle(self, queued: float = 0) -> GameState:
+        """Catches up with what was done to the world before the last `queued` seconds."""
+        state = self._state_from(self._ask("settle", queued=queued))
         self._has_acted = False
         return state
 
@@ -79,6 +80,23 @@ class Body:
     def state(self, *, confirmed: bool = False) -> GameState:
         """`confirmed` waits until the server has dealt with all that the bot has sent."""
         return self._state_from(self._ask("state", confirmed=confirmed))
+
+    def inventory(self) -> Mapping[str, int]:
+        """As the server has confirmed it. After mere walking, that takes no round trip."""
+        return self._state_from(self._ask("state", confirmed=True, moves=False)).inventory
+
+    def synchronise(self) -> GameState:
+        """The state after all that anyone has done so far. It always takes a round trip."""
+        return self._state_from(self._ask("state", afresh=True))
+
+    def confirm_soon(self) -> None:
+        """Asks for a confirmation now, so that a later call need not wait for it."""
+        self._ask("confirmSoon")
+
+    @property
+    def round_trip(self) -> float:
+        """Seconds to the server and back."""
+        return float(self._ask("roundTrip"))
 
     def blocks(self, cells: Sequence[Position]) -> list[Block]:
         found = self._ask("blocks", cells=_triples(cells))
@@ -151,10 +169,20 @@ class Body:
     def scramble(self, point: Point, ticks: int) -> None:
         self._do("scramble", point=point.xyz, ticks=ticks)
 
-    def dig(self, block: Block, *, close_in: bool = False) -> Dug:
-        """With `close_in`, the bot walks up to the block as it digs, where the ground allows."""
-        dug: Dug = self._do("dig", cell=block.position.xyz, name=block.name, closeIn=close_in)
+    def dig(self, block: Block, *, close_in: bool = False, then: Iterable[Position] = ()) -> Dug:
+        """With `close_in`, the bot walks up to the block as it digs, where the ground allows.
+
+        The first of `then` that is in sight is started, but not broken, while the server answers.
+        """
+        cell, upcoming = block.position.xyz, _triples(then)
+        dug: Dug = self._do("dig", cell=cell, name=block.name, closeIn=close_in, next=upcoming)
         return dug
+
+    @property
+    def begun(self) -> Position | None:
+        """The block that the last dig has started on."""
+        cell = self._ask("begunDig")
+        return cell_at(cell) if cell else None
 
     def place(self, cell: Position, choices: Choices | None = None) -> Placed:
         """Places the held block in any one of the states, or else as it comes."""
@@ -263,4 +291,4 @@ def _triples(places: Iterable[Position | Point]) -> list[tuple[float, float, flo
 def _view(found: dict[str, Any]) -> View:
     slots = tuple(stack and Stack(**stack) for stack in found["slots"])
     cursor = found["cursor"] and Stack(**found["cursor"])
-    return View(found["id"], slots, cursor, found["own_start"], found["held"], found["properties"])
+    return View(**found | {"slots": slots, "cursor": cursor})

@@ -55,6 +55,8 @@ class Drop:
     count: int
     position: Point
     age: float
+    pending: bool = False
+    """The server is about to say that it was picked up, or has merged with another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +95,8 @@ class View:
     own_start: int
     held: int
     properties: Mapping[str, int]
+    picked_up: Mapping[str, int] = field(default_factory=dict)
+    """All that the bot has picked up from the ground since it joined."""
 
     @property
     def own(self) -> range:

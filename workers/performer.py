@@ -3,9 +3,12 @@
 import itertools
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
+
+from redis import RedisError
 
 from minefleet.actions.catalogue import parse_recorded
 from minefleet.errors import BadInput
@@ -29,6 +32,7 @@ log = logging.getLogger("minefleet.worker")
 
 _SETTLING_SECONDS = 60
 _IDLE_REFLEX_SECONDS = 120
+_BACK_TO_BACK_SECONDS = 0.5
 
 
 class Performer:
@@ -44,6 +48,7 @@ class Performer:
         self._scopes = itertools.count(1)
         self._body = threading.Lock()
         self._work: Work | None = None
+        self._last_job_ended_at = 0.0
 
     @property
     def is_ready(self) -> bool:
@@ -86,6 +91,7 @@ class Performer:
         state = None
         with suppress(BridgeStop):
             state = work.body.release()
+        self._last_job_ended_at = time.monotonic()
         self._connection.catch_up(work.link.bridge)
         work.conclude()
         report = {"data": work.data | outcome.data, "warnings": tuple(work.warnings)}
@@ -108,11 +114,25 @@ class Performer:
         action = parse_recorded(order.action_type, order.parameters)
         handler = import_module(f"{__package__}.actions.{action.action_type}")
         work.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
-        work.begin(settle=action.listed)
+        work.begin(settle=action.listed, queued=self._seconds_queued(order))
         if order.timeout is None:
             work.clock.start(action.time_limit(work.before.position))
         message: str = handler.run(work, action)
         return message
+
+    def _seconds_queued(self, order: Order) -> float:
+        """A job must see what happened before it was sent, and what the jobs in `after` did.
+
+        If the last job's confirmation was asked for later than that, this one needs no other.
+        """
+        is_next = time.monotonic() - self._last_job_ended_at < _BACK_TO_BACK_SECONDS
+        if order.after or not is_next:
+            return 0
+        with suppress(RedisError):
+            record = self._stores.jobs.get(order.id)
+            if record and (sent := record.result.submitted_at) and record.result.started_at:
+                return (record.result.started_at - sent).total_seconds()
+        return 0
 
     def _react(self) -> None:
         assert self._work

@@ -56,8 +56,8 @@ class Work:
     def dimension(self) -> str:
         return self.body.last_state.dimension
 
-    def begin(self, *, settle: bool = True) -> None:
-        self.before = self.body.settle() if settle else self.body.state(confirmed=True)
+    def begin(self, *, settle: bool = True, queued: float = 0) -> None:
+        self.before = self.body.settle(queued) if settle else self.body.synchronise()
 
     def advance(self, message: str, **data: Any) -> None:
         """Reports a part of the work as done: from now on a failure is `partial`."""

@@ -3,15 +3,31 @@
 /**
  * @typedef {import('./session').Triple} Triple
  * @typedef {{id: number, name: string, count: number, by: string}} Pickup
+ * @typedef {object} Lying
+ * @property {Triple[]} origins where it appeared, and where those that merged with it did
+ * @property {number} at
+ * @property {number} [count]
+ * @property {number} [grewAt]
+ * @property {number} [touchedAt] when the bot first came near enough to pick it up
  */
 
 const REMEMBERED = 512
-/** Stacks this near to each other become one, and one of the two ids goes. */
-const MERGING_DISTANCE = 1.5
+/**
+ * Near stacks become one, and one of the two ids goes. The game merges within 0.5 blocks, Spigot
+ * within 2.5 by default, and a client knows where a moving item is only roughly.
+ */
+const MERGING_DISTANCE = 6
+/** A server tells of the stack that went, and of the one that grew, up to a tick apart. */
+const MERGING_MS = 150
+const PICKUP_DELAY_MS = 550
+/** The server looks for pickups once a tick. */
+const PICKUP_MS = 150
 
 class Drops {
-  /** @type {Map<number, {origins: Triple[], at: number}>} */
+  /** @type {Map<number, Lying>} */
   #lying = new Map()
+  /** Gone just now, and perhaps into a stack nearby. @type {(Lying & {entity: any, goneAt: number})[]} */
+  #vanished = []
   /** @type {(Pickup & {at: number, origins: Triple[]})[]} */
   #pickups = []
   /** @type {number[]} */
@@ -28,6 +44,8 @@ class Drops {
       if (entity.name?.toLowerCase() !== 'item') return
       this.#lying.set(entity.id, { origins: [entity.position.toArray()], at: Date.now() })
     })
+    bot.on('itemDrop', (/** @type {any} */ entity) => this.#described(entity))
+    bot.on('physicsTick', () => this.#noteTouches())
     bot.on('entityGone', (/** @type {any} */ entity) => this.#gone(entity))
     bot.on('respawn', () => this.#lying.clear())
     bot.on('entityDead', (/** @type {any} */ { id, type }) => {
@@ -39,13 +57,9 @@ class Drops {
       const [drop, item] = [this.#lying.get(id), itemOf(bot.entities[id])]
       if (!drop || !item) return
       const by = bot.entities[packet.collectorEntityId]
-      keep(this.#pickups, {
-        ...drop,
-        id,
-        name: item.name,
-        count: packet.pickupItemCount ?? item.count,
-        by: by?.username ?? by?.name ?? '',
-      })
+      const [name, count] = [item.name, packet.pickupItemCount ?? item.count]
+      keep(this.#pickups, { ...drop, id, name, count, by: by?.username ?? by?.name ?? '' })
+      if (by === bot.entity) this.session.windows.expectGain(name, count)
     })
   }
 
@@ -54,12 +68,53 @@ class Drops {
     const drop = this.#lying.get(entity.id)
     this.#lying.delete(entity.id)
     if (!drop || this.#pickups.some(({ id }) => id === entity.id)) return
-    for (const [id, other] of this.#lying) {
-      const heir = this.session.bot.entities[id]
-      if (!heir || itemOf(heir)?.name !== itemOf(entity)?.name) continue
-      if (heir.position.distanceTo(entity.position) > MERGING_DISTANCE) continue
-      other.origins = [...other.origins, ...drop.origins].slice(-64)
-      other.at = Math.max(other.at, drop.at)
+    if (this.#neighboursOf(entity).length)
+      this.#vanished.push({ ...drop, entity, goneAt: Date.now() })
+    this.#merge()
+  }
+
+  /** @param {any} entity */
+  #described(entity) {
+    const [drop, item] = [this.#lying.get(entity.id), itemOf(entity)]
+    if (!drop || !item) return
+    if (item.count > (drop.count ?? Infinity)) drop.grewAt = Date.now()
+    drop.count = item.count
+    this.#merge()
+  }
+
+  /** A stack that has grown as another went has taken it in. */
+  #merge() {
+    const lately = Date.now() - MERGING_MS
+    this.#vanished = this.#vanished.filter(({ entity, origins, at, goneAt }) => {
+      if (goneAt < lately) return false
+      const heirs = this.#neighboursOf(entity).filter(({ grewAt = 0 }) => grewAt >= lately)
+      for (const heir of heirs) {
+        heir.origins = [...heir.origins, ...origins].slice(-64)
+        heir.at = Math.max(heir.at, at)
+      }
+      return !heirs.length
+    })
+  }
+
+  /** @param {any} entity */
+  #neighboursOf(entity) {
+    return [...this.#lying].flatMap(([id, other]) => {
+      const there = this.session.bot.entities[id]
+      const isNear = there?.position.distanceTo(entity.position) <= MERGING_DISTANCE
+      return isNear && itemOf(there)?.name === itemOf(entity)?.name ? [other] : []
+    })
+  }
+
+  #noteTouches() {
+    const { bot, windows } = this.session
+    const feet = bot.entity.position
+    for (const [id, drop] of this.#lying) {
+      const item = bot.entities[id]?.position
+      if (!item || drop.touchedAt) continue
+      const across = Math.max(Math.abs(item.x - feet.x), Math.abs(item.z - feet.z))
+      if (across > 1.3 || item.y < feet.y - 0.7 || item.y > feet.y + 2.2) continue
+      // By the time that the server hears of this step, the item is a round trip older.
+      if (Date.now() - drop.at + windows.roundTripMs >= PICKUP_DELAY_MS) drop.touchedAt = Date.now()
     }
   }
 
@@ -79,12 +134,17 @@ class Drops {
       origins.some((origin) =>
         points.some((point) => point.every((part, i) => Math.abs(part - origin[i]) <= within)),
       )
-    const lying = [...this.#lying].flatMap(([id, drop]) => {
-      const entity = this.session.bot.entities[id]
+    this.#merge()
+    const { bot, windows } = this.session
+    const now = Date.now()
+    const known = [...this.#lying].map(([id, drop]) => ({ ...drop, entity: bot.entities[id] }))
+    const lying = [...known, ...this.#vanished].filter(isMeant).flatMap((drop) => {
+      const { entity, at, touchedAt = 0 } = drop
       const item = itemOf(entity)
-      if (!item || !isMeant(drop)) return []
-      const age = (Date.now() - drop.at) / 1000
-      return [{ id, name: item.name, count: item.count, position: entity.position, age }]
+      if (!item) return []
+      const pending = 'goneAt' in drop || now - touchedAt < windows.roundTripMs + PICKUP_MS
+      const { id, position } = entity
+      return [{ id, name: item.name, count: item.count, position, age: (now - at) / 1000, pending }]
     })
     return { lying, taken: this.#pickups.filter(isMeant) }
   }

@@ -1,6 +1,6 @@
 // All that the worker can ask of a bot that is in the game.
 const { attack } = require('./attack')
-const { dig } = require('./dig')
+const { abandonDig, begunDig, dig } = require('./dig')
 const { follow, scramble } = require('./follow')
 const { eat, landing, turnTo } = require('./hand')
 const { lookout, stopLookout } = require('./lookout')
@@ -27,10 +27,10 @@ const primitives = {
   },
 
   /** Waits until the bot's picture of the world is the server's, as after a teleport. */
-  async settle(session, _, signal) {
+  async settle(session, { queued = 0 }, signal) {
     const { bot, land, windows } = session
     await until(() => bot.isAlive, 10_000, signal)
-    await windows.synchronise(signal)
+    await windows.catchUp(queued * 1000, signal)
     await land.arrival(16, signal)
     await landing(bot, signal)
     return stateOf(session)
@@ -40,14 +40,16 @@ const primitives = {
   async release(session, _, signal) {
     stopLookout(session)
     session.bot.clearControlStates()
+    abandonDig(session)
     await session.windows.close()
     await until(() => session.bot.isAlive, 3000, signal)
-    await session.windows.synchronise(signal)
+    await session.windows.confirm(signal)
     return stateOf(session)
   },
 
-  async state(session, { confirmed }, signal) {
-    if (confirmed) await session.windows.synchronise(signal)
+  async state(session, { confirmed, moves, afresh }, signal) {
+    if (afresh) await session.windows.synchronise(signal)
+    else if (confirmed) await session.windows.confirm(signal, { moves })
     return stateOf(session)
   },
 
@@ -81,6 +83,8 @@ const primitives = {
   open: ({ windows }, { cell }, signal) => windows.open(cell, signal),
   close: ({ windows }) => windows.close(),
   click: ({ windows }, { id, clicks }) => windows.click(id, clicks),
+  confirmSoon: ({ windows }) => windows.confirmSoon(),
+  roundTrip: ({ windows }) => windows.roundTripMs / 1000,
   window: ({ windows }) => windows.view(),
   say: ({ chat }, { line }, signal) => chat.say(line, signal),
   /** For the fleet file's join commands alone. No action reaches it. */
@@ -94,6 +98,7 @@ const primitives = {
   chart: (session, request) => require('./surface').chart(session, request),
   adjust,
   attack,
+  begunDig,
   dig,
   eat,
   follow,

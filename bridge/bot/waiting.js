@@ -91,10 +91,11 @@ async function until(holds, ms, signal) {
 /**
  * For an act that has been sent: its answer is worth a moment more, or it would go uncounted.
  * @param {AbortSignal} signal
+ * @param {number} [roundTripMs]
  */
-function withGrace(signal) {
+function withGrace(signal, roundTripMs = 0) {
   const graced = new AbortController()
-  const abortSoon = () => setTimeout(() => graced.abort(signal.reason), GRACE_MS)
+  const abortSoon = () => setTimeout(() => graced.abort(signal.reason), GRACE_MS + roundTripMs)
   signal.throwIfAborted()
   signal.addEventListener('abort', abortSoon, { once: true })
   return graced.signal

@@ -2,21 +2,28 @@
 // rightly, and about one that it ignored. So nothing is predicted here: each click shows a client
 // that is out of date, which the server answers with what the window holds.
 const loadItem = /** @type {any} */ (require('prismarine-item'))
+const { Barrier, CURSOR, isCursor } = require('./barrier')
 const { Stop } = require('./calls')
 const { landing, useBlock } = require('./hand')
+const { Outgoing } = require('./outgoing')
 const { REACH, aimAt, eyeOf } = require('./sight')
 const { usesLeft } = require('./state')
-const { watch } = require('./waiting')
+const { TICK_MS, pause, watch } = require('./waiting')
 
 /** @typedef {[slot: number, button: number, mode: number]} Click */
 
 /** The end of a drag that never began. It changes nothing. @type {Click} */
 const IDLE_CLICK = [-999, 2, 5]
-const OPENING_MS = 1500
-const ANSWER_MS = 15_000
+/** A plugin may open a window some ticks after the click. */
+const LATE_OPENING_MS = 500
+/** A server ignores clicks in a window that it is about to close. */
+const TRIES = 3
+/** For this long, a confirmation is news enough to begin a job with. */
+const RECENT_MS = 1000
 /** More than any stack holds. */
 const IMPOSSIBLE_COUNT = 127
-const CURSOR = -1
+/** Other windows hand their items back when they are closed. */
+const KEEPS_ITEMS = /generic|furnace|smoker|shulker/
 
 class Windows {
   /** The open window's progress bars. @type {Record<number, number>} */
@@ -24,20 +31,33 @@ class Windows {
   /** @type {any} */
   #Item
   #lastAction = 0
-  /** Answers that an aborted call left behind must not be taken for those of the next. */
-  #inFlight = Promise.resolve(true)
+  #barrier
+  #outgoing = new Outgoing()
+  /** Bursts leave one after the other. @type {Promise<unknown>} */
+  #sending = Promise.resolve()
+  /** The latest burst, and whether the window came back after it. */
+  #latest = { sentAt: -Infinity, answered: Promise.resolve(false) }
+  /** How many of an item there will be, once the slots have followed a pickup. @type {Map<string, number>} */
+  #due = new Map()
+  /** @type {Record<string, number>} */
+  #pickedUp = {}
 
   /** @param {import('./session').Session} session */
   constructor(session) {
     this.session = session
+    this.#barrier = new Barrier(session)
   }
 
   listen() {
     const { bot } = this.session
     this.#Item = loadItem(bot.registry)
+    this.#barrier.listen()
+    this.#outgoing.listen(bot._client)
+    // mineflayer passes over this packet.
     bot._client.on('set_slot', (/** @type {any} */ packet) => {
       if (isCursor(packet)) this.#current.selectedItem = this.#Item.fromNotch(packet.item)
     })
+    bot._client.on('window_items', () => this.#due.clear())
     bot._client.on('open_window', () => {
       this.#properties = {}
     })
@@ -48,6 +68,10 @@ class Windows {
 
   get #current() {
     return this.session.bot.currentWindow ?? this.session.bot.inventory
+  }
+
+  get roundTripMs() {
+    return this.#barrier.roundTripMs
   }
 
   /**
@@ -62,29 +86,82 @@ class Windows {
     const aim = aimAt(land.terrain(), eyeOf(bot), cell, REACH)
     if (!aim) return null
     useBlock(bot, cell, aim)
-    const opened = await watch(bot, 'windowOpen', { ms: OPENING_MS, signal }, () => true)
-    // A slow server may still open it. Once it has answered a later packet, it will not.
-    if (!opened) await this.synchronise(signal)
+    const opened = this.#pass().then((seen) => seen.has(bot.currentWindow?.id))
+    this.#note(opened)
+    const isOpen = await opened
+    signal.throwIfAborted()
+    if (isOpen) return this.view()
+    if (!bot.currentWindow)
+      await watch(bot, 'windowOpen', { ms: LATE_OPENING_MS, signal }, () => true)
     return bot.currentWindow ? this.click(bot.currentWindow.id, []) : null
   }
 
   async close() {
     const { bot } = this.session
-    if (bot.currentWindow) await bot.closeWindow(bot.currentWindow)
+    const window = bot.currentWindow
+    if (!window) return
+    const handsBack = !KEEPS_ITEMS.test(window.type) && window.containerItems().length > 0
+    if (handsBack || window.selectedItem) this.#outgoing.hasActed = true
+    await bot.closeWindow(window)
   }
 
   /**
-   * Once this resolves, all that the server sent before it read our last packet has arrived.
+   * Once this resolves, all that the server sent before it read our last packet has arrived, and
+   * so has the inventory. It takes a round trip.
    * @param {AbortSignal} signal
    */
   async synchronise(signal) {
-    await this.#send([IDLE_CLICK])
-    this.session.over.throwIfAborted()
-    signal.throwIfAborted()
+    for (let tries = 1; ; tries++) {
+      const answered = await this.#send([IDLE_CLICK])
+      signal.throwIfAborted()
+      // Paper ignores the clicks of the dead.
+      if (answered || !this.session.bot.isAlive) return
+      if (tries === TRIES) throw new Stop('NOT_CONFIRMED', 'The server did not send the inventory.')
+      await pause(2 * TICK_MS, signal)
+    }
   }
 
   /**
-   * Clicks take a moment, and are not cut short, so that the worker always knows the cursor.
+   * As `synchronise`, for what the bot itself has done. If it has done nothing since the last
+   * burst, that burst's answer serves.
+   * @param {AbortSignal} signal
+   * @param {{moves?: boolean}} [options] without `moves`, only the inventory must be right
+   */
+  async confirm(signal, { moves = true } = {}) {
+    const isCovered = this.#isCovered(moves) && (await this.#latest.answered)
+    const isComplete = [...this.#due].every(([name, count]) => this.#carried(name) >= count)
+    if (!isCovered || !isComplete) await this.synchronise(signal)
+    signal.throwIfAborted()
+  }
+
+  /** Asks now, without waiting, so that a later `confirm` finds the answer there. */
+  confirmSoon() {
+    if (!this.#isCovered(true)) this.#send([IDLE_CLICK])
+  }
+
+  /**
+   * As `synchronise`, for all that was done to the world more than `ms` ago.
+   * @param {number} ms
+   * @param {AbortSignal} signal
+   */
+  catchUp(ms, signal) {
+    const age = performance.now() - this.#latest.sentAt
+    const isKnown = age < Math.min(ms, this.roundTripMs + RECENT_MS)
+    return isKnown ? this.confirm(signal) : this.synchronise(signal)
+  }
+
+  /**
+   * A server tells of a pickup first, and of the slots that it changed afterwards.
+   * @param {string} name
+   * @param {number} count
+   */
+  expectGain(name, count) {
+    this.#pickedUp[name] = (this.#pickedUp[name] ?? 0) + count
+    this.#due.set(name, Math.max(this.#due.get(name) ?? 0, this.#carried(name)) + count)
+  }
+
+  /**
+   * All the clicks leave at once. They are not cut short, so that the worker always knows the cursor.
    * @param {number} id the window that the clicks are meant for
    * @param {Click[]} clicks none, to read it
    */
@@ -93,6 +170,8 @@ class Windows {
     const { over, vitals } = this.session
     const earlierDeath = vitals.death
     const answered = isOpen() && (await this.#send(clicks.length ? clicks : [IDLE_CLICK]))
+    // If the window is about to close, or the bot has died, the server says so within a tick.
+    if (!answered && isOpen()) await pause(2 * TICK_MS, over).then(() => this.#pass())
     over.throwIfAborted()
     if (vitals.death !== earlierDeath) throw vitals.death
     if (!isOpen()) throw new Stop('WINDOW_CLOSED', 'The server closed the window.')
@@ -100,80 +179,87 @@ class Windows {
     return this.view()
   }
 
-  /** @param {Click[]} clicks */
-  #send(clicks) {
-    this.#inFlight = this.#inFlight.then(() => this.#exchange(clicks))
-    return this.#inFlight
+  /** @param {boolean} moves */
+  #isCovered(moves) {
+    return !this.#outgoing.hasActed && !(moves && this.#outgoing.hasMoved)
   }
 
-  /** @param {Click[]} clicks */
-  async #exchange(clicks) {
-    const { bot } = this.session
-    if (!bot.supportFeature('stateIdUsed')) return this.#exchangeByClaims(clicks)
+  /** @param {string} name */
+  #carried(name) {
+    return this.#current.count(this.session.bot.registry.itemsByName[name].id)
+  }
+
+  /** @param {Promise<boolean>} answered */
+  #note(answered) {
+    this.#outgoing.reset()
+    this.#latest = { sentAt: performance.now(), answered: answered.catch(() => false) }
+  }
+
+  /**
+   * @param {Click[]} clicks
+   * @returns {Promise<boolean>} whether the window came back
+   */
+  #send(clicks) {
     const { id } = this.#current
-    // From 1.21.5 the cursor is sent as a hash, which an empty one does not have.
-    const cursorItem = bot.registry.version['>=']('1.21.5') ? null : this.#Item.toNotch(null)
-    for (const click of clicks) this.#write(click, { stateId: -1, cursorItem })
-    let due = clicks.length
-    return this.#answer(
-      (name, { windowId }) => name === 'window_items' && windowId === id && !--due,
+    const hasStateIds = this.session.bot.supportFeature('stateIdUsed')
+    const sent = this.#sending.then(() =>
+      hasStateIds ? this.#sendStale(id, clicks) : this.#sendClaims(id, clicks),
     )
+    this.#sending = sent.catch(() => {})
+    const answered = sent.then((burst) => burst.answered)
+    this.#note(answered)
+    return answered
+  }
+
+  /**
+   * @param {number} id
+   * @param {Click[]} clicks
+   */
+  async #sendStale(id, clicks) {
+    const { registry } = this.session.bot
+    // From 1.21.5 the cursor is sent as a hash, which an empty one does not have.
+    const cursorItem = registry.version['>=']('1.21.5') ? null : this.#Item.toNotch(null)
+    await this.#outgoing.throttle()
+    for (const click of clicks) await this.#write(id, click, { stateId: -1, cursorItem })
+    return { answered: this.#pass().then((seen) => seen.has(id)) }
   }
 
   /**
    * Before 1.17.1 there is no state id. A click that claims an impossible item is carried out all
    * the same, and the server's correction ends with the cursor. Up to 1.16.5 the server also rejects
-   * the click, and ignores others until mineflayer has acknowledged that.
+   * the click, and ignores others until mineflayer has acknowledged that. So each one waits.
+   * @param {number} id
    * @param {Click[]} clicks
    */
-  async #exchangeByClaims(clicks) {
-    const { bot } = this.session
-    const item = this.#Item.toNotch(
-      new this.#Item(bot.registry.itemsByName.stone.id, IMPOSSIBLE_COUNT),
-    )
+  async #sendClaims(id, clicks) {
+    const { stone } = this.session.bot.registry.itemsByName
+    const item = this.#Item.toNotch(new this.#Item(stone.id, IMPOSSIBLE_COUNT))
     for (const click of clicks) {
       // Counted down, since mineflayer counts its own clicks up.
       this.#lastAction = (this.#lastAction - 1) % 0x8000
-      this.#write(click, { action: this.#lastAction, item, cursorItem: item })
-      let isDue = !bot.supportFeature('transactionPacketExists')
-      const answered = await this.#answer((name, fields) => {
-        isDue ||= name === 'transaction' && fields.action === this.#lastAction
-        return isDue && name === 'set_slot' && isCursor(fields)
-      })
-      if (!answered) return false
+      await this.#outgoing.throttle()
+      if (this.session.bot.supportFeature('transactionPacketExists'))
+        await this.#outgoing.throttle()
+      await this.#write(id, click, { action: this.#lastAction, item, cursorItem: item })
+      if (!(await this.#pass()).has(CURSOR)) return { answered: false }
     }
-    return true
+    return { answered: true }
+  }
+
+  #pass() {
+    return this.#outgoing.quietly(() => this.#barrier.pass())
   }
 
   /**
    * Each version's serialiser takes the fields that it knows.
+   * @param {number} windowId
    * @param {Click} click
    * @param {object} fields
    */
-  #write([slot, mouseButton, mode], fields) {
-    const click = { windowId: this.#current.id, slot, mouseButton, mode, changedSlots: [] }
-    this.session.bot._client.write('window_click', { ...click, ...fields })
-  }
-
-  /** @param {(name: string, fields: any) => boolean} isLast whether a packet ends the answer */
-  async #answer(isLast) {
-    const { bot } = this.session
-    const window = this.#current
-    const sentAt = performance.now()
-    const limits = { ms: ANSWER_MS, signal: this.session.over }
-    let isAlive = false
-    // `packet` is emitted before mineflayer's own listener runs, and awaited after it.
-    const answered = await watch(bot._client, 'packet', limits, (fields, { name }) => {
-      if (this.#current !== window || !bot.isAlive || !this.session.joined) return false
-      isAlive = performance.now() - sentAt > ANSWER_MS / 2
-      return isLast(name, fields) || undefined
-    }).catch((error) => {
-      if (error instanceof Stop) return false
-      throw error
-    })
-    // Nothing can be confirmed without a server, and its late answers would pass for new ones.
-    if (answered === undefined && !isAlive) this.session.end('The server has stopped answering.')
-    return answered ?? false
+  async #write(windowId, [slot, mouseButton, mode], fields) {
+    await this.#outgoing.throttle()
+    const click = { windowId, slot, mouseButton, mode, changedSlots: [], ...fields }
+    this.#outgoing.quietly(() => this.session.bot._client.write('window_click', click))
   }
 
   view() {
@@ -185,16 +271,9 @@ class Windows {
       own_start: window.inventoryStart,
       held: this.session.bot.quickBarSlot ?? 0,
       properties: this.#properties,
+      picked_up: this.#pickedUp,
     }
   }
-}
-
-/**
- * mineflayer passes over this packet. Some versions read its window id as an unsigned byte.
- * @param {{windowId: number, slot: number}} packet
- */
-function isCursor({ windowId, slot }) {
-  return slot === CURSOR && (windowId === CURSOR || windowId === 255)
 }
 
 /** @param {any} item */

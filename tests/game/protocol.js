@@ -18,6 +18,7 @@ const HOST = '127.0.0.1'
 const [BOT, COW] = [1, 2]
 const [BREAD, LOCKED] = [36, 9]
 const received = []
+let ignoresClicks = false
 
 const stack = (name, count) => new Item(registry.itemsByName[name].id, count)
 const stateOf = (name) => registry.blocksByName[name].defaultState
@@ -37,7 +38,9 @@ function serveWindow(client) {
     if (action === unacknowledged) unacknowledged = undefined
   })
   client.on('window_click', ({ slot, mode, action, stateId, item, cursorItem }) => {
-    if (unacknowledged !== undefined) return
+    if (ignoresClicks || unacknowledged !== undefined) return
+    // Paper and its plugins send windows that no click has asked for.
+    if (slot === BREAD) sendAll()
     const [before, isSwap] = [slots[slot] ?? null, mode === 0 && slot >= 0 && slot !== LOCKED]
     if (isSwap) [cursor, slots[slot]] = [slots[slot], cursor]
     if (registry.supportFeature('stateIdUsed')) {
@@ -63,6 +66,9 @@ function serve(client) {
     client.write('block_change', { location, type: stateOf(name) })
   client.on('block_dig', ({ status, location }) => status === 2 && setBlock(location, 'air'))
   client.on('block_place', ({ location }) => setBlock({ ...location, y: location.y + 1 }, 'dirt'))
+  client.on('client_command', ({ actionId }) => {
+    if (actionId === 'request_stats') client.write('statistics', { entries: [] })
+  })
   client.on('use_item', () => client.write('entity_status', { entityId: BOT, entityStatus: 9 }))
   client.write('login', { ...registry.loginPacket, entityId: BOT, gameMode: 0 })
   const rest = { dx: 0, dy: 0, dz: 0, yaw: 0, pitch: 0, teleportId: 1 }
@@ -88,6 +94,7 @@ function furnish(bot) {
   const set = (x, y, z, name) => chunk.setBlockStateId(new Vec3(x, y, z), stateOf(name))
   for (let cell = 0; cell < 256; cell++) set(cell >> 4, 63, cell & 15, 'stone')
   set(10, 64, 8, 'oak_leaves')
+  set(8, 64, 6, 'dandelion')
   set(6, 63, 8, 'crafting_table')
   bot.world.setColumn(0, 0, chunk)
   bot.entities[COW] = { id: COW, position: new Vec3(8.5, 64, 10), width: 0.9, height: 1.4 }
@@ -124,6 +131,7 @@ async function main() {
     refused: await click(LOCKED),
     moved: await click(10, 10, 37),
     dig: await call('dig', { cell: [10, 64, 8], name: 'oak_leaves' }),
+    instant: await call('dig', { cell: [8, 64, 6], name: 'dandelion' }),
     place: await call('place', { cell: [6, 64, 8] }),
     select: await call('select', { slot: 1 }),
     eat: await call('eat'),
@@ -132,6 +140,8 @@ async function main() {
     command: await call('command', { line: '/list' }),
     state: await call('state', { confirmed: true }),
   }
+  ignoresClicks = true
+  answers.unanswered = await call('state', { afresh: true }).catch((error) => error.code)
   for (const client of Object.values(server.clients)) if (client.state === 'play') kill(client)
   answers.death = await event('death')
   const text = JSON.stringify({ answers, received }, (_, v) => (typeof v === 'bigint' ? `${v}` : v))

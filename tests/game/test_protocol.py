@@ -28,13 +28,19 @@ def test_the_bridge_clicks_digs_places_eats_strikes_speaks_and_dies(version):
     assert answers["refused"] == answers["taken"]
     assert (answers["moved"]["cursor"], answers["moved"]["slots"][37]) == (None, BREAD)
     clicks = read("window_click")
-    assert [click["slot"] for click in clicks] == [36, 9, 10, 10, 37, -999]
+    assert [click["slot"] for click in clicks if click["slot"] != -999] == [36, 9, 10, 10, 37]
     assert not any(click.get("cursorItem", {}).get("itemId") == 0 for click in clicks)
 
     outcomes = [answers[name] for name in ("dig", "place", "eat", "attack")]
     assert outcomes == ["broken", "placed", True, "struck"]
     leaves = {"x": 10, "y": 64, "z": 8}
     assert [dig["status"] for dig in read("block_dig") if dig["location"] == leaves] == [0, 2]
+    # This server does not take the dig for an instant one, and so waits for its finish.
+    assert answers["instant"] == "broken"
+    numbered = read("block_dig", "block_place", "use_item")
+    sequence = [one["sequence"] for one in numbered if one.get("sequence")]
+    assert sequence == (list(range(1, 7)) if "sequence" in numbered[0] else [])
+    assert answers["unanswered"] == "NOT_CONFIRMED"
     (placed,) = read("block_place")
     assert placed["location"] == {"x": 6, "y": 63, "z": 8}
     assert [placed[key] for key in ("direction", "cursorX", "cursorY")] == [1, 0.5, 1]

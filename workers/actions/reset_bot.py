@@ -115,7 +115,7 @@ class _Reset:
                 self._run(f"give {self._name} minecraft:{item} {count}")
             for slot, item in equipment.items():
                 self._run(replace.format(self._name, _COMMAND_SLOTS[slot], f"minecraft:{item}"))
-            state = self._body.state(confirmed=True)
+            state = self._body.synchronise()
             if (state.inventory, state.equipment) == (inventory, equipment):
                 return
         raise self._unconfirmed(
@@ -143,7 +143,7 @@ class _Reset:
         for _ in range(_SPREAD_TRIES):
             x, z = (at + self._chance.randint(-radius, radius) for at in (centre.x, centre.z))
             self._run(f"{self._dimension}spreadplayers {x} {z} 0 1 false {self._name}")
-            feet = self._body.state(confirmed=True).position.block
+            feet = self._body.synchronise().position.block
             if max(abs(feet.x - x), abs(feet.z - z)) > 2:
                 continue
             if ground := self._ground(Position(x=x, y=feet.y, z=z), nearest=False):
@@ -160,7 +160,7 @@ class _Reset:
     def _teleport(self, to: Point) -> None:
         yaw = self._chance.randrange(-180, 180)
         self._run(f"{self._dimension}tp {self._name} {to.x:.4f} {to.y:.4f} {to.z:.4f} {yaw} 0")
-        self._body.state(confirmed=True)
+        self._body.synchronise()
 
         def is_there(state: GameState) -> bool:
             # It may have begun to fall, or to drift.

@@ -23,9 +23,7 @@ def run(work: Work, action: UseChest) -> str:
             is_ours = claims.claim(work, block.position)
         window = open_window(work, block)
         try:
-            for operation, names in operations:
-                moved = ledger.transfer(window, operation, names, window.view.other)
-                ledger.check(window, operation, names, window.view.other, moved)
+            ledger.transfer_all(window, operations, window.view.other)
         finally:
             contents = stacks.contents(window.view, window.view.other)
             if window.is_settled:

@@ -64,8 +64,7 @@ def _put(
         ledger.fall_short(Code.SLOT_OCCUPIED, message, "Take that out first, or wait for it.")
     else:
         fitting = [there.name if there else item]
-        moved = ledger.transfer(window, operation, fitting, [slot])
-        ledger.check(window, operation, fitting, [slot], moved)
+        ledger.transfer_all(window, [(operation, fitting)], [slot])
 
 
 def _take(
@@ -79,11 +78,10 @@ def _take(
     slots = [SLOTS[operation.slot]] if operation.slot else [OUTPUT, INPUT, FUEL]
     product = window.view.slots[OUTPUT]
     if OUTPUT in slots and product and product.name in names and (moved := window.shift(OUTPUT)):
-        ledger.note(operation, product.name, moved)
+        ledger.note(product.name, moved)
         if moved > wanted(operation):
             work.warn(f"A furnace's output cannot be split, so all {moved} were taken.")
     others = [slot for slot in slots if slot != OUTPUT]
-    while step := window.move_one_stack(names, wanted(operation) - moved, others, window.view.own):
-        ledger.note(operation, *step)
-        moved += step[1]
+    rest = stacks.Transfer(names, wanted(operation) - moved, puts=False)
+    moved += sum(ledger.transfer(window, [rest], others))
     ledger.check(window, operation, names, slots, moved)

@@ -1,5 +1,8 @@
 """Breaks one block from where the bot stands, after the safety checks."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from minefleet.game.blocks import falls, is_air, is_natural
@@ -14,6 +17,9 @@ from ..work import Work
 from . import bounds, hands
 
 FORCE_WARNING = "force was set, so the safety checks were skipped."
+_WORTHLESS = ("snow", "snow_block")
+"""Cleared by hand if need be, though they then drop nothing."""
+_MOST_UPCOMING = 24
 
 
 def inspect(work: Work, cell: Position) -> Site:
@@ -39,18 +45,26 @@ def inspect(work: Work, cell: Position) -> Site:
     )
 
 
-def clear(work: Work, cell: Position, *, force: bool) -> Dug:
+def clear(work: Work, cell: Position, *, force: bool, then: Iterable[Position] = ()) -> Dug:
+    """Breaks a block that is in the way."""
     site = inspect(work, cell)
-    return "changed" if is_air(site.target.name) else dig(work, site, force=force)
+    if site.target.name in _WORTHLESS:
+        site = replace(site, kind=replace(site.kind, harvest_tools=frozenset()))
+    return "changed" if is_air(site.target.name) else dig(work, site, force=force, then=then)
 
 
-def dig(work: Work, site: Site, *, force: bool, close_in: bool = False) -> Dug:
-    """Raises Failure when a rule or the server refuses."""
+def dig(
+    work: Work, site: Site, *, force: bool, close_in: bool = False, then: Iterable[Position] = ()
+) -> Dug:
+    """Raises Failure when a rule or the server refuses. `then` are likely to be dug next."""
     bounds.refuse_if_protected(work, site.target.position)
     if failure := refusal(site, force=force):
         raise failure
     hands.hold(work, hands.tool_for(work, site.kind, site.carried))
-    if (dug := work.body.dig(site.target, close_in=close_in)) != "refused":
+    upcoming = [
+        cell for cell in islice(then, _MOST_UPCOMING) if not bounds.protection_of(work, cell)
+    ]
+    if (dug := work.body.dig(site.target, close_in=close_in, then=upcoming)) != "refused":
         return dug
     mode = work.body.last_state.game_mode
     raise Failure(

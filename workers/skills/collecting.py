@@ -1,5 +1,6 @@
 """Picks up what the bot's own work has dropped, and says what it had to leave."""
 
+import math
 import time
 from collections import Counter, deque
 
@@ -11,14 +12,18 @@ from ..work import Work
 from . import goals, stacks
 from .walking import Gait, plan, walk
 
-_PICKUP_DELAY = 0.5
+_PICKUP_DELAY = 0.55
 _SPAWN_SECONDS = 0.1
 """A server tells of a new item at the end of its tick."""
+_RESTING_AGE = 1
+"""By then a drop has stopped moving, and the server has said where."""
+_GRAVITY = 16
+_POLL_SECONDS = 0.02
 _MOST_TRIES = 4
 _DEEPEST_LOOK = 12
 # A drop is not worth a jump that cannot be walked back.
 _ON_FOOT = Gait(max_drop=1, budget=2500)
-_DIGGING = Gait(max_drop=1, budget=600, digging=True)
+_DIGGING = Gait(max_drop=1, budget=1500, digging=True)
 
 
 class Collector:
@@ -32,6 +37,8 @@ class Collector:
         self._sources: deque[Point] = deque(maxlen=256)
         self._last_source_at = 0.0
         self._tries: Counter[int] = Counter()
+        self._awaited: dict[int, float] = {}
+        """Drops that the bot has been near enough to, and when to give up on their pickup."""
 
     def expect(self, source: Point) -> None:
         self._sources.append(source)
@@ -45,12 +52,15 @@ class Collector:
     def collect(self) -> None:
         if not self.pending:
             return
-        work = self._work
-        work.body.pause(self._last_source_at + _SPAWN_SECONDS - time.monotonic())
-        work.body.state(confirmed=True)
-        while drops := [drop for drop in self._lying() if self._is_worth_a_try(drop)]:
-            self._fetch(drops)
-        work.body.state(confirmed=True)
+        body = self._work.body
+        while True:
+            is_complete = time.monotonic() > self._last_source_at + _SPAWN_SECONDS
+            drops = [drop for drop in self._lying() if self._is_worth_a_try(drop)]
+            if is_complete and not drops:
+                break
+            if not self._fetch(drops):
+                body.pause(_POLL_SECONDS)
+        body.inventory()
         self.pending = 0
 
     def finish(self) -> None:
@@ -76,30 +86,60 @@ class Collector:
         return self._work.body.drops(self._since, self._sources, self._spread)[0]
 
     def _is_worth_a_try(self, drop: Drop) -> bool:
-        return self._tries[drop.id] < _MOST_TRIES and stacks.has_room_for(self._work, drop.name)
+        if time.monotonic() > self._awaited.get(drop.id, math.inf):
+            del self._awaited[drop.id]
+        is_open = drop.id in self._awaited or self._tries[drop.id] < _MOST_TRIES
+        return drop.pending or (is_open and stacks.has_room_for(self._work, drop.name))
 
-    def _fetch(self, drops: list[Drop]) -> None:
-        work = self._work
-        landings = {self._landing(drop.position): drop for drop in drops}
-        feet = work.body.state().position
-        if all(_is_at_hand(point, feet) and not self._tries[d.id] for point, d in landings.items()):
-            self._tries.update(drop.id for drop in drops)
-            self._await_pickup(min(drops, key=lambda drop: drop.age))
-            return
-        goal = goals.pickup(landings)
+    def _fetch(self, drops: list[Drop]) -> bool:
+        """Walks to one of them. False when there is nothing to do but wait.
+
+        The bot waits until the server lets a drop be picked up, but not for the news of it.
+        """
+        body = self._work.body
+        feet, round_trip = body.state().position, body.round_trip
+        distant, stays = {}, False
+        for drop in (drop for drop in drops if not drop.pending):
+            landing = self._landing(drop.position)
+            early = _age_at_pickup(drop, landing) - drop.age - round_trip
+            if not _is_at_hand(landing, feet, margin=0.25) and early > 0:
+                # It has rolled away, or the bot was pushed.
+                self._awaited.pop(drop.id, None)
+            elif _is_at_hand(landing, feet) and not self._tries[drop.id]:
+                self._await(drop, landing)
+            if drop.id in self._awaited:
+                stays |= early > 0
+            elif self._tries[drop.id] < _MOST_TRIES:
+                distant[landing] = drop
+        if distant and not stays:
+            return self._walk_to_one(distant)
+        body.confirm_soon()
+        return False
+
+    def _walk_to_one(self, landings: dict[Point, Drop]) -> bool:
+        work, goal = self._work, goals.pickup(landings)
         # A drop that is still on its way may yet come within reach.
-        gaits = self._gaits if min(drop.age for drop in drops) > 1 else self._gaits[:1]
-        for gait in gaits:
+        is_resting = min(drop.age for drop in landings.values()) > _RESTING_AGE
+        for gait in self._gaits if is_resting else self._gaits[:1]:
             if (route := plan(work, goal, gait)).found:
                 point = next(point for point in landings if list(point.xyz) == route.target)
                 drop = landings[point]
-                self._tries[drop.id] += 1
                 if walk(work, goals.until_picked_up(drop.id, point), gait, route):
-                    self._await_pickup(drop)
-                return
-        if len(gaits) == len(self._gaits) and min(drop.age for drop in drops) > 1:
-            self._tries.update(drop.id for drop in drops)
-        work.body.pause(0.25)
+                    self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)
+                else:
+                    self._tries[drop.id] += 1
+                return True
+        if is_resting:
+            self._tries.update(drop.id for drop in landings.values())
+        work.body.pause(0.15)
+        return True
+
+    def _await(self, drop: Drop, landing: Point) -> None:
+        """Each try waits longer."""
+        self._tries[drop.id] += 1
+        early = _age_at_pickup(drop, landing) - drop.age
+        patience = max(early, self._work.body.round_trip) + 0.3 * self._tries[drop.id]
+        self._awaited[drop.id] = time.monotonic() + patience
 
     def _landing(self, point: Point) -> Point:
         """A client is told of a falling item's place only now and then."""
@@ -110,13 +150,13 @@ class Collector:
             return point
         return Point(x=point.x, y=floor.position.y + 1, z=point.z)
 
-    def _await_pickup(self, wanted: Drop) -> None:
-        give_up = time.monotonic() + 0.4 * self._tries[wanted.id]
-        while drop := next((drop for drop in self._lying() if drop.id == wanted.id), None):
-            if drop.age > 2 * _PICKUP_DELAY and time.monotonic() > give_up:
-                return
-            self._work.body.pause(0.03)
+
+def _age_at_pickup(drop: Drop, landing: Point) -> float:
+    """The least, for a bot that stands where it lands."""
+    fall = drop.position.y - landing.y - 2
+    return max(_PICKUP_DELAY, 0.4 + math.sqrt(2 * fall / _GRAVITY) if fall > 0 else 0)
 
 
-def _is_at_hand(item: Point, feet: Point) -> bool:
-    return max(abs(item.x - feet.x), abs(item.z - feet.z)) < 1.1 and -0.5 <= item.y - feet.y < 2
+def _is_at_hand(item: Point, feet: Point, margin: float = 0) -> bool:
+    across = max(abs(item.x - feet.x), abs(item.z - feet.z))
+    return across < 1.1 + margin and -0.5 - margin <= item.y - feet.y < 2 + margin

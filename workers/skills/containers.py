@@ -14,7 +14,8 @@ from ..failure import Failure
 from ..percepts import Block
 from ..work import Work
 from . import bounds, goals, stacks
-from .stacks import Window
+from .click_plan import best_source
+from .stacks import Transfer, Window
 from .walking import approach, no_way, walk
 
 _TRIES = 4
@@ -85,20 +86,40 @@ class Ledger:
         self._shortfalls: list[Failure] = []
         work.data |= {"put": {}, "taken": {}}
 
-    def transfer(
-        self, window: Window, operation: Operation, names: Sequence[str], slots: Sequence[int]
-    ) -> int:
-        """Moves as much as can be moved between the bot and these slots."""
-        own, moved = window.view.own, 0
-        source, target = (own, slots) if operation.puts else (slots, own)
-        while step := window.move_one_stack(names, wanted(operation) - moved, source, target):
-            self.note(operation, *step)
-            moved += step[1]
-        return moved
+    def transfer_all(
+        self,
+        window: Window,
+        operations: Sequence[tuple[Operation, Sequence[str]]],
+        slots: Sequence[int],
+    ) -> None:
+        """Carries out the operations, and notes why any of them fell short."""
+        waiting = list(operations)
+        while waiting:
+            burst = [waiting.pop(0)]
+            while waiting and not any(set(waiting[0][1]) & set(names) for _, names in burst):
+                burst.append(waiting.pop(0))
+            transfers = [Transfer(names, wanted(one), one.puts) for one, names in burst]
+            counts = self.transfer(window, transfers, slots)
+            for (operation, names), moved in zip(burst, counts, strict=True):
+                self.check(window, operation, names, slots, moved)
 
-    def note(self, operation: Operation, name: str, count: int) -> None:
-        totals = self._work.data["put" if operation.puts else "taken"]
-        totals[name] = totals.get(name, 0) + count
+    def transfer(
+        self, window: Window, transfers: Sequence[Transfer], slots: Sequence[int]
+    ) -> list[int]:
+        """Moves as much as can be moved between the bot and these slots, and says how much."""
+        before = window.view
+        try:
+            window.transfer(transfers, slots)
+        finally:
+            names = window.strays.union(*(one.names for one in transfers))
+            for name, count in stacks.gains(before, window.view).items():
+                if count and name in names:
+                    self.note(name, count)
+        return [max(0, window.moved_since(before, one)) for one in transfers]
+
+    def note(self, name: str, gained: int) -> None:
+        totals = self._work.data["taken" if gained > 0 else "put"]
+        totals[name] = totals.get(name, 0) + abs(gained)
         self._work.advance(self._summary())
 
     def check(
@@ -112,6 +133,9 @@ class Ledger:
         """Notes why an operation fell short, if it did."""
         view, item = window.view, names[0]
         left = stacks.count_of(view, view.own if operation.puts else slots, names)
+        if not operation.puts and best_source(view, names, 1, slots, view.own):
+            # Someone has put them in since.
+            left = 0
         if moved >= wanted(operation) or (operation.count == "all" and moved and not left):
             return
         holder = "The bot" if operation.puts else f"The {self._block}"

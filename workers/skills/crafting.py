@@ -4,10 +4,11 @@ from minefleet.game.planner import Craft
 from minefleet.results import Code
 
 from ..failure import Failure
-from ..percepts import Block, Stack
+from ..percepts import Block, Stack, View
 from ..work import Work
 from . import stacks
-from .containers import open_window
+from .click_plan import ClickPlan, room_in
+from .containers import listed, open_window
 from .stacks import Window
 
 _RESULT = 0
@@ -25,9 +26,11 @@ def craft(work: Work, step: Craft, table: Block | None) -> None:
     items = work.registry.items
     result = Stack(step.item, step.makes, items[step.item].stack_size)
     left = step.times
+    _empty_grid(window, width)
     try:
         while left:
-            fitting = max(1, _room_for(window, result) // step.makes)
+            work.check()
+            fitting = max(1, _room_for(window.view, result) // step.makes)
             times = min(left, fitting, *(items[item].stack_size for item in grid.values()))
             _craft_batch(window, grid, result, times)
             _empty_grid(window, width)
@@ -38,32 +41,37 @@ def craft(work: Work, step: Craft, table: Block | None) -> None:
 
 
 def _craft_batch(window: Window, grid: dict[int, str], result: Stack, times: int) -> None:
+    """Fills the grid, takes the result and clears the grid, all in one round trip."""
+    before = window.view
+    plan = ClickPlan(before)
     for slot, item in grid.items():
-        if window.move([item], times, window.view.own, [slot]) < times:
+        if plan.move([item], times, before.own, [slot]) < times:
             message = f"The {item} for {result.name} ran out."
             raise Failure(Code.MISSING_ITEMS, message, "Try again.")
-    window.refresh()
-    offered = window.view.slots[_RESULT]
-    if offered is None or offered.name != result.name:
-        raise Failure(
-            Code.NO_RECIPE,
-            f"The server does not craft {result.name} from {', '.join(set(grid.values()))}.",
-            "Its recipes may differ from the game's own. Get the item another way.",
-        )
     # What a shift-click cannot stow falls on the ground.
-    if _room_for(window, offered) < times * offered.count:
+    if _room_for(plan.expected, result) < times * result.count:
         message = f"There is no room for the {result.name}."
         raise Failure(Code.INVENTORY_FULL, message, "Store or toss something first.")
-    if not window.shift(_RESULT):
-        message = f"The server did not hand over the {result.name}."
-        raise Failure(Code.NOT_CONFIRMED, message, "Try again.")
+    for slot in (_RESULT, *grid):
+        plan.shift(slot)
+    window.click(plan.clicks)
+    gained = +stacks.gains(before, window.view)
+    if result.name not in gained:
+        used = ", ".join(dict.fromkeys(grid.values()))
+        instead = f" It gave {listed(gained)} instead." if gained else ""
+        raise Failure(
+            Code.NO_RECIPE,
+            f"The server does not craft {result.name} from {used}.{instead}",
+            "Its recipes may differ from the game's own. Get the item another way.",
+        )
 
 
-def _room_for(window: Window, stack: Stack) -> int:
-    return sum(stacks.room_in(window.view, window.view.own, stack).values())
+def _room_for(view: View, stack: Stack) -> int:
+    return sum(room_in(view, view.own, stack).values())
 
 
 def _empty_grid(window: Window, width: int) -> None:
     """Of ingredients after a failure, and of the buckets that a recipe leaves."""
+    window.put_down(window.view.own)
     for slot in range(1, width * width + 1):
         window.shift(slot)

@@ -11,8 +11,8 @@ SLOTS = {"input": 0, "fuel": 1, "output": 2}
 INPUT, FUEL, OUTPUT = SLOTS.values()
 
 _BURN_LEFT, _COOKED, _COOKING_TIME = "0", "2", "3"
-_POLL_SECONDS = 0.25
-_MOST_IDLE_POLLS = 8
+_POLL_SECONDS = 0.125
+_QUIET_POLLS, _MOST_IDLE_POLLS = 12, 16
 
 
 def is_furnace(name: str) -> bool:
@@ -47,7 +47,8 @@ class Furnace:
             return False
         try:
             self._work.body.pause(_POLL_SECONDS)
-            self.window.refresh()
+            # A server that lags is silent too, so silence alone is not taken for a stop.
+            self.window.refresh() if self._idle_polls >= _QUIET_POLLS else self.window.look()
         except Disturbed:
             self.window = open_window(self._work, self.block)
         now = self.window.view

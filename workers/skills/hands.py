@@ -1,6 +1,7 @@
 """What the bot holds."""
 
 from collections.abc import Collection
+from itertools import chain
 
 from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, yields_drop
@@ -43,7 +44,10 @@ def hold(work: Work, item: str | None) -> None:
     # The most worn one first, which frees its slot soonest.
     slot = min(slots, key=lambda slot: getattr(view.slots[slot], "uses", None) or 0)
     if slot not in hotbar:
-        target = next((free for free in hotbar if view.slots[free] is None), held)
+        # A tool stays in the hotbar if it can, since fetching it back takes a round trip.
+        empty = (free for free in hotbar if view.slots[free] is None)
+        plain = (free for free in (held, *hotbar[::-1]) if _suits(view, free, None))
+        target = next(chain(empty, plain), held)
         view = work.body.click(view.id, [(slot, hotbar.index(target), _SWAP_WITH_HOTBAR)])
         if item and not _suits(view, target, item):
             raise _not_held(item)

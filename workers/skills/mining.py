@@ -1,11 +1,12 @@
 """What the three mining actions and `obtain` share: one block, from its checks to its drop."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from minefleet.game.blocks import is_natural
 from minefleet.game.drops import drops_of
 from minefleet.game.tools import best_tool, yields_drop
+from minefleet.geometry import Position
 from minefleet.results import Code
 from minefleet.state import INVENTORY_SLOTS
 
@@ -27,12 +28,13 @@ class Miner:
         self.mined = 0
         self._collects = collect
 
-    def mine(self, site: Site, *, close_in: bool = False) -> Dug:
-        """Breaks a block that is within reach."""
+    def mine(self, site: Site, *, close_in: bool = False, then: Iterable[Position] = ()) -> Dug:
+        """Breaks a block that is within reach. `then` are likely to be mined next."""
         work, cell = self.work, site.target.position
         if not refusal(site, force=self.force):
             self.require_room(site)
-        dug = breaking.dig(work, site, force=self.force, close_in=close_in and self._collects)
+        close_in &= self._collects
+        dug = breaking.dig(work, site, force=self.force, close_in=close_in, then=then)
         if dug == "broken":
             self.mined += 1
             work.shared(lambda known: known.forget_seen(work.dimension, site.target.name, cell))

@@ -1,14 +1,23 @@
 """Moves items within a window. Every count comes from the window as the server sent it back."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
 from ..body import Click
 from ..percepts import Stack, View
 from ..work import Work
+from .click_plan import LEFT, PLAIN, RIGHT, SHIFT, ClickPlan, best_source, room_in
 
-_LEFT, _RIGHT = 0, 1
-_PLAIN, _SHIFT = 0, 1
 _MOST_FRUITLESS = 4
+
+
+@dataclass(frozen=True)
+class Transfer:
+    names: Collection[str]
+    count: int
+    puts: bool
+    """Out of the bot's own slots, and not into them."""
 
 
 def contents(view: View, slots: Iterable[int]) -> dict[str, int]:
@@ -23,15 +32,12 @@ def count_of(view: View, slots: Iterable[int], names: Collection[str]) -> int:
     return sum(count for name, count in contents(view, slots).items() if name in names)
 
 
-def room_in(view: View, slots: Iterable[int], stack: Stack) -> dict[int, int]:
-    """How many more each slot takes. Those that are begun come first."""
-    begun, empty = {}, {}
-    for slot in slots:
-        if (there := view.slots[slot]) is None:
-            empty[slot] = stack.limit
-        elif there.merges_with(stack) and there.count < there.limit:
-            begun[slot] = there.limit - there.count
-    return begun | empty
+def gains(before: View, after: View) -> Counter[str]:
+    """What clicks have added to the bot's own slots, or taken from them. Pickups are left out."""
+    gained = Counter(contents(after, after.own))
+    gained.subtract(contents(before, before.own))
+    gained.subtract(Counter(after.picked_up) - Counter(before.picked_up))
+    return gained
 
 
 def has_room_for(work: Work, item: str, count: int = 1) -> bool:
@@ -43,6 +49,8 @@ def has_room_for(work: Work, item: str, count: int = 1) -> bool:
 class Window:
     def __init__(self, work: Work, view: View) -> None:
         self.view = view
+        self.strays: set[str] = set()
+        """Items that came to the bot by mistake, because someone else had changed a slot."""
         self._work = work
         self._is_current = True
 
@@ -59,74 +67,60 @@ class Window:
     def refresh(self) -> None:
         self.click([])
 
+    def look(self) -> None:
+        """Takes in what the server has sent by itself, which needs no round trip."""
+        if (view := self._work.body.view()).id == self.view.id:
+            self.view = view
+        else:
+            self.refresh()
+
     def shift(self, slot: int) -> int:
         """Sends a slot's stack to the bot's own slots, and returns how many arrived."""
         if (stack := self.view.slots[slot]) is None:
             return 0
-        before = self._owned(stack.name)
-        self.click([(slot, _LEFT, _SHIFT)])
-        return self._owned(stack.name) - before
-
-    def move_one_stack(
-        self, names: Collection[str], most: int, source: Sequence[int], target: Sequence[int]
-    ) -> tuple[str, int] | None:
-        """Between the bot's own slots and others. None when nothing more can be moved."""
-        for _ in range(_MOST_FRUITLESS):
-            self._work.check()
-            options = [
-                (stack.count < most, stack.count if stack.count >= most else -stack.count, slot)
-                for slot in source
-                if (stack := self.view.slots[slot])
-                and stack.name in names
-                and room_in(self.view, target, stack)
-            ]
-            if not options or most <= 0:
-                return None
-            slot = min(options)[-1]
-            stack = self.view.slots[slot]
-            assert stack
-            before = self._owned(stack.name)
-            self._carry(slot, stack, most, source, target)
-            sign = -1 if slot in self.view.own else 1
-            if (moved := sign * (self._owned(stack.name) - before)) > 0:
-                return stack.name, moved
-        return None
+        before = self.view
+        self.click([(slot, LEFT, SHIFT)])
+        return gains(before, self.view)[stack.name]
 
     def move(
         self, names: Collection[str], count: int, source: Sequence[int], target: Sequence[int]
     ) -> int:
-        moved = 0
-        while step := self.move_one_stack(names, count - moved, source, target):
-            moved += step[1]
-        return moved
+        """Between the bot's own slots and others. Returns how many were moved."""
+        puts, before = source[0] in self.view.own, self.view
+        transfer = Transfer(names, count, puts)
+        self.transfer([transfer], target if puts else source)
+        return self.moved_since(before, transfer)
 
-    def _owned(self, name: str) -> int:
-        return count_of(self.view, self.view.own, [name])
+    def moved_since(self, before: View, transfer: Transfer) -> int:
+        gained = gains(before, self.view)
+        return sum(gained[name] for name in set(transfer.names)) * (-1 if transfer.puts else 1)
 
-    def _carry(
-        self, slot: int, stack: Stack, most: int, source: Sequence[int], target: Sequence[int]
-    ) -> None:
-        """Someone else may change a shared slot between two clicks, so the cursor is checked."""
-        self.click([(slot, _RIGHT if 2 * most <= stack.count else _LEFT, _PLAIN)])
-        if (held := self.view.cursor) and held.merges_with(stack):
-            room = room_in(self.view, target, held)
-            wanted = min(most, held.count, sum(room.values()))
-            if (excess := held.count - wanted) > wanted or room_in(self.view, [slot], held) == {}:
-                singles = [free for free, fits in room.items() for _ in range(min(fits, wanted))]
-                self.click([(free, _RIGHT, _PLAIN) for free in singles[:wanted]])
-            else:
-                if excess:
-                    self.click([(slot, _RIGHT, _PLAIN)] * excess)
-                self._put_down(target, only=held)
-        own, shared = (source, target) if slot in self.view.own else (target, source)
-        if self.view.cursor and self.view.cursor.merges_with(stack):
-            self._put_down([slot], only=stack)
-            self._put_down(source, only=stack)
-        # What a click has swapped out of a shared slot goes back there.
-        self._put_down(shared)
-        self._put_down(own)
+    def transfer(self, transfers: Sequence[Transfer], shared: Sequence[int]) -> None:
+        """Moves as much as can be moved, in one burst. No two may name the same item.
 
-    def _put_down(self, slots: Sequence[int], only: Stack | None = None) -> None:
+        Someone else may change a shared slot while the clicks are on their way. What has then
+        come out wrong is put right click by click.
+        """
+        before, own = self.view, self.view.own
+        plan = ClickPlan(before)
+        for one in transfers:
+            source, target = (own, shared) if one.puts else (shared, own)
+            plan.move(one.names, one.count, source, target, shifts=shared == before.other)
+        if not plan.clicks:
+            return
+        self._work.check()
+        self.click(plan.clicks)
+        if self.view.slots != plan.expected.slots or self.view.cursor:
+            self._give_back(before, {name for one in transfers for name in one.names}, shared)
+        # A later transfer may have made room for an earlier one, so this is done in any case.
+        for one in transfers:
+            source, target = (own, shared) if one.puts else (shared, own)
+            lacking = one.count - self.moved_since(before, one)
+            self._move_stepwise(one.names, lacking, source, target)
+            self._move_stepwise(one.names, -lacking, target, source)
+
+    def put_down(self, slots: Sequence[int], only: Stack | None = None) -> None:
+        """Empties the cursor into these slots, as far as they take it."""
         refused: set[int] = set()
         for _ in range(2 * len(slots)):
             if not (held := self.view.cursor) or (only and not held.merges_with(only)):
@@ -134,6 +128,54 @@ class Window:
             room = room_in(self.view, [slot for slot in slots if slot not in refused], held)
             if not room:
                 return
-            self.click([(next(iter(room)), _LEFT, _PLAIN)])
+            self.click([(next(iter(room)), LEFT, PLAIN)])
             if self.view.cursor == held:
                 refused.add(next(iter(room)))
+
+    def _give_back(self, before: View, named: Collection[str], shared: Sequence[int]) -> None:
+        """What is on the cursor, and what was not asked for."""
+        own = self.view.own
+        self.put_down(shared)
+        self.put_down(own)
+        for name, count in gains(before, self.view).items():
+            if name not in named and count > 0:
+                self.strays.add(name)
+                changed = [slot for slot in own if self.view.slots[slot] != before.slots[slot]]
+                self._move_stepwise([name], count, changed, shared)
+
+    def _move_stepwise(
+        self, names: Collection[str], count: int, source: Sequence[int], target: Sequence[int]
+    ) -> None:
+        fruitless = 0
+        while fruitless < _MOST_FRUITLESS and (
+            found := best_source(self.view, names, count, source, target)
+        ):
+            self._work.check()
+            (slot, stack), before = found, self.view
+            self._carry(slot, stack, count, source, target)
+            moved = self.moved_since(before, Transfer([stack.name], count, slot in before.own))
+            count -= moved
+            fruitless = 0 if moved > 0 else fruitless + 1
+
+    def _carry(
+        self, slot: int, stack: Stack, most: int, source: Sequence[int], target: Sequence[int]
+    ) -> None:
+        """Someone else may change a shared slot between two clicks, so the cursor is checked."""
+        self.click([(slot, RIGHT if 2 * most <= stack.count else LEFT, PLAIN)])
+        if (held := self.view.cursor) and held.merges_with(stack):
+            room = room_in(self.view, target, held)
+            wanted = min(most, held.count, sum(room.values()))
+            if (excess := held.count - wanted) > wanted or room_in(self.view, [slot], held) == {}:
+                singles = [free for free, fits in room.items() for _ in range(min(fits, wanted))]
+                self.click([(free, RIGHT, PLAIN) for free in singles[:wanted]])
+            else:
+                if excess:
+                    self.click([(slot, RIGHT, PLAIN)] * excess)
+                self.put_down(target, only=held)
+        own, shared = (source, target) if slot in self.view.own else (target, source)
+        if self.view.cursor and self.view.cursor.merges_with(stack):
+            self.put_down([slot], only=stack)
+            self.put_down(source, only=stack)
+        # What a click has swapped out of a shared slot goes back there.
+        self.put_down(shared)
+        self.put_down(own)

@@ -20,4 +20,4 @@ def throw(work: Work, names: Collection[str], count: int) -> int:
             clicks += [(slot, _WHOLE_STACK, _THROW)] if is_whole else [(slot, _ONE, _THROW)] * left
             left -= min(left, stack.count)
     after = work.body.click(view.id, clicks)
-    return stacks.count_of(view, view.own, names) - stacks.count_of(after, after.own, names)
+    return -sum(count for name, count in stacks.gains(view, after).items() if name in names)
