@@ -183,6 +183,8 @@ class WorldSettings(Input):
     latency_ms: Annotated[int, Field(ge=0, le=2000), NoBoolean] = 0
     """Added to the round trip between each player and the world."""
     rules: Annotated[Literal["vanilla", "paper"], AnyCase] = "vanilla"
+    item_merge_radius: Annotated[float, Field(ge=0, le=4), NoBoolean] = 0.5
+    """How near dropped stacks must be to become one. Spigot, and Paper 1.20, use 2.5."""
     anti_xray: Annotated[int, Field(ge=0, le=2), NoBoolean] | None = None
     """Paper's engine mode: 1 hides ore, 2 fakes it, 0 is off. Left out, the rules decide."""
 

@@ -16,6 +16,7 @@ const DEFAULTS = {
   latencyMs: 0,
   rules: 'vanilla',
   antiXray: null,
+  itemMergeRadius: 0.5,
 }
 
 /** @typedef {[expected: string, test: (value: any) => boolean]} Check */
@@ -44,6 +45,7 @@ const CHECKS = {
   connectionThrottleMs: ['0 or more', (value) => Number.isFinite(value) && value >= 0],
   latencyMs: whole(0, 2000),
   rules: ['vanilla or paper', (value) => ['vanilla', 'paper'].includes(value)],
+  itemMergeRadius: ['0 to 4', (value) => Number.isFinite(value) && value >= 0 && value <= 4],
   antiXray: ['0, 1, 2 or null', (value) => [0, 1, 2, null].includes(value)],
 }
 

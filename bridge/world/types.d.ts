@@ -25,6 +25,7 @@ export interface Settings {
   rules: 'vanilla' | 'paper'
   /** Paper's engine mode, or 0 for none. With null, the rules decide. */
   antiXray: 0 | 1 | 2 | null
+  itemMergeRadius: number
 }
 
 /** One block state. There is one object for each, so `===` compares them. */

@@ -58,6 +58,7 @@ def start_world(
         "connectionThrottleMs": round(settings.connection_throttle * 1000),
         "latencyMs": settings.latency_ms,
         "rules": settings.rules,
+        "itemMergeRadius": settings.item_merge_radius,
         "antiXray": settings.anti_xray,
     }
     child.tell(json.dumps(options) + "\n")

@@ -19,6 +19,7 @@ function collect(player, item) {
 
 /** The smaller of two touching stacks joins the larger. @param {DroppedItem} a @param {DroppedItem} b */
 function merge(a, b) {
+  const radius = a.game.settings.itemMergeRadius
   const count = a.stack.count + b.stack.count
   if (
     a === b ||
@@ -31,7 +32,7 @@ function merge(a, b) {
   if (
     a.pickupDelay === NEVER ||
     b.pickupDelay === NEVER ||
-    !overlaps(grown(a.box(), 0.5, 0), b.box())
+    !overlaps(grown(a.box(), radius, Math.max(0, radius - 0.5)), b.box())
   )
     return
   const [kept, lost] = a.stack.count > b.stack.count ? [a, b] : [b, a]
