@@ -260,6 +260,8 @@ function readRecipe(registry, raw) {
   const item = nameOf(raw.result)
   if (!item || !raw.result.count) return null
   if (shape.flat().some((cell) => cell !== null && !nameOf(cell))) return null
+  // Some versions list the enlarging of a filled map as a way to make an empty one.
+  if (shape.flat().some((cell) => nameOf(cell) === 'filled_map')) return null
   const rows = shape.map((row) => row.map((cell) => (cell === null ? [] : [nameOf(cell)])))
   return { item, makes: raw.result.count, rows }
 }

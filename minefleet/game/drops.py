@@ -20,7 +20,7 @@ _ORES: dict[str, Yields] = {
     "coal_ore": {"coal": 1},
     "iron_ore": {"raw_iron": 1},
     "gold_ore": {"raw_gold": 1},
-    "copper_ore": {"raw_copper": 2.5},
+    "copper_ore": {"raw_copper": 3.5},
     "diamond_ore": {"diamond": 1},
     "emerald_ore": {"emerald": 1},
     "lapis_ore": {"lapis_lazuli": 6.5},
@@ -69,6 +69,8 @@ _BLOCKS: dict[str, Yields] = {
     "nether_wart": {"nether_wart": 3},
     "cocoa": {"cocoa_beans": 3},
     "sweet_berry_bush": {"sweet_berries": 2.5},
+    **_each("melon_stem attached_melon_stem", {"melon_seeds": 1.6}),
+    **_each("pumpkin_stem attached_pumpkin_stem", {"pumpkin_seeds": 1.6}),
     "pitcher_crop": {"pitcher_plant": 1},
 }
 
@@ -84,6 +86,7 @@ _DROPS_NOTHING = (
 _MOBS: dict[str, Yields] = {
     "cow": {"beef": 2, "leather": 1},
     "pig": {"porkchop": 2},
+    # Four in five sheep are white.
     "sheep": {"mutton": 1.5, "white_wool": 0.8},
     "chicken": {"chicken": 1, "feather": 1},
     "rabbit": {"rabbit": 1, "rabbit_hide": 0.5, "rabbit_foot": 0.1},
@@ -94,8 +97,10 @@ _MOBS: dict[str, Yields] = {
     "pufferfish": {"pufferfish": 1},
     "squid": {"ink_sac": 2},
     "glow_squid": {"glow_ink_sac": 2},
-    **_each("zombie husk drowned", {"rotten_flesh": 1}),
-    **_each("skeleton stray bogged", {"bone": 1, "arrow": 1}),
+    **_each("zombie husk", {"rotten_flesh": 1}),
+    "drowned": {"rotten_flesh": 1, "copper_ingot": 0.11},
+    "skeleton": {"bone": 1, "arrow": 1},
+    **_each("stray bogged", {"bone": 1, "arrow": 1, "tipped_arrow": 0.5}),
     **_each("spider cave_spider", {"string": 1, "spider_eye": 0.33}),
     "creeper": {"gunpowder": 1},
     "slime": {"slime_ball": 1},
@@ -105,9 +110,9 @@ _MOBS: dict[str, Yields] = {
     "blaze": {"blaze_rod": 0.5},
     "breeze": {"breeze_rod": 1.5},
     "ghast": {"ghast_tear": 0.5, "gunpowder": 1},
-    "guardian": {"prismarine_shard": 1, "prismarine_crystals": 0.4},
+    "guardian": {"prismarine_shard": 1, "prismarine_crystals": 0.4, "cod": 0.415},
     "shulker": {"shulker_shell": 0.5},
-    "wither_skeleton": {"bone": 1, "wither_skeleton_skull": 0.025},
+    "wither_skeleton": {"bone": 1, "coal": 0.33, "wither_skeleton_skull": 0.025},
 }
 
 
@@ -134,6 +139,8 @@ def block_yields(block: str, registry: Registry) -> Yields:
     known = registry.blocks.get(block)
     if known is None or not known.breakable:
         return {}
+    if block.endswith("copper_ore") and not registry.is_at_least(1, 18):
+        return {"raw_copper": 2.5}
     if ore := _ORES.get(block.removeprefix("deepslate_")):
         # Before 1.17 there was no raw metal, and the ore dropped itself.
         yields = ore if all(item in registry.items for item in ore) else {block: 1}
@@ -144,7 +151,7 @@ def block_yields(block: str, registry: Registry) -> Yields:
 
 def _yields_by_rule(block: str) -> Yields:
     # What hangs on a wall is the same item as what stands on the floor.
-    block = block.replace("wall_", "").removeprefix("attached_")
+    block = block.replace("wall_", "")
     if re.fullmatch(_DROPS_NOTHING, block):
         return {}
     if is_leaves(block):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from minefleet.game.drops import block_yields, blocks_dropping, mob_yields, mobs_dropping
 from minefleet.game.families import COLOURS
 from minefleet.game.plan_types import Means
-from minefleet.game.recipes import Ingredient, Recipe
+from minefleet.game.recipes import DYED_CONTAINERS, Ingredient, Recipe
 from minefleet.game.registry import BlockType, Registry
 from minefleet.game.smelting import smelting_inputs
 from minefleet.game.sources import is_wild, search_seconds
@@ -91,6 +91,8 @@ def _crafting(item: str, registry: Registry, spared: Collection[str]) -> Iterato
 
 def _need(item: str, cell: Ingredient, count: int, spared: Collection[str]) -> Need:
     accepted = tuple(name for name in cell if name != item and name not in spared)
+    if cell[0] in DYED_CONTAINERS:
+        return Need(cell, count, accepted, tuple(n for n in accepted if n == cell[0]))
     colour, _, kind = item.rpartition("_")
     is_redyed = colour in COLOURS and len(cell) > 1 and cell[0].endswith(f"_{kind}")
     if is_redyed and kind != "dye":

@@ -27,6 +27,12 @@ class Recipe:
         """How many cells each ingredient fills."""
         return Counter(cell for row in self.grid for cell in row if cell)
 
+    def takes_all_of(self, other: "Recipe") -> bool:
+        """Whether each ingredient of the other has a cell here that takes it."""
+        return all(
+            any(set(cell) <= set(own) for own in self.ingredients) for cell in other.ingredients
+        )
+
 
 # The data for 1.21.4 has these items and lacks their recipes. A dot is an empty cell.
 _LOST = (
@@ -38,16 +44,27 @@ _LOST = (
     ("resin_brick_wall", 6, "aaa aaa", "resin_bricks"),
     ("chiseled_resin_bricks", 1, "a a", "resin_brick_slab"),
     ("creaking_heart", 1, "a b a", "pale_oak_log resin_block"),
+    ("orange_dye", 1, "a", "open_eyeblossom"),
+    ("gray_dye", 1, "a", "closed_eyeblossom"),
+    ("suspicious_stew", 1, "ab cd", "bowl brown_mushroom red_mushroom open_eyeblossom"),
+    ("suspicious_stew", 1, "ab cd", "bowl brown_mushroom red_mushroom closed_eyeblossom"),
 )
+DYED_CONTAINERS = ("shulker_box", "bundle")
+"""They keep their contents when dyed, and no version's data has those recipes."""
 
 
 def lost_recipes(items: Container[str]) -> Iterator[Recipe]:
     for item, makes, shape, ingredients in _LOST:
         names = words(ingredients)
         if all(name in items for name in (item, *names)):
-            cells = {key: (name,) for key, name in zip("ab", names, strict=False)}
+            cells = {key: (name,) for key, name in zip("abcd", names, strict=False)}
             grid = tuple(tuple(cells.get(key, ()) for key in row) for row in words(shape))
             yield Recipe(item, makes, grid)
+    for plain in DYED_CONTAINERS:
+        for colour in COLOURS:
+            if (item := f"{colour}_{plain}") in items:
+                others = (f"{other}_{plain}" for other in COLOURS if other != colour)
+                yield Recipe(item, 1, (((plain, *others), (f"{colour}_dye",)),))
 
 
 def restore_alternatives(recipe: Recipe, items: Container[str], *, redyeing: bool) -> Recipe:
@@ -70,6 +87,8 @@ def _interchangeable(recipe: Recipe, redyeing: bool) -> list[Ingredient]:
     item = recipe.item
     if wood := wood_of(item):
         return [logs_of(wood)] if item.endswith("_planks") else []
+    if item == "creaking_heart":
+        return []
     groups = [*_any_wood(), *_groups_by_item().get(item, ())]
     colour, _, kind = item.rpartition("_")
     is_dyed = any(f"{colour}_dye" in cell for cell in recipe.ingredients)

@@ -114,7 +114,9 @@ class Registry:
             if recipe not in (known := by_item.get(recipe.item, ())):
                 by_item[recipe.item] = (*known, recipe)
         for recipe in lost_recipes(self.items):
-            by_item.setdefault(recipe.item, (recipe,))
+            known = by_item.get(recipe.item, ())
+            if not any(other.takes_all_of(recipe) for other in known):
+                by_item[recipe.item] = (*known, recipe)
         return by_item
 
     def is_at_least(self, *version: int) -> bool:

@@ -57,7 +57,7 @@ CHANGES = [
     ("tier", "1.16", "1.21.4", _DOORS_AND_LAMPS),
     ("speed", "1.17", "1.21.4", r"moss_carpet"),
     ("hardness speed recipe", "1.21.2", "1.21.4", r".*pale_.*|creaking_heart"),
-    ("recipe", "1.21.5", "99", r"gray_dye"),
+    ("recipe", "1.16", "1.21.4", r"gray_dye"),
     ("recipe", "1.21.6", "99", r"saddle"),
     ("recipe", "1.21.9", "99", r"copper_(ingot|trapdoor)"),
     ("recipe", "26.1", "99", r"name_tag"),

@@ -6,7 +6,36 @@ const { data } = require('./registry')
  * @typedef {{result: Stack, width: number, cells: Set<string>[]}} Recipe
  */
 
-/** Recipes that minecraft-data has lost. @returns {Recipe[]} */
+const COLOURS = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
+
+/** @param {string} name @param {...string[]} cells @returns {Recipe} */
+const shapeless = (name, ...cells) => ({
+  result: { name, count: 1 },
+  width: 0,
+  cells: cells.map((cell) => new Set(cell)),
+})
+
+/** minecraft-data lacks these, and the next two groups. @returns {Recipe[]} */
+function dyeingRecipes() {
+  return ['shulker_box', 'bundle'].flatMap((plain) =>
+    COLOURS.map((colour) => {
+      const others = COLOURS.filter((other) => other !== colour).map((other) => `${other}_${plain}`)
+      return shapeless(`${colour}_${plain}`, [plain, ...others], [`${colour}_dye`])
+    }),
+  )
+}
+
+/** @returns {Recipe[]} */
+function eyeblossomRecipes() {
+  const either = ['open_eyeblossom', 'closed_eyeblossom']
+  return [
+    shapeless('orange_dye', ['open_eyeblossom']),
+    shapeless('gray_dye', ['closed_eyeblossom']),
+    shapeless('suspicious_stew', ['bowl'], ['brown_mushroom'], ['red_mushroom'], either),
+  ]
+}
+
+/** @returns {Recipe[]} */
 function resinRecipes() {
   /** @type {(name: string, count: number, width: number, cells: string[]) => Recipe} */
   const shaped = (name, count, width, cells) => ({
@@ -35,15 +64,14 @@ function resinRecipes() {
 function alternatives(product, ingredient) {
   const dyed = product.match(/_(wool|bed|carpet)$/)?.[0]
   if (dyed && ingredient.endsWith(dyed)) {
-    const colours = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
-    return colours.map((colour) => colour + dyed).filter((name) => name !== product)
+    return COLOURS.map((colour) => colour + dyed).filter((name) => name !== product)
   }
+  if (product === 'fire_charge' && ingredient === 'coal') return ['coal', 'charcoal']
   if (!product.endsWith('_planks')) return [ingredient]
   const tree = product.replace('_planks', '')
-  return ['log', 'wood', 'stem', 'hyphae', 'block'].flatMap((part) => [
-    `${tree}_${part}`,
-    `stripped_${tree}_${part}`,
-  ])
+  return (tree === 'bamboo' ? ['block'] : ['log', 'wood', 'stem', 'hyphae'])
+    .flatMap((part) => [`${tree}_${part}`, `stripped_${tree}_${part}`])
+    .filter((name) => name in data.itemsByName)
 }
 
 /**
@@ -56,6 +84,8 @@ function foldRecipes() {
   const folded = new Map()
   for (const recipe of /** @type {any[]} */ (Object.values(data.recipes).flat())) {
     const result = { name: data.items[recipe.result.id].name, count: recipe.result.count }
+    // The enlarging of a map is listed as making no air.
+    if (result.count === 0) continue
     const width = recipe.inShape?.[0].length ?? 0
     /** @type {(number | null)[]} */
     const ids = recipe.inShape?.flat() ?? recipe.ingredients
@@ -99,14 +129,18 @@ function trimmed(grid) {
 /** @type {Recipe[] | undefined} */
 let recipes
 
+function allRecipes() {
+  recipes ??= [...foldRecipes(), ...dyeingRecipes(), ...eyeblossomRecipes(), ...resinRecipes()]
+  return recipes
+}
+
 /** What a 2x2 or 3x3 grid makes. @param {Items} grid @returns {Stack | null} */
 function craftedFrom(grid) {
   const rows = trimmed(grid)
   if (rows.length === 0) return null
-  recipes ??= [...foldRecipes(), ...resinRecipes()]
   const layouts = [rows.flat(), rows.flatMap((row) => row.toReversed())]
   const loose = rows.flat().filter(Boolean)
-  const match = recipes.find(({ width, cells }) => {
+  const match = allRecipes().find(({ width, cells }) => {
     if (width === 0) return fitsInAnyOrder(loose, cells)
     if (width !== rows[0].length || cells.length !== layouts[0].length) return false
     return layouts.some((names) => names.every((name, cell) => cells[cell].has(name)))
@@ -121,4 +155,4 @@ function leftoverOf({ name }) {
   return name === 'honey_bottle' ? { name: 'glass_bottle', count: 1 } : null
 }
 
-module.exports = { craftedFrom, leftoverOf }
+module.exports = { allRecipes, craftedFrom, leftoverOf }

@@ -1,21 +1,21 @@
 /** @import { Game } from '../types' */
-const { between } = require('../data/chance')
+const { lootOf } = require('../data/mob-drops')
 const { FURNACES } = require('../data/smelting')
 const { dropAt } = require('../entities/dropped-item')
 const { Mob } = require('../entities/mob')
+const { Player } = require('../entities/player')
 
 const DIED = 3
 
 /** @param {Game} game */
 function install(game) {
-  game.on('death', (victim) => {
+  game.on('death', (victim, { attacker }) => {
     if (!(victim instanceof Mob)) return
     victim.signal(DIED)
     if (!game.gamerules.doMobLoot) return
-    for (const [raw, [least, most]] of Object.entries(victim.species.drops)) {
+    for (const { name: raw, count } of lootOf(victim.type, attacker instanceof Player)) {
       const name = (victim.fireTicks > 0 && FURNACES.smoker.products[raw]) || raw
-      const count = between(least, most)
-      if (count > 0) dropAt(game, victim.position, { name, count })
+      dropAt(game, victim.position, { name, count })
     }
   })
 }
