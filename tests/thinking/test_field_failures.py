@@ -47,6 +47,14 @@ def test_what_does_not_exist_is_not_run_and_the_nearest_is_named(stage, model, t
     assert [result["action"] for result in results(stage)] == ["wait"]
 
 
+def test_a_block_with_states_counts_as_a_known_name(stage, model, think):
+    stage.give("furnace")
+    position = stage.at(2, 64, 0).model_dump()
+    model.script(reply("", act("place_block", block="furnace[facing=east]", position=position)))
+    think()
+    assert stage.holds(2, 64, 0, "furnace[facing=east]")
+
+
 def test_the_same_failing_action_is_noticed_and_the_loop_is_broken(stage, model, think):
     model.script(*[reply("Again.", act("craft", item="cake"))] * 50)
     goal = think()

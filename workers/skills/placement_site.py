@@ -12,6 +12,8 @@ from ..work import Work
 from . import bounds
 
 _ELSEWHERE = "Mine it first, or choose another place."
+_BUILD_LIMITS = (256, 320)
+"""In the Nether, the End and old versions, and in the overworld."""
 
 
 def _turned(side: Direction, quarters: int) -> Direction:
@@ -51,7 +53,7 @@ class PlacementSite:
         if is_half_of(self.present, wanted):
             return [wanted]
         if not is_free(self.present):
-            raise _unfit(f"There is already {self.present}.", _ELSEWHERE)
+            raise taken(self.present)
         if not any(self.beside(side).solid for side in Direction):
             message = (
                 f"No solid block touches {self._cell}, so there is nothing to place it against."
@@ -161,10 +163,16 @@ class PlacementSite:
         return found
 
 
+def taken(block: Block) -> Failure:
+    return _unfit(f"There is already {block}.", _ELSEWHERE)
+
+
 def refusal(work: Work, wanted: BlockState, cell: Position) -> Failure:
     """Why the server may have placed nothing."""
     mode = work.body.state().game_mode
-    ground = work.body.block(cell.offset(dy=-1))
+    there, ground = work.body.blocks([cell, cell.offset(dy=-1)])
+    if not is_free(there) and not is_half_of(there, wanted):
+        return taken(there)
     reach = 1.0 if "half" in work.registry.properties_of(wanted.name) else 0.0
     others = [
         entity
@@ -175,6 +183,8 @@ def refusal(work: Work, wanted: BlockState, cell: Position) -> Failure:
     ]
     if mode in ("adventure", "spectator"):
         advice = f"The bot is in {mode} mode. Put it in survival."
+    elif cell.y in _BUILD_LIMITS:
+        advice = "That is probably above the highest block that the world can hold."
     elif others:
         nearest = min(others, key=lambda entity: entity.position.distance_to(cell.foot))
         advice = f"{nearest.name} is in the way. Try again when the place is free."

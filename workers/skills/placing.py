@@ -16,7 +16,7 @@ from ..percepts import Block
 from ..work import Work
 from . import bounds, breaking, goals, hands
 from .mining import Miner
-from .placement_site import PlacementSite, is_free, is_half_of, refusal
+from .placement_site import PlacementSite, is_free, is_half_of, refusal, taken
 from .walking import no_way, walk
 
 FILLERS = (
@@ -68,11 +68,11 @@ def _set(work: Work, item: str, cell: Position, wanted: BlockState) -> Block:
             {"name": choice.name, "properties": dict(choice.properties)}
             for choice in PlacementSite(work, cell).choices(wanted)
         ]
+        carried = work.body.state().inventory.get(item, 0)
         hands.hold(work, item)
         match work.body.place(cell, choices):
             case "placed":
-                work.body.state(confirmed=True)
-                return work.body.block(cell)
+                return _confirmed(work, item, cell, wanted, carried)
             case "refused":
                 raise refusal(work, wanted, cell)
             case "unsupported":
@@ -85,6 +85,16 @@ def _set(work: Work, item: str, cell: Position, wanted: BlockState) -> Block:
         "The bot must see the face that it clicks, from within 4.5 blocks. "
         "Give it something to stand on nearby, or clear a way.",
     )
+
+
+def _confirmed(work: Work, item: str, cell: Position, wanted: BlockState, carried: int) -> Block:
+    """Some blocks change their name when placed. Only another player's block costs no item."""
+    state = work.body.state(confirmed=True)
+    block = work.body.block(cell)
+    is_spent = state.inventory.get(item, 0) < carried or state.game_mode == "creative"
+    if block.name != wanted.name and not is_spent and not is_free(block):
+        raise taken(block)
+    return block
 
 
 def _adjust(work: Work, block: Block, wanted: BlockState) -> Block:

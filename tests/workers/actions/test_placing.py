@@ -213,6 +213,14 @@ def test_names_the_true_cause_and_places_nothing(stage):
         stage.set(*cell, "grass_block" if cell == FLOOR else "air")
 
 
+def test_names_a_mob_that_is_in_the_way(stage):
+    stage.summon("cow", *CELL, "{NoAI:1b}")
+    stage.give("stone")
+    result = place(stage, "stone")
+    assert result.code == "PLACE_ERROR" and "cow is in the way" in told(result)
+    assert stage.holds(*CELL, "air")
+
+
 def test_a_state_that_the_neighbours_change_is_not_a_success(stage):
     stage.set(*EAST, "oak_stairs[facing=north]")
     stage.give("oak_stairs")
