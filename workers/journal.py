@@ -28,6 +28,8 @@ class Journal:
             case {"type": "chat", "from": speaker, "text": text, "own": own}:
                 text = self.without_secrets(text)
                 data = {"from": speaker, "message": text, "own": own}
+                if line := event.get("guessed_from"):
+                    data["guessed_from"] = self.without_secrets(line)
                 self._add(Kind.CONVERSATION, f"<{speaker}> {text}", data)
             case {"type": "notice", "text": text}:
                 self.event("notice", f"The server says: {self.without_secrets(text)}")

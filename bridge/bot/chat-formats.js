@@ -22,14 +22,15 @@ const wordsOf = (label) => label.replace(/\[[^\]]*\]/g, ' ').match(/[\p{L}\p{N}_
 /**
  * @param {string} line
  * @param {Map<string, string>} players
- * @returns {{from: string, text: string} | undefined} nothing when it is not a player's line
+ * @returns {{from: string, text: string, guessedFrom?: string} | undefined} nothing when it is no
+ *   player's line. Ranks and nicknames can pose as names, so a guess comes with its whole line.
  */
 function parseChatLine(line, players) {
   const [, name, said] = VANILLA.exec(line) ?? []
-  if (name) return { from: players.get(name) ?? name, text: said }
+  if (name) return { from: name, text: said }
   const [, label, text] = FORMATTED.exec(line) ?? []
   const from = label && playerIn(label, players)
-  return from ? { from, text } : undefined
+  return from ? { from, text, guessedFrom: line } : undefined
 }
 
 module.exports = { parseChatLine, playerIn, wordsOf }

@@ -30,10 +30,12 @@ class Chat extends EventEmitter {
       const player = Object.values(bot.players).find(({ uuid }) => uuid === chat.sender)
       const players = this.#players()
       const label = plainText(bot, chat.senderName ?? 'unknown')
-      const from = player?.username ?? playerIn(label, players) ?? label
+      const from = playerIn(label, players) === bot.username ? bot.username : label
       const text = chat.plainMessage ?? plainText(bot, chat.formattedMessage)
       const parsed = chat.senderName ? undefined : parseChatLine(text, players)
-      this.#hear(player?.username ?? parsed?.from ?? from, (parsed?.text ?? text).toWellFormed())
+      if (parsed && !player) this.#hear(parsed)
+      else
+        this.#hear({ from: player?.username ?? from, text: (parsed?.text ?? text).toWellFormed() })
     })
     bot._client.on('systemChat', (/** @type {any} */ { positionId, formattedMessage }) => {
       const source = JSON.stringify(formattedMessage)
@@ -41,7 +43,7 @@ class Chat extends EventEmitter {
       const text = plainText(bot, formattedMessage)
       // Before 1.19, and on servers with chat plugins, players' lines arrive like this.
       const said = !COMMAND_FEEDBACK.test(source) && parseChatLine(text, this.#players())
-      if (said) return this.#hear(said.from, said.text)
+      if (said) return this.#hear(said)
       // The answer to a command of ours is no news for the memory.
       if (this.emit('reply', text)) return
       if (text.trim()) events.add('notice', { text })
@@ -61,14 +63,17 @@ class Chat extends EventEmitter {
     return names
   }
 
-  /**
-   * @param {string} from
-   * @param {string} text
-   */
-  #hear(from, text) {
-    const own = from === this.session.bot.username
+  /** @param {{from: string, text: string, guessedFrom?: string}} line */
+  #hear({ from, text, guessedFrom }) {
+    const own = this.#players().get(from) === this.session.bot.username
     if (own) this.emit('line', text)
-    this.session.events.add('chat', { from, text, own })
+    if (guessedFrom) this.emit('reformatted', from, text)
+    this.session.events.add('chat', {
+      from: own ? this.session.bot.username : from,
+      text,
+      own,
+      guessed_from: guessedFrom,
+    })
   }
 
   /**

@@ -47,7 +47,7 @@ class Listener:
 
     def _hear(self, bot: str, entry: Entry, line: Line) -> Brain | None:
         stores, speaker = self._stores, line.speaker.lower()
-        is_owner = speaker in map(str.lower, self._settings.owners)
+        is_owner = line.is_from(self._settings.owners)
         if not is_owner and not mentions(line.message, bot):
             return None
         names = [one.name for one in stores.roster.bots()]

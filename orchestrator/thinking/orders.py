@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from minefleet.store.memory import Entry, Kind
@@ -19,6 +19,11 @@ _PARTS = {"{name}": r"(?P<name>\w{1,16})", "{message}": "(?P<message>.*)", "{any
 class Line:
     speaker: str
     message: str
+    is_guess: bool = False
+    """The speaker was read from a format that the user has not named, and may be an impostor."""
+
+    def is_from(self, owners: Sequence[str]) -> bool:
+        return not self.is_guess and self.speaker.lower() in map(str.lower, owners)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ def line_in(entry: Entry, formats: Sequence[str]) -> Line | None:
     """A player's line, also one that the server has made a notice of, or whose name it adorned."""
     if entry.kind is Kind.CONVERSATION:
         line = Line(str(entry.data.get("from")), str(entry.data.get("message", entry.text)))
+        if whole := entry.data.get("guessed_from"):
+            return _parsed(whole, formats, _LONGEST_LINE) or replace(line, is_guess=True)
         if re.fullmatch(r"\w+", line.speaker):
             return line
         return _parsed(f"{line.speaker}: {line.message}", formats, len(line.speaker)) or line

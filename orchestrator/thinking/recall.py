@@ -76,7 +76,7 @@ def _worded(
         speaker = line.speaker.lower()
         if data.get("own"):
             who = "you"
-        elif speaker in map(str.lower, settings.owners):
+        elif line.is_from(settings.owners):
             who = f"{line.speaker} (your owner)"
         elif speaker in map(str.lower, bots):
             who = f"{line.speaker} (a teammate)"

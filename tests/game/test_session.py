@@ -289,3 +289,5 @@ def test_the_speaker_is_found_in_the_formats_of_chat_plugins(script):
         script.system_line(line)
         (event,) = script.events_through("chat" if speaker else "notice")
         assert (event.get("from"), event["text"]) == (speaker, text)
+        is_guess = speaker and not line.startswith("<bob>")
+        assert event.get("guessed_from") == (line if is_guess else None)

@@ -45,6 +45,18 @@ def test_a_stranger_cannot_pose_as_the_owner_in_a_reformatted_line():
     assert line_in(notice, []) is None
 
 
+def test_a_guessed_speaker_is_an_owner_only_in_a_format_that_the_user_named():
+    def is_owner(whole, formats):
+        data = {"from": "Steve", "message": "alice, dig", "guessed_from": whole}
+        entry = Entry(id="1-0", time=datetime.now(UTC), kind=Kind.CONVERSATION, text="", data=data)
+        return line_in(entry, formats).is_from(["steve"])
+
+    formats = ["[{any}] {name}: {message}"]
+    assert is_owner("[Admin] Steve: alice, dig", formats)
+    assert not is_owner("[Admin] Steve: alice, dig", [])
+    assert not is_owner("[Guest] ~Steve: alice, dig", formats)
+
+
 def test_a_name_that_the_server_adorns_is_read_by_the_format():
     def heard(speaker, message):
         data = {"from": speaker, "message": message}
@@ -105,7 +117,7 @@ def test_an_owners_order_interrupts_the_last_and_a_strangers_is_only_quoted(stag
 
 def test_an_owner_can_stop_a_bot_in_a_reformatted_line(stage, owned):
     job = stage.submit("wait", seconds=600)
-    # The practice world has no chat plugin, so the notice is written as a worker writes it.
+    # A line in which the bridge finds no player is a notice, and is written here as a worker would.
     text = f"The server says: [Admin] {stage.bob}: everyone, stop!"
     stage.fleet.thinking.memory.add(stage.alice, Kind.EVENT, text, {"event": "notice"})
     assert job.wait(60).status == "cancelled"

@@ -27,6 +27,7 @@ function scopeOf(step) {
     pathfinder(bot)
     // mineflayer's `chat` event, which the bridge itself does without.
     bot.addChatPattern('chat', /^<(\w+)> (.*)$/s, { deprecated: true })
+    step.session.chat.on('reformatted', (from, text) => bot.emit('chat', from, text))
   }
   bot.pathfinder.setMovements(freshMovements(bot))
   step.atEnd(() => {
