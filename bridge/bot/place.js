@@ -88,6 +88,8 @@ async function clickFromHere(session, cell, clicks, pose, signal) {
     const use = () => useBlock(bot, click.support, click)
     if (!pose.jumping) use()
     else if (!(await atTopOfJump(bot, use, signal))) return 'out_of_reach'
+    // The inventory then arrives with the block, and not a round trip later.
+    windows.confirmSoon()
     return await placing(session, cell, signal)
   } finally {
     if (ducks) sneak(bot, false)
