@@ -22,7 +22,7 @@ _FAR = 1_000_000
 WORLD = {
     "view_distance": 3,
     "spawn_protection": 8,
-    "rules": os.environ.get("MINEFLEET_TEST_RULES", "vanilla"),
+    "rules": os.environ.get("MINEFLEET_TEST_RULES", "paper"),
     "latency_ms": int(os.environ.get("MINEFLEET_TEST_LATENCY_MS", "0")),
 }
 _CALM = ("gamerule doDaylightCycle false", "gamerule doMobSpawning false", "time set midnight")
