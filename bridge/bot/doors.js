@@ -1,6 +1,6 @@
-// Opens the doors and gates on a walk, and leaves them as they were found.
+// Opens the doors, gates and trapdoors on a walk, and leaves them as they were found.
 const { useBlock } = require('./hand')
-const { centreOf, crosses } = require('./sight')
+const { centreOf } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
@@ -10,7 +10,7 @@ const { centreOf, crosses } = require('./sight')
 const ANSWER_MS = 1500
 
 class Doors {
-  /** @type {Map<string, {cell: Triple, was: unknown, at: number}>} */
+  /** @type {Map<string, {cell: Triple, found: unknown, was: unknown, at: number}>} */
   #used = new Map()
 
   /** @param {import('./session').Session} session */
@@ -24,26 +24,22 @@ class Doors {
   }
 
   /**
-   * Whether a door still bars the way to the next cell.
+   * Clicks each once, and again only if the server does not answer.
    * @param {Terrain} terrain
-   * @param {Triple} next
+   * @param {import('./surroundings').Change[]} changes
    */
-  openAhead(terrain, next) {
-    const { x, y, z } = this.bot.entity.position.floored()
-    /** @type {Triple[]} */
-    const cells = [next, [x, y, z]]
-    for (const cell of cells) {
-      const kind = terrain.at(...cell)
-      const [from, to] = [centreOf([x, cell[1], z]), centreOf([next[0], cell[1], next[2]])]
-      if (!kind.door || !crosses(kind.shapes, cell, from, to)) continue
+  set(terrain, changes) {
+    for (const [x, y, z] of changes) {
+      const kind = terrain.at(x, y, z)
+      if (kind.properties.half === 'upper') continue
+      /** @type {Triple} */
+      const cell = [x, y, z]
       const used = this.#used.get(String(cell))
-      if (!used || used.was !== kind || performance.now() - used.at > ANSWER_MS) {
-        this.#used.set(String(cell), { cell, was: kind, at: performance.now() })
-        this.#use(cell)
-      }
-      return true
+      if (used?.was === kind && performance.now() - used.at < ANSWER_MS) continue
+      const found = used?.found ?? kind.properties.open
+      this.#used.set(String(cell), { cell, found, was: kind, at: performance.now() })
+      this.#use(cell)
     }
-    return false
   }
 
   /**
@@ -51,13 +47,16 @@ class Doors {
    * @param {Triple[]} upcoming the cell just reached and the one after it
    */
   closeBehind(terrain, upcoming) {
-    const { x, z } = this.bot.entity.position
-    for (const [key, { cell, was }] of this.#used) {
-      const isThrough = Math.max(Math.abs(cell[0] + 0.5 - x), Math.abs(cell[2] + 0.5 - z)) > 0.82
-      if (!isThrough || upcoming.some((next) => String(next) === key)) continue
+    const { x, y, z } = this.bot.entity.position
+    for (const [key, { cell, found }] of this.#used) {
+      const across = Math.max(Math.abs(cell[0] + 0.5 - x), Math.abs(cell[2] + 0.5 - z))
+      const isThrough = across > 0.82 || y + 2.1 < cell[1]
+      const isNeeded = (/** @type {Triple} */ next) =>
+        next[0] === cell[0] && next[2] === cell[2] && next[1] + 2 > cell[1]
+      if (!isThrough || upcoming.some(isNeeded)) continue
       this.#used.delete(key)
       const kind = terrain.at(...cell)
-      if (kind.door && kind !== was) this.#use(cell)
+      if (kind.door && kind.properties.open !== found) this.#use(cell)
     }
   }
 

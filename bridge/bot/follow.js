@@ -1,92 +1,174 @@
 // Walks a planned route, tick by tick, and says so when it does not get on.
+// Each step is worked out again from the world as it is now, by the rules that planned it.
 const { Doors } = require('./doors')
-const { Moves } = require('./moves')
+const { AIR, Moves } = require('./moves')
+const { nodeAt } = require('./nodes')
+const { sneak } = require('./place')
 const { REACH, aimAt, centreOf, distance, eyeOf } = require('./sight')
+const { startOf } = require('./start')
+const { ARRIVED, aimWithin, push, slideOf, steer } = require('./steering')
 const { eachTick } = require('./waiting')
 
 /**
  * @typedef {import('./session').Session} Session
  * @typedef {import('./session').Bot} Bot
  * @typedef {import('./session').Triple} Triple
+ * @typedef {import('./nodes').Node} Node
  * @typedef {{drop?: number, block?: Triple}} Purpose what the walk is to pick up, or to reach
- * @typedef {{outcome: 'arrived' | 'stalled' | 'changed' | 'paused', reached: number}} Walked
+ * @typedef {'arrived' | 'stalled' | 'changed' | 'paused'} Outcome
+ * @typedef {{cells: Triple[], ticks?: number | null, hurry?: boolean, until?: Purpose}} Request
+ *   `ticks` is the longest to walk for; `hurry` runs even when hungry
  */
 
 const STALL_TICKS = 50
-const PASSING = 0.45
-const ARRIVED = 0.12
-const STRAYED = 3
-/** How far a body slides on, in ticks of its present speed: on the ground, and in air or water. */
-const SLIDE = { ground: 2.2, loose: 4 }
+/** How near to the middle of a cell the walk passes: in the open, and before a step that needs aim. */
+const PASSING = { plain: 0.45, careful: 0.17 }
+const STRAYED = 4
 /** Running makes hungry, so it stops well before the game would stop it. */
 const FOOD_TO_RUN = 12
+const FULL_OXYGEN = 20
+
+class Walk {
+  reached = 0
+  #stalledFor = 0
+  #walkedFor = 0
+  /** The last place that was reached. @type {Node} */
+  #from
+
+  /** @param {Session} session @param {Request} request */
+  constructor(session, request) {
+    this.session = session
+    this.request = request
+    this.doors = new Doors(session)
+    this.moves = new Moves(session.land.terrain(), {})
+    this.moves.isDrowning = true
+    this.#from = startOf(session.bot, this.moves)
+  }
+
+  /** @returns {Outcome | undefined} */
+  tick() {
+    const { bot } = this.session
+    const { cells, ticks, hurry, until } = this.request
+    const { terrain } = this.moves
+    const { position, onGround, isInWater } = bot.entity
+    const step = this.#stepTo(this.#from, cells[this.reached])
+    if (!step) return 'changed'
+    const isLast = this.reached === cells.length - 1
+    const next = isLast ? undefined : this.#stepTo(step, cells[this.reached + 1])
+    const [x, z] = aimWithin(terrain, step)
+    const across = Math.hypot(x - position.x, z - position.z)
+    const isCareful = !next || !step.plain || !next.plain || next.changes.length > 0 || next.leaps
+    if (!step.changes.length && this.#hasReached(step, next, across, isCareful)) {
+      this.doors.closeBehind(terrain, cells.slice(this.reached, this.reached + 2))
+      this.#stalledFor = 0
+      this.#from = nodeAt(step.x, step.y, step.z, step.height)
+      return ++this.reached === cells.length ? 'arrived' : this.tick()
+    }
+    const isRestLevel = () => cells.slice(this.reached).every((cell) => cell[1] === position.y)
+    if (until && !this.doors.areOpen && onGround && isRestLevel() && isServed(bot, terrain, until)) {
+      return 'arrived'
+    }
+    const hasFallen = onGround && !isInWater && position.y < Math.min(step.height, this.#from.height) - 1.3
+    if (across > STRAYED || hasFallen) return 'changed'
+    if (++this.#stalledFor > STALL_TICKS * (isInWater || step.inHarm ? 3 : 1)) return 'stalled'
+    if (ticks && ++this.#walkedFor > ticks && (onGround || isInWater)) return 'paused'
+    this.#holdBreath()
+    if (step.changes.length) {
+      this.doors.set(terrain, step.changes)
+      steer(bot, terrain, this.#from, { brakes: true, mayRun: false })
+      return undefined
+    }
+    const isSlippery = slideOf(bot, terrain) > 5
+    const brakes = isCareful || isSlippery || step.leaps || step.height < position.y - 0.5 || !isOnSameLine(position, step, next)
+    const isLevel = Math.abs(step.height - position.y) < 0.3 && onGround
+    const isOpenAhead = !brakes && Math.abs(Number(next?.height) - step.height) < 0.3
+    const mayRun = bot.food > (hurry ? 6 : FOOD_TO_RUN) && isLevel && isOpenAhead
+    steer(bot, terrain, step, { brakes, mayRun })
+    return undefined
+  }
+
+  /**
+   * @param {Node} from @param {Triple} cell
+   * @returns {Node | undefined}
+   */
+  #stepTo(from, [x, y, z]) {
+    const steps = this.moves.getNeighbors(from).filter((to) => to.x === x && to.y === y && to.z === z)
+    if (steps.length) return steps.sort((a, b) => a.cost - b.cost)[0]
+    // The first cell may be the one that the bot is in, or one that it has drifted from.
+    const height = this.moves.restingHeight(x, y, z)
+    const isHere = from.x === x && from.y === y && from.z === z
+    if (from !== this.#from || this.reached || height === undefined) return undefined
+    if (!isHere && !this.moves.canBeAt([x, y, z])) return undefined
+    return { ...nodeAt(x, y, z, height), parent: from, plain: false }
+  }
+
+  /** @param {Node} step @param {Node | undefined} next @param {number} across @param {boolean} isCareful */
+  #hasReached(step, next, across, isCareful) {
+    const { bot, vitals } = this.session
+    const { terrain } = this.moves
+    const { position, velocity, onGround } = bot.entity
+    const above = position.y - step.height
+    const feet = terrain.at(step.x, step.y, step.z)
+    if (feet.water) {
+      const isDiving = next && this.#isUnderWater(next) && !this.#isUnderWater(step)
+      if (isDiving && vitals.oxygen < FULL_OXYGEN) return false
+      return above > -0.3 && above < 0.8 && across < (next && isCareful ? PASSING.careful : 0.35)
+    }
+    const isHanging = !feet.floor && terrain.at(step.x, step.y - 1, step.z).floor <= 0.2
+    if (isHanging && (feet.climbable || feet.door)) {
+      return above > (next ? -0.3 : 0) && above < 0.6 && across < 0.25
+    }
+    if (!isCareful) return above > -0.4 && above < 0.6 && across < PASSING.plain && (onGround || !step.jumps || next?.top === step.height)
+    const slide = Math.hypot(velocity.x, velocity.z) * slideOf(bot, terrain)
+    const isSettled = next ? across < PASSING.careful && slide < 0.3 : across + slide < ARRIVED + 0.03
+    return onGround && Math.abs(above) < 0.6 && isSettled
+  }
+
+  /** @param {{x: number, y: number, z: number}} place */
+  #isUnderWater({ x, y, z }) {
+    return this.moves.terrain.at(x, y + 1, z).water
+  }
+
+  /** The reflex would turn the bot back halfway through a dive that it can finish. */
+  #holdBreath() {
+    const { bot, vitals, danger } = this.session
+    if (!bot.entity.isInWater) return
+    const rest = this.request.cells.slice(this.reached)
+    const steps = rest.findIndex(([x, y, z]) => !this.#isUnderWater({ x, y, z }))
+    const air = (vitals.oxygen / FULL_OXYGEN) * AIR.full
+    if (steps >= 0 && steps * AIR.perBlock < air) danger.ignore('air', 200)
+  }
+}
 
 /**
  * @param {Session} session
- * @param {{cells: Triple[], ticks?: number | null, hurry?: boolean, until?: Purpose}} request
- *   `ticks` is the longest to walk for; `hurry` runs even when hungry
+ * @param {Request} request
  * @param {AbortSignal} signal
- * @returns {Promise<Walked>}
+ * @returns {Promise<{outcome: Outcome, reached: number}>}
  */
-async function follow(session, { cells, ticks, hurry, until }, signal) {
-  const { bot, land } = session
-  const doors = new Doors(session)
-  let [reached, stalledFor, walkedFor] = [0, 0, 0]
-  /** @returns {Walked['outcome'] | undefined} */
-  function steer() {
-    const moves = new Moves(land.terrain(), {})
-    const { position } = bot.entity
-    const cell = cells[reached]
-    if (!moves.canBeAt(cell)) return 'changed'
-    const height = moves.restingHeight(...cell) ?? cell[1]
-    const [x, z] = aimWithin(moves, cell)
-    const across = Math.hypot(x - position.x, z - position.z)
-    const isLast = reached === cells.length - 1
-    const isAfloat = moves.terrain.at(...cell).water
-    const isLevel = Math.abs(position.y - height - (isAfloat ? 0.4 : 0.1)) < (isAfloat ? 0.8 : 0.5)
-    if (isLevel && (isLast ? hasStopped(bot, across, isAfloat) : across < PASSING)) {
-      doors.closeBehind(moves.terrain, cells.slice(reached, reached + 2))
-      stalledFor = 0
-      return ++reached === cells.length ? 'arrived' : steer()
-    }
-    const isRestLevel = () => cells.slice(reached).every((next) => next[1] === position.y)
-    if (
-      until &&
-      !doors.areOpen &&
-      bot.entity.onGround &&
-      isRestLevel() &&
-      isServed(bot, moves, until)
-    ) {
-      return 'arrived'
-    }
-    if (across > STRAYED) return 'changed'
-    if (++stalledFor > STALL_TICKS * (bot.entity.isInWater ? 3 : 1)) return 'stalled'
-    if (ticks && ++walkedFor > ticks && (bot.entity.onGround || isAfloat)) return 'paused'
-    if (doors.openAhead(moves.terrain, cell)) return void bot.clearControlStates()
-
-    const ahead = cells.slice(reached, reached + 3)
-    const isStraight = ahead.length === 3 && ahead.every((next) => next[1] === cell[1])
-    const mayRun = bot.food > (hurry ? 6 : FOOD_TO_RUN) && !bot.entity.isInWater
-    const mustBrake = isLast || height < position.y - 0.5 || !isOnSameLine(position, cell, ahead[1])
-    push(bot, [x, z], mustBrake)
-    bot.setControlState('sprint', mayRun && isStraight && isLevel)
-    const isStepUp = height - position.y > 0.6 && across < 1.3
-    const isClimbing = moves.terrain.at(...cell).climbable && height > position.y
-    const isSinking = bot.entity.isInWater && position.y < height + (isAfloat ? 0.6 : 0)
-    bot.setControlState('jump', isStepUp || isClimbing || isSinking)
-    return undefined
+async function follow(session, request, signal) {
+  if (!request.cells.length) return { outcome: 'arrived', reached: 0 }
+  const walk = new Walk(session, request)
+  try {
+    const outcome = await eachTick(session.bot, signal, () => {
+      const ended = walk.tick()
+      if (ended && session.bot.getControlState('sneak')) sneak(session.bot, false)
+      return ended
+    })
+    return { outcome: outcome ?? 'stalled', reached: walk.reached }
+  } catch (error) {
+    if (session.joined) sneak(session.bot, false)
+    throw error
   }
-  const outcome = cells.length ? await eachTick(bot, signal, steer) : 'arrived'
-  return { outcome: outcome ?? 'stalled', reached }
 }
 
 /**
  * Ending the walk then saves braking to the middle of its last cell.
  * @param {Bot} bot
- * @param {Moves} moves
+ * @param {import('./terrain').Terrain} terrain
  * @param {Purpose} purpose
  */
-function isServed(bot, { terrain }, { drop, block }) {
+function isServed(bot, terrain, { drop, block }) {
   if (!block) return !bot.entities[Number(drop)]
   const eye = eyeOf(bot)
   // A block that is near or low would be passed, or stood on, as the body slides on.
@@ -95,54 +177,14 @@ function isServed(bot, { terrain }, { drop, block }) {
 }
 
 /**
- * @param {Bot} bot
- * @param {number} across
- * @param {boolean} isAfloat
+ * Whether the walk goes on through `step` without a sharp turn.
+ * @param {import('vec3').Vec3} position @param {Node} step @param {Node | undefined} next
  */
-function hasStopped({ entity }, across, isAfloat) {
-  if (isAfloat) return across < PASSING
-  const speed = Math.hypot(entity.velocity.x, entity.velocity.z)
-  return across + speed * SLIDE.ground < ARRIVED + 0.03 && entity.velocity.y <= 0
-}
-
-/**
- * Whether the walk goes on through `cell` without a sharp turn.
- * @param {import('vec3').Vec3} position
- * @param {Triple} cell
- * @param {Triple | undefined} next
- */
-function isOnSameLine(position, cell, next) {
+function isOnSameLine(position, step, next) {
   if (!next) return false
-  const [toX, toZ] = [cell[0] + 0.5 - position.x, cell[2] + 0.5 - position.z]
-  const [onX, onZ] = [next[0] - cell[0], next[2] - cell[2]]
+  const [toX, toZ] = [step.x + 0.5 - position.x, step.z + 0.5 - position.z]
+  const [onX, onZ] = [next.x - step.x, next.z - step.z]
   return toX * onX + toZ * onZ > 0.5 * Math.hypot(toX, toZ) * Math.hypot(onX, onZ)
-}
-
-/**
- * The middle of a cell, or a little aside when an open door or a ladder takes up one edge.
- * @param {Moves} moves
- * @param {Triple} cell
- */
-function aimWithin({ terrain }, [x, y, z]) {
-  const [box] = terrain.at(x, y, z).shapes
-  const aside = (/** @type {number} */ axis) =>
-    box && box[axis + 3] - box[axis] < 0.2 ? (box[axis] < 0.5 ? 0.09 : -0.09) : 0
-  return [x + 0.5 + aside(0), z + 0.5 + aside(2)]
-}
-
-/**
- * Turns towards a spot and walks. With `braking`, it aims so that the slide ends there.
- * @param {Bot} bot
- * @param {number[]} spot x and z
- * @param {boolean} braking
- */
-function push(bot, [x, z], braking) {
-  const { position, velocity, onGround } = bot.entity
-  const slide = braking ? (onGround ? SLIDE.ground : SLIDE.loose) : 0
-  const [dx, dz] = [x - position.x - velocity.x * slide, z - position.z - velocity.z * slide]
-  const isShort = Math.hypot(dx, dz) > (onGround ? ARRIVED : 0.05)
-  if (isShort) bot.look(Math.atan2(-dx, -dz), 0, true)
-  bot.setControlState('forward', isShort)
 }
 
 /**
@@ -151,15 +193,15 @@ function push(bot, [x, z], braking) {
  * @param {{point: Triple, ticks: number}} request
  * @param {AbortSignal} signal
  */
-async function scramble({ bot }, { point: [x, y, z], ticks }, signal) {
+async function scramble({ bot, land }, { point: [x, y, z], ticks }, signal) {
   let left = ticks
   await eachTick(bot, signal, () => {
     const { position, onGround, isInLava, isInWater } = bot.entity
     const isThere = onGround && !isInLava && Math.hypot(x - position.x, z - position.z) < 0.3
-    push(bot, [x, z], !isInLava)
+    push(bot, [x, z], isInLava ? 0 : slideOf(bot, land.terrain()))
     bot.setControlState('jump', isInLava || isInWater || position.y < y - 0.5)
     return isThere || --left <= 0 || undefined
   })
 }
 
-module.exports = { follow, scramble }
+module.exports = { Walk, follow, scramble }

@@ -1,20 +1,21 @@
 // Where a route may end, in the form that pathfinder's search takes.
+const { SLACK } = require('./block-kinds')
 const { estimate } = require('./estimate')
+const { Ground } = require('./ground')
+const { Moves } = require('./moves')
 const { placementGoal } = require('./place-goal')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
- * @typedef {import('./moves').Moves} Moves
- * @typedef {import('./moves').Node} Node
+ * @typedef {import('./nodes').Node} Node
  * @typedef {object} Goal
  * @property {(node: Node) => number} heuristic
  * @property {(node: Node) => boolean} isEnd
+ * @property {number} [weight] the cost that the search should expect for each unit of the estimate
  * @property {Triple} [target] which of several targets was reached
  */
 
-/** A walk ends up to this far from the middle of its last cell. */
-const SLACK = 0.15
 const BUCKET = 8
 
 /**
@@ -50,9 +51,9 @@ function bucketed(cells) {
  * @param {Triple} cell
  * @param {number} range
  */
-function sees(moves, { x, y, z }, cell, range) {
+function sees(moves, { x, y, z, height: feet }, cell, range) {
   if (Math.abs(cell[1] - y - 1) > range + 1) return false
-  const height = (moves.restingHeight(x, y, z) ?? y) + EYE_HEIGHT
+  const height = feet + EYE_HEIGHT
   if (distance([x + 0.5, height, z + 0.5], centreOf(cell)) > range + 0.9) return false
   return [0, 1, 2, 3].every((corner) => {
     const [dx, dz] = [corner & 1 ? SLACK : -SLACK, corner & 2 ? SLACK : -SLACK]
@@ -64,8 +65,8 @@ function sees(moves, { x, y, z }, cell, range) {
  * @param {Moves} moves
  * @param {Node} node
  */
-function isDry({ terrain }, { x, y, z }) {
-  return terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
+function isDry({ terrain }, { x, y, z, inHarm }) {
+  return !inHarm && terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
 }
 
 /** @type {Record<string, (moves: Moves, spec: any) => Goal>} */
@@ -147,6 +148,17 @@ const goals = {
     heuristic: () => 0,
     isEnd: (node) => isDry(moves, node) && moves.canBeAt([node.x, node.y, node.z]),
   }),
+
+  /** Out of a cave, a mine or a pit. */
+  surface(moves) {
+    const ground = new Ground(new Moves(moves.terrain, {}))
+    return {
+      // A level of stairs takes three digs. An estimate below that would try every cell.
+      weight: moves.earthworks ? 1.8 * moves.earthworks.costInRock : 2.5,
+      heuristic: (node) => ground.depthOf(node),
+      isEnd: (node) => ground.isSurface(node),
+    }
+  },
 
   air: ({ terrain }) => ({
     heuristic: () => 0,

@@ -1,84 +1,90 @@
 // The steps that a body can take from one cell. A cost of 1 is the time to walk one block.
 // pathfinder's own Movements open no door, cannot swim up, and dig with tools that yield nothing.
-const { holds } = require('./sight')
+const {
+  BODY_HEIGHT,
+  JUMP,
+  SIDES,
+  cellOf,
+  cross,
+  isClimbable,
+  isFree,
+  landingHeight,
+  restingHeight,
+  standingHeight,
+} = require('./clearance')
+const { Earthworks } = require('./earthworks')
+const { NOTHING, hashOf, nodeAt } = require('./nodes')
+const { Surroundings } = require('./surroundings')
 
 /**
  * @typedef {import('./session').Triple} Triple
- * @typedef {object} Node
- * @property {number} x
- * @property {number} y the cell of the feet
- * @property {number} z
- * @property {number} hash
- * @property {number} cost
- * @property {Triple[]} dig what must be broken first, from the top down
- * @property {number} heading the index of the side that it was entered towards, or -1
- * @typedef {object} Digging
- * @property {Record<string, number>} seconds for each block that may be broken
- * @property {string[]} falling
- * @property {string[]} natural what may rest on a block that is broken
- * @property {import('./sight').Box[]} spared
- * @property {boolean} keepStairs whether to go round the steps of a staircase
- * @typedef {{maxDrop?: number, digging?: Digging | null, avoid?: Triple[]}} Rules
+ * @typedef {import('./nodes').Node} Node
+ * @typedef {import('./surroundings').Change} Change
+ * @typedef {object} Rules
+ * @property {number} [maxDrop] below 2, every step can be walked back
+ * @property {import('./earthworks').Digging | null} [digging]
+ * @property {import('./earthworks').Building | null} [building]
+ * @property {Triple[]} [avoid]
  */
 
-const SIDES = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-]
-const BLOCKS_PER_SECOND = 4.3
-const HIGHEST_JUMP = 1.2
-const DEEPEST_DIVE = 12
-const COST = { jump: 1, swim: 2, underWater: 8, besideLava: 8, door: 2, climb: 1.5, eachDig: 1 }
-const COST_OF_A_LOST_STEP = 40
-/** @type {Triple[]} */
-const NOTHING = []
-
-/**
- * Unique within 1,024 blocks of each other, which is more than a server sends.
- * @param {number} x
- * @param {number} y
- * @param {number} z
- */
-function hashOf(x, y, z) {
-  return ((x & 1023) << 20) | ((z & 1023) << 10) | (y & 1023)
+const COST = {
+  jump: 1,
+  gap: 3,
+  aim: 0.5,
+  swim: 1.5,
+  underWater: 4,
+  besideHarm: 8,
+  inHarm: 30,
+  door: 3,
+  climb: 1.5,
 }
+const SAFE_FALL = 3
+const HIGHEST_REVERSIBLE_DROP = 1.2
+/** Farmland is trampled by a longer fall. */
+const SOFT_LANDING = 0.5
+const WIDEST_GAP = 2
+/** In ticks. */
+const AIR = { full: 300, reserve: 40, perBlock: 13 }
 
 class Moves {
+  /** Set for a bot that must go on however little air is left. */
+  isDrowning = false
+  /** @type {Node[]} */
+  #found = []
+
   /**
    * @param {import('./terrain').Terrain} terrain
    * @param {Rules} rules
    */
-  constructor(terrain, { maxDrop = 3, digging, avoid = [] }) {
+  constructor(terrain, { maxDrop = SAFE_FALL, digging, building, avoid = [] }) {
     this.terrain = terrain
-    this.maxDrop = maxDrop
+    this.isReversible = maxDrop < 2
+    this.maxDrop = this.isReversible ? HIGHEST_REVERSIBLE_DROP : maxDrop
     this.digging = digging
-    this.falling = new Set(digging?.falling)
-    this.natural = new Set(digging?.natural)
+    this.building = building
     this.avoided = new Set(avoid.map((cell) => hashOf(...cell)))
+    this.earthworks = digging || building ? new Earthworks(this) : undefined
+  }
+
+  /** @type {Surroundings | undefined} */
+  #view
+  get view() {
+    this.#view ??= new Surroundings(this.terrain)
+    return this.#view
   }
 
   /**
    * The height at which a body rests in a cell, or undefined if it would fall.
-   * @param {number} x
-   * @param {number} y
-   * @param {number} z
+   * @param {number} x @param {number} y @param {number} z
    */
   restingHeight(x, y, z) {
-    const { floor } = this.terrain.at(x, y - 1, z)
-    if (floor) return y - 1 + floor
-    const feet = this.terrain.at(x, y, z)
-    return feet.water || feet.climbable ? y : undefined
+    return restingHeight(this.terrain, x, y, z)
   }
 
-  /** @param {Triple} cell */
+  /** Whether a body can stay in a cell unharmed. @param {Triple} cell */
   canBeAt([x, y, z]) {
-    const fits = (/** @type {number} */ up) => {
-      const { clear, door } = this.terrain.at(x, y + up, z)
-      return clear || door
-    }
-    return fits(0) && fits(1) && this.restingHeight(x, y, z) !== undefined
+    const height = standingHeight(this.terrain, x, y, z)
+    return height !== undefined && !harmIn(this.terrain, x, z, height, height)
   }
 
   /**
@@ -86,168 +92,237 @@ class Moves {
    * @param {Node} from
    */
   getNeighbors(from) {
-    /** @type {Node[]} */
-    const found = []
-    const height = this.restingHeight(from.x, from.y, from.z) ?? from.y
+    this.#found = []
+    this.view.focus(from)
     for (let heading = 0; heading < 4; heading++) {
-      for (const rise of [0, 1, -1]) this.#step(found, from, height, heading, rise)
-      this.#drop(found, from, heading)
-      this.#diagonal(found, from, height, heading)
+      const isOpen = this.walk(from, heading)
+      if (!isOpen) this.#useDoors(from, heading)
+      this.#diagonal(from, heading)
+      if (isOpen && !this.isReversible) this.#leap(from, heading)
     }
-    this.#swimOrClimb(found, from)
-    return found
+    for (const rise of [1, -1]) {
+      if (!this.shift(from, rise)) this.#useTrapdoor(from, rise)
+    }
+    this.earthworks?.offer(from)
+    return this.#found
   }
 
   /**
-   * @param {Node[]} found
-   * @param {Node} from
-   * @param {number} height
-   * @param {number} heading
-   * @param {number} rise
+   * Offers the step to the next column.
+   * @param {Node} from @param {number} heading @param {Partial<Node>} [work] what comes first
+   * @param {number} [level] the only cell in which it may end
+   * @returns {boolean} whether the way is open
    */
-  #step(found, from, height, heading, rise) {
-    const [x, y, z] = [from.x + SIDES[heading][0], from.y + rise, from.z + SIDES[heading][1]]
-    const rest = this.restingHeight(x, y, z)
-    if (rest === undefined || rest - height > HIGHEST_JUMP) return
-    if (rise > 0 && !this.terrain.at(x, y - 1, z).floor) return
-    /** @type {Triple[]} */
-    const way = rise > 0 ? [[from.x, from.y + 2, from.z]] : []
-    for (let up = rise < 0 ? 2 : 1; up >= 0; up--) way.push([x, y + up, z])
-    let cost = 1 + (rest - height > 0.6 ? COST.jump : 0) + (rise < 0 ? 0.2 : 0)
-    let dig = NOTHING
-    for (const cell of way) {
-      const kind = this.terrain.at(cell[0], cell[1], cell[2])
-      if (kind.clear) continue
-      if (kind.door && cell[0] === x && cell[2] === z) {
-        cost += COST.door
-        continue
-      }
-      // A staircase that turns straight back would undercut the way home.
-      const turnsBack = from.dig.length > 0 && (from.heading + 2) % 4 === heading
-      const seconds = turnsBack ? undefined : this.#secondsToBreak(cell, dig)
-      if (seconds === undefined) return
-      cost += COST.eachDig + seconds * BLOCKS_PER_SECOND
-      // The search knows only its own route, and the way home was dug by earlier ones.
-      if (cell[1] >= from.y && this.#isKeptStep(cell)) cost += COST_OF_A_LOST_STEP
-      dig = [...dig, cell]
-    }
-    if (dig.length && this.terrain.at(from.x, from.y, from.z).water) return
-    this.#add(found, [x, y, z], cost, dig, heading)
-  }
-
-  /**
-   * Only under a low roof. On open ground every block is a floor, and the search would flood it.
-   * @param {Triple} cell
-   */
-  #isKeptStep([x, y, z]) {
-    if (!this.digging?.keepStairs || !this.canBeAt([x, y + 1, z])) return false
-    return this.terrain.at(x, y + 3, z).full || this.terrain.at(x, y + 4, z).full
-  }
-
-  /**
-   * A forecast of the worker's safety checks, which have the last word on every block.
-   * @param {Triple} cell
-   * @param {Triple[]} dugBefore
-   */
-  #secondsToBreak(cell, dugBefore) {
-    const { terrain, digging } = this
-    if (!digging) return undefined
-    const [x, y, z] = cell
-    const { name, properties } = terrain.at(x, y, z)
-    const seconds = digging.seconds[name]
-    if (seconds === undefined || String(properties.persistent) === 'true') return undefined
-    if (this.avoided.has(hashOf(x, y, z))) return undefined
-    const above = terrain.at(x, y + 1, z)
-    const isAboveGone = dugBefore.some((gone) => hashOf(...gone) === hashOf(x, y + 1, z))
-    if (!isAboveGone && (this.falling.has(above.name) || !this.natural.has(above.name))) {
-      return undefined
-    }
-    for (const kind of [above, ...SIDES.map(([dx, dz]) => terrain.at(x + dx, y, z + dz))]) {
-      if (kind.water || kind.lava || !kind.loaded) return undefined
-    }
-    return digging.spared.some((box) => holds(box, cell)) ? undefined : seconds
-  }
-
-  /**
-   * @param {Node[]} found
-   * @param {Node} from
-   * @param {number} heading
-   */
-  #drop(found, from, heading) {
-    if (this.maxDrop < 2) return
+  walk(from, heading, work, level) {
+    const crossing = cross(this.view, from, heading)
+    if (!crossing) return false
+    const { height, top, apex, jumps, plain } = crossing
     const [x, z] = [from.x + SIDES[heading][0], from.z + SIDES[heading][1]]
-    for (let fall = -1; fall <= DEEPEST_DIVE; fall++) {
-      const y = from.y - fall
-      const kind = this.terrain.at(x, y, z)
-      if (!kind.clear) return
-      const rest = fall < 0 ? undefined : this.restingHeight(x, y, z)
-      if (rest === undefined) continue
-      const isSafe = kind.water || from.y - rest <= this.maxDrop
-      // It cannot be walked back, so a short way round is preferred.
-      if (fall > 1 && isSafe) this.#add(found, [x, y, z], 1 + 2 * fall, NOTHING, heading)
-      return
+    if (level !== undefined && level !== cellOf(height)) return true
+    const isWet = this.view.at(from.x, from.y, from.z).water
+    if (!this.#mayLand(x, z, height, top, isWet ? top : apex)) return true
+    const fall = top - height
+    // A long drop cannot be walked back, so a short way round is preferred.
+    const cost = 1 + (jumps ? COST.jump : 0) + (plain ? 0 : COST.aim) + fall * (fall > 1.2 ? 2 : 0.2)
+    this.#add(from, { ...work, x, z, height, top, jumps, plain }, cost)
+    return true
+  }
+
+  /**
+   * Offers a swim or a climb by one cell, or the fall down the column.
+   * @param {Node} from @param {number} rise @param {Partial<Node>} [work]
+   * @returns {boolean} whether the way is open
+   */
+  shift(from, rise, work) {
+    const { view } = this
+    const { x, y, z } = from
+    const holds = (/** @type {number} */ at) => view.at(x, at, z).water || isClimbable(view, x, at, z)
+    if (rise > 0 && !holds(y + 1)) return false
+    const height =
+      rise > 0 ? standingHeight(view, x, y + 1, z) : landingHeight(view, x, z, y - 1 + 0.2)
+    if (height === undefined) return false
+    const [low, high] = rise > 0 ? [from.height, height] : [height, from.height]
+    if (!isFree(view, x, z, low, high + BODY_HEIGHT)) return false
+    // A ladder that starts above the feet is reached by a jump.
+    const isReached = holds(y) || (rise > 0 ? from.height >= y - 0.2 : true)
+    if (!isReached || (rise < 0 && !this.#mayLand(x, z, height, high, high))) return true
+    const isOneWay = rise < 0 && !holds(cellOf(height))
+    if (isOneWay && this.isReversible) return true
+    const plain = view.at(x, cellOf(height), z).plain
+    this.#add(from, { ...work, x, z, height, top: high, plain }, COST.climb * (high - low))
+    return true
+  }
+
+  /**
+   * Offers a stand that needs no walking, such as the top of a block placed underfoot.
+   * @param {Node} from @param {number} height @param {Partial<Node>} work
+   */
+  rise(from, height, work) {
+    const { x, z } = from
+    if (!isFree(this.view, x, z, height, height + BODY_HEIGHT)) return
+    this.#add(from, { ...work, x, z, height, top: height }, 0)
+  }
+
+  /** @param {number} x @param {number} z @param {number} height @param {number} top @param {number} apex */
+  #mayLand(x, z, height, top, apex) {
+    const y = cellOf(height)
+    if (this.isReversible && top - height > this.maxDrop) return false
+    if (this.view.at(x, y, z).water) return true
+    if (apex - height > SOFT_LANDING && this.view.at(x, y - 1, z).name === 'farmland') return false
+    return apex - height <= SAFE_FALL && top - height <= this.maxDrop
+  }
+
+  /**
+   * Tries the doors, gates and trapdoors of the next column, of this one, and of both.
+   * @param {Node} from @param {number} heading
+   */
+  #useDoors(from, heading) {
+    const there = this.#doorsIn(from.x + SIDES[heading][0], from.z + SIDES[heading][1], from.y, 2)
+    const here = this.#doorsIn(from.x, from.z, from.y, 1)
+    if (!there.length && !here.length) return
+    const choices = [...there, ...here, ...there.flatMap((far) => here.map((near) => [...far, ...near]))]
+    if (there.length > 1) choices.push(there.flat())
+    for (const changes of choices) {
+      const isOpen = this.view.supposing(changes, () => {
+        const stays = standingHeight(this.view, from.x, from.y, from.z) === from.height
+        return stays && this.walk(from, heading, doorWork(changes))
+      })
+      if (isOpen) return
+    }
+  }
+
+  /** @param {Node} from @param {number} rise */
+  #useTrapdoor(from, rise) {
+    const lowest = from.y + (rise > 0 ? 1 : -1)
+    for (const changes of this.#doorsIn(from.x, from.z, lowest, 1)) {
+      if (this.view.supposing(changes, () => this.shift(from, rise, doorWork(changes)))) return
     }
   }
 
   /**
-   * @param {Node[]} found
-   * @param {Node} from
-   * @param {number} height
-   * @param {number} heading
+   * What a click on each would change. A door's halves move together.
+   * @param {number} x @param {number} z @param {number} lowest @param {number} more cells above it
+   * @returns {Change[][]}
    */
-  #diagonal(found, from, height, heading) {
+  #doorsIn(x, z, lowest, more) {
+    const doors = []
+    for (let y = lowest; y <= lowest + more; y++) {
+      const { toggled, properties } = this.view.at(x, y, z)
+      if (!toggled || (properties.half === 'upper' && y > lowest)) continue
+      /** @type {Change[]} */
+      const changes = [[x, y, z, toggled]]
+      const twinY = y + (properties.half === 'lower' ? 1 : -1)
+      const twin = 'hinge' in properties && this.view.at(x, twinY, z).toggled
+      if (twin) changes.push([x, twinY, z, twin])
+      doors.push(changes)
+    }
+    return doors
+  }
+
+  /** Only over open, level ground, where no corner can catch. @param {Node} from @param {number} heading */
+  #diagonal(from, heading) {
+    const { view } = this
     const [first, second] = [SIDES[heading], SIDES[(heading + 1) % 4]]
     const [x, y, z] = [from.x + first[0] + second[0], from.y, from.z + first[1] + second[1]]
-    const rest = this.restingHeight(x, y, z)
-    if (rest === undefined || Math.abs(rest - height) > 0.5) return
+    let height = from.height
     for (let corner = 0; corner < 4; corner++) {
       const [cornerX, cornerZ] = [corner & 1 ? x : from.x, corner & 2 ? z : from.z]
-      const feet = this.terrain.at(cornerX, y, cornerZ)
-      if (!feet.clear || feet.climbable || !this.terrain.at(cornerX, y + 1, cornerZ).clear) return
-      if (this.restingHeight(cornerX, y, cornerZ) === undefined) return
+      const [feet, head] = [view.at(cornerX, y, cornerZ), view.at(cornerX, y + 1, cornerZ)]
+      if (!head.empty || !feet.plain || feet.floor > 0.2 || feet.climbable) return
+      const rest = restingHeight(view, cornerX, y, cornerZ)
+      if (rest === undefined || Math.abs(rest - from.height) > 0.2) return
+      if (!view.at(cornerX, y - 1, cornerZ).plain || harmIn(view, cornerX, cornerZ, rest, rest)) return
+      if (feet.water !== view.at(from.x, y, from.z).water) return
+      height = rest
     }
-    this.#add(found, [x, y, z], Math.SQRT2, NOTHING, -1)
+    this.#add(from, { x, z, height, top: height }, Math.SQRT2)
+  }
+
+  /** A jump over a gap, where falling into it would be a safe drop. @param {Node} from @param {number} heading */
+  #leap(from, heading) {
+    const { view } = this
+    const [dx, dz] = SIDES[heading]
+    const { y } = from
+    if (!view.at(from.x + dx, y - 1, from.z + dz).empty || from.height !== y) return
+    const isOpen = (/** @type {number} */ x, /** @type {number} */ z) =>
+      [0, 1, 2, 3].every((up) => {
+        const { empty, water, harmful, climbable } = view.at(x, y + up, z)
+        return up === 3 ? !harmful : empty && !water && !harmful && !climbable
+      })
+    const isFirm = (/** @type {number} */ x, /** @type {number} */ z) => {
+      const { full, slide, harmful } = view.at(x, y - 1, z)
+      return full && slide < 3 && !harmful
+    }
+    if (!isFirm(from.x, from.z) || !isOpen(from.x, from.z)) return
+    for (let length = 1; length <= WIDEST_GAP + 1; length++) {
+      const [x, z] = [from.x + dx * length, from.z + dz * length]
+      if (!isOpen(x, z)) return
+      if (isFirm(x, z)) {
+        this.#add(from, { x, z, height: y, top: y, jumps: true, leaps: true }, length + COST.gap)
+        return
+      }
+      const miss = view.at(x, y - 1, z).empty ? landingHeight(view, x, z, y) : undefined
+      if (miss === undefined || harmIn(view, x, z, miss, y + JUMP)) return
+      if (!this.#mayLand(x, z, miss, y, y)) return
+    }
   }
 
   /**
-   * @param {Node[]} found
    * @param {Node} from
+   * @param {Partial<Node> & {x: number, z: number, height: number, top: number}} step
+   *   its `cost` is that of the work that comes first
+   * @param {number} moving the cost of the move itself
    */
-  #swimOrClimb(found, { x, y, z }) {
-    for (const rise of [1, -1]) {
-      const next = this.terrain.at(x, y + rise, z)
-      const holds = next.climbable || next.water
-      if (holds && next.clear && this.terrain.at(x, y + rise + 1, z).clear) {
-        this.#add(found, [x, y + rise, z], COST.climb, NOTHING, -1)
+  #add(from, step, moving) {
+    const { view } = this
+    const { x, z, height, top } = step
+    const y = cellOf(height)
+    if (this.avoided.has(hashOf(x, y, z))) return
+    const harm = harmIn(view, x, z, height, top)
+    // What can be walked out of is entered only on the way out of it.
+    if (harm && !(harm.passable && (from.inHarm || !from.parent))) return
+    if (top > from.height && harmIn(view, from.x, from.z, from.y + 2, top)?.passable === false) return
+    const isUnderWater = view.at(x, Math.floor(height + 1.62), z).water
+    const used = AIR.perBlock * Math.max(1, Math.abs(height - from.height)) + (step.ticks ?? 0)
+    const air = isUnderWater ? from.air - used : AIR.full
+    if (air < AIR.reserve && !this.isDrowning) return
+    let cost = (step.cost ?? 0) + moving + (harm ? COST.inHarm : 0)
+    cost += isUnderWater ? COST.underWater : view.at(x, y, z).water ? COST.swim : 0
+    for (const [dx, dz] of SIDES) {
+      if (view.at(x + dx, y, z + dz).harmful || view.at(x + dx, y - 1, z + dz).lava) {
+        cost += COST.besideHarm
       }
     }
+    const node = nodeAt(x, y, z, height)
+    Object.assign(node, { parent: from, cost, air, top, inHarm: Boolean(harm) })
+    node.blocks = step.blocks ?? from.blocks
+    node.jumps = step.jumps ?? false
+    node.leaps = step.leaps ?? false
+    node.plain = step.plain ?? true
+    node.changes = step.changes ?? NOTHING
+    node.dig = step.dig ?? NOTHING
+    node.place = step.place
+    this.#found.push(node)
   }
-
-  /**
-   * @param {Node[]} found
-   * @param {Triple} cell
-   * @param {number} cost
-   * @param {Triple[]} dig
-   * @param {number} heading
-   */
-  #add(found, [x, y, z], cost, dig, heading) {
-    const hash = hashOf(x, y, z)
-    if (this.avoided.has(hash)) return
-    const { terrain } = this
-    const isUnderWater = terrain.at(x, y + 1, z).water
-    // Water is crossed at its surface. Diving is only for getting out from under something.
-    if (isUnderWater && !this.mayDive) return
-    let extra = isUnderWater ? COST.underWater : terrain.at(x, y, z).water ? COST.swim : 0
-    for (const [dx, dz] of SIDES) {
-      const isHot = terrain.at(x + dx, y, z + dz).harmful || terrain.at(x + dx, y - 1, z + dz).lava
-      if (isHot) extra += COST.besideLava
-    }
-    found.push({ x, y, z, hash, cost: cost + extra, dig, heading })
-  }
-
-  /** Set for a route that starts under water. */
-  mayDive = false
 }
 
-exports.Moves = Moves
-exports.hashOf = hashOf
+/**
+ * The worst block that a body touches or stands on, from a height up to being at `top`.
+ * @param {import('./clearance').View} view
+ * @param {number} x @param {number} z @param {number} height @param {number} top
+ */
+function harmIn(view, x, z, height, top) {
+  let worst
+  for (let y = Math.ceil(height) - 1; y < top + BODY_HEIGHT; y++) {
+    const kind = view.at(x, y, z)
+    if (!kind.harmful) continue
+    if (!kind.passable) return kind
+    worst = kind
+  }
+  return worst
+}
+
+/** @param {Change[]} changes */
+const doorWork = (changes) => ({ changes, cost: COST.door })
+
+module.exports = { AIR, Moves, hashOf }

@@ -4,19 +4,23 @@ const timers = require('node:timers/promises')
 // @ts-expect-error pathfinder declares no types for its parts
 const AStar = require('mineflayer-pathfinder/lib/astar')
 const { bucketed, goals, sees } = require('./goals')
-const { Moves, hashOf } = require('./moves')
+const { AIR, Moves } = require('./moves')
 const { REACH, aimAt, eyeOf } = require('./sight')
+const { startOf } = require('./start')
 
 /**
  * @typedef {import('./session').Session} Session
  * @typedef {import('./session').Triple} Triple
- * @typedef {import('./moves').Node} Node
+ * @typedef {import('./nodes').Node} Node
  */
 
 const SLICE_MS = 10
 const MOST_CELLS = 40_000
 /** A dug step costs several walked ones. An estimate that ignored this would try every cell. */
 const DIGGING_WEIGHT = 6
+const BUILDING_WEIGHT = 3
+/** A dive must leave enough to do something down there, and to come back. */
+const AIR_AT_GOAL = 170
 const SURVEY_RANGE = 6
 
 /**
@@ -25,7 +29,7 @@ const SURVEY_RANGE = 6
  * @param {import('./moves').Rules & {goal: {kind: string, [key: string]: any}, budget?: number}} request
  * @param {AbortSignal} signal
  */
-async function route({ bot, land }, { goal: spec, budget = MOST_CELLS, ...rules }, signal) {
+async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, ...rules }, signal) {
   const terrain = land.terrain()
   if (spec.kind === 'reach') {
     const eye = eyeOf(bot)
@@ -36,21 +40,25 @@ async function route({ bot, land }, { goal: spec, budget = MOST_CELLS, ...rules 
   }
   const moves = new Moves(terrain, rules)
   const goal = goals[spec.kind](moves, spec)
-  const weight = rules.digging ? DIGGING_WEIGHT : 1.001
+  const weight = goal.weight ?? (rules.digging ? DIGGING_WEIGHT : rules.building ? BUILDING_WEIGHT : 1.001)
+  const start = startOf(bot, moves)
+  start.air = (vitals.oxygen / 20) * AIR.full
+  start.blocks = rules.building?.blocks ?? 0
+  moves.isDrowning = spec.kind === 'air'
   const weighted = {
     heuristic: (/** @type {Node} */ node) => goal.heuristic(node) * weight,
-    isEnd: (/** @type {Node} */ node) => goal.isEnd(node),
+    isEnd: (/** @type {Node} */ node) => (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
   }
-  const start = startOf(bot, moves)
   const { status, path } = await explore(start, moves, weighted, budget, -1, signal)
   const found = status === 'success'
   return {
     found,
     start: [start.x, start.y, start.z],
     // Staying in the cell still means going to its middle, from where the goal was judged.
-    steps: (found && !path.length ? [start] : path).map(({ x, y, z, dig }) => ({
+    steps: (found && !path.length ? [start] : path).map(({ x, y, z, dig, place }) => ({
       cell: [x, y, z],
       dig,
+      place: place ?? null,
     })),
     target: found ? (goal.target ?? null) : null,
   }
@@ -77,7 +85,7 @@ async function survey({ bot, land }, { cells, distance }, signal) {
   }
   if (distance) {
     const goal = { heuristic: () => 0, isEnd }
-    await explore(startOf(bot, moves), moves, goal, MOST_CELLS, distance, signal)
+    await explore({ ...startOf(bot, moves), air: AIR.full }, moves, goal, MOST_CELLS, distance, signal)
   }
   return cells.map((cell) => !hidden.has(cell))
 }
@@ -99,29 +107,6 @@ async function explore(start, moves, goal, budget, mostCost, signal) {
     if (result.status !== 'partial' || result.visitedNodes >= budget) return result
     await timers.setImmediate(undefined, { signal })
   }
-}
-
-/**
- * The cell that carries the bot. At an edge, that is not the one below its middle.
- * @param {import('./session').Bot} bot
- * @param {Moves} moves
- * @returns {Node}
- */
-function startOf(bot, moves) {
-  const { position, onGround } = bot.entity
-  const feet = Math.floor(position.y + (onGround ? 0.79 : 0))
-  const shifts = [0, 0.3, -0.3]
-  const candidates = [feet, feet - 1].flatMap((y) =>
-    shifts.flatMap((dx) =>
-      shifts.map(
-        (dz) =>
-          /** @type {Triple} */ ([Math.floor(position.x + dx), y, Math.floor(position.z + dz)]),
-      ),
-    ),
-  )
-  const [x, y, z] = candidates.find((cell) => moves.canBeAt(cell)) ?? candidates[0]
-  moves.mayDive = moves.terrain.at(x, y + 1, z).water
-  return { x, y, z, hash: hashOf(x, y, z), cost: 0, dig: [], heading: -1 }
 }
 
 module.exports = { route, survey }

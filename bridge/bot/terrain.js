@@ -1,65 +1,15 @@
 // The blocks around the bot, read by state id. `bot.blockAt` builds an object for every lookup,
 // which is what makes the usual searches slow.
 const loadBlock = /** @type {any} */ (require('prismarine-block'))
+const { UNLOADED, kindOf } = require('./block-kinds')
 const { until } = require('./waiting')
 
 /**
  * @typedef {import('./session').Triple} Triple
- * @typedef {object} Kind what one block state means to a body
- * @property {string} name
- * @property {boolean} loaded
- * @property {number[][]} shapes collision boxes, within the block
- * @property {boolean} full
- * @property {boolean} clear a body can be in it unharmed
- * @property {number} floor the height at which it carries a body; 0 if it does not
- * @property {boolean} water
- * @property {boolean} lava
- * @property {boolean} harmful
- * @property {boolean} climbable
- * @property {boolean} door opens by hand
- * @property {Record<string, unknown>} properties
+ * @typedef {import('./block-kinds').Kind} Kind
  */
 
-const WATER = /^((flowing_)?water|bubble_column|kelp(_plant)?|(tall_)?seagrass)$/
-const LAVA = /^(flowing_)?lava$/
-const HARMFUL =
-  /^((soul_)?(camp)?fire|(cob)?web|cactus|magma(_block)?|powder_snow|sweet_berry_bush|wither_rose|pointed_dripstone|bubble_column|(nether_|end_)?portal|end_gateway|tripwire)$/
-const CLIMBABLE = /^(ladder|vine)$/
-const DOOR = /^(?!iron_).*(_door|fence_gate)$/
-/** Carpets and thin snow are walked over as if they were not there. */
-const THIN = 0.2
 const QUIET_MS = 1500
-
-/** @type {Kind} */
-const UNLOADED = { ...kindOf('unloaded', [[0, 0, 0, 1, 1, 1]], {}), loaded: false, floor: 0 }
-
-/**
- * @param {string} name
- * @param {number[][]} shapes
- * @param {Record<string, unknown>} properties
- * @returns {Kind}
- */
-function kindOf(name, shapes, properties) {
-  const top = Math.max(0, ...shapes.map((box) => box[4]))
-  const lava = LAVA.test(name)
-  const harmful = lava || HARMFUL.test(name)
-  const [climbable, door] = [CLIMBABLE.test(name), DOOR.test(name)]
-  const isBroad = shapes.some((box) => box[3] - box[0] >= 0.5 && box[5] - box[2] >= 0.5)
-  return {
-    name,
-    loaded: true,
-    shapes,
-    full: shapes.length === 1 && shapes[0].join() === '0,0,0,1,1,1',
-    clear: !harmful && (top <= THIN || climbable),
-    floor: !harmful && isBroad && top > THIN && top <= 1 ? top : 0,
-    water: WATER.test(name) || String(properties.waterlogged) === 'true',
-    lava,
-    harmful,
-    climbable,
-    door,
-    properties,
-  }
-}
 
 /** A short-lived reader: it remembers which chunks it has looked up. */
 class Terrain {
@@ -141,13 +91,20 @@ class Land {
     return new Terrain(this)
   }
 
-  /** @param {number} stateId */
+  /**
+   * @param {number} stateId
+   * @returns {Kind}
+   */
   kind(stateId) {
     let kind = this.#kinds.get(stateId)
     if (!kind) {
       const block = this.#Block.fromStateId(stateId, 0)
       kind = kindOf(block.name, block.shapes ?? [], block.getProperties())
       this.#kinds.set(stateId, kind)
+      if (kind.door) {
+        const properties = { ...kind.properties, open: !kind.properties.open }
+        kind.toggled = this.kind(this.#Block.fromProperties(block.type, properties, 0).stateId)
+      }
     }
     return kind
   }

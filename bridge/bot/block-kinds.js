@@ -1,0 +1,95 @@
+// What a block state means to a body. Geometry comes from its collision boxes. Names are used only
+// for what boxes cannot tell: fluids, harm, climbing, and what opens by hand.
+
+/**
+ * @typedef {object} Kind
+ * @property {string} name
+ * @property {Record<string, unknown>} properties
+ * @property {boolean} loaded
+ * @property {number[][]} shapes collision boxes, within the block
+ * @property {boolean} empty it has none
+ * @property {boolean} full
+ * @property {boolean} plain empty, or one box as wide as the cell, so that no aim is needed
+ * @property {number[][]} core bottom and top of the boxes that meet a body in the middle of the cell
+ * @property {number[][][]} lanes along x and along z: start, end, bottom and top of the boxes that
+ *   meet a body that crosses the middle
+ * @property {number} floor the height at which it carries that body; 0 if it does not, or not safely
+ * @property {number} slide how far a body slides on it, in ticks of its speed
+ * @property {boolean} water
+ * @property {boolean} lava
+ * @property {boolean} harmful
+ * @property {boolean} passable harmful, but a body that is caught in it can walk out
+ * @property {boolean} climbable
+ * @property {boolean} door a door, gate or trapdoor that opens by hand
+ * @property {Kind} [toggled] that door after a click
+ */
+
+const WATER = /^((flowing_)?water|bubble_column|kelp(_plant)?|(tall_)?seagrass)$/
+const LAVA = /^(flowing_)?lava$/
+const PASSABLE =
+  /^((soul_)?(camp)?fire|(cob)?web|magma(_block)?|powder_snow|sweet_berry_bush|wither_rose|bubble_column)$/
+const AVOIDED = /^(cactus|(nether_|end_)?portal|end_gateway|tripwire|lava_cauldron|turtle_egg)$/
+/** The game shifts these sideways by an amount that depends on the place, or tilts them. */
+const UNSTEADY = /^(bamboo|pointed_dripstone|big_dripleaf)$/
+const CLIMBABLE = /^(ladder|vine|(weeping|twisting|cave)_vines(_plant)?)$/
+const DOOR = /^(?!iron_).*(door|fence_gate)$/
+/** @type {Record<string, number>} */
+const SLIPPERINESS = { ice: 0.98, packed_ice: 0.98, frosted_ice: 0.98, blue_ice: 0.989, slime_block: 0.8 }
+const CUBE = [0, 0, 0, 1, 1, 1]
+const HALF_WIDTH = 0.3
+/** A walk may end this far from the middle of a cell, and the floor must still be underfoot. */
+const SLACK = 0.15
+
+/**
+ * @param {number[]} box
+ * @param {number} axis
+ * @param {number} reach from the middle of the cell
+ */
+const meets = (box, axis, reach) => box[axis] < 0.5 + reach && box[axis + 3] > 0.5 - reach
+
+/**
+ * @param {string} name
+ * @param {number[][]} shapes
+ * @param {Record<string, unknown>} properties
+ * @returns {Kind}
+ */
+function kindOf(name, shapes, properties) {
+  const isUnsteady = UNSTEADY.test(name)
+  const boxes = isUnsteady ? [CUBE] : shapes
+  const within = (/** @type {number} */ reach) =>
+    boxes.filter((box) => meets(box, 0, reach) && meets(box, 2, reach))
+  const topOf = (/** @type {number[][]} */ some) => Math.max(0, ...some.map((box) => box[4]))
+  const top = topOf(within(HALF_WIDTH))
+  const [lava, passable] = [LAVA.test(name), PASSABLE.test(name)]
+  const isWide = (/** @type {number[]} */ box) => box[3] - box[0] === 1 && box[5] - box[2] === 1
+  return {
+    name,
+    properties,
+    loaded: true,
+    shapes,
+    empty: !boxes.length,
+    full: shapes.length === 1 && shapes[0].join() === CUBE.join(),
+    plain: !boxes.length || (boxes.length === 1 && isWide(boxes[0]) && !isUnsteady),
+    core: within(HALF_WIDTH).map((box) => [box[1], box[4]]),
+    lanes: [0, 2].map((axis) =>
+      boxes
+        .filter((box) => meets(box, 2 - axis, HALF_WIDTH))
+        .map((box) => [box[axis], box[axis + 3], box[1], box[4]]),
+    ),
+    floor: !isUnsteady && top === topOf(within(HALF_WIDTH - SLACK)) ? top : 0,
+    slide: 1 / (1 - 0.91 * (SLIPPERINESS[name] ?? 0.6)),
+    water: WATER.test(name) || String(properties.waterlogged) === 'true',
+    lava,
+    harmful: lava || passable || AVOIDED.test(name),
+    passable,
+    climbable: CLIMBABLE.test(name),
+    door: DOOR.test(name),
+  }
+}
+
+const AIR = kindOf('air', [], {})
+const SCAFFOLD = kindOf('scaffold', [CUBE], {})
+/** @type {Kind} */
+const UNLOADED = { ...kindOf('unloaded', [CUBE], {}), loaded: false, floor: 0 }
+
+module.exports = { AIR, HALF_WIDTH, SCAFFOLD, SLACK, UNLOADED, kindOf }
