@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, WrapValidator
 
 from minefleet.validation import Input, NoBoolean, fold
 
@@ -37,8 +37,7 @@ class Position(Input):
     def reshape(cls, given: Any) -> Any:
         if isinstance(given, Point):
             return given.model_dump()
-        if isinstance(given, str):
-            given = given.strip("()[] ").replace(",", " ").replace("，", " ").split()
+        given = _numbers_in(given)
         if isinstance(given, list | tuple):
             if len(given) != 3:
                 raise ValueError("should be three numbers: x, y and z")
@@ -62,6 +61,61 @@ class Position(Input):
 
     def __str__(self) -> str:
         return f"({self.x}, {self.y}, {self.z})"
+
+
+class Column(Input):
+    """A place on the map, at any height. Read from {x, z}, from [x, z] and from "x, z"."""
+
+    x: _Horizontal
+    z: _Horizontal
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        given = _numbers_in(given)
+        return dict(zip("xz", given, strict=True)) if isinstance(given, list | tuple) else given
+
+    def __str__(self) -> str:
+        return f"({self.x}, {self.z})"
+
+
+def _numbers_in(given: Any) -> Any:
+    if isinstance(given, str):
+        return given.strip("()[] ").replace(",", " ").replace("，", " ").split()
+    return given
+
+
+def _position_or_column(given: Any, _: object) -> Position | Column:
+    """Chosen by the input's shape, so that an error speaks of one of the two."""
+    parts = _numbers_in(given)
+    if isinstance(parts, Mapping):
+        parts = {key: value for key, value in parts.items() if value is not None}
+        is_column = "y" not in map(fold, parts)
+    else:
+        is_column = isinstance(parts, Column) or (
+            isinstance(parts, list | tuple) and len(parts) == 2
+        )
+    return Column.model_validate(parts) if is_column else Position.model_validate(parts)
+
+
+def _axis(limit: int) -> dict[str, Any]:
+    return {"maximum": limit, "minimum": -limit, "type": "integer"}
+
+
+Destination = Annotated[
+    Position | Column,
+    WrapValidator(_position_or_column),
+    WithJsonSchema(
+        {
+            "type": "object",
+            "properties": {
+                "x": _axis(WORLD_BORDER),
+                "y": _axis(WORLD_HEIGHT),
+                "z": _axis(WORLD_BORDER),
+            },
+            "required": ["x", "z"],
+        }
+    ),
+]
 
 
 def with_position(given: Mapping[str, Any]) -> Mapping[str, Any]:

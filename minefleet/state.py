@@ -48,6 +48,8 @@ class GameState(Record):
     on_ground: bool = True
     in_water: bool = False
     in_lava: bool = False
+    underground: bool = False
+    """Under a roof of ground, or more than a jump below the land all round."""
     time_of_day: int = 0
     biome: str = ""
     entities: tuple[Entity, ...] = ()

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import Any, Literal, ParamSpec, TypeVar
 
-from minefleet.geometry import Direction, Point, Position
+from minefleet.geometry import Column, Direction, Point, Position
 from minefleet.state import Entity, GameState
 
 from .bridge import Bridge, BridgeStop
@@ -105,6 +105,11 @@ class Body:
     def block(self, cell: Position) -> Block:
         return self.blocks([cell])[0]
 
+    def ground_height(self, place: Column) -> int | None:
+        """The cell above the highest ground, roof or water. Trees do not count."""
+        height: int | None = self._ask("ground", x=place.x, z=place.z)
+        return height
+
     def search(
         self,
         names: Collection[str],
@@ -150,7 +155,14 @@ class Body:
 
     def route(self, goal: Mapping[str, Any], **rules: Any) -> Route:
         found = self._do("route", goal=goal, **rules)
-        steps = (Step(cell_at(s["cell"]), tuple(map(cell_at, s["dig"]))) for s in found["steps"])
+        steps = (
+            Step(
+                cell_at(s["cell"]),
+                tuple(map(cell_at, s["dig"])),
+                s["place"] and cell_at(s["place"]),
+            )
+            for s in found["steps"]
+        )
         start = found["start"] and cell_at(found["start"])
         return Route(found["found"], start, tuple(steps), found["target"])
 
@@ -199,8 +211,14 @@ class Body:
         adjusted: Placed = self._do("adjust", cell=cell.xyz)
         return adjusted
 
-    def pillar(self) -> Placed:
-        placed: Placed = self._do("pillar")
+    def pillar(self, cell: Position | None = None) -> Placed:
+        """Jumps, and places the held block where the feet were."""
+        placed: Placed = self._do("pillar", cell=cell and cell.xyz)
+        return placed
+
+    def bridge(self, cell: Position, floor: Position) -> Placed:
+        """Places the held block beside the `floor` that the bot stands on."""
+        placed: Placed = self._do("bridge", cell=cell.xyz, **{"from": floor.xyz})
         return placed
 
     def attack(self, entity: int, interval: float, ticks: int) -> Blow:

@@ -36,6 +36,8 @@ class Step:
     cell: Position
     dig: tuple[Position, ...]
     """What must be broken first, from the top down."""
+    place: Position | None = None
+    """Where a block must then be put, to stand on."""
 
 
 @dataclass(frozen=True, slots=True)

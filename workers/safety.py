@@ -137,11 +137,11 @@ CHECKS: Mapping[str, Callable[[Site], Objection]] = {
 }
 
 
-def refusal(site: Site, *, force: bool = False) -> Failure | None:
+def refusal(site: Site, *, force: bool = False, waived: Collection[str] = ()) -> Failure | None:
     """The first check that refuses. `force` leaves only what no player could do."""
     if force and site.kind.breakable:
         return None
-    names = list(CHECKS)
+    names = [name for name in CHECKS if name not in waived]
     if force:
         names = ["fluid" if is_fluid(site.target.name) else "unbreakable"]
     for name in names:

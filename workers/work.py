@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from redis import RedisError
 
+from minefleet.geometry import Position
 from minefleet.state import GameState
 from minefleet.store.knowledge import Knowledge
 from minefleet.store.programs import stored_programs
@@ -47,6 +48,8 @@ class Work:
         self.did_something = False
         self.saved_tools: frozenset[str] = frozenset()
         """Used only on blocks that no other carried tool can harvest."""
+        self.scaffold: list[Position] = []
+        """Where this job's walks have placed blocks to stand on, in order."""
         self._stores = stores
         self._progress = ""
         self._reported_at = 0.0

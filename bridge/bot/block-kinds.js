@@ -14,6 +14,7 @@
  * @property {number[][][]} lanes along x and along z: start, end, bottom and top of the boxes that
  *   meet a body that crosses the middle
  * @property {number} floor the height at which it carries that body; 0 if it does not, or not safely
+ * @property {boolean} hollow a body drops into it only from its very middle, as into a cauldron
  * @property {number} slide how far a body slides on it, in ticks of its speed
  * @property {boolean} water
  * @property {boolean} lava
@@ -34,7 +35,13 @@ const UNSTEADY = /^(bamboo|pointed_dripstone|big_dripleaf)$/
 const CLIMBABLE = /^(ladder|vine|(weeping|twisting|cave)_vines(_plant)?)$/
 const DOOR = /^(?!iron_).*(door|fence_gate)$/
 /** @type {Record<string, number>} */
-const SLIPPERINESS = { ice: 0.98, packed_ice: 0.98, frosted_ice: 0.98, blue_ice: 0.989, slime_block: 0.8 }
+const SLIPPERINESS = {
+  ice: 0.98,
+  packed_ice: 0.98,
+  frosted_ice: 0.98,
+  blue_ice: 0.989,
+  slime_block: 0.8,
+}
 const CUBE = [0, 0, 0, 1, 1, 1]
 const HALF_WIDTH = 0.3
 /** A walk may end this far from the middle of a cell, and the floor must still be underfoot. */
@@ -77,6 +84,7 @@ function kindOf(name, shapes, properties) {
         .map((box) => [box[axis], box[axis + 3], box[1], box[4]]),
     ),
     floor: !isUnsteady && top === topOf(within(HALF_WIDTH - SLACK)) ? top : 0,
+    hollow: topOf(boxes) > top && top > 0 && topOf(within(HALF_WIDTH + SLACK)) > top,
     slide: 1 / (1 - 0.91 * (SLIPPERINESS[name] ?? 0.6)),
     water: WATER.test(name) || String(properties.waterlogged) === 'true',
     lava,

@@ -25,6 +25,8 @@ const BODY_HEIGHT = 1.80001
 const STEP = 0.6
 const JUMP = 1.25
 const HIGHEST_JUMP = 1.2
+/** The height of a jump at each tick. A low opening is entered only if one of them fits it. */
+const ARC = [0.753, 1.001, 1.166, 1.249, 1.177, 1.024, 0.797]
 /** From water or a ladder, counted from the bottom of that cell. */
 const HIGHEST_CLIMB = 1.1
 /** The game lifts a swimmer out only where there is this much room above the water's cell. */
@@ -177,7 +179,10 @@ function sweep(view, from, heading) {
   marks.sort((a, b) => a - b)
   const holds = (/** @type {number} */ x, /** @type {number} */ z) =>
     view.at(x, from.y, z).water || isClimbable(view, x, from.y, z)
-  const isHeld = [holds(from.x, from.z), holds(from.x + SIDES[heading][0], from.z + SIDES[heading][1])]
+  const isHeld = [
+    holds(from.x, from.z),
+    holds(from.x + SIDES[heading][0], from.z + SIDES[heading][1]),
+  ]
   const ledge = highestLedge(view, from)
   let { height } = from
   let [top, apex, jumps, isFalling] = [height, height, false, false]
@@ -195,7 +200,14 @@ function sweep(view, from, heading) {
       if (before.some((box) => box[3] > height + EPSILON && box[2] < above + BODY_HEIGHT)) {
         return undefined
       }
-      if (above - height > STEP) [jumps, apex] = [true, Math.max(apex, height + JUMP)]
+      if (above - height > STEP) {
+        const start = height
+        const fits = (/** @type {number} */ up) =>
+          start + up >= above && restOn(met, start + up) === start + up
+        if (!ARC.some(fits)) return undefined
+        jumps = true
+        apex = Math.max(apex, height + JUMP)
+      }
       height = above
       top = Math.max(top, height)
     } else {

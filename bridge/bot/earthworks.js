@@ -155,7 +155,9 @@ class Earthworks {
   /** @param {Triple} cell */
   #isSpared(cell) {
     const { avoided, digging, building } = this.moves
-    return avoided.has(hashOf(...cell)) || (digging ?? building)?.spared.some((box) => holds(box, cell))
+    return (
+      avoided.has(hashOf(...cell)) || (digging ?? building)?.spared.some((box) => holds(box, cell))
+    )
   }
 
   /**
@@ -182,7 +184,8 @@ class Earthworks {
     const { terrain, view } = this.moves
     const { name } = view.at(x, y, z)
     const isDecoy =
-      this.decoys.has(name) && FACES.every(([dx, dy, dz]) => terrain.at(x + dx, y + dy, z + dz).full)
+      this.decoys.has(name) &&
+      FACES.every(([dx, dy, dz]) => terrain.at(x + dx, y + dy, z + dz).full)
     return isDecoy ? (y < 0 && this.seconds.has('deepslate') ? 'deepslate' : 'stone') : name
   }
 
@@ -194,7 +197,8 @@ class Earthworks {
     const { view, digging } = this.moves
     const [x, y, z] = cell
     let seconds = this.seconds.get(this.#nameAt(cell))
-    if (seconds === undefined || String(view.at(x, y, z).properties.persistent) === 'true') return undefined
+    if (seconds === undefined || String(view.at(x, y, z).properties.persistent) === 'true')
+      return undefined
     if (this.#letsFluidIn(from, x, y, z) || this.#isSpared(cell)) return undefined
     if (dig.some((other) => other[0] === x && other[1] === y + 1 && other[2] === z)) return seconds
     for (let above = y + 1; ; above++) {
@@ -216,7 +220,8 @@ class Earthworks {
       const [atX, atY, atZ] = [x + FACES[face][0], y + FACES[face][1], z + FACES[face][2]]
       const { water, lava, loaded } = view.at(atX, atY, atZ)
       if (lava || !loaded) return true
-      if (water && !(atY === from.y && face > 1 && view.at(from.x, from.y, from.z).water)) return true
+      if (water && !(atY === from.y && face > 1 && view.at(from.x, from.y, from.z).water))
+        return true
     }
     return false
   }

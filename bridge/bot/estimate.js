@@ -1,5 +1,7 @@
 // The route search's estimate of what is left.
 
+/** @typedef {import('./session').Triple} Triple */
+
 /** With more targets than this, an estimate costs more than it saves. */
 const MOST_ESTIMATED = 48
 

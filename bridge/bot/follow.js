@@ -32,6 +32,7 @@ class Walk {
   reached = 0
   #stalledFor = 0
   #walkedFor = 0
+  #wasOnGround = false
   /** The last place that was reached. @type {Node} */
   #from
 
@@ -40,15 +41,20 @@ class Walk {
     this.session = session
     this.request = request
     this.doors = new Doors(session)
-    this.moves = new Moves(session.land.terrain(), {})
-    this.moves.isDrowning = true
+    this.moves = this.#freshMoves()
     this.#from = startOf(session.bot, this.moves)
+  }
+
+  /** The search has judged the air already. */
+  #freshMoves() {
+    return Object.assign(new Moves(this.session.land.terrain(), {}), { isDrowning: true })
   }
 
   /** @returns {Outcome | undefined} */
   tick() {
     const { bot } = this.session
     const { cells, ticks, hurry, until } = this.request
+    this.moves = this.#freshMoves()
     const { terrain } = this.moves
     const { position, onGround, isInWater } = bot.entity
     const step = this.#stepTo(this.#from, cells[this.reached])
@@ -65,25 +71,39 @@ class Walk {
       return ++this.reached === cells.length ? 'arrived' : this.tick()
     }
     const isRestLevel = () => cells.slice(this.reached).every((cell) => cell[1] === position.y)
-    if (until && !this.doors.areOpen && onGround && isRestLevel() && isServed(bot, terrain, until)) {
+    if (
+      until &&
+      !this.doors.areOpen &&
+      onGround &&
+      isRestLevel() &&
+      isServed(bot, terrain, until)
+    ) {
       return 'arrived'
     }
-    const hasFallen = onGround && !isInWater && position.y < Math.min(step.height, this.#from.height) - 1.3
+    const hasFallen =
+      onGround && !isInWater && position.y < Math.min(step.height, this.#from.height) - 1.3
     if (across > STRAYED || hasFallen) return 'changed'
     if (++this.#stalledFor > STALL_TICKS * (isInWater || step.inHarm ? 3 : 1)) return 'stalled'
     if (ticks && ++this.#walkedFor > ticks && (onGround || isInWater)) return 'paused'
     this.#holdBreath()
+    const wasOnGround = this.#wasOnGround
+    this.#wasOnGround = onGround
     if (step.changes.length) {
       this.doors.set(terrain, step.changes)
-      steer(bot, terrain, this.#from, { brakes: true, mayRun: false })
+      steer(bot, terrain, this.#from, { brakes: true, mayRun: false, wasOnGround })
       return undefined
     }
     const isSlippery = slideOf(bot, terrain) > 5
-    const brakes = isCareful || isSlippery || step.leaps || step.height < position.y - 0.5 || !isOnSameLine(position, step, next)
+    const brakes =
+      isCareful ||
+      isSlippery ||
+      step.leaps ||
+      step.height < position.y - 0.5 ||
+      !isOnSameLine(position, step, next)
     const isLevel = Math.abs(step.height - position.y) < 0.3 && onGround
     const isOpenAhead = !brakes && Math.abs(Number(next?.height) - step.height) < 0.3
     const mayRun = bot.food > (hurry ? 6 : FOOD_TO_RUN) && isLevel && isOpenAhead
-    steer(bot, terrain, step, { brakes, mayRun })
+    steer(bot, terrain, step, { brakes, mayRun, wasOnGround })
     return undefined
   }
 
@@ -92,7 +112,9 @@ class Walk {
    * @returns {Node | undefined}
    */
   #stepTo(from, [x, y, z]) {
-    const steps = this.moves.getNeighbors(from).filter((to) => to.x === x && to.y === y && to.z === z)
+    const steps = this.moves
+      .getNeighbors(from)
+      .filter((to) => to.x === x && to.y === y && to.z === z)
     if (steps.length) return steps.sort((a, b) => a.cost - b.cost)[0]
     // The first cell may be the one that the bot is in, or one that it has drifted from.
     const height = this.moves.restingHeight(x, y, z)
@@ -118,9 +140,17 @@ class Walk {
     if (isHanging && (feet.climbable || feet.door)) {
       return above > (next ? -0.3 : 0) && above < 0.6 && across < 0.25
     }
-    if (!isCareful) return above > -0.4 && above < 0.6 && across < PASSING.plain && (onGround || !step.jumps || next?.top === step.height)
+    if (!isCareful)
+      return (
+        above > -0.4 &&
+        above < 0.6 &&
+        across < PASSING.plain &&
+        (onGround || !step.jumps || next?.top === step.height)
+      )
     const slide = Math.hypot(velocity.x, velocity.z) * slideOf(bot, terrain)
-    const isSettled = next ? across < PASSING.careful && slide < 0.3 : across + slide < ARRIVED + 0.03
+    const isSettled = next
+      ? across < PASSING.careful && slide < 0.3
+      : across + slide < ARRIVED + 0.03
     return onGround && Math.abs(above) < 0.6 && isSettled
   }
 

@@ -2,12 +2,12 @@
 const { SLACK } = require('./block-kinds')
 const { estimate } = require('./estimate')
 const { Ground } = require('./ground')
-const { Moves } = require('./moves')
 const { placementGoal } = require('./place-goal')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('./sight')
 
 /**
  * @typedef {import('./session').Triple} Triple
+ * @typedef {import('./moves').Moves} Moves
  * @typedef {import('./nodes').Node} Node
  * @typedef {object} Goal
  * @property {(node: Node) => number} heuristic
@@ -151,7 +151,7 @@ const goals = {
 
   /** Out of a cave, a mine or a pit. */
   surface(moves) {
-    const ground = new Ground(new Moves(moves.terrain, {}))
+    const ground = new Ground(moves.terrain)
     return {
       // A level of stairs takes three digs. An estimate below that would try every cell.
       weight: moves.earthworks ? 1.8 * moves.earthworks.costInRock : 2.5,

@@ -1,9 +1,10 @@
 // How high the land is, and what counts as its surface.
+const { SIDES } = require('./clearance')
+const { Moves } = require('./moves')
 const { nodeAt } = require('./nodes')
 
 /**
  * @typedef {import('./nodes').Node} Node
- * @typedef {import('./moves').Moves} Moves
  */
 
 /** One can stand under these and still be outdoors. */
@@ -11,12 +12,15 @@ const CANOPY =
   /_(log|leaves|stem|mushroom_block)$|^(bamboo|bee_nest|cocoa|mangrove_roots|creaking_heart|cactus|lily_pad|(flowering_)?azalea|(pale_)?moss_carpet|snow)$/
 /** The land round a place is sampled this far out and this far apart. */
 const [SURVEY_RADIUS, SURVEY_SPACING] = [15, 5]
+/** Bedrock this high is that roof, or a wall round the world. */
+const NETHER_ROOF = 127
 const FURTHEST_SHORE = 96
 /** A place is no pit if the bot can walk this far from it. */
 const ROOM_TO_ROAM = 12
 const MOST_ROAMED_CELLS = 700
 
-const keyOf = (/** @type {number} */ x, /** @type {number} */ z) => ((x & 0x3fff) << 14) | (z & 0x3fff)
+const keyOf = (/** @type {number} */ x, /** @type {number} */ z) =>
+  ((x & 0x3fff) << 14) | (z & 0x3fff)
 
 /**
  * @param {Map<number, number>} known @param {number} key @param {() => number} find
@@ -33,10 +37,10 @@ class Ground {
   /** Cells from which the bot cannot walk away. @type {Set<number>} */
   #enclosed = new Set()
 
-  /** @param {Moves} onFoot */
-  constructor(onFoot) {
-    this.onFoot = onFoot
-    this.terrain = onFoot.terrain
+  /** @param {import('./terrain').Terrain} terrain */
+  constructor(terrain) {
+    this.terrain = terrain
+    this.onFoot = new Moves(terrain, {})
   }
 
   /**
@@ -51,8 +55,7 @@ class Ground {
       const used = sections.findLastIndex((/** @type {any} */ one) => one?.solidBlockCount > 0)
       for (let y = lowest + used * 16 + 15; y >= lowest; y--) {
         const { empty, water, lava, name } = this.terrain.at(x, y, z)
-        // Bedrock on top is the Nether's roof, or the edge of the world.
-        if (name === 'bedrock' && y > lowest + 120 && this.terrain.at(x, y - 8, z).full) return NaN
+        if (name === 'bedrock' && y >= NETHER_ROOF) return NaN
         if (water || lava || !(empty || CANOPY.test(name))) return y + 1
       }
       return NaN
@@ -94,6 +97,20 @@ class Ground {
     if (Number.isNaN(height)) return false
     const { water, lava } = this.terrain.at(x, height - 1, z)
     return !water && !lava
+  }
+
+  /**
+   * A quick guess, for the game state: it does not look for a way out.
+   * @param {{x: number, y: number, z: number}} feet
+   */
+  isBelow({ x, y, z }) {
+    const isHigher = (/** @type {number} */ dx, /** @type {number} */ dz) =>
+      this.heightAt(x + dx, z + dz) > y + 1 && this.#isDry(x + dx, z + dz)
+    if (this.heightAt(x, z) > y + 1) return isHigher(0, 0) || this.heightAt(x, z) > y + ROOM_TO_ROAM
+    const walled = SIDES.filter(([dx, dz]) =>
+      [1, 3, 6, 10].some((far) => isHigher(dx * far, dz * far)),
+    )
+    return walled.length === SIDES.length
   }
 
   /** About how many levels lie between a node and the surface. @param {Node} node */

@@ -123,7 +123,8 @@ class Moves {
     if (!this.#mayLand(x, z, height, top, isWet ? top : apex)) return true
     const fall = top - height
     // A long drop cannot be walked back, so a short way round is preferred.
-    const cost = 1 + (jumps ? COST.jump : 0) + (plain ? 0 : COST.aim) + fall * (fall > 1.2 ? 2 : 0.2)
+    const cost =
+      1 + (jumps ? COST.jump : 0) + (plain ? 0 : COST.aim) + fall * (fall > 1.2 ? 2 : 0.2)
     this.#add(from, { ...work, x, z, height, top, jumps, plain }, cost)
     return true
   }
@@ -136,7 +137,8 @@ class Moves {
   shift(from, rise, work) {
     const { view } = this
     const { x, y, z } = from
-    const holds = (/** @type {number} */ at) => view.at(x, at, z).water || isClimbable(view, x, at, z)
+    const holds = (/** @type {number} */ at) =>
+      view.at(x, at, z).water || isClimbable(view, x, at, z)
     if (rise > 0 && !holds(y + 1)) return false
     const height =
       rise > 0 ? standingHeight(view, x, y + 1, z) : landingHeight(view, x, z, y - 1 + 0.2)
@@ -180,7 +182,11 @@ class Moves {
     const there = this.#doorsIn(from.x + SIDES[heading][0], from.z + SIDES[heading][1], from.y, 2)
     const here = this.#doorsIn(from.x, from.z, from.y, 1)
     if (!there.length && !here.length) return
-    const choices = [...there, ...here, ...there.flatMap((far) => here.map((near) => [...far, ...near]))]
+    const choices = [
+      ...there,
+      ...here,
+      ...there.flatMap((far) => here.map((near) => [...far, ...near])),
+    ]
     if (there.length > 1) choices.push(there.flat())
     for (const changes of choices) {
       const isOpen = this.view.supposing(changes, () => {
@@ -231,7 +237,8 @@ class Moves {
       if (!head.empty || !feet.plain || feet.floor > 0.2 || feet.climbable) return
       const rest = restingHeight(view, cornerX, y, cornerZ)
       if (rest === undefined || Math.abs(rest - from.height) > 0.2) return
-      if (!view.at(cornerX, y - 1, cornerZ).plain || harmIn(view, cornerX, cornerZ, rest, rest)) return
+      if (!view.at(cornerX, y - 1, cornerZ).plain || harmIn(view, cornerX, cornerZ, rest, rest))
+        return
       if (feet.water !== view.at(from.x, y, from.z).water) return
       height = rest
     }
@@ -278,10 +285,12 @@ class Moves {
     const { x, z, height, top } = step
     const y = cellOf(height)
     if (this.avoided.has(hashOf(x, y, z))) return
+    if (view.at(x, Math.ceil(height) - 1, z).hollow) return
     const harm = harmIn(view, x, z, height, top)
     // What can be walked out of is entered only on the way out of it.
     if (harm && !(harm.passable && (from.inHarm || !from.parent))) return
-    if (top > from.height && harmIn(view, from.x, from.z, from.y + 2, top)?.passable === false) return
+    if (top > from.height && harmIn(view, from.x, from.z, from.y + 2, top)?.passable === false)
+      return
     const isUnderWater = view.at(x, Math.floor(height + 1.62), z).water
     const used = AIR.perBlock * Math.max(1, Math.abs(height - from.height)) + (step.ticks ?? 0)
     const air = isUnderWater ? from.air - used : AIR.full

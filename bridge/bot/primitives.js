@@ -2,12 +2,14 @@
 const { attack } = require('./attack')
 const { abandonDig, begunDig, dig } = require('./dig')
 const { follow, scramble } = require('./follow')
+const { Ground } = require('./ground')
 const { eat, landing, turnTo } = require('./hand')
 const { lookout, stopLookout } = require('./lookout')
 const { Moves } = require('./moves')
-const { adjust, pillar, place, supports } = require('./place')
+const { adjust, place, supports } = require('./place')
 const { describeRegistry } = require('./registry')
 const { route, survey } = require('./route')
+const { afloat, bridge, pillar } = require('./scaffold')
 const { search } = require('./search')
 const { entitiesOf, stateOf } = require('./state')
 const { pause, until } = require('./waiting')
@@ -73,6 +75,7 @@ const primitives = {
     return route(session, request, signal)
   },
 
+  ground: ({ land }, { x, z }) => new Ground(land.terrain()).heightAt(x, z),
   entities: entitiesOf,
   drops: ({ drops }, query) => drops.from(query),
   threat: ({ danger }) => danger.present(),
@@ -99,7 +102,8 @@ const primitives = {
   adjust,
   attack,
   begunDig,
-  dig,
+  bridge,
+  dig: afloat(dig),
   eat,
   follow,
   lookout,

@@ -40,14 +40,16 @@ async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, .
   }
   const moves = new Moves(terrain, rules)
   const goal = goals[spec.kind](moves, spec)
-  const weight = goal.weight ?? (rules.digging ? DIGGING_WEIGHT : rules.building ? BUILDING_WEIGHT : 1.001)
+  const weight =
+    goal.weight ?? (rules.digging ? DIGGING_WEIGHT : rules.building ? BUILDING_WEIGHT : 1.001)
   const start = startOf(bot, moves)
   start.air = (vitals.oxygen / 20) * AIR.full
   start.blocks = rules.building?.blocks ?? 0
   moves.isDrowning = spec.kind === 'air'
   const weighted = {
     heuristic: (/** @type {Node} */ node) => goal.heuristic(node) * weight,
-    isEnd: (/** @type {Node} */ node) => (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
+    isEnd: (/** @type {Node} */ node) =>
+      (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
   }
   const { status, path } = await explore(start, moves, weighted, budget, -1, signal)
   const found = status === 'success'
@@ -85,7 +87,14 @@ async function survey({ bot, land }, { cells, distance }, signal) {
   }
   if (distance) {
     const goal = { heuristic: () => 0, isEnd }
-    await explore({ ...startOf(bot, moves), air: AIR.full }, moves, goal, MOST_CELLS, distance, signal)
+    await explore(
+      { ...startOf(bot, moves), air: AIR.full },
+      moves,
+      goal,
+      MOST_CELLS,
+      distance,
+      signal,
+    )
   }
   return cells.map((cell) => !hidden.has(cell))
 }

@@ -33,13 +33,16 @@ function placeAgainst(bot, cell, side) {
 async function pillar(session, request, signal) {
   const { bot, land } = session
   await landing(bot, signal)
-  const cell = request.cell ?? /** @type {Triple} */ (bot.entity.position.offset(0, 0.2, 0).floored().toArray())
+  const cell =
+    request.cell ??
+    /** @type {Triple} */ (bot.entity.position.offset(0, 0.2, 0).floored().toArray())
   const [x, y, z] = cell
   const terrain = land.terrain()
   const side = [0, 2, 3, 4, 5].find((face) => !terrain.at(...neighbourOf(cell, face)).empty)
   if (side === undefined) return 'out_of_reach'
   // A swimmer gets clear of the water only by pushing against a wall.
-  const wall = terrain.at(x, y, z).water && SIDES.find(([dx, dz]) => terrain.at(x + dx, y + 1, z + dz).full)
+  const wall =
+    terrain.at(x, y, z).water && SIDES.find(([dx, dz]) => terrain.at(x + dx, y + 1, z + dz).full)
   // Or the click would open what the bot stands on.
   sneak(bot, !wall)
   let [ticks, ticksClear] = [0, 0]
@@ -118,7 +121,8 @@ function afloat(call) {
     const { bot, land } = session
     const { position, isInWater, onGround } = bot.entity
     const { x, y, z } = position.offset(0, 0.5, 0).floored()
-    if (!isInWater || onGround || land.terrain().at(x, y + 1, z).water) return call(session, request, signal)
+    if (!isInWater || onGround || land.terrain().at(x, y + 1, z).water)
+      return call(session, request, signal)
     const tread = () => bot.setControlState('jump', bot.entity.position.y < y + 0.1)
     bot.on('physicsTick', tread)
     try {

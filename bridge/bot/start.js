@@ -19,7 +19,8 @@ function startOf({ entity: { position, onGround } }, { terrain }) {
     for (const y of [feet, feet + 1, feet - 1]) {
       const height = standingHeight(terrain, x, y, z)
       if (height === undefined || height > position.y + STEP) continue
-      const far = Math.hypot(x + 0.5 - position.x, z + 0.5 - position.z) + Math.abs(height - position.y)
+      const far =
+        Math.hypot(x + 0.5 - position.x, z + 0.5 - position.z) + Math.abs(height - position.y)
       if (far >= least || terrain.at(x, y, z).lava) continue
       if (isBarred(terrain, position, x, Math.max(height, position.y), z)) continue
       best = nodeAt(x, y, z, height)
@@ -47,7 +48,8 @@ function isBarred(terrain, position, x, height, z) {
       for (const box of terrain.at(cellX, y, cellZ).shapes) {
         const meetsX = cellX + box[0] < atX + reach && cellX + box[3] > atX - reach
         const meetsZ = cellZ + box[2] < atZ + reach && cellZ + box[5] > atZ - reach
-        if (meetsX && meetsZ && y + box[4] > height + STEP && y + box[1] < height + BODY_HEIGHT) return true
+        if (meetsX && meetsZ && y + box[4] > height + STEP && y + box[1] < height + BODY_HEIGHT)
+          return true
       }
     }
     return false

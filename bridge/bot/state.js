@@ -1,5 +1,6 @@
 // The game state, in the shape of minefleet.state.GameState.
 const { isHostile } = require('./hostility')
+const { Ground } = require('./ground')
 
 /** @typedef {import('./session').Session} Session */
 
@@ -15,6 +16,7 @@ function stateOf(session) {
   return {
     time: new Date().toISOString(),
     ...ownState(session),
+    underground: new Ground(session.land.terrain()).isBelow(session.bot.entity.position.floored()),
     time_of_day: session.bot.time.timeOfDay ?? 0,
     biome: biomeOf(session.bot),
     entities: entitiesOf(session)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from minefleet.actions.base import Action, Distance, Radius, walking_time
-from minefleet.geometry import Point, Position
+from minefleet.geometry import Column, Destination, Point, Position
 from minefleet.state import GameState
 from minefleet.validation import AnyCase, Name
 
@@ -13,15 +13,38 @@ from minefleet.validation import AnyCase, Name
 class Move(Action):
     """Walk to a position."""
 
-    position: Position
-    """The block that the feet end up in."""
+    position: Destination
+    """The block that the feet end up in. Without y, the surface there."""
     reach_distance: Distance = 0
     """Stop this near to it."""
     dig: bool = False
     """Dig through natural terrain where there is no way on foot."""
+    build: bool = False
+    """Bridge and pillar with carried rubble, such as cobblestone or dirt."""
 
     def time_limit(self, origin: Point) -> float:
-        return walking_time(origin, self.position) * (8 if self.dig else 1)
+        place = self.position
+        if isinstance(place, Column):
+            # The surface may lie far above or below.
+            place = Position.model_construct(x=place.x, y=round(origin.y) + 64, z=place.z)
+        return walking_time(origin, place) * (8 if self.dig else 3 if self.build else 1)
+
+
+class GoToSurface(Action):
+    """Get out of a cave, a pit or a mine, digging and building if need be."""
+
+    shown = "below the ground"
+
+    force: bool = False
+    """Also break made blocks, where there is no other way."""
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return state.underground
+
+    def time_limit(self, origin: Point) -> float:
+        # A level of stairs through stone takes bare hands 23 seconds.
+        return 300 + 25 * max(32, 128 - origin.y)
 
 
 class MoveToBlock(Action):

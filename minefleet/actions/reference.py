@@ -93,6 +93,8 @@ def _values(schema: dict[str, Any], shared: dict[str, Any]) -> str:
     match schema:
         case {"$ref": "#/$defs/Position"}:
             return "x, y, z"
+        case {"required": ["x", "z"]}:
+            return "x, y, z, or x, z"
         case {"$ref": reference}:
             return _values(shared[reference.rpartition("/")[2]], shared)
         case {"anyOf": options}:

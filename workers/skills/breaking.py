@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
-from minefleet.game.blocks import falls, is_air, is_natural
-from minefleet.game.tools import yields_drop
+from minefleet.game.blocks import is_air
 from minefleet.geometry import Direction, Position
 from minefleet.results import Code
 
@@ -74,22 +72,3 @@ def dig(
         if mode in ("adventure", "spectator")
         else "It may lie under spawn protection or in someone's claim. Mine elsewhere.",
     )
-
-
-def digging_rules(work: Work, *, force: bool) -> dict[str, Any]:
-    """What a route may dig through, and how long each block takes."""
-    inventory = work.body.state().inventory
-    tools = [name for name in inventory if work.registry.items[name].max_durability]
-    natural = [kind for kind in work.registry.blocks.values() if is_natural(kind.name)]
-    seconds = {}
-    for kind in natural:
-        tool = hands.tool_for(work, kind, tools)
-        if kind.breakable and ((harvests := yields_drop(kind, tool)) or force):
-            speed = kind.tool_speeds.get(tool or "", 1)
-            seconds[kind.name] = kind.hardness * (1.5 if harvests else 5) / speed
-    return {
-        "seconds": seconds,
-        "falling": [kind.name for kind in natural if falls(kind.name)],
-        "natural": [*(kind.name for kind in natural), "air", "cave_air", "bedrock", "obsidian"],
-        "spared": bounds.protected_boxes(work),
-    }

@@ -9,6 +9,7 @@ Goal = Mapping[str, Any]
 
 AIR: Goal = {"kind": "air"}
 LAND: Goal = {"kind": "land"}
+SURFACE: Goal = {"kind": "surface"}
 
 
 def near(points: Iterable[Point], distance: float) -> Goal:

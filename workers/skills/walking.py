@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from minefleet.geometry import Position
 from minefleet.results import Code
@@ -11,7 +11,9 @@ from ..body import Disturbed, resumed
 from ..failure import Failure
 from ..percepts import Route, cell_at
 from ..work import Work
-from . import breaking, goals
+from . import earthworks, goals
+from .gait import ON_FOOT as ON_FOOT
+from .gait import Gait as Gait
 from .goals import Goal
 
 _MOST_SETBACKS = 8
@@ -19,23 +21,6 @@ _HEADWAY = 8
 """Blocks gained, after which earlier setbacks are forgiven."""
 _LEG = 40
 """A far goal is approached in legs this long, which lie within the chunks that a server sends."""
-
-
-@dataclass(frozen=True)
-class Gait:
-    digging: bool = False
-    """Through natural terrain only."""
-    force: bool = False
-    max_drop: int = 3
-    """With 1, the way can be walked back."""
-    keep_stairs: bool = False
-    """Digs round the steps that earlier walks have left."""
-    hurry: bool = False
-    budget: int = 40_000
-    """Cells that the search may try."""
-
-
-ON_FOOT = Gait()
 
 
 class _Setback(Exception):
@@ -46,12 +31,12 @@ class _Setback(Exception):
 
 @resumed
 def plan(work: Work, goal: Goal, gait: Gait = ON_FOOT, avoid: tuple[Position, ...] = ()) -> Route:
-    rules = breaking.digging_rules(work, force=gait.force) if gait.digging else None
     return work.body.route(
         goal,
         maxDrop=gait.max_drop,
         budget=gait.budget,
-        digging=rules and rules | {"keepStairs": gait.keep_stairs},
+        digging=earthworks.digging_rules(work, gait) if gait.digging else None,
+        building=earthworks.building_rules(work, gait) if gait.building else None,
         avoid=[cell.xyz for cell in avoid],
     )
 
@@ -103,7 +88,7 @@ def approach(work: Work, place: Position, gait: Gait = ON_FOOT) -> None:
             here.x + (place.x - here.x) * share, here.z + (place.z - here.z) * share, _HEADWAY
         )
         if across > nearest - 1 or not walk_towards(work, leg, gait):
-            raise no_way(work, str(place))
+            raise no_way(work, str(place), gait=gait)
         nearest = across
 
 
@@ -112,33 +97,56 @@ def target_of(route: Route) -> Position:
     return cell_at([math.floor(part) for part in route.target])
 
 
-def no_way(work: Work, where: str, suggestion: str | None = None) -> Failure:
+def no_way(work: Work, where: str, suggestion: str | None = None, gait: Gait = ON_FOOT) -> Failure:
     return Failure(
         Code.UNREACHABLE,
         f"There is no way from {work.body.state().position.block} to {where}.",
-        suggestion or "Clear a way first, with `move dig=true` or mine_in_direction.",
+        suggestion or _advice(gait),
     )
+
+
+def _advice(gait: Gait) -> str:
+    if not gait.digging:
+        return "Let it make a way, with `move dig=true build=true`."
+    if not gait.building:
+        return "Add build=true, or give it a tool for what is in the way."
+    return "Give it a tool for what is in the way, and blocks such as cobblestone or dirt."
 
 
 def _follow(work: Work, route: Route, gait: Gait, until: Goal | None) -> None:
     """Digs as far ahead as the arm reaches, which saves a stop at every step."""
-    ahead = [route.start] if route.start and route.steps[0].dig else []
+    here, first = route.start, route.steps[0] if route.steps else None
+    ahead = [here] if here and first and (first.dig or first.place) else []
     for step in route.steps:
+        is_upright = here is not None and (here.x, here.z) == (step.cell.x, step.cell.z)
+        if step.place or (is_upright and step.dig):
+            _step_along(work, ahead, gait)
+            ahead = []
         for cell in step.dig:
             if len(ahead) > 3 or not _dig_through(work, cell, gait, is_last_try=not ahead):
                 _step_along(work, ahead, gait)
                 ahead = []
                 _dig_through(work, cell, gait, is_last_try=True)
-        ahead.append(step.cell)
+        if step.place and here:
+            if not earthworks.build(work, step.place, here, gait):
+                raise _Setback(step.place)
+            # A pillar has lifted the bot already, and the next one can start at once.
+            ahead = [] if is_upright else [step.cell]
+        else:
+            ahead.append(step.cell)
+        here = step.cell
     _step_along(work, ahead, gait, until)
 
 
 def _dig_through(work: Work, cell: Position, gait: Gait, *, is_last_try: bool) -> bool:
     try:
-        is_open = breaking.clear(work, cell, force=gait.force) != "out_of_reach"
+        is_open = earthworks.clear(work, cell, gait)
     except Failure as failure:
         if failure.code is Code.DIG_ERROR:
             raise
+        # The checks depend on where the bot stands, so they are made again from nearer by.
+        if not is_last_try:
+            return False
         raise _Setback(cell, for_good=True) from None
     if not is_open and is_last_try:
         raise _Setback(cell)
