@@ -13,6 +13,7 @@
  * @property {number[][]} core bottom and top of the boxes that meet a body in the middle of the cell
  * @property {number[][][]} lanes along x and along z: start, end, bottom and top of the boxes that
  *   meet a body that crosses the middle
+ * @property {number[]} edges beside each lane: 1 if a box lies on its low side, 2 on its high side
  * @property {number} floor the height at which it carries that body; 0 if it does not, or not safely
  * @property {boolean} hollow a body drops into it only from its very middle, as into a cauldron
  * @property {number} slide how far a body slides on it, in ticks of its speed
@@ -82,6 +83,12 @@ function kindOf(name, shapes, properties) {
       boxes
         .filter((box) => meets(box, 2 - axis, HALF_WIDTH))
         .map((box) => [box[axis], box[axis + 3], box[1], box[4]]),
+    ),
+    edges: [2, 0].map((side) =>
+      boxes.reduce(
+        (bits, box) => bits | (meets(box, side, HALF_WIDTH) ? 0 : box[side] < 0.5 ? 1 : 2),
+        0,
+      ),
     ),
     floor: !isUnsteady && top === topOf(within(HALF_WIDTH - SLACK)) ? top : 0,
     hollow: topOf(boxes) > top && top > 0 && topOf(within(HALF_WIDTH + SLACK)) > top,

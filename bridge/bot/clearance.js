@@ -148,11 +148,12 @@ function cross(view, from, heading) {
 function obstacles(view, from, heading) {
   const [dx, dz] = SIDES[heading]
   const boxes = []
-  let plain = true
+  let [plain, edges] = [true, 0]
   for (let column = 0; column < 2; column++) {
     for (let y = from.y - 3; y <= from.y + 3; y++) {
       const kind = view.at(from.x + dx * column, y, from.z + dz * column)
       plain &&= kind.plain || Math.abs(y - from.y) > 2
+      if (y >= from.y && y <= from.y + 2) edges |= kind.edges[dx ? 0 : 1]
       for (const [start, end, bottom, top] of kind.lanes[dx ? 0 : 1]) {
         const [near, far] = dx + dz > 0 ? [start, end] : [1 - end, 1 - start]
         const shift = column - 0.5
@@ -160,7 +161,7 @@ function obstacles(view, from, heading) {
       }
     }
   }
-  return { boxes, plain }
+  return { boxes, plain, isNarrow: edges === 3 }
 }
 
 /**
@@ -169,7 +170,7 @@ function obstacles(view, from, heading) {
  * @returns {Crossing | undefined} its `height` is that before any fall at the end
  */
 function sweep(view, from, heading) {
-  const { boxes, plain } = obstacles(view, from, heading)
+  const { boxes, plain, isNarrow } = obstacles(view, from, heading)
   const marks = [0, 1]
   for (const box of boxes) {
     for (let end = 0; end < 2; end++) {
@@ -218,6 +219,8 @@ function sweep(view, from, heading) {
     }
     before = met
   }
+  // Between two edges there is hardly room to spare, and only level ground gives time to aim.
+  if (isNarrow && (top > from.height || isClimbable(view, from.x, from.y, from.z))) return undefined
   return { height, top, apex: Math.max(apex, top), jumps, plain }
 }
 

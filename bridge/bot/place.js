@@ -183,16 +183,7 @@ function sneak(bot, isOn) {
   }
 }
 
-/**
- * Jumps, and places the held block where the feet were.
- * @param {Session} session
- * @param {object} _
- * @param {AbortSignal} signal
- */
-async function pillar(session, _, signal) {
-  const { bot } = session
-  await landing(bot, signal)
-  const cell = /** @type {Triple} */ (bot.entity.position.floored().toArray())
+/** @type {Triple} */ (bot.entity.position.floored().toArray())
   let [ticks, ticksClear] = [0, 0]
   const isClear = await eachTick(bot, signal, () => {
     bot.setControlState('jump', true)
@@ -239,4 +230,4 @@ async function placing({ bot, windows }, cell, signal) {
   return isPlaced ? 'placed' : 'refused'
 }
 
-module.exports = { adjust, pillar, place, placing, sneak, supports }
+module.exports = { adjust, place, placing, sneak, supports }

@@ -100,16 +100,19 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
     push(bot, aim, brakes ? slide : 0)
   }
   bot.setControlState('sprint', mayRun && !isInWater && !isOnLadder)
-  let [jumps, sinks] = [false, false]
+  let [jumps, sneaks] = [false, false]
   if (isInWater) {
     const drift = position.y + bot.entity.velocity.y * LOOSE_SLIDE
     const isWading = onGround && !isLow
     jumps =
       isLow || (!isWading && drift < needed + 0.02 && terrain.at(step.x, step.y - 1, step.z).empty)
-    sinks = !jumps && !onGround && drift > needed + (isCollidedHorizontally ? 0.1 : 0.7)
+    sneaks = !jumps && !onGround && drift > needed + (isCollidedHorizontally ? 0.1 : 0.7)
   } else if (isOnLadder || (isUpright && isLow)) {
     jumps =
       isLow && !(onGround && !isUpright && needed - position.y <= STEP && !isCollidedHorizontally)
+    // At the foot of a ladder that ends in the air, sneaking holds on.
+    const isLowest = !isClimbable(terrain, feet.x, feet.y - 1, feet.z) && position.y % 1 < 0.2
+    sneaks = isOnLadder && isLowest && !jumps && !onGround && !isUpright && feet.y === step.y
   } else if (step.leaps) {
     const [dx, dz] = [Math.sign(step.x - from.x), Math.sign(step.z - from.z)]
     const along = (position.x - from.x - 0.5) * dx + (position.z - from.z - 0.5) * dz
@@ -122,7 +125,7 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
       (isHigh && step.plain && across < 1.3 && isAligned(bot, step))
   }
   bot.setControlState('jump', jumps)
-  if (sinks !== bot.getControlState('sneak')) sneak(bot, sinks)
+  if (sneaks !== bot.getControlState('sneak')) sneak(bot, sneaks)
 }
 
 /** A jump from beside the line could land on a neighbour. @param {Bot} bot @param {Node} step */

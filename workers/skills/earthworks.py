@@ -1,6 +1,6 @@
 """What a walk may break and place, and how. bridge/bot/earthworks.js plans with these rules."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from minefleet.game.blocks import (
@@ -75,7 +75,7 @@ def building_rules(work: Work, gait: Gait) -> dict[str, Any]:
     }
 
 
-def clear(work: Work, cell: Position, gait: Gait) -> bool:
+def clear(work: Work, cell: Position, gait: Gait, then: Iterable[Position] = ()) -> bool:
     """Breaks what is in the cell, and what then falls into it. False if it is out of reach."""
     for _ in range(_MOST_FALLS):
         site = breaking.inspect(work, cell)
@@ -92,7 +92,7 @@ def clear(work: Work, cell: Position, gait: Gait) -> bool:
             waived.append("tool")
         if failure := refusal(site, force=gait.force, waived=waived):
             raise failure
-        if breaking.dig(work, site, force=True) == "out_of_reach":
+        if breaking.dig(work, site, force=True, then=then) == "out_of_reach":
             return False
         if not falls(site.neighbours[Direction.UP].name):
             return True

@@ -1,8 +1,9 @@
 """Plans a route, follows it, and plans again when the world is not as it was."""
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from dataclasses import replace
+from itertools import islice
 
 from minefleet.geometry import Position
 from minefleet.results import Code
@@ -117,16 +118,19 @@ def _follow(work: Work, route: Route, gait: Gait, until: Goal | None) -> None:
     """Digs as far ahead as the arm reaches, which saves a stop at every step."""
     here, first = route.start, route.steps[0] if route.steps else None
     ahead = [here] if here and first and (first.dig or first.place) else []
+    upcoming = deque(cell for step in route.steps for cell in step.dig)
     for step in route.steps:
         is_upright = here is not None and (here.x, here.z) == (step.cell.x, step.cell.z)
         if step.place or (is_upright and step.dig):
             _step_along(work, ahead, gait)
             ahead = []
         for cell in step.dig:
-            if len(ahead) > 3 or not _dig_through(work, cell, gait, is_last_try=not ahead):
+            upcoming.popleft()
+            then = list(islice(upcoming, 1))
+            if len(ahead) > 3 or not _dig_through(work, cell, gait, then, is_last_try=not ahead):
                 _step_along(work, ahead, gait)
                 ahead = []
-                _dig_through(work, cell, gait, is_last_try=True)
+                _dig_through(work, cell, gait, then, is_last_try=True)
         if step.place and here:
             if not earthworks.build(work, step.place, here, gait):
                 raise _Setback(step.place)
@@ -138,9 +142,11 @@ def _follow(work: Work, route: Route, gait: Gait, until: Goal | None) -> None:
     _step_along(work, ahead, gait, until)
 
 
-def _dig_through(work: Work, cell: Position, gait: Gait, *, is_last_try: bool) -> bool:
+def _dig_through(
+    work: Work, cell: Position, gait: Gait, then: list[Position], *, is_last_try: bool
+) -> bool:
     try:
-        is_open = earthworks.clear(work, cell, gait)
+        is_open = earthworks.clear(work, cell, gait, then)
     except Failure as failure:
         if failure.code is Code.DIG_ERROR:
             raise
