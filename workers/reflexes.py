@@ -71,7 +71,9 @@ def _leave_lava(work: Work) -> None:
 
 def _surface(work: Work) -> None:
     """Goes on to land where there is some, since a bot that floats idly sinks again."""
-    if not walk(work, goals.AIR, Gait(budget=3000)):
+    # Under ice, it may have to break through.
+    gaits = (Gait(budget=3000), Gait(budget=1000, digging=True, force=True))
+    if not any(walk(work, goals.AIR, gait) for gait in gaits):
         feet = work.body.state().position
         work.body.scramble(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
         return

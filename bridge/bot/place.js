@@ -183,24 +183,6 @@ function sneak(bot, isOn) {
   }
 }
 
-/** @type {Triple} */ (bot.entity.position.floored().toArray())
-  let [ticks, ticksClear] = [0, 0]
-  const isClear = await eachTick(bot, signal, () => {
-    bot.setControlState('jump', true)
-    // At the second tick, the server has been told of the first.
-    if (bot.entity.position.y <= cell[1] + 1 || ++ticksClear < 2) {
-      return ++ticks > 30 ? false : undefined
-    }
-    // Within the tick: a busy machine runs several in a row, by the end of which the jump is over.
-    useBlock(bot, neighbourOf(cell, 0), { face: 1, point: [cell[0] + 0.5, cell[1], cell[2] + 0.5] })
-    return true
-  })
-  if (!isClear) return 'refused'
-  const outcome = await placing(session, cell, signal)
-  await landing(bot, signal)
-  return outcome
-}
-
 /**
  * Waits for the answer to a click that has just been sent.
  * @param {Session} session

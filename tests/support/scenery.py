@@ -41,3 +41,9 @@ def pool(stage, first, last):
     low = tuple(part - 1 for part in first)
     stage.fill(low, (last[0] + 1, last[1], last[2] + 1), "stone")
     stage.fill(first, last, "water")
+
+
+def corridor(stage, length, depth=1):
+    """One wide and three high, from the plot's middle to the east, in bedrock that goes so deep."""
+    stage.fill((-1, 63 - depth, -1), (length + 1, 67, 1), "bedrock")
+    stage.fill((0, 64, 0), (length, 66, 0), "air")

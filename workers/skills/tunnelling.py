@@ -1,9 +1,10 @@
 """Tunnels and shafts in a straight line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from minefleet.game.blocks import is_air, is_fluid, is_lava, is_log, is_replaceable
+from minefleet.game.rubble import RUBBLE
 from minefleet.game.sources import is_wild
 from minefleet.geometry import Direction, Position
 from minefleet.results import Code
@@ -41,8 +42,9 @@ class Tunnel:
         for index in range(1, length + 1):
             cell = self._origin.step(self._direction, index)
             try:
-                for target in (cell.offset(dy=1), cell):
-                    self._open(target, partial(self._advance, index - 1))
+                after = [cell.step(self._direction).offset(dy=1)] if index < length else []
+                self._open(cell.offset(dy=1), partial(self._advance, index - 1), [cell])
+                self._open(cell, partial(self._advance, index - 1), after)
             except Failure as failure:
                 if failure.code is not Code.UNREACHABLE:
                     self._advance(index - 1)
@@ -57,12 +59,14 @@ class Tunnel:
             raise self._blocked()
 
     @resumed
-    def _open(self, cell: Position, come_nearer: Callable[[], object]) -> None:
+    def _open(
+        self, cell: Position, come_nearer: Callable[[], object], then: Sequence[Position] = ()
+    ) -> None:
         """Digs until the cell is free, which takes more than once under gravel."""
         work, misses = self._work, 0
         while _needs_digging(site := breaking.inspect(work, cell)):
             self._refuse_if_built(site)
-            dug = self._miner.mine(site)
+            dug = self._miner.mine(site, then=then)
             if dug == "broken":
                 self._on_advance()
                 if refusal(site) and self._miner.force:
@@ -143,7 +147,7 @@ class Tunnel:
             raise Failure(Code.MISSING_ITEMS, message, "Bring cobblestone or dirt.")
         bounds.refuse_if_protected(work, feet)
         hands.hold(work, filler)
-        if work.body.pillar() != "placed":
+        if work.body.pillar(feet) != "placed":
             message = f"The server refused the {filler} to stand on at {feet}."
             raise Failure(Code.PLACE_ERROR, message, "Try another place.")
         self._reach(self.advanced + 1)
@@ -163,7 +167,7 @@ class Tunnel:
 
     def _filler(self) -> str | None:
         carried = self._work.body.state().inventory
-        return next((name for name in placing.FILLERS if name in carried), None)
+        return next((name for name in RUBBLE if name in carried), None)
 
     def _feet(self) -> Position:
         """On a slab or a path, the cell above it."""
