@@ -1,7 +1,7 @@
 // Places the held block. Only the server's block update counts.
 const { Vec3 } = require('vec3')
 const { creepTo, leanFor } = require('./edge')
-const { landing, neighbourOf, useBlock } = require('./hand')
+const { landing, useBlock } = require('./hand')
 const {
   JUMP,
   bestClick,
@@ -12,7 +12,7 @@ const {
 } = require('./placement-clicks')
 const { DIRECTIONS } = require('./placement-rules')
 const { FACES, REACH, aimAt, eyeOf } = require('./sight')
-const { eachTick, watch, withGrace } = require('./waiting')
+const { watch, withGrace } = require('./waiting')
 
 /**
  * @typedef {import('./session').Session} Session

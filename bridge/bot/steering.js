@@ -111,7 +111,7 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
     jumps =
       isLow && !(onGround && !isUpright && needed - position.y <= STEP && !isCollidedHorizontally)
     // At the foot of a ladder that ends in the air, sneaking holds on.
-    const isLowest = !isClimbable(terrain, feet.x, feet.y - 1, feet.z) && position.y % 1 < 0.2
+    const isLowest = terrain.at(feet.x, feet.y - 1, feet.z).empty && position.y - feet.y < 0.2
     sneaks = isOnLadder && isLowest && !jumps && !onGround && !isUpright && feet.y === step.y
   } else if (step.leaps) {
     const [dx, dz] = [Math.sign(step.x - from.x), Math.sign(step.z - from.z)]
