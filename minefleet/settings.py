@@ -166,7 +166,7 @@ def terrain_keys(terrain: str | PathLike[str] | None) -> dict[str, Any]:
     """The key of `[world]` that a generator's name, or else a save's folder, stands for."""
     if terrain is None:
         return {}
-    is_name = isinstance(terrain, str) and fold(terrain) in ("flat", "hills", "")
+    is_name = isinstance(terrain, str) and (fold(terrain) in ("flat", "hills") or not terrain)
     return {"generator" if is_name else "save": terrain}
 
 

@@ -4,6 +4,7 @@ import os
 import secrets
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from minefleet.errors import BadInput
@@ -11,14 +12,27 @@ from minefleet.local.home import Home
 from minefleet.local.world import start_world
 from minefleet.settings import WorldSettings
 
+_SAVE_CONTENTS = {"level.dat", "region", "dimensions", "DIM-1", "DIM1"}
+
 
 def check_outside(save: Path | None, folder: Path) -> None:
     """A save is never written to, so none of minefleet's own folders may be inside it."""
-    if save and folder.resolve().is_relative_to(save.resolve()):
-        raise BadInput(
-            f"minefleet would keep its files in {folder}, inside {save}, and it never writes to "
-            "a save. Run it from a folder outside the save."
-        )
+    if not save:
+        return
+    named = save.resolve()
+    # What is named may be only a part of a save, or a folder of saves, which the world refuses.
+    roots = [above for above in named.parents if (above / "level.dat").is_file()]
+    if named.name == "region":
+        roots.append(named.parent)
+    with suppress(OSError):
+        if _SAVE_CONTENTS & {entry.name for entry in named.iterdir()}:
+            roots.append(named)
+    for root in roots:
+        if folder.resolve().is_relative_to(root):
+            raise BadInput(
+                f"minefleet would keep its files in {folder}, inside {root}, and it never writes "
+                "to a save. Run it from a folder outside the save."
+            )
 
 
 def check_playable(save: Path) -> None:

@@ -13,7 +13,7 @@ from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.saves import check_outside
-from minefleet.settings import terrain_keys
+from minefleet.settings import WorldSettings, terrain_keys
 
 from ..foreground import interrupt_once
 from ..old_wire import OldWire, Server
@@ -58,7 +58,7 @@ def bridge(
     else:
         terrain = terrain_keys(world)
         settings = {"allow_code": True, "world": {**terrain, "seed": seed}}
-        check_outside(terrain.get("save") and Path(terrain["save"]), Home().path)
+        check_outside(WorldSettings.read(terrain, "The world").located().save, Home().path)
         Home().create()
         home = Home().path / "bridge" / str(port)
         crew = OwnCrew(["bot"], settings, file=file, home=home, timeout=timeout, give_back=True)

@@ -58,12 +58,13 @@ def test_settings_that_cannot_hold_are_refused(save):
             load_settings(world=world)
 
 
-def test_a_wrong_folder_and_a_home_inside_the_save_are_refused(save, tmp_path):
-    with Shell(tmp_path) as shell:
+def test_a_wrong_folder_and_a_home_inside_the_save_are_refused(save):
+    with Shell(save.parent) as shell:
         reply = shell("up", "--world", save.parent, "--detach", status=2)
         assert f"Name one save in it: {save}" in reply.err
     for command in (["up"], ["world"], ["bridge", "--voyager"]):
-        assert "never writes to a save" in Shell(save)(*command, "--world", save, status=2).err
+        for named in (save, save / "region"):
+            assert "never writes" in Shell(save)(*command, "--world", named, status=2).err
 
 
 def test_a_bot_works_in_a_save_and_its_changes_outlive_the_fleet(save, tmp_path):

@@ -74,4 +74,4 @@ class ChunkSource {
   }
 }
 
-module.exports = { ChunkSource }
+exports.ChunkSource = ChunkSource

@@ -41,6 +41,13 @@ function openSave(save, earlier) {
   const source = new ChunkSource(regions)
   const spawn = earlier ? new Vec3(...earlier.spawn) : findSpawn(source, isOverworld ? named : null)
   if (!spawn) throw noLand(save, source)
+  if (!source.hasLand(chunkAt(spawn))) {
+    // Going on would put the saved players inside a wall.
+    throw new SaveError(
+      source.damage ??
+        `${save} has no land at ${spawn}, where this world began, so it is another save. Name the right one, or start in another folder (or MINEFLEET_HOME).`,
+    )
+  }
   // Damage near the spawn is better heard of now than when a bot meets it.
   for (const region of square(regionOf(chunkAt(spawn)), 1)) source.listedIn(region)
   return {
