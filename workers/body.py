@@ -261,16 +261,25 @@ class Body:
         found = self._do("open", cell=cell.xyz)
         return _view(found) if found else None
 
+    def foresee(self, cell: Position) -> View | None:
+        """What a crafting table's window will be, for a click that `opens` it."""
+        found = self._ask("foresee", cell=cell.xyz)
+        return _view(found) if found else None
+
     def close(self) -> None:
         self._ask("close")
 
     def view(self) -> View:
         return _view(self._ask("window"))
 
-    def click(self, window: int, clicks: Sequence[Click]) -> View:
+    def click(self, window: int, clicks: Sequence[Click], opens: Position | None = None) -> View:
         """Not refused after an abort, so that what is on the cursor can still be put down."""
         self._has_acted = True
-        return _view(self._bridge.call("click", {"id": window, "clicks": clicks}))
+        return _view(
+            self._bridge.call(
+                "click", {"id": window, "clicks": clicks, "opens": opens and opens.xyz}
+            )
+        )
 
     def select(self, hotbar_slot: int) -> None:
         self._ask("select", slot=hotbar_slot)

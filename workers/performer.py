@@ -48,7 +48,8 @@ class Performer:
         self._scopes = itertools.count(1)
         self._body = threading.Lock()
         self._work: Work | None = None
-        self._last_job_ended_at = 0.0
+        self._last_job = ("", 0.0)
+        """Its id, and when it ended."""
 
     @property
     def is_ready(self) -> bool:
@@ -91,7 +92,7 @@ class Performer:
         state = None
         with suppress(BridgeStop):
             state = work.body.release()
-        self._last_job_ended_at = time.monotonic()
+        self._last_job = (order.id, time.monotonic())
         self._connection.catch_up(work.link.bridge)
         work.conclude()
         report = {"data": work.data | outcome.data, "warnings": tuple(work.warnings)}
@@ -125,8 +126,8 @@ class Performer:
 
         If the last job's confirmation was asked for later than that, this one needs no other.
         """
-        is_next = time.monotonic() - self._last_job_ended_at < _BACK_TO_BACK_SECONDS
-        if order.after or not is_next:
+        last_id, ended_at = self._last_job
+        if set(order.after) - {last_id} or time.monotonic() - ended_at > _BACK_TO_BACK_SECONDS:
             return 0
         with suppress(RedisError):
             record = self._stores.jobs.get(order.id)

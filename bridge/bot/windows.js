@@ -18,6 +18,8 @@ const IDLE_CLICK = [-999, 2, 5]
 const LATE_OPENING_MS = 500
 /** A server ignores clicks in a window that it is about to close. */
 const TRIES = 3
+const [TABLE_SLOTS, OWN_SLOTS] = [10, 36]
+const MOST_WINDOW_IDS = 100
 /** For this long, a confirmation is news enough to begin a job with. */
 const RECENT_MS = 1000
 /** More than any stack holds. */
@@ -31,6 +33,9 @@ class Windows {
   /** @type {any} */
   #Item
   #lastAction = 0
+  #lastWindowId = 0
+  /** The last block that opened as a plain crafting table. */
+  #table = ''
   #barrier
   #outgoing = new Outgoing()
   /** Bursts leave one after the other. @type {Promise<unknown>} */
@@ -58,7 +63,8 @@ class Windows {
       if (isCursor(packet)) this.#current.selectedItem = this.#Item.fromNotch(packet.item)
     })
     bot._client.on('window_items', () => this.#due.clear())
-    bot._client.on('open_window', () => {
+    bot._client.on('open_window', (/** @type {any} */ { windowId }) => {
+      this.#lastWindowId = windowId
       this.#properties = {}
     })
     bot._client.on('craft_progress_bar', (/** @type {any} */ { property, value }) => {
@@ -90,10 +96,27 @@ class Windows {
     this.#note(opened)
     const isOpen = await opened
     signal.throwIfAborted()
+    if (isOpen && /crafting/.test(this.#current.type)) this.#table = cell.join()
     if (isOpen) return this.view()
     if (!bot.currentWindow)
       await watch(bot, 'windowOpen', { ms: LATE_OPENING_MS, signal }, () => true)
     return bot.currentWindow ? this.click(bot.currentWindow.id, []) : null
+  }
+
+  /**
+   * The window that this block would open, if it is a crafting table that has just shown itself to
+   * be a plain one. Such a window starts empty, so clicks for it can follow the opening at once.
+   * Should its id be another, the server ignores them.
+   * @param {import('./session').Triple} cell
+   */
+  foresee(cell) {
+    const { bot } = this.session
+    if (cell.join() !== this.#table || bot.currentWindow || !bot.supportFeature('stateIdUsed'))
+      return null
+    const now = this.view()
+    const own = now.slots.slice(now.own_start, now.own_start + OWN_SLOTS)
+    const id = (this.#lastWindowId % MOST_WINDOW_IDS) + 1
+    return { ...now, id, slots: [...Array(TABLE_SLOTS).fill(null), ...own], own_start: TABLE_SLOTS }
   }
 
   async close() {
@@ -164,12 +187,16 @@ class Windows {
    * All the clicks leave at once. They are not cut short, so that the worker always knows the cursor.
    * @param {number} id the window that the clicks are meant for
    * @param {Click[]} clicks none, to read it
+   * @param {import('./session').Triple} [opens] the block to open first, for a window that is foreseen
    */
-  async click(id, clicks) {
+  async click(id, clicks, opens) {
     const isOpen = () => this.#current.id === id
-    const { over, vitals } = this.session
+    const { bot, land, over, vitals } = this.session
     const earlierDeath = vitals.death
-    const answered = isOpen() && (await this.#send(clicks.length ? clicks : [IDLE_CLICK]))
+    const aim = opens && aimAt(land.terrain(), eyeOf(bot), opens, REACH)
+    if (opens && aim) useBlock(bot, opens, aim)
+    const burst = clicks.length ? clicks : [IDLE_CLICK]
+    const answered = (aim || isOpen()) && (await this.#send(burst, id))
     // If the window is about to close, or the bot has died, the server says so within a tick.
     if (!answered && isOpen()) await pause(2 * TICK_MS, over).then(() => this.#pass())
     over.throwIfAborted()
@@ -197,10 +224,10 @@ class Windows {
 
   /**
    * @param {Click[]} clicks
+   * @param {number} [id]
    * @returns {Promise<boolean>} whether the window came back
    */
-  #send(clicks) {
-    const { id } = this.#current
+  #send(clicks, id = this.#current.id) {
     const hasStateIds = this.session.bot.supportFeature('stateIdUsed')
     const sent = this.#sending.then(() =>
       hasStateIds ? this.#sendStale(id, clicks) : this.#sendClaims(id, clicks),

@@ -66,6 +66,19 @@ def test_queued_crafts_are_counted_right_among_papers_extra_windows(stage):
     assert stage.fleet.state(stage.alice).inventory == stage.inventory()
 
 
+def test_crafts_at_a_known_table_after_a_death_has_restarted_the_window_ids(stage):
+    stage.set(-18, 64, -20, "crafting_table")
+    stage.put(stage.alice, -20, 64, -20)
+    stage.give("cobblestone 16")
+    stage.succeeds("craft", item="furnace")
+    stage.run(f"clear {stage.alice}")
+    stage.run(f"kill {stage.alice}")
+    until(lambda: stage.number(stage.alice, "Health") == 20)
+    stage.give("cobblestone 8")
+    stage.succeeds("craft", item="furnace")
+    assert stage.inventory() == {"furnace": 1}
+
+
 def test_a_job_sees_what_was_done_just_before_it_was_sent(stage):
     for count in range(1, 4):
         stage.give("oak_log")

@@ -44,7 +44,7 @@ def go_to(work: Work, block: Block) -> None:
 
 
 @resumed
-def open_window(work: Work, block: Block) -> Window:
+def open_window(work: Work, block: Block, *, foresee: bool = False) -> Window:
     """A bot that is pushed may be out of reach when its click arrives, so it tries again."""
     for _ in range(_TRIES):
         go_to(work, block)
@@ -53,6 +53,8 @@ def open_window(work: Work, block: Block) -> Window:
             "lit_"
         ):
             raise Failure(Code.NO_CONTAINER, f"The {block} has gone.", "Look for another.")
+        if foresee and (view := work.body.foresee(block.position)):
+            return Window(work, view, block.position)
         if view := work.body.open(block.position):
             return Window(work, view)
     above = work.body.block(block.position.offset(dy=1))

@@ -3,6 +3,7 @@
 from minefleet.game.planner import Craft
 from minefleet.results import Code
 
+from ..bridge import BridgeStop
 from ..failure import Failure
 from ..percepts import Block, Stack, View
 from ..work import Work
@@ -15,8 +16,21 @@ _RESULT = 0
 
 
 def craft(work: Work, step: Craft, table: Block | None) -> None:
-    window = open_window(work, table) if table else Window(work, work.body.view())
-    width = 3 if table else 2
+    # The clicks are worked out from what is carried, and are not checked one by one.
+    work.body.inventory()
+    if table is None:
+        _craft_in(work, Window(work, work.body.view()), step, width=2)
+        return
+    window = open_window(work, table, foresee=True)
+    try:
+        _craft_in(work, window, step, width=3)
+    except BridgeStop as stop:
+        if stop.code != "WINDOW_CLOSED" or not window.unopened:
+            raise
+        _craft_in(work, open_window(work, table), step, width=3)
+
+
+def _craft_in(work: Work, window: Window, step: Craft, width: int) -> None:
     grid = {
         1 + row * width + column: item
         for row, items in enumerate(step.grid)

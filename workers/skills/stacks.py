@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from minefleet.geometry import Position
+
 from ..body import Click
 from ..percepts import Stack, View
 from ..work import Work
@@ -47,8 +49,10 @@ def has_room_for(work: Work, item: str, count: int = 1) -> bool:
 
 
 class Window:
-    def __init__(self, work: Work, view: View) -> None:
+    def __init__(self, work: Work, view: View, unopened: Position | None = None) -> None:
         self.view = view
+        self.unopened = unopened
+        """The block that the first clicks will open, while the view is only foreseen."""
         self.strays: set[str] = set()
         """Items that came to the bot by mistake, because someone else had changed a slot."""
         self._work = work
@@ -56,7 +60,8 @@ class Window:
 
     def click(self, clicks: Sequence[Click]) -> None:
         self._is_current = False
-        self.view = self._work.body.click(self.view.id, clicks)
+        self.view = self._work.body.click(self.view.id, clicks, self.unopened)
+        self.unopened = None
         self._is_current = True
 
     @property
