@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, wraps
-from typing import Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from minefleet.actions.base import Action
 from minefleet.actions.catalogue import parse_action
@@ -24,6 +24,9 @@ from minefleet.store.knowledge import Container, Knowledge, Location
 from minefleet.store.memory import Entry, Kind, Memory
 from minefleet.store.roster import Roster
 from minefleet.thinking.client import GoalClient
+
+if TYPE_CHECKING:
+    from minefleet.server_check import ServerReport
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -103,6 +106,19 @@ class Fleet(GoalClient):
             fleet = cls(local.record.redis_url, local.record.name)
             fleet._closing.enter_context(closing.pop_all())
         return fleet
+
+    @staticmethod
+    def check_server(
+        file: FilePath | None = None,
+        *,
+        server: str | None = None,
+        bot: str | None = None,
+        public_chat: bool = False,
+    ) -> "ServerReport":
+        """Joins one bot to a server, and reports what works there. No fleet need be running."""
+        from minefleet.server_check import check_server
+
+        return check_server(file, server=server, bot=bot, public_chat=public_chat)
 
     @property
     def database(self) -> Database:

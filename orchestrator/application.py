@@ -34,6 +34,7 @@ _MODULES = {
     "bridge": "bridge",
     "mcp": "mcp",
     "doctor": "doctor",
+    "check-server": "check_server",
     "experiment": "experiment",
 }
 """Each command is the function of its name in this module of `commands`."""
@@ -61,7 +62,7 @@ def _application(wanted: str) -> typer.Typer:
     for name in [wanted] if wanted in _MODULES else _MODULES:
         module = import_module(f".commands.{_MODULES[name]}", __package__)
         settings = getattr(module, "CONTEXT_SETTINGS", None)
-        if isinstance(command := getattr(module, name), typer.Typer):
+        if isinstance(command := getattr(module, name.replace("-", "_")), typer.Typer):
             app.add_typer(command, name=name)
         else:
             app.command(name, context_settings=settings)(command)
