@@ -122,7 +122,11 @@ class OldWire:
         return self._crew
 
 
-_RULES = "bot.chat('/gamerule keepInventory true'); bot.chat('/gamerule doDaylightCycle false')"
+_RULES = """
+const areRenamed = bot.registry.version['>=']('1.21.11')
+bot.chat(`/gamerule ${areRenamed ? 'keep_inventory' : 'keepInventory'} true`)
+bot.chat(`/gamerule ${areRenamed ? 'advance_time' : 'doDaylightCycle'} false`)
+"""
 """The old bridge sets both, and its agents count on them."""
 
 

@@ -54,7 +54,8 @@ def _check_rights(link: Link) -> None:
         raise Failure(
             Code.NO_RIGHTS,
             f"The server does not answer the commands of {name}.",
-            "Run `gamerule sendCommandFeedback true` there, or give the fleet its RCON.",
+            "Run `gamerule sendCommandFeedback true` there (`send_command_feedback` from "
+            "1.21.11), or give the fleet its RCON.",
         )
     if is_refusal(reply):
         raise Failure(

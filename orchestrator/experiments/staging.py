@@ -11,6 +11,7 @@ from minefleet.actions.unlisted import ResetOptions
 from minefleet.control import reset_bots
 from minefleet.errors import BadInput, ServerUnavailable
 from minefleet.fleet import Fleet
+from minefleet.game.gamerules import run_in_either_spelling
 from minefleet.rcon import Rcon
 from minefleet.settings import FleetSettings
 
@@ -84,7 +85,10 @@ def stage(
 def _checked(run: Callable[[str], str], command: str) -> tuple[str, str]:
     give_up = time.monotonic() + _LOADING_SECONDS
     # After `forceload`, a server takes a moment.
-    while "not loaded" in (reply := run(command)) and time.monotonic() < give_up:
+    while (
+        "not loaded" in (reply := run_in_either_spelling(run, command))
+        and time.monotonic() < give_up
+    ):
         time.sleep(0.25)
     if _REFUSED.search(reply):
         mend = "Put a `forceload add` before it." if "not loaded" in reply else "Mend it."

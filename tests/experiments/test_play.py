@@ -82,6 +82,14 @@ def test_a_command_that_the_server_refuses_is_named(play):
         play("idle", setup="setblock 0 64 0 chset")
 
 
+def test_a_game_rule_may_have_the_name_of_another_version(play, stage):
+    try:
+        play("idle", setup="gamerule spawn_phantoms false", on_start="give alice stick 4")
+        assert "false" in stage.fleet.console("gamerule doInsomnia")
+    finally:
+        stage.run("gamerule doInsomnia true")
+
+
 def test_a_death_is_counted_and_the_trial_goes_on(play, model, stage):
     def die(_):
         stage.run("kill alice")

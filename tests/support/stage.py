@@ -12,6 +12,7 @@ from collections import Counter
 from contextlib import contextmanager
 
 from minefleet import Fleet
+from minefleet.game.gamerules import run_in_either_spelling
 from minefleet.geometry import Point, Position
 from minefleet.local.home import Home
 
@@ -67,11 +68,11 @@ class Theatre:
         }
         self.fleet = Fleet.launch(home=home, **settings)
         for command in _CALM:
-            self.fleet.console(command)
+            run_in_either_spelling(self.fleet.console, command)
         if self.outside:
             # A bot joins where an earlier run left it, which is in some test's way.
             for command in (*_LIKE_THE_PRACTICE_WORLD, *(f"tp {bot} 0 64 0" for bot in self.bots)):
-                self.fleet.console(command)
+                run_in_either_spelling(self.fleet.console, command)
 
     def __enter__(self):
         return self
