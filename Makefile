@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-server chaos partition soak lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-server compare-data chaos partition soak lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -45,6 +45,10 @@ test-latency: .venv/.installed-dev install ## Run the bots' tests with a round t
 
 test-server: .venv/.installed-dev install ## Run the bots' tests on your server, and REWRITE ITS WORLD
 	@$(BIN)/pytest --outside-server tests/workers $(ARGS)
+
+compare-data: .venv/.installed-dev install ## Compare drops and recipes with the game's DATA=FOLDER
+	$(if $(DATA),,$(error Name the game's generated data: make compare-data DATA=FOLDER [VERSION=1.21.4]))
+	PYTHONPATH=tests $(BIN)/python -m game.compare "$(DATA)" $(VERSION)
 
 chaos: .venv/.installed-dev install ## Send 1,080 jobs while 60 faults strike; ARGS goes to it
 	PYTHONPATH=tests unshare --map-root-user --mount $(BIN)/python -m chaos.campaign $(ARGS)

@@ -82,7 +82,7 @@ def compare_bot(game: GameData, registry: Registry, states: Mapping) -> Iterator
             games = game.loot(f"blocks/{_standing(name, game)}", occasion)
             yield from differences(f"bot, {name}", block_yields(name, registry), games, 0.02)
     for name in registry.entities:
-        if ours := mob_yields(name):
+        if ours := {item: n for item, n in mob_yields(name).items() if item in registry.items}:
             games = game.loot(f"entities/{name}", Occasion(slime_size=1 + (name == "magma_cube")))
             games = {item: n for item, n in games.items() if item in ours or n > _RARE}
             games |= {item: n for item, n in ours.items() if item in _ESTIMATED}

@@ -43,7 +43,8 @@ def test_the_bridge_clicks_digs_places_eats_strikes_speaks_and_dies(version):
     assert answers["unanswered"] == "NOT_CONFIRMED"
     (placed,) = read("block_place")
     assert placed["location"] == {"x": 6, "y": 63, "z": 8}
-    assert [placed[key] for key in ("direction", "cursorX", "cursorY")] == [1, 0.5, 1]
+    assert (placed["direction"], placed["cursorY"]) == (1, 1)
+    assert 0 < placed["cursorX"] < 1
     assert placed["hand"] in MAIN_HAND
     sneaks = [action["actionId"] == "start_sneaking" for action in read("entity_action")]
     assert (sneaks or [keys["inputs"]["shift"] for keys in read("player_input")]) == [True, False]

@@ -35,7 +35,7 @@ def check():
         if not all(_is_flat(rcon, x, z) for x, z in _SAMPLES):
             raise BadInput(
                 f"The world at {server} is not flat with grass at y=63, so it was left alone. "
-                "Make a new one with the server.properties in docs/servers.md."
+                "Make a new one with tests/server.properties, as docs/servers.md says."
             )
     return WARNING.format(server)
 
