@@ -18,7 +18,7 @@ _SPAWN_SECONDS = 0.1
 _RESTING_AGE = 1
 """By then a drop has stopped moving, and the server has said where."""
 _GRAVITY = 16
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.025
 _MOST_TRIES = 4
 _DEEPEST_LOOK = 12
 # A drop is not worth a jump that cannot be walked back.
@@ -55,7 +55,7 @@ class Collector:
         body = self._work.body
         while True:
             is_complete = time.monotonic() > self._last_source_at + _SPAWN_SECONDS
-            drops = [drop for drop in self._lying() if self._is_worth_a_try(drop)]
+            drops = self._wanted()
             if is_complete and not drops:
                 break
             if not self._fetch(drops):
@@ -85,11 +85,20 @@ class Collector:
     def _lying(self) -> list[Drop]:
         return self._work.body.drops(self._since, self._sources, self._spread)[0]
 
-    def _is_worth_a_try(self, drop: Drop) -> bool:
-        if time.monotonic() > self._awaited.get(drop.id, math.inf):
-            del self._awaited[drop.id]
-        is_open = drop.id in self._awaited or self._tries[drop.id] < _MOST_TRIES
-        return drop.pending or (is_open and stacks.has_room_for(self._work, drop.name))
+    def _wanted(self) -> list[Drop]:
+        now, lying = time.monotonic(), self._lying()
+        self._awaited = {drop: until for drop, until in self._awaited.items() if until > now}
+        names = {drop.name for drop in lying if not drop.pending}
+        fitting = {name for name in names if stacks.has_room_for(self._work, name)}
+        return [
+            drop
+            for drop in lying
+            if drop.pending
+            or (
+                drop.name in fitting
+                and (drop.id in self._awaited or self._tries[drop.id] < _MOST_TRIES)
+            )
+        ]
 
     def _fetch(self, drops: list[Drop]) -> bool:
         """Walks to one of them. False when there is nothing to do but wait.
