@@ -1,7 +1,6 @@
 """Breaks one block from where the bot stands, after the safety checks."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import islice
 
 from minefleet.game.blocks import is_air
@@ -15,8 +14,6 @@ from ..work import Work
 from . import bounds, hands
 
 FORCE_WARNING = "force was set, so the safety checks were skipped."
-_WORTHLESS = ("snow", "snow_block")
-"""Cleared by hand if need be, though they then drop nothing."""
 _MOST_UPCOMING = 24
 
 
@@ -43,12 +40,9 @@ def inspect(work: Work, cell: Position) -> Site:
     )
 
 
-def clear(work: Work, cell: Position, *, force: bool, then: Iterable[Position] = ()) -> Dug:
-    """Breaks a block that is in the way."""
+def clear(work: Work, cell: Position, *, force: bool) -> Dug:
     site = inspect(work, cell)
-    if site.target.name in _WORTHLESS:
-        site = replace(site, kind=replace(site.kind, harvest_tools=frozenset()))
-    return "changed" if is_air(site.target.name) else dig(work, site, force=force, then=then)
+    return "changed" if is_air(site.target.name) else dig(work, site, force=force)
 
 
 def dig(
