@@ -50,6 +50,9 @@ class Position(Input):
     def step(self, direction: "Direction", blocks: int = 1) -> "Position":
         return self.offset(*(blocks * part for part in direction.vector))
 
+    def distance_to(self, other: "Position") -> float:
+        return math.dist(self.xyz, other.xyz)
+
     @property
     def xyz(self) -> tuple[int, int, int]:
         return self.x, self.y, self.z

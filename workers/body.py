@@ -119,6 +119,7 @@ class Body:
         *,
         nearest_to: Position | None = None,
         exposed: bool = True,
+        dry: bool = False,
         side: Direction | None = None,
         without: Iterable[Position] = (),
         spared: Sequence[Box] = (),
@@ -132,6 +133,7 @@ class Body:
             radius=radius,
             limit=limit,
             exposed=exposed,
+            dry=dry,
             side=side and side.vector,
             **query,
         )

@@ -118,7 +118,11 @@ class Lookout {
    * @param {number} most
    */
   #readSections(terrain, eye, most) {
-    const sections = sectionsHolding(terrain, this.states, { centre: eye, radius: RANGE, from: eye })
+    const sections = sectionsHolding(terrain, this.states, {
+      centre: eye,
+      radius: RANGE,
+      from: eye,
+    })
     const unread = sections.filter(({ corner }) => !this.#sectionsRead.has(String(corner)))
     for (const section of unread.slice(0, most)) {
       const [x, y, z] = section.corner

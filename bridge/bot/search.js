@@ -12,6 +12,7 @@ const { FACES, distance, holds } = require('./sight')
  * @property {Triple} from the results are the ones nearest to this
  * @property {number} limit
  * @property {boolean} [exposed] only blocks with a face that no full block covers
+ * @property {boolean} [dry] only blocks that touch no water
  * @property {Triple | null} [side] only blocks on this side of the centre
  * @property {Triple[]} [except]
  * @property {Box[]} [spared]
@@ -42,6 +43,7 @@ function search(terrain, registry, query) {
       if (side && !side.some((sign, axis) => sign * (cell[axis] - centre[axis]) > 0)) continue
       if (query.spared?.some((box) => holds(box, cell))) continue
       if (query.exposed && !isExposed(terrain, cell)) continue
+      if (query.dry && isWet(terrain, cell)) continue
       if (excepted.size && excepted.has(String(cell))) continue
       found.push({ name, cell, distance: distance(cell, from) })
     }
@@ -138,6 +140,14 @@ function isExposed(terrain, [x, y, z]) {
     const neighbour = terrain.at(x + dx, y + dy, z + dz)
     return !neighbour.full && !neighbour.lava
   })
+}
+
+/**
+ * @param {Terrain} terrain
+ * @param {Triple} cell
+ */
+function isWet(terrain, [x, y, z]) {
+  return FACES.some(([dx, dy, dz]) => terrain.at(x + dx, y + dy, z + dz).water)
 }
 
 module.exports = { isExposed, matchesIn, search, sectionsHolding, statesOf }

@@ -123,6 +123,11 @@ def is_ore(name: str) -> bool:
     return name.endswith("_ore") or name == "ancient_debris"
 
 
+def is_ground(name: str) -> bool:
+    """Rock, soil, sand and ice."""
+    return name in _GROUND
+
+
 def is_natural(name: str) -> bool:
     """Terrain that a bot may clear from its way. Logs, crops and saplings may be somebody's.
 

@@ -1,7 +1,8 @@
 """Where things are found in an untouched world, and how long the search takes."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from math import inf
 
 from minefleet.game.blocks import is_log, is_natural
 from minefleet.game.families import words
@@ -41,6 +42,10 @@ _ORE_DEPTHS = {
     "nether_quartz_ore": (40, 40),
     "ancient_debris": (15, 15),
 }
+_ROCK_DEPTHS = {"deepslate": -4, "tuff": -4, "granite": 40, "diorite": 40, "andesite": 40}
+# From 1.18, these have a second band in the mountains. From this y up, it is the nearer one.
+_MOUNTAIN_BANDS = {"iron_ore": 120, "coal_ore": 80}
+_SOIL_DEPTH = 8
 
 
 def is_wild(block: str) -> bool:
@@ -68,3 +73,13 @@ def ore_depth(block: str, registry: Registry) -> int | None:
         return before if ore == block else min(before, 11)
     # Deepslate takes over between y=8 and y=0, and there is no coal below 0.
     return since if ore == block else min(since, 2 if ore == "coal_ore" else -2)
+
+
+def digging_depth(blocks: Sequence[str], registry: Registry, y: int) -> int | None:
+    """Where one who stands at `y` digs for the blocks, or None if they lie on the surface."""
+    if "stone" in blocks:
+        return max(8, min(50, y - _SOIL_DEPTH))
+    if registry.is_at_least(1, 18) and y >= _MOUNTAIN_BANDS.get(blocks[0], inf):
+        return y - _SOIL_DEPTH
+    depth = ore_depth(blocks[0], registry)
+    return _ROCK_DEPTHS.get(blocks[0]) if depth is None else depth

@@ -1,11 +1,12 @@
 import time
 
 from minefleet.actions.mining import MineByType
-from minefleet.game.blocks import is_air
+from minefleet.game.blocks import is_air, is_log
 from minefleet.results import Code
 
 from ..body import resumed
 from ..failure import Failure
+from ..skills.felling import Woodcutter
 from ..skills.mining import haul, mining_job
 from ..skills.quarry import Area, Quarry
 from ..work import Work
@@ -21,7 +22,7 @@ def run(work: Work, action: MineByType) -> str:
             raise Failure(Code.NO_BLOCK, "Air cannot be mined.", "Name a solid block.")
         # Where the name stands for several kinds, the user's own word says it best.
         what = names[0] if all(name.endswith(names[0]) for name in names) else action.block_type
-        quarry = Quarry(miner, names)
+        quarry = (Woodcutter if all(map(is_log, names)) else Quarry)(miner, names)
         area = Area(work.before.position.block, action.radius, action.direction)
         mined_at = time.monotonic()
         while miner.mined < action.count:
@@ -33,4 +34,6 @@ def run(work: Work, action: MineByType) -> str:
                 quarry.look_anew()
             else:
                 raise quarry.why_none(area, what)
+        if isinstance(quarry, Woodcutter):
+            quarry.climb_down()
     return f"Mined {miner.mined} {what}{haul(work)}"

@@ -63,6 +63,12 @@ class Collector:
         body.inventory()
         self.pending = 0
 
+    def try_again(self) -> None:
+        """Goes for the drops that were given up, for a bot that has since come down to them."""
+        self._tries.clear()
+        self.pending += 1
+        self.collect()
+
     def finish(self) -> None:
         """Collects, then puts into the result what was left and what others took."""
         self.collect()

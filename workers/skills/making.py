@@ -1,6 +1,10 @@
 """Works towards an item, planning again after each step from what is really carried."""
 
-from collections.abc import Collection
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from minefleet.game.planner import Craft, Hunt, Means, Mine, NoRecipe, Situation, Smelt, Step, plan
 from minefleet.results import Code
@@ -31,7 +35,7 @@ class Maker:
     def make(self, goal: tuple[str, ...], total: int) -> int:
         """Goes on until `total` of the goal are carried. Returns how many were gained."""
         work = self.work
-        work.data |= {"item": goal[0], "made": 0, "steps": []}
+        work.data |= {"item": goal[0], "made": 0, "steps": [], "step_seconds": []}
         work.count_gains_as("gained")
         first, idle_steps = self.carried(goal), 0
         try:
@@ -49,7 +53,7 @@ class Maker:
         return self.carried(goal) - first
 
     def carried(self, items: Collection[str]) -> int:
-        inventory = self.work.body.state(confirmed=True).inventory
+        inventory = self.work.body.inventory()
         return sum(inventory.get(item, 0) for item in items)
 
     def plan(
@@ -86,14 +90,27 @@ class Maker:
         work, step = self.work, steps[0]
         work.report(f"Next: {words_for(step)}.", always=True)
         try:
-            if self._use_station(step):
-                work.data["steps"].append(words_for(step))
+            with self.recording(step):
+                self._use_station(step)
         except Failure as failure:
             if failure.code is not Code.NO_CONTAINER:
                 raise
         except BridgeStop as stop:
             if stop.code != "WINDOW_CLOSED":
                 raise
+
+    @contextmanager
+    def recording(self, step: Step) -> Iterator[None]:
+        """Lists as much of the step as the inventory shows to be done, however it ends."""
+        work = self.work
+        before, began = Counter(work.body.last_state.inventory), time.monotonic()
+        try:
+            yield
+            work.body.inventory()
+        finally:
+            if done := _part_done(step, Counter(work.body.last_state.inventory) - before):
+                work.data["steps"].append(words_for(done))
+                work.data["step_seconds"].append(round(time.monotonic() - began, 1))
 
     def _use_station(self, step: Step) -> bool:
         work = self.work
@@ -116,6 +133,17 @@ class Maker:
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
         if (made := self.carried(goal) - first) > self.work.data["made"]:
             self.work.advance(f"Got {made} {goal[0]}.", made=made)
+
+
+def _part_done(step: Step, gained: Counter[str]) -> Step | None:
+    if isinstance(step, Craft):
+        times = min(step.times, gained[step.item] // step.makes)
+        return replace(step, times=times) if times else None
+    if isinstance(step, Smelt):
+        return replace(step, count=gained[step.output]) if gained[step.output] else None
+    items = tuple(sorted(step.items, key=lambda item: -gained[item]))
+    count = sum(gained[item] for item in items)
+    return replace(step, items=items, count=count) if count else None
 
 
 def words_for(step: Step) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from minefleet.game.blocks import is_fluid, is_log
+from minefleet.game.blocks import is_fluid, is_log, is_ore
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.geometry import Direction, Position
 from minefleet.results import Code
@@ -14,6 +14,7 @@ from ..failure import Failure
 from ..percepts import Route
 from ..safety import missing_tool, refusal
 from . import bounds, breaking, claims, goals, trees
+from .anti_xray import FakeOre, hidden_ore
 from .mining import Miner
 from .walking import Gait, plan, target_of, walk
 
@@ -30,12 +31,16 @@ class Area:
     radius: int
     side: Direction | None = None
     budget: int = Gait.budget
+    dry: bool = False
+    """Leaves blocks that touch water."""
 
 
 class Quarry:
     def __init__(self, miner: Miner, names: Collection[str], *, living_trees: bool = False) -> None:
         self.is_contested = False
         """Whether the last search passed over blocks that teammates have claimed."""
+        self.spared: Collection[Position] = ()
+        """Blocks to leave, such as the steps of the way home."""
         self._miner = miner
         self._work = miner.work
         self._names = names
@@ -43,14 +48,16 @@ class Quarry:
         self._refused: dict[Position, Failure] = {}
         self._unreached: set[Position] = set()
         self._vein: set[Position] = set()
-        self._tree_logs: set[Position] = set()
+        self._timbers: dict[Position, trees.Timber] = {}
+        self._upcoming: list[Position] = []
+        self._fake_ore = FakeOre(miner.work)
         self._misses: Counter[Position] = Counter()
 
     @resumed
     def mine_one(self, area: Area) -> bool:
         """False when there is none left that can be seen, reached and safely broken."""
         while True:
-            self._miner.collect_if_due()
+            self._collect(only_if_due=True)
             if (choice := self._choose(area, self._minable())) is None:
                 if not self._miner.collector.pending:
                     return False
@@ -58,10 +65,17 @@ class Quarry:
                 self._miner.collector.collect()
                 continue
             route, gait = choice
-            if len(route.steps) > 2 and self._miner.collector.pending:
-                self._miner.collector.collect()
-            elif self._take(target_of(route), route, gait):
+            if len(route.steps) > 2 and self._collect():
+                continue
+            is_mined = self._take(target_of(route), route, gait)
+            if self._miner.force and not self._fake_ore.is_proven:
+                self._fake_ore.check()
+            if is_mined:
                 return True
+
+    def finish(self, area: Area) -> None:
+        """For when enough has been mined."""
+        self._miner.collector.collect()
 
     def look_anew(self) -> None:
         """For when the bot has gone where other blocks may be within reach."""
@@ -69,6 +83,8 @@ class Quarry:
 
     def why_none(self, area: Area, what: str) -> Failure:
         body = self._work.body
+        if self._fake_ore.is_proven:
+            return self._fake_ore.failure(what)
         if self._refused:
             return next(iter(self._refused.values()))
         if self.is_contested:
@@ -81,12 +97,21 @@ class Quarry:
                 f"The {what} at {cell} can be seen, but there is no way to it.",
                 "Build or dig a way to it, or move to where there is more.",
             )
+        is_forced_ore = self._miner.force and any(map(is_ore, self._names))
+        if is_forced_ore and (hidden := hidden_ore(self._work, what, area.radius)):
+            return hidden
         more, side = "more " if self._miner.mined else "", f" towards {area.side}" * bool(area.side)
         return Failure(
             Code.NO_BLOCK,
             f"No {more}{what} can be seen within {area.radius} blocks{side}.",
             "Try a larger radius, another place, or force to tunnel to hidden blocks.",
         )
+
+    def _collect(self, *, only_if_due: bool = False) -> bool:
+        """Whether there were drops to go for."""
+        miner, pending = self._miner, self._miner.collector.pending
+        miner.collect_if_due() if only_if_due else miner.collector.collect()
+        return miner.collector.pending < pending
 
     def _minable(self) -> list[str]:
         """The names that can be harvested now. Where none can, searching is of no use."""
@@ -116,7 +141,7 @@ class Quarry:
                     through = Gait(digging=True, force=force, max_drop=1, budget=1500)
                     options = [(vein + cells, Gait(budget=1)), (vein, _SHORT_WALK), (vein, through)]
                 options.append((cells, replace(far, budget=4000) if force else far))
-                if force:
+                if force and not self._fake_ore.is_proven:
                     options.append((cells[:8], replace(far, digging=True, force=True, max_drop=1)))
                 for targets, gait in options:
                     if (route := self._route_to(targets, gait)).found:
@@ -136,11 +161,14 @@ class Quarry:
             area.radius,
             _MANY if area.side else limit,
             nearest_to=feet.offset(dy=1),
-            exposed=not self._miner.force,
+            exposed=not self._miner.force or self._fake_ore.is_proven,
+            dry=area.dry,
             side=area.side,
-            without=self._refused.keys() | (self._unreached - self._vein),
+            without={*self._refused, *(self._unreached - self._vein), *self.spared},
             spared=bounds.protected_boxes(work),
         )
+        if self._miner.force:
+            self._fake_ore.head_for(found)
         cells = claims.unclaimed(work, list(found))
         self.is_contested |= len(cells) < len(found)
         if area.side and cells:
@@ -151,9 +179,13 @@ class Quarry:
         return sorted(cells, key=lambda cell: cell.y < feet.y)
 
     def _route_to(self, cells: Sequence[Position], gait: Gait) -> Route:
-        feet = self._work.body.last_state.position.block
+        return plan(self._work, self._goal_for(cells), gait)
+
+    def _goal_for(self, cells: Sequence[Position]) -> goals.Goal:
+        feet, begun = self._work.body.last_state.position.block, self._work.body.begun
+        cells = self._upcoming = sorted(cells, key=lambda cell: cell != begun)
         beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
-        return plan(self._work, goals.reach(beside or cells, step_off=not beside), gait)
+        return goals.reach(beside or cells, step_off=not beside)
 
     def _take(self, cell: Position, route: Route, gait: Gait) -> bool:
         with claims.claimed(self._work, cell) as is_ours:
@@ -193,8 +225,9 @@ class Quarry:
             site = breaking.inspect(work, cell)
             if site.target.name not in self._names or not claims.claim(work, cell):
                 return False
-        if miner.mine(site, close_in=True) == "broken":
-            self._vein.update(cell.step(side) for side in Direction)
+        then = (other for other in self._upcoming if other != cell)
+        if miner.mine(site, close_in=True, then=then) == "broken":
+            self._note_broken(cell)
             return True
         self._misses[cell] += 1
         if self._misses[cell] >= _MOST_MISSES:
@@ -202,10 +235,18 @@ class Quarry:
             raise Failure(Code.UNREACHABLE, message, "Try from another side.")
         return False
 
+    def _note_broken(self, cell: Position) -> None:
+        self._vein.update(cell.step(side) for side in Direction)
+
+    def _timber_at(self, cell: Position) -> trees.Timber:
+        """As it was when the bot first looked, since half a tree may have lost its crown."""
+        if cell not in self._timbers:
+            timber = trees.timber_at(self._work, cell)
+            self._timbers |= dict.fromkeys(timber.cells, timber)
+        return self._timbers[cell]
+
     def _require_tree(self, cell: Position) -> None:
-        if cell in self._tree_logs:
-            return
-        timber = trees.timber_at(self._work, cell)
+        timber = self._timber_at(cell)
         if timber.is_built or (self._living_trees and not timber.has_crown):
             failure = Failure(
                 Code.PROTECTED,
@@ -214,7 +255,6 @@ class Quarry:
             )
             self._refused.update(dict.fromkeys(timber.cells, failure))
             raise failure
-        self._tree_logs |= timber.cells
 
 
 def _off_axis(cell: Position, origin: Position, direction: Direction) -> int:

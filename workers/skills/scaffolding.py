@@ -18,23 +18,25 @@ _FURTHEST = 24
 
 
 @resumed
-def take_down(work: Work) -> None:
+def take_down(work: Work, *, also_underground: bool = False) -> None:
     """The last first, so that the bot comes down its pillars and backs along its bridges."""
     miner = Miner(work)
     while work.scaffold:
         with suppress(Failure):
-            if _is_an_eyesore(work, work.scaffold[-1]):
+            if _is_an_eyesore(work, work.scaffold[-1], also_underground):
                 _remove(miner, work.scaffold[-1])
         work.scaffold.pop()
     miner.collector.collect()
 
 
-def _is_an_eyesore(work: Work, cell: Position) -> bool:
+def _is_an_eyesore(work: Work, cell: Position, also_underground: bool) -> bool:
     """What fills a shaft or a pit, or lies in a cave, stays: it may be the way out."""
     if work.body.state().position.distance_to(cell.foot) > _FURTHEST:
         return False
     if work.body.block(cell).name not in RUBBLE:
         return False
+    if also_underground:
+        return True
     around = [cell.step(side, 2) for side in SIDES]
     heights = [work.body.ground_height(Column(x=place.x, z=place.z)) for place in around]
     return sum(height is not None and height <= cell.y for height in heights) >= 2

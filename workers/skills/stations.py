@@ -42,6 +42,17 @@ class Stations:
             return block
         if name not in self._work.body.state().inventory:
             return None
+        return self._set_down(name)
+
+    def set_down_several(self, name: str, count: int) -> list[Block]:
+        """As many of them as are carried and have room."""
+        blocks: list[Block] = []
+        with suppress(Failure):
+            while len(blocks) < count and name in self._work.body.state().inventory:
+                blocks.append(self._set_down(name))
+        return blocks
+
+    def _set_down(self, name: str) -> Block:
         failure = Failure(
             Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
         )

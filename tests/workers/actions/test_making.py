@@ -86,7 +86,7 @@ def test_obtains_logs_beside_a_log_house_and_walks_in_without_harming_it(stage):
     tree(stage, 14, -6)
     stage.succeeds("obtain", item="oak_log", count=8)
     stage.succeeds("move", position=stage.at(4, 64, 0))
-    assert stage.count("oak_log") == 8
+    assert stage.count("oak_log") == 10, "two whole trees"
     assert stage.position().block.xyz == (4, 64, 0)
     assert house.is_whole()
 

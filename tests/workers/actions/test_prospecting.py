@@ -31,3 +31,55 @@ def test_a_bot_without_a_pickaxe_digs_its_way_out_by_hand(stage):
     stage.put(stage.alice, 0, 58, 0)
     stage.succeeds("obtain", item="oak_log")
     assert stage.count("oak_log") >= 1
+
+
+def test_a_bot_in_an_open_pit_gets_out_to_look_for_trees(stage):
+    tree(stage, 8, 8)
+    stage.fill((0, 57, 0), (2, 63, 0), "air")
+    stage.give("diamond_pickaxe", "diamond_axe", "dirt 16")
+    stage.put(stage.alice, 0, 57, 0)
+    stage.succeeds("obtain", item="oak_log")
+    assert stage.count("oak_log") >= 1
+
+
+def test_a_search_that_cannot_set_out_is_not_called_a_search(stage):
+    stage.fill((-1, 63, -1), (3, 66, 1), "bedrock")
+    stage.fill((0, 64, 0), (2, 65, 0), "air")
+    result = stage.do("obtain", item="oak_log")
+    assert (result.code, result.data["steps"]) == ("UNREACHABLE", [])
+    assert "cannot get away" in result.message
+
+
+def test_takes_ore_that_it_sees_across_a_wall_and_not_nearer_ore_that_is_out_of_sight(stage):
+    stage.give("diamond_pickaxe")
+    stage.fill((-4, 64, -2), (-4, 67, 2), "stone")
+    stage.set(-5, 64, 0, "iron_ore")
+    stage.fill((6, 63, -2), (14, 67, 2), "stone")
+    stage.fill((6, 65, 0), (12, 65, 0), "air")
+    stage.set(13, 65, 0, "iron_ore")
+    stage.succeeds("obtain", item="raw_iron")
+    assert stage.count("raw_iron") == 1
+    assert stage.holds(-5, 64, 0, "iron_ore")
+    assert not stage.holds(13, 65, 0, "iron_ore")
+
+
+def test_goes_back_for_ore_that_it_passed_on_the_way_to_a_tree(stage):
+    stage.fill((7, 64, 3), (9, 66, 7), "bedrock")
+    stage.fill((8, 64, 3), (8, 65, 5), "air")
+    stage.set(8, 64, 6, "coal_ore")
+    tree(stage, 20, 0, height=4)
+    stage.give("diamond_axe", "diamond_pickaxe")
+    stage.succeeds("obtain", item="torch")
+    assert stage.count("torch") == 4
+    assert stage.holds(8, 64, 6, "air")
+
+
+def test_follows_a_cave_round_its_bend_rather_than_dig(stage):
+    stage.fill((1, 50, -3), (16, 63, 14), "stone")
+    for x in range(1, 11):
+        stage.fill((x, 64 - x, -1), (x, min(63, 69 - x), 1), "air")
+    stage.fill((11, 54, -1), (13, 58, 11), "air")
+    stage.set(12, 54, 12, "iron_ore")
+    stage.give("diamond_pickaxe")
+    stage.succeeds("obtain", item="raw_iron")
+    assert stage.inventory() == {"diamond_pickaxe": 1, "raw_iron": 1}

@@ -1,0 +1,31 @@
+"""Chooses between walking round and digging through, by the time that each would take."""
+
+from dataclasses import replace
+
+from ..percepts import Route
+from ..work import Work
+from .goals import Goal
+from .walking import Gait, plan
+
+# Rough figures for a stone pickaxe. They only have to rank routes against each other.
+SECONDS_PER_STEP = 0.25
+SECONDS_PER_DIG = 0.75
+
+STAIRS = Gait(digging=True, max_drop=1, keep_stairs=True, budget=8000)
+"""The way can be walked back without digging."""
+
+
+def seconds_for(route: Route) -> float:
+    return sum(SECONDS_PER_STEP + SECONDS_PER_DIG * len(step.dig) for step in route.steps)
+
+
+def quickest(work: Work, goal: Goal, budget: int, limit: float) -> tuple[Route, Gait] | None:
+    """A route that can be walked back and takes under `limit` seconds, if one is found."""
+    best = None
+    for gait in (Gait(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
+        route = plan(work, goal, gait)
+        if route.found and (seconds := seconds_for(route)) < limit:
+            best, limit = (route, gait), seconds
+            if seconds < 4 * SECONDS_PER_DIG:
+                break
+    return best

@@ -1,0 +1,93 @@
+"""Mines ore that has been seen, and digs a way to it where none can be walked."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from minefleet.geometry import Position
+
+from ..failure import Failure
+from ..percepts import Route
+from . import bounds, breaking, claims, goals, scaffolding
+from .lookout import Lookout
+from .mining import Miner
+from .quarry import Area, Quarry
+from .shortcuts import STAIRS, quickest, seconds_for
+from .walking import Gait, plan
+
+_WORTHWHILE_SECONDS = 70
+"""About what it takes to find another vein by digging."""
+_VEIN_WIDTH = 6
+_MOST_VEINS = 3
+_NEARER = 0.6
+"""Ore to which there was no way is tried again from this share of the distance."""
+_CLIMBING = replace(STAIRS, building=True, budget=4000)
+
+
+class VeinQuarry(Quarry):
+    def __init__(self, miner: Miner, names: Collection[str], lookout: Lookout) -> None:
+        super().__init__(miner, names)
+        self._lookout = lookout
+        self._failed_from: dict[Position, float] = {}
+        lookout.recall(names)
+        # What earlier steps have built and left may be the way home.
+        scaffolding.take_down(miner.work)
+
+    def finish(self, area: Area) -> None:
+        super().finish(area)
+        self._climb_down()
+
+    def look_anew(self) -> None:
+        here = self._work.body.last_state.position.block
+        for cell in list(self._unreached):
+            away = cell.distance_to(here)
+            if away < _NEARER * self._failed_from.setdefault(cell, away):
+                self._unreached.remove(cell)
+                del self._failed_from[cell]
+
+    def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+        work = self._work
+        self._lookout.look()
+        here = work.body.last_state.position.block
+        cells = [
+            cell
+            for cell in self._lookout.ores(names, area.radius)
+            if cell not in self._refused
+            and cell not in self._unreached
+            and not bounds.protection_of(work, cell)
+        ]
+        cells = claims.unclaimed(work, cells)
+        for _ in range(_MOST_VEINS):
+            if not cells:
+                break
+            vein = [cell for cell in cells if cell.distance_to(cells[0]) <= _VEIN_WIDTH]
+            if choice := self._way_to(list(filter(self._is_dry, vein)), area):
+                return choice
+            self._unreached.update(vein)
+            self._failed_from |= {cell: cell.distance_to(here) for cell in vein}
+            cells = [cell for cell in cells if cell not in vein]
+        if not self._miner.collector.pending:
+            self._climb_down()
+        return None
+
+    def _climb_down(self) -> None:
+        """Also fetches the drops that fell while the bot was up there."""
+        if self._work.scaffold:
+            scaffolding.take_down(self._work, also_underground=True)
+            self._miner.collector.try_again()
+
+    def _way_to(self, vein: list[Position], area: Area) -> tuple[Route, Gait] | None:
+        if not vein:
+            return None
+        work, goal = self._work, self._goal_for(vein)
+        if choice := quickest(work, goal, area.budget, _WORTHWHILE_SECONDS):
+            return choice
+        route = plan(work, goals.reach(vein), _CLIMBING)
+        is_worthwhile = route.found and seconds_for(route) < _WORTHWHILE_SECONDS
+        return (route, _CLIMBING) if is_worthwhile else None
+
+    def _is_dry(self, cell: Position) -> bool:
+        """Under water, digging is 25 times as slow, and the drop floats away."""
+        try:
+            return not any(block.water for block in breaking.inspect(self._work, cell).inlets)
+        except Failure:
+            return False
