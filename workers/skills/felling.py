@@ -19,6 +19,8 @@ _ARM_HEIGHT = 7
 _MOST_SURPLUS_SECONDS = 13
 """Spent on logs that nobody asked for, so that a tree is not left hanging in the air."""
 _SECONDS_PER_CLIMB = 2
+_SPARE_RUBBLE = 3
+"""A pillar may have to start in the hole that its blocks came from, or beside the trunk."""
 _BLOCKS_PER_SECOND = 4
 _TREES_COMPARED = 6
 _ON_FOOT = Gait(budget=400, max_drop=1)
@@ -73,7 +75,8 @@ class Woodcutter(Quarry):
         work = self._work
         state = work.body.state()
         carried = sum(state.inventory.get(name, 0) for name in RUBBLE)
-        if (lacking := top - state.position.block.y - _ARM_HEIGHT + 2 - carried) <= 0:
+        rise = top - state.position.block.y - _ARM_HEIGHT + 1
+        if rise <= 0 or (lacking := rise + _SPARE_RUBBLE - carried) <= 0:
             return
         miner = Miner(work)
         quarry = Quarry(miner, [name for name in _SOIL if name in work.registry.blocks])
