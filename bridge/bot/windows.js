@@ -34,6 +34,8 @@ class Windows {
   #Item
   #lastAction = 0
   #lastWindowId = 0
+  /** @type {Stop | undefined} */
+  #deathBeforeOpening
   /** The last block that opened as a plain crafting table. */
   #table = ''
   #barrier
@@ -65,6 +67,7 @@ class Windows {
     bot._client.on('window_items', () => this.#due.clear())
     bot._client.on('open_window', (/** @type {any} */ { windowId }) => {
       this.#lastWindowId = windowId
+      this.#deathBeforeOpening = this.session.vitals.death
       this.#properties = {}
     })
     bot._client.on('craft_progress_bar', (/** @type {any} */ { property, value }) => {
@@ -192,13 +195,13 @@ class Windows {
   async click(id, clicks, opens) {
     const isOpen = () => this.#current.id === id
     const { bot, land, over, vitals } = this.session
-    const earlierDeath = vitals.death
+    const earlierDeath = id && !opens ? this.#deathBeforeOpening : vitals.death
     const aim = opens && aimAt(land.terrain(), eyeOf(bot), opens, REACH)
     if (opens && aim) useBlock(bot, opens, aim)
     const burst = clicks.length ? clicks : [IDLE_CLICK]
     const answered = (aim || isOpen()) && (await this.#send(burst, id))
-    // If the window is about to close, or the bot has died, the server says so within a tick.
-    if (!answered && isOpen()) await pause(2 * TICK_MS, over).then(() => this.#pass())
+    // The news of a closed window, and of a death that closed it, may each come a tick later.
+    if (!answered || !isOpen()) await pause(2 * TICK_MS, over).then(() => this.#pass())
     over.throwIfAborted()
     if (vitals.death !== earlierDeath) throw vitals.death
     if (!isOpen()) throw new Stop('WINDOW_CLOSED', 'The server closed the window.')

@@ -45,6 +45,8 @@ def test_passes_over_an_ore_that_a_check_refuses(stage):
 
 def test_force_tunnels_to_a_hidden_ore(stage):
     stage.give("iron_pickaxe", "iron_shovel")
+    # Anti-xray would hide the ore in a chunk that is sent after it was set.
+    stage.succeeds("observe")
     stage.set(4, 58, 0, "diamond_ore")
     assert stage.do("mine_by_type", blockType="钻石矿").code == "NO_BLOCK"
     stage.succeeds("mine_by_type", blockType="钻石矿", force=True)
