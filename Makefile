@@ -35,7 +35,7 @@ test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
 
 test-world: .venv/.installed ## Run the practice world's own tests
-	$(TOOLCHAIN) node --test --test-concurrency=4 'tests/world/*.test.js'
+	$(TOOLCHAIN) node --test --test-concurrency=4 'tests/world/*.test.js' 'tests/bridge/*.test.js'
 
 test-versions: .venv/.installed-dev install ## Check the data and packets of every game version
 	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)

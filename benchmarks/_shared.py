@@ -1,5 +1,6 @@
 """What several benchmarks need."""
 
+import re
 import statistics
 import subprocess
 import tempfile
@@ -8,10 +9,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from minefleet import Fleet
+from minefleet import Fleet, Position
 from minefleet.local import toolchain
 
 HERE = Path(__file__).parent
+_SKY = 320
+_OVERHEAD = (
+    *("air", "cave_air", "#leaves", "#logs", "vine", "snow"),
+    *("brown_mushroom_block", "red_mushroom_block"),
+)
 
 
 @contextmanager
@@ -21,6 +27,22 @@ def fresh_fleet(**settings: Any) -> Iterator[tuple[Fleet, Path]]:
         Fleet.launch(home=folder, **{"flower": False, **settings}) as fleet,
     ):
         yield fleet, Path(folder)
+
+
+def holds(fleet: Fleet, cell: Position, *blocks: str) -> bool:
+    """By the server: whether the cell holds any of the blocks."""
+    test = "execute if block {} {} {}".format(*cell.xyz)
+    return any("passed" in fleet.console(f"{test} {block}") for block in blocks)
+
+
+def position_of(fleet: Fleet, bot: str) -> Position:
+    reply = fleet.console(f"data get entity {bot} Pos")
+    return Position.model_validate(re.findall(r"(-?[\d.]+(?:[eE]-?\d+)?)d", reply))
+
+
+def is_under_the_sky(fleet: Fleet, feet: Position) -> bool:
+    """By the server: nothing but air and trees is overhead."""
+    return all(holds(fleet, feet.offset(dy=up), *_OVERHEAD) for up in range(2, _SKY - feet.y))
 
 
 def percentile(values: Sequence[float], share: int) -> float:

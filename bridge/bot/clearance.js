@@ -171,7 +171,7 @@ function obstacles(view, from, heading) {
  */
 function sweep(view, from, heading) {
   const { boxes, plain, isNarrow } = obstacles(view, from, heading)
-  const marks = [0, 1]
+  const marks = [0, 0.5, 1]
   for (const box of boxes) {
     for (let end = 0; end < 2; end++) {
       if (box[end] > 0 && box[end] < 1 && !marks.includes(box[end])) marks.push(box[end])

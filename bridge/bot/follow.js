@@ -136,7 +136,7 @@ class Walk {
       if (isDiving && vitals.oxygen < FULL_OXYGEN) return false
       return above > -0.3 && above < 0.8 && across < (next && isCareful ? PASSING.careful : 0.35)
     }
-    const isHanging = !feet.floor && terrain.at(step.x, step.y - 1, step.z).floor <= 0.2
+    const isHanging = step.height === step.y && terrain.at(step.x, step.y - 1, step.z).floor !== 1
     if (isHanging && (feet.climbable || feet.door)) {
       return above > (next ? -0.3 : 0) && above < 0.6 && across < 0.25
     }

@@ -42,13 +42,14 @@ const SAFE_FALL = 3
 const HIGHEST_REVERSIBLE_DROP = 1.2
 /** Farmland is trampled by a longer fall. */
 const SOFT_LANDING = 0.5
-const WIDEST_GAP = 2
 /** In ticks. */
 const AIR = { full: 300, reserve: 40, perBlock: 13 }
 
 class Moves {
   /** Set for a bot that must go on however little air is left. */
   isDrowning = false
+  /** A bot that is too hungry to run jumps only one. */
+  widestGap = 2
   /** @type {Node[]} */
   #found = []
 
@@ -120,7 +121,13 @@ class Moves {
     const [x, z] = [from.x + SIDES[heading][0], from.z + SIDES[heading][1]]
     if (level !== undefined && level !== cellOf(height)) return true
     const isWet = this.view.at(from.x, from.y, from.z).water
-    if (!this.#mayLand(x, z, height, top, isWet ? top : apex)) return true
+    // Leaving a ladder or getting past an odd shape may lift the body a little first.
+    const highest = isWet ? top : plain || top - height < 2 ? apex : apex + 0.5
+    if (!this.#mayLand(x, z, height, top, highest)) return true
+    // The foot of a ladder that ends in the air is too easily missed.
+    const isAloft = height === from.y && this.view.at(x, from.y - 1, z).floor < 1
+    if (isAloft && !this.view.at(x, from.y, z).water && !this.view.at(x, from.y - 1, z).climbable)
+      return true
     const fall = top - height
     // A long drop cannot be walked back, so a short way round is preferred.
     const cost =
@@ -261,7 +268,7 @@ class Moves {
       return full && slide < 3 && !harmful
     }
     if (!isFirm(from.x, from.z) || !isOpen(from.x, from.z)) return
-    for (let length = 1; length <= WIDEST_GAP + 1; length++) {
+    for (let length = 1; length <= this.widestGap + 1; length++) {
       const [x, z] = [from.x + dx * length, from.z + dz * length]
       if (!isOpen(x, z)) return
       if (isFirm(x, z)) {

@@ -21,6 +21,7 @@ const DIGGING_WEIGHT = 6
 const BUILDING_WEIGHT = 3
 /** A dive must leave enough to do something down there, and to come back. */
 const AIR_AT_GOAL = 170
+const TOO_HUNGRY_TO_RUN = 7
 const SURVEY_RANGE = 6
 
 /**
@@ -45,6 +46,7 @@ async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, .
   const start = startOf(bot, moves)
   start.air = (vitals.oxygen / 20) * AIR.full
   start.blocks = rules.building?.blocks ?? 0
+  if (bot.food <= TOO_HUNGRY_TO_RUN) moves.widestGap = 1
   moves.isDrowning = spec.kind === 'air'
   const weighted = {
     heuristic: (/** @type {Node} */ node) => goal.heuristic(node) * weight,

@@ -1,5 +1,5 @@
 // Which keys to hold during one step of a route.
-const { BODY_HEIGHT, SIDES, STEP, isClimbable } = require('./clearance')
+const { BODY_HEIGHT, SIDES, STEP, isClimbable, isFree } = require('./clearance')
 const { sneak } = require('./place')
 
 /**
@@ -13,6 +13,8 @@ const ARRIVED = 0.12
 const LOOSE_SLIDE = 4
 /** From the middle of the last cell before a gap. At 0.8 the feet have left it. */
 const TAKE_OFF = 0.45
+/** From the middle of the cell beyond a gap. Nearer than this, the feet are over it. */
+const LANDING = 0.7
 
 /** @param {Bot} bot @param {Terrain} terrain */
 function slideOf({ entity: { position, onGround, isInWater } }, terrain) {
@@ -72,60 +74,68 @@ function push(bot, [x, z], slide, within = bot.entity.onGround ? ARRIVED : 0.05)
  * @param {{brakes: boolean, mayRun: boolean, wasOnGround: boolean}} pace
  */
 function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
-  const { position, onGround, isInWater, isCollidedHorizontally } = bot.entity
+  const { position, velocity, onGround, isInWater, isCollidedHorizontally } = bot.entity
   const from = step.parent ?? step
   const feet = position.floored()
-  const isOnLadder = isClimbable(terrain, feet.x, feet.y, feet.z)
-  const isInFirst = feet.x === from.x && feet.z === from.z
+  const isOnLadder = !isInWater && isClimbable(terrain, feet.x, feet.y, feet.z)
   const isUpright = step.x === from.x && step.z === from.z
-  const aim = aimWithin(terrain, step, isInFirst && !isUpright ? from : undefined)
+  const isLeaving = !isUpright && feet.x === from.x && feet.z === from.z
+  const aim = aimWithin(terrain, step, isLeaving ? from : undefined)
   const across = Math.hypot(aim[0] - position.x, aim[1] - position.z)
   // Once over the ledge, the body only has to get to where it rests.
   const needed = isUpright || across < 0.25 ? step.height : step.top
   const isLow = position.y < needed - 0.001
-  const slide = slideOf(bot, terrain)
-  const isStuckAbove = onGround && position.y > step.height + 0.1 && across < 0.3
-  // Pushing against a wall climbs a ladder, so the body waits until it is level with the opening.
-  const isOffLevel =
-    position.y < from.height || (position.y > needed + 0.2 && step.top <= from.height + STEP)
-  if (isOnLadder && !onGround && isInFirst && isOffLevel && !isUpright) {
-    push(bot, aimWithin(terrain, from), slide)
-  } else if (isStuckAbove) {
+  const keys = { jump: false, sneak: false }
+  if (onGround && position.y > step.height + 0.1 && across < 0.3) {
     // On a rim, such as a ladder's top. Short nudges, since braking would step back onto it.
-    const isStill = Math.hypot(bot.entity.velocity.x, bot.entity.velocity.z) < 0.02
-    push(bot, aim, 0, isStill ? 0 : Infinity)
-  } else if (isOnLadder && isCollidedHorizontally && !isLow) {
-    bot.setControlState('forward', false)
+    push(bot, aim, 0, Math.hypot(velocity.x, velocity.z) < 0.02 ? 0 : Infinity)
   } else {
-    push(bot, aim, brakes ? slide : 0)
+    const isShortOfLanding = step.leaps && across > LANDING
+    push(bot, aim, brakes && !isShortOfLanding ? slideOf(bot, terrain) : 0)
   }
-  bot.setControlState('sprint', mayRun && !isInWater && !isOnLadder)
-  let [jumps, sneaks] = [false, false]
   if (isInWater) {
-    const drift = position.y + bot.entity.velocity.y * LOOSE_SLIDE
-    const isWading = onGround && !isLow
-    jumps =
-      isLow || (!isWading && drift < needed + 0.02 && terrain.at(step.x, step.y - 1, step.z).empty)
-    sneaks = !jumps && !onGround && drift > needed + (isCollidedHorizontally ? 0.1 : 0.7)
-  } else if (isOnLadder || (isUpright && isLow)) {
-    jumps =
-      isLow && !(onGround && !isUpright && needed - position.y <= STEP && !isCollidedHorizontally)
-    // At the foot of a ladder that ends in the air, sneaking holds on.
-    const isLowest = terrain.at(feet.x, feet.y - 1, feet.z).empty && position.y - feet.y < 0.2
-    sneaks = isOnLadder && isLowest && !jumps && !onGround && !isUpright && feet.y === step.y
+    const drift = position.y + velocity.y * LOOSE_SLIDE
+    const isDeep = terrain.at(step.x, step.y - 1, step.z).empty
+    keys.jump = isLow || (!onGround && isDeep && drift < needed + 0.02)
+    keys.sneak = !keys.jump && !onGround && drift > needed + (isCollidedHorizontally ? 0.1 : 0.7)
+  } else if (isOnLadder && isLeaving && !onGround) {
+    Object.assign(keys, leaveLadder(bot, terrain, step, from))
+  } else if (isOnLadder || isUpright) {
+    const isStep = onGround && !isUpright && needed - position.y <= STEP && !isCollidedHorizontally
+    keys.jump = isLow && !isStep
+    // Pushing against a wall would climb on.
+    if (isOnLadder && isCollidedHorizontally && !isLow) bot.setControlState('forward', false)
   } else if (step.leaps) {
     const [dx, dz] = [Math.sign(step.x - from.x), Math.sign(step.z - from.z)]
     const along = (position.x - from.x - 0.5) * dx + (position.z - from.z - 0.5) * dz
-    jumps = onGround && along > TAKE_OFF && along < 1
+    keys.jump = onGround && along > TAKE_OFF && along < 1
   } else if (onGround && isLow) {
-    const isHigh = step.top - position.y > STEP
+    const isAtLedge = step.top - position.y > STEP && step.plain && across < 1.3
     // In the air a wall stops the body, where on the ground it would have stepped up.
-    jumps =
-      (isCollidedHorizontally && wasOnGround) ||
-      (isHigh && step.plain && across < 1.3 && isAligned(bot, step))
+    keys.jump = (isCollidedHorizontally && wasOnGround) || (isAtLedge && isAligned(bot, step))
   }
-  bot.setControlState('jump', jumps)
-  if (sneaks !== bot.getControlState('sneak')) sneak(bot, sneaks)
+  // A gap of two takes a running jump.
+  const isWide = step.leaps && Math.abs(step.x - from.x + step.z - from.z) > 2
+  bot.setControlState('sprint', isWide ? across > 1.5 : mayRun && !isInWater && !isOnLadder)
+  bot.setControlState('jump', keys.jump)
+  if (keys.sneak !== bot.getControlState('sneak')) sneak(bot, keys.sneak)
+}
+
+/**
+ * Climbs or slides until level with the way out, and holds on there by sneaking.
+ * @param {Bot} bot @param {Terrain} terrain @param {Node} step @param {Node} from
+ */
+function leaveLadder(bot, terrain, step, from) {
+  const { y } = bot.entity.position
+  const isLow = y < step.top - 0.001
+  const isUnderLintel = !isFree(terrain, step.x, step.z, step.top, y + BODY_HEIGHT)
+  if (y < from.height - 0.2 || (!isLow && isUnderLintel)) {
+    push(bot, aimWithin(terrain, from), LOOSE_SLIDE)
+    return { jump: isLow }
+  }
+  const isTight = !isFree(terrain, step.x, step.z, step.top, step.top + BODY_HEIGHT + 0.6)
+  const endsHere = terrain.at(from.x, from.y - 1, from.z).empty
+  return { jump: isLow, sneak: !isLow && (isTight || endsHere) && y < step.top + 0.3 }
 }
 
 /** A jump from beside the line could land on a neighbour. @param {Bot} bot @param {Node} step */
