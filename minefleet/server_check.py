@@ -42,6 +42,7 @@ _ADVICE = (
         'The server is in online mode. Give a fleet file with auth = "microsoft" under [server].',
     ),
     (r"own minecraft", "Sign in with an account that owns the Java edition."),
+    (r"^The server said", ""),
     (r"", "Check that the server runs, and its address."),
 )
 

@@ -41,7 +41,7 @@ async function askForStatus({ login: { host, port }, name }) {
   )
   tell({
     announced: status?.version && `${status.version.name} (protocol ${status.version.protocol})`,
-    newest: require('mineflayer/lib/version').latestSupportedVersion,
+    newest: require(require.resolve('mineflayer/lib/version')).latestSupportedVersion,
     round_trip_ms: status?.latency,
   })
   const players = [status?.players?.sample].flat()

@@ -67,7 +67,7 @@ const TABLE = [
   ['.*candle', (b) => ({ [b.name]: Number(b.props.candles) })],
   ['.*candle_cake', (b) => ({ [b.name.replace('_cake', '')]: 1 })],
   ['composter', (b) => ({ composter: 1, bone_meal: +(Number(b.props.level) === 8) })],
-  ['decorated_pot', (b) => (is(b, 'cracked') ? { brick: 4 } : { decorated_pot: 1 })],
+  ['decorated_pot', (b) => ({ brick: 4 * is(b, 'cracked'), decorated_pot: 1 - is(b, 'cracked') })],
   ['tnt', (b) => ({ tnt: 1 - is(b, 'unstable') })],
   ['melon', () => ({ melon_slice: between(3, 7) })],
   ['bookshelf', () => ({ book: 3 })],
@@ -99,8 +99,10 @@ const TABLE = [
   ['carrots', (b) => ({ carrot: ripe(b, 7) ? 2 + bonusSeeds() : 1 })],
   [
     'potatoes',
-    (b) =>
-      ripe(b, 7) ? { potato: 2 + bonusSeeds(), poisonous_potato: chance(0.02) } : { potato: 1 },
+    (b) => ({
+      potato: ripe(b, 7) ? 2 + bonusSeeds() : 1,
+      poisonous_potato: ripe(b, 7) ? chance(0.02) : 0,
+    }),
   ],
   ['(attached_)?(melon|pumpkin)_stem', stemDrops],
   ['torchflower_crop', () => ({ torchflower_seeds: 1 })],
