@@ -8,6 +8,7 @@
  * @property {boolean} loaded
  * @property {number[][]} shapes collision boxes, within the block
  * @property {boolean} empty it has none
+ * @property {boolean} clear a body can be anywhere in it unharmed, above any carpet or beside a ladder
  * @property {boolean} full
  * @property {boolean} plain empty, or one box as wide as the cell, so that no aim is needed
  * @property {number[][]} core bottom and top of the boxes that meet a body in the middle of the cell
@@ -45,6 +46,8 @@ const SLIPPERINESS = {
 }
 const CUBE = [0, 0, 0, 1, 1, 1]
 const HALF_WIDTH = 0.3
+/** On a carpet or thin snow the feet count as in its cell, on a slab as in the one above. */
+const THIN = 0.2
 /** A walk may end this far from the middle of a cell, and the floor must still be underfoot. */
 const SLACK = 0.15
 
@@ -76,6 +79,8 @@ function kindOf(name, shapes, properties) {
     loaded: true,
     shapes,
     empty: !boxes.length,
+    clear:
+      !(lava || passable || AVOIDED.test(name)) && (topOf(boxes) <= THIN || CLIMBABLE.test(name)),
     full: shapes.length === 1 && shapes[0].join() === CUBE.join(),
     plain: !boxes.length || (boxes.length === 1 && isWide(boxes[0]) && !isUnsteady),
     core: within(HALF_WIDTH).map((box) => [box[1], box[4]]),
@@ -107,4 +112,4 @@ const SCAFFOLD = kindOf('scaffold', [CUBE], {})
 /** @type {Kind} */
 const UNLOADED = { ...kindOf('unloaded', [CUBE], {}), loaded: false, floor: 0 }
 
-module.exports = { AIR, HALF_WIDTH, SCAFFOLD, SLACK, UNLOADED, kindOf }
+module.exports = { AIR, HALF_WIDTH, SCAFFOLD, SLACK, THIN, UNLOADED, kindOf }

@@ -1,6 +1,6 @@
 // Where a body fits, rests and ends up, from collision boxes alone.
 // Routes join the middles of cells, so a step meets only the boxes of the two columns that it joins.
-const { HALF_WIDTH } = require('./block-kinds')
+const { HALF_WIDTH, THIN } = require('./block-kinds')
 
 /**
  * @typedef {import('./block-kinds').Kind} Kind
@@ -31,8 +31,6 @@ const ARC = [0.753, 1.001, 1.166, 1.249, 1.177, 1.024, 0.797]
 const HIGHEST_CLIMB = 1.1
 /** The game lifts a swimmer out only where there is this much room above the water's cell. */
 const ROOM_TO_LEAVE_WATER = 2.85
-/** On a carpet or thin snow the feet count as in its cell, on a slab as in the one above. */
-const THIN = 0.2
 const LONGEST_FALL = 24
 const EPSILON = 1e-6
 
@@ -239,7 +237,6 @@ module.exports = {
   JUMP,
   SIDES,
   STEP,
-  THIN,
   cellOf,
   cross,
   highestLedge,

@@ -1,6 +1,6 @@
 // The steps that break or place blocks first: tunnels, stairs, shafts, bridges and pillars.
-const { AIR, SCAFFOLD } = require('./block-kinds')
-const { SIDES, THIN, isClimbable, standingHeight } = require('./clearance')
+const { AIR, SCAFFOLD, THIN } = require('./block-kinds')
+const { SIDES, isClimbable, standingHeight } = require('./clearance')
 const { hashOf } = require('./nodes')
 const { FACES, holds } = require('./sight')
 const { STEPS_REMEMBERED } = require('./surroundings')

@@ -59,19 +59,13 @@ class Moves {
    */
   constructor(terrain, { maxDrop = SAFE_FALL, digging, building, avoid = [] }) {
     this.terrain = terrain
+    this.view = new Surroundings(terrain)
     this.isReversible = maxDrop < 2
     this.maxDrop = this.isReversible ? HIGHEST_REVERSIBLE_DROP : maxDrop
     this.digging = digging
     this.building = building
     this.avoided = new Set(avoid.map((cell) => hashOf(...cell)))
     this.earthworks = digging || building ? new Earthworks(this) : undefined
-  }
-
-  /** @type {Surroundings | undefined} */
-  #view
-  get view() {
-    this.#view ??= new Surroundings(this.terrain)
-    return this.#view
   }
 
   /**
@@ -341,4 +335,5 @@ function harmIn(view, x, z, height, top) {
 /** @param {Change[]} changes */
 const doorWork = (changes) => ({ changes, cost: COST.door })
 
-module.exports = { AIR, Moves, hashOf }
+exports.AIR = AIR
+exports.Moves = Moves

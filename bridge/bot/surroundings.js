@@ -76,4 +76,5 @@ class Surroundings {
   }
 }
 
-module.exports = { STEPS_REMEMBERED, Surroundings }
+exports.STEPS_REMEMBERED = STEPS_REMEMBERED
+exports.Surroundings = Surroundings

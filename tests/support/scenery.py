@@ -45,5 +45,5 @@ def pool(stage, first, last):
 
 def corridor(stage, length, depth=1):
     """One wide and three high, from the plot's middle to the east, in bedrock that goes so deep."""
-    stage.fill((-1, 63 - depth, -1), (length + 1, 67, 1), "bedrock")
-    stage.fill((0, 64, 0), (length, 66, 0), "air")
+    stage.fill((-1, 63 - depth, -1), (length + 1, 63, 1), "bedrock")
+    stage.fill((-1, 63, -1), (length + 1, 67, 1), "bedrock hollow")
