@@ -27,6 +27,8 @@ _STONES_PER_PICKAXE, _STONES_PER_FURNACE = 3, 8
 _PICKAXES_AT_ONCE = 2
 _USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
 _USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
+_PLANNED_SPARE = 3
+"""Logs that a plan has to spare already: its margin, and what it rounds up."""
 _CROWDED, _RUBBLE_KEPT = 32, 64
 
 
@@ -62,7 +64,8 @@ class Obtainer(Maker):
         if isinstance(step, Mine) and depths:
             if is_log(step.blocks[0]) and not self._has_spare_wood:
                 self._has_spare_wood = True
-                step = replace(step, count=step.count + _spare_logs(min(depths)) - 2)
+                count = step.count + _spare_logs(min(depths)) - _PLANNED_SPARE
+                step = replace(step, count=max(1, count))
             elif is_ore(step.blocks[0]) and not self._gatherer.knows_of(step.blocks):
                 self._make_pickaxes(_USES_FOR_A_SEARCH)
             elif step.items[0] in _TOOL_STONES and self._makes_pickaxe(steps):
