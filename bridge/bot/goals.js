@@ -93,11 +93,12 @@ const goals = {
   }),
 
   /** Where one of the `cells` can be touched, without standing on it. */
-  reach(moves, { cells, range = REACH }) {
+  reach(moves, { cells, range = REACH, dry = false }) {
     const near = bucketed(cells)
     return {
       heuristic: estimate(cells.map(centreOf), moves.digging ? 1 : range),
       isEnd(node) {
+        if (dry && moves.terrain.at(node.x, node.y, node.z).water) return false
         this.target = near(node).find((cell) => {
           const [dx, dy, dz] = [cell[0] - node.x, cell[1] - node.y, cell[2] - node.z]
           if (!dx && !dz && dy < 2) return false

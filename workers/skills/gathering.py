@@ -22,7 +22,7 @@ from .mining import Miner
 from .prospecting import Prospector
 from .quarry import Area, Quarry
 from .veins import VeinQuarry
-from .walking import Gait, approach, walk_towards
+from .walking import Gait, approach, walk, walk_towards
 
 WIDE = 48
 PRECIOUS = frozenset(f"{tier}_pickaxe" for tier in ("iron", "diamond", "netherite"))
@@ -57,6 +57,8 @@ class Gatherer:
         """Takes stone from the first steps of the staircase that a later step needs anyway."""
         work, prospector = self._work, self.prospector
         total = _carried(work, step.items) + step.count
+        if work.body.state().in_water:
+            walk(work, goals.LAND)
         for _ in range(_MOST_LEGS_DOWNHILL):
             if not prospector.walk_on(depth):
                 break
@@ -147,7 +149,7 @@ class Gatherer:
     def _area(self, names: tuple[str, ...], depth: int | None) -> Area:
         here = self._work.body.last_state.position.block
         if is_ore(names[0]):
-            return Area(here, _FURTHEST_ORE, budget=8000)
+            return Area(here, _FURTHEST_ORE, budget=8000, dry=True)
         # Stone is never far below, and a wide search is dear where all is behind walls.
         if "stone" in names or (depth is not None and self._legs % 4):
             return Area(here, _CLOSE, budget=600, dry=True)

@@ -46,6 +46,8 @@ class Prospector:
 
     def prospect(self, depth: int) -> bool:
         """False when the bot could go nowhere."""
+        if self._work.body.state().in_water:
+            walk(self._work, goals.LAND)
         if self.walk_on(depth):
             return True
         self._wandered = max(0, self._wandered - _CAVE_SECONDS / 2)
@@ -149,7 +151,10 @@ class Prospector:
                 return
             with suppress(Failure):
                 then = [cell.step(side)] if depth < _HOLE_DEPTH else []
-                if breaking.clear(work, cell, force=False, then=then) == "broken":
+                if (
+                    breaking.dig(work, breaking.inspect(work, cell), force=False, then=then)
+                    == "broken"
+                ):
                     continue
             return
 

@@ -32,7 +32,7 @@ class Area:
     side: Direction | None = None
     budget: int = Gait.budget
     dry: bool = False
-    """Leaves blocks that touch water."""
+    """Leaves blocks that touch water, and digs from dry ground, which is five times as fast."""
 
 
 class Quarry:
@@ -50,12 +50,14 @@ class Quarry:
         self._vein: set[Position] = set()
         self._timbers: dict[Position, trees.Timber] = {}
         self._upcoming: list[Position] = []
+        self._keeps_dry = False
         self._fake_ore = FakeOre(miner.work)
         self._misses: Counter[Position] = Counter()
 
     @resumed
     def mine_one(self, area: Area) -> bool:
         """False when there is none left that can be seen, reached and safely broken."""
+        self._keeps_dry = area.dry
         while True:
             self._collect(only_if_due=True)
             if (choice := self._choose(area, self._minable())) is None:
@@ -185,7 +187,9 @@ class Quarry:
         feet, begun = self._work.body.last_state.position.block, self._work.body.begun
         cells = self._upcoming = sorted(cells, key=lambda cell: cell != begun)
         beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
-        return goals.reach(beside or cells, step_off=not beside)
+        is_wet = self._keeps_dry and self._work.body.last_state.in_water
+        goal = goals.reach(beside or cells, step_off=is_wet or not beside)
+        return {**goal, "dry": self._keeps_dry}
 
     def _take(self, cell: Position, route: Route, gait: Gait) -> bool:
         with claims.claimed(self._work, cell) as is_ours:
@@ -218,12 +222,16 @@ class Quarry:
                 if self._misses[cell]
                 else goals.until_in_reach(cell)
             )
-            if not walk(work, goal, gait, route):
+            if not walk(work, {**goal, "dry": self._keeps_dry}, gait, route):
                 self._unreached.add(cell)
                 self._vein.discard(cell)
                 return False
             site = breaking.inspect(work, cell)
             if site.target.name not in self._names or not claims.claim(work, cell):
+                return False
+            if self._keeps_dry and work.body.last_state.in_water and not self._misses[cell]:
+                # The walk ended as the block came within reach. The next one goes all the way.
+                self._misses[cell] += 1
                 return False
         then = (other for other in self._upcoming if other != cell)
         if miner.mine(site, close_in=True, then=then) == "broken":

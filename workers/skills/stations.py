@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from minefleet.game.blocks import is_air, is_natural, is_replaceable
+from minefleet.game.tools import best_tool, yields_drop
 from minefleet.geometry import SIDES, Position
 from minefleet.results import Code
 
@@ -16,6 +17,7 @@ from .walking import Gait, plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS = 24
+_STEPS_AWAY = 5
 _GAIT = Gait(budget=3000)
 
 
@@ -53,6 +55,18 @@ class Stations:
         return blocks
 
     def _set_down(self, name: str) -> Block:
+        """Where the bot stands, or else a few steps away."""
+        work = self._work
+        if work.body.state().in_water:
+            walk(work, goals.LAND)
+        try:
+            return self._set_down_here(name)
+        except Failure:
+            if not walk(work, goals.away(work.body.state().position, _STEPS_AWAY), _GAIT):
+                raise
+        return self._set_down_here(name)
+
+    def _set_down_here(self, name: str) -> Block:
         failure = Failure(
             Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
         )
@@ -109,6 +123,9 @@ class Stations:
             if is_air(block.name) or (is_replaceable(block.name) and is_natural(block.name)):
                 rank = 0 if open_sides >= 3 else 2
             elif is_natural(block.name) and abs(dx) + abs(dz) == 1 and dy >= 0:
+                kind = work.registry.blocks[block.name]
+                if not yields_drop(kind, best_tool(kind, work.body.last_state.inventory)):
+                    continue
                 rank = 1
             else:
                 continue

@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.scenery import tree
-from support.stage import Theatre
+from support.scenery import pool, tree
+from support.stage import Theatre, until
 
 
 def test_fells_a_tall_spruce_from_scaffolding_and_takes_that_down(stage):
@@ -30,6 +30,18 @@ def test_leaves_a_giant_tree_standing_on_part_of_its_trunk(stage):
     stage.succeeds("obtain", item="spruce_log", count=6)
     columns = [(x, z) for x in (2, 3) for z in (0, 1)]
     assert any(stage.all_hold((x, 64, z), (x, 77, z), "spruce_log") for x, z in columns)
+
+
+def test_swims_ashore_before_it_cuts_a_tree_on_the_bank(stage):
+    pool(stage, (-3, 60, -3), (2, 63, 3))
+    stage.fill((4, 64, 0), (4, 65, 0), "oak_log")
+    stage.set(4, 66, 0, "oak_leaves")
+    stage.give("stone_axe")
+    stage.put(stage.alice, 1, 63, 0)
+    job = stage.submit("obtain", item="oak_log")
+    until(lambda: stage.holds(4, 64, 0, "air") or stage.holds(4, 65, 0, "air"))
+    assert stage.position().y >= 64
+    assert job.wait().success
 
 
 def test_wastes_no_stone_on_a_snowy_slope(stage):
