@@ -114,7 +114,7 @@ def seconds_for(fleet: Fleet, task: Task) -> float:
         fleet.console(f"execute positioned {x} 0 0 run {command}")
     # For the chunks to arrive.
     time.sleep(2)
-    jobs = [job | {"bot": BOT} for job in task.jobs]
+    jobs: list[dict[str, Any]] = [job | {"bot": BOT} for job in task.jobs]
     for job in jobs:
         if position := job.get("position"):
             job["position"] = [x + position[0], *position[1:]]

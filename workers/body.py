@@ -320,4 +320,5 @@ def _triples(places: Iterable[Position | Point]) -> list[tuple[float, float, flo
 def _view(found: dict[str, Any]) -> View:
     slots = tuple(stack and Stack(**stack) for stack in found["slots"])
     cursor = found["cursor"] and Stack(**found["cursor"])
-    return View(**found | {"slots": slots, "cursor": cursor})
+    fields: dict[str, Any] = {**found, "slots": slots, "cursor": cursor}
+    return View(**fields)

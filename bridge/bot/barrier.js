@@ -38,10 +38,12 @@ class Barrier {
       this.#answers.emit('answer')
     })
     // A proxy is moving the bot to another server, which knows nothing of these requests.
-    client.on('start_configuration', () => {
-      for (const request of this.#unanswered.splice(0)) request.seen = new Set()
-      this.#answers.emit('answer')
-    })
+    for (const packet of ['start_configuration', 'login']) {
+      client.on(packet, () => {
+        for (const request of this.#unanswered.splice(0)) request.seen = new Set()
+        this.#answers.emit('answer')
+      })
+    }
   }
 
   /** The shortest of late, since a busy moment says little about the next. */

@@ -271,9 +271,9 @@ class Windows {
       if (this.session.bot.supportFeature('transactionPacketExists'))
         await this.#outgoing.throttle()
       await this.#write(id, click, { action: this.#lastAction, item, cursorItem: item })
-      if (!(await this.#pass()).has(CURSOR)) return { answered: false }
+      if (!(await this.#pass()).has(CURSOR)) return { answered: Promise.resolve(false) }
     }
-    return { answered: true }
+    return { answered: Promise.resolve(true) }
   }
 
   #pass() {
