@@ -40,9 +40,9 @@ def inspect(work: Work, cell: Position) -> Site:
     )
 
 
-def clear(work: Work, cell: Position, *, force: bool) -> Dug:
+def clear(work: Work, cell: Position, *, force: bool, then: Iterable[Position] = ()) -> Dug:
     site = inspect(work, cell)
-    return "changed" if is_air(site.target.name) else dig(work, site, force=force)
+    return "changed" if is_air(site.target.name) else dig(work, site, force=force, then=then)
 
 
 def dig(
