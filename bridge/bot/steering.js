@@ -1,5 +1,5 @@
 // Which keys to hold during one step of a route.
-const { BODY_HEIGHT, SIDES, STEP, isClimbable, isFree } = require('./clearance')
+const { BODY_HEIGHT, STEP, isClimbable, isFree } = require('./clearance')
 const { sneak } = require('./place')
 
 /**
@@ -9,6 +9,8 @@ const { sneak } = require('./place')
  */
 
 const ARRIVED = 0.12
+/** Further from the middle than this, the body reaches into the next cell. */
+const BESIDE_THE_LANE = 0.2
 /** How far a body slides on in the air or in water, in ticks of its present speed. */
 const LOOSE_SLIDE = 4
 /** From the middle of the last cell before a gap. At 0.8 the feet have left it. */
@@ -89,6 +91,9 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
   if (onGround && position.y > step.height + 0.1 && across < 0.3) {
     // On a rim, such as a ladder's top. Short nudges, since braking would step back onto it.
     push(bot, aim, 0, Math.hypot(velocity.x, velocity.z) < 0.02 ? 0 : Infinity)
+  } else if (isInWater && isLeaving && !isAligned(bot, step, BESIDE_THE_LANE)) {
+    // A current is nearly as strong as a swimmer, and would hold the body against a corner.
+    push(bot, [step.x === from.x ? aim[0] : position.x, step.z === from.z ? aim[1] : position.z], 0)
   } else {
     const isShortOfLanding = step.leaps && across > LANDING
     push(bot, aim, brakes && !isShortOfLanding ? slideOf(bot, terrain) : 0)
@@ -112,7 +117,7 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
   } else if (onGround && isLow) {
     const isAtLedge = step.top - position.y > STEP && step.plain && across < 1.3
     // In the air a wall stops the body, where on the ground it would have stepped up.
-    keys.jump = (isCollidedHorizontally && wasOnGround) || (isAtLedge && isAligned(bot, step))
+    keys.jump = (isCollidedHorizontally && wasOnGround) || (isAtLedge && isAligned(bot, step, 0.35))
   }
   // A gap of two takes a running jump.
   const isWide = step.leaps && Math.abs(step.x - from.x + step.z - from.z) > 2
@@ -138,11 +143,10 @@ function leaveLadder(bot, terrain, step, from) {
   return { jump: isLow, sneak: !isLow && (isTight || endsHere) && y < step.top + 0.3 }
 }
 
-/** A jump from beside the line could land on a neighbour. @param {Bot} bot @param {Node} step */
-function isAligned({ entity: { position } }, { x, z }) {
-  return SIDES.some(
-    ([dx, dz]) => Math.abs((position.x - x - 0.5) * dz + (position.z - z - 0.5) * dx) < 0.35,
-  )
+/** Whether the body is near the line of a straight step. @param {Bot} bot @param {Node} step @param {number} within */
+function isAligned({ entity: { position } }, { x, z, parent }, within) {
+  if (parent?.x === x) return Math.abs(position.x - x - 0.5) < within
+  return parent?.z !== z || Math.abs(position.z - z - 0.5) < within
 }
 
 module.exports = { ARRIVED, aimWithin, push, slideOf, steer }

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from minefleet.game.block_states import BlockState
 from minefleet.game.blocks import block_placed_by
 from minefleet.game.placement import is_set_by_hand
+from minefleet.game.rubble import RUBBLE
 from minefleet.game.tools import yields_drop
 from minefleet.geometry import SIDES, Direction, Position
 from minefleet.results import Code
@@ -19,11 +20,6 @@ from .mining import Miner
 from .placement_site import PlacementSite, is_free, is_half_of, refusal, taken
 from .walking import no_way, walk
 
-FILLERS = (
-    *("cobblestone", "cobbled_deepslate", "dirt", "netherrack", "andesite", "diorite", "granite"),
-    *("tuff", "stone", "deepslate", "blackstone", "end_stone", "sandstone"),
-)
-"""Cheap blocks to stand on, the most expendable first."""
 _ABOVE_OR_BELOW = {Direction.DOWN: "below it", Direction.UP: "above it"}
 _TRIES = 3
 _MOST_SETTINGS = 4
@@ -142,7 +138,7 @@ def _support_material(work: Work, item: str) -> str | None:
     wood = [name for name in inventory if name.endswith(("_planks", "_log"))]
     kinds = [
         work.registry.blocks[name]
-        for name in (*FILLERS, *wood)
+        for name in (*RUBBLE, *wood)
         # Mined, these two become something else.
         if inventory.get(name, 0) > (name == item) and name not in ("stone", "deepslate")
     ]
