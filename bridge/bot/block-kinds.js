@@ -66,7 +66,7 @@ const meets = (box, axis, reach) => box[axis] < 0.5 + reach && box[axis + 3] > 0
  */
 function kindOf(name, shapes, properties) {
   const isUnsteady = UNSTEADY.test(name)
-  const boxes = isUnsteady ? [CUBE] : shapes
+  const boxes = isUnsteady ? [CUBE] : shapes.filter((box) => box[4] > box[1])
   const within = (/** @type {number} */ reach) =>
     boxes.filter((box) => meets(box, 0, reach) && meets(box, 2, reach))
   const topOf = (/** @type {number[][]} */ some) => Math.max(0, ...some.map((box) => box[4]))

@@ -57,7 +57,8 @@ function isClimbable(view, x, y, z) {
  * @param {View} view @param {number} x @param {number} y @param {number} z
  */
 function restingHeight(view, x, y, z) {
-  const [feet, below] = [view.at(x, y, z), view.at(x, y - 1, z)]
+  const feet = view.at(x, y, z)
+  const below = view.at(x, y - 1, z)
   if (feet.floor && feet.floor <= THIN) return y + feet.floor
   if (below.floor > THIN && below.floor <= 1 + THIN) return y - 1 + below.floor
   if (feet.water || isClimbable(view, x, y, z)) return y
@@ -72,8 +73,8 @@ function restingHeight(view, x, y, z) {
 function isFree(view, x, z, from, to) {
   // Fences reach into the cell above them.
   for (let y = Math.floor(from) - 1; y < to; y++) {
-    for (const [bottom, top] of view.at(x, y, z).core) {
-      if (y + bottom < to && y + top > from + EPSILON) return false
+    for (const box of view.at(x, y, z).core) {
+      if (y + box[0] < to && y + box[1] > from + EPSILON) return false
     }
   }
   return true
@@ -123,19 +124,43 @@ function highestLedge(view, { x, y, z, height }) {
  * @returns {Crossing | undefined}
  */
 function cross(view, from, heading) {
-  const [dx, dz] = SIDES[heading]
-  const [x, y, z] = [from.x + dx, from.y, from.z + dz]
-  const [feet, head] = [view.at(x, y, z), view.at(x, y + 1, z)]
-  if (head.full) return undefined
-  const isRoomy = view.at(from.x, y, from.z).empty && view.at(from.x, y + 1, from.z).empty
-  const isLevel = from.height === y && view.at(x, y - 1, z).floor === 1
-  const isBroad = view.at(x, y - 1, z).full && view.at(from.x, y - 1, from.z).full
-  if (isLevel && isBroad && isRoomy && feet.empty && head.empty) {
-    return { height: y, top: y, apex: y, jumps: false, plain: true }
+  const x = from.x + SIDES[heading][0]
+  const z = from.z + SIDES[heading][1]
+  if (view.at(x, from.y + 1, z).full) return undefined
+  const isSimple = isAmongCubes(view, from, x, z)
+  const passed = isSimple ? crossCubes(view, from, x, z) : sweep(view, from, heading)
+  if (!passed) return undefined
+  const height = landingHeight(view, x, z, passed.height)
+  return height === undefined ? undefined : Object.assign(passed, { height })
+}
+
+/**
+ * Most steps meet only whole blocks and air, and need no sweep.
+ * @param {View} view @param {Stand} from @param {number} x @param {number} z
+ */
+function isAmongCubes(view, from, x, z) {
+  const { y } = from
+  const [floor, feet] = [view.at(from.x, y - 1, from.z), view.at(from.x, y, from.z)]
+  if (from.height !== y || !floor.full || floor.name === 'honey_block') return false
+  if (feet.water || feet.climbable || !feet.empty) return false
+  for (let at = y - 2; at <= y + 2; at++) {
+    const there = view.at(x, at, z)
+    if (!there.full && !there.empty) return false
+    if (at > y && !view.at(from.x, at, from.z).empty && !view.at(from.x, at, from.z).full)
+      return false
   }
-  const passed = sweep(view, from, heading)
-  const height = passed && landingHeight(view, x, z, passed.height)
-  return passed && height !== undefined ? { ...passed, height } : undefined
+  return true
+}
+
+/**
+ * @param {View} view @param {Stand} from @param {number} x @param {number} z
+ * @returns {Crossing | undefined}
+ */
+function crossCubes(view, from, x, z) {
+  const { y } = from
+  if (view.at(x, y, z).empty) return { height: y, top: y, apex: y, jumps: false, plain: true }
+  if (view.at(x, y + 2, z).full || view.at(from.x, y + 2, from.z).full) return undefined
+  return { height: y + 1, top: y + 1, apex: y + JUMP, jumps: true, plain: true }
 }
 
 /**

@@ -1,5 +1,6 @@
 // The steps that a body can take from one cell. A cost of 1 is the time to walk one block.
 // pathfinder's own Movements open no door, cannot swim up, and dig with tools that yield nothing.
+const { THIN } = require('./block-kinds')
 const {
   BODY_HEIGHT,
   JUMP,
@@ -228,22 +229,27 @@ class Moves {
 
   /** Only over open, level ground, where no corner can catch. @param {Node} from @param {number} heading */
   #diagonal(from, heading) {
-    const { view } = this
-    const [first, second] = [SIDES[heading], SIDES[(heading + 1) % 4]]
-    const [x, y, z] = [from.x + first[0] + second[0], from.y, from.z + first[1] + second[1]]
-    let height = from.height
-    for (let corner = 0; corner < 4; corner++) {
-      const [cornerX, cornerZ] = [corner & 1 ? x : from.x, corner & 2 ? z : from.z]
-      const [feet, head] = [view.at(cornerX, y, cornerZ), view.at(cornerX, y + 1, cornerZ)]
-      if (!head.empty || !feet.plain || feet.floor > 0.2 || feet.climbable) return
-      const rest = restingHeight(view, cornerX, y, cornerZ)
-      if (rest === undefined || Math.abs(rest - from.height) > 0.2) return
-      if (!view.at(cornerX, y - 1, cornerZ).plain || harmIn(view, cornerX, cornerZ, rest, rest))
-        return
-      if (feet.water !== view.at(from.x, y, from.z).water) return
-      height = rest
-    }
+    const x = from.x + SIDES[heading][0] + SIDES[(heading + 1) % 4][0]
+    const z = from.z + SIDES[heading][1] + SIDES[(heading + 1) % 4][1]
+    const height = this.#levelWith(from, x, z)
+    if (height === undefined || this.#levelWith(from, from.x, from.z) === undefined) return
+    if (this.#levelWith(from, x, from.z) === undefined) return
+    if (this.#levelWith(from, from.x, z) === undefined) return
     this.#add(from, { x, z, height, top: height }, Math.SQRT2)
+  }
+
+  /** The height of a column that is open, and level with a node. @param {Node} from @param {number} x @param {number} z */
+  #levelWith(from, x, z) {
+    const { view } = this
+    const { y } = from
+    const feet = view.at(x, y, z)
+    if (!feet.plain || feet.floor > THIN || feet.climbable || !view.at(x, y + 1, z).empty)
+      return undefined
+    if (!view.at(x, y - 1, z).plain || feet.water !== view.at(from.x, y, from.z).water)
+      return undefined
+    const height = restingHeight(view, x, y, z)
+    if (height === undefined || Math.abs(height - from.height) > THIN) return undefined
+    return harmIn(view, x, z, height, height) ? undefined : height
   }
 
   /** A jump over a gap, where falling into it would be a safe drop. @param {Node} from @param {number} heading */
@@ -298,13 +304,19 @@ class Moves {
     if (air < AIR.reserve && !this.isDrowning) return
     let cost = (step.cost ?? 0) + moving + (harm ? COST.inHarm : 0)
     cost += isUnderWater ? COST.underWater : view.at(x, y, z).water ? COST.swim : 0
-    for (const [dx, dz] of SIDES) {
-      if (view.at(x + dx, y, z + dz).harmful || view.at(x + dx, y - 1, z + dz).lava) {
+    for (let side = 0; side < 4; side++) {
+      const besideX = x + SIDES[side][0]
+      const besideZ = z + SIDES[side][1]
+      if (view.at(besideX, y, besideZ).harmful || view.at(besideX, y - 1, besideZ).lava) {
         cost += COST.besideHarm
       }
     }
     const node = nodeAt(x, y, z, height)
-    Object.assign(node, { parent: from, cost, air, top, inHarm: Boolean(harm) })
+    node.parent = from
+    node.cost = cost
+    node.air = air
+    node.top = top
+    node.inHarm = Boolean(harm)
     node.blocks = step.blocks ?? from.blocks
     node.jumps = step.jumps ?? false
     node.leaps = step.leaps ?? false

@@ -70,7 +70,9 @@ class Surroundings {
 
   /** @param {number} x @param {number} y @param {number} z */
   #slot(x, y, z) {
-    const [dx, dy, dz] = [x - this.#x, y - this.#y, z - this.#z]
+    const dx = x - this.#x
+    const dy = y - this.#y
+    const dz = z - this.#z
     const isInside = dx >= 0 && dx < 8 && dz >= 0 && dz < 8 && dy >= 0 && dy < 16
     return isInside ? (dy << 6) | (dz << 3) | dx : -1
   }
