@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from minefleet.game.blocks import is_ground, is_ore
 from minefleet.geometry import SIDES, Direction, Point, Position
@@ -70,7 +71,8 @@ class Prospector:
         anywhere = goals.level(ahead.y)
         route = plan(self._work, anywhere, STAIRS)
         straight = plan(self._work, goals.at(ahead), replace(STAIRS, budget=200))
-        if straight.found and route.found and seconds_for(straight) <= seconds_for(route):
+        seconds = partial(seconds_for, self._work)
+        if straight.found and route.found and seconds(straight) <= seconds(route):
             route = straight
         return route.found and self._walk(anywhere, route, STAIRS)
 
@@ -105,9 +107,9 @@ class Prospector:
             tries += 1
             self._tried.append(cell)
             goal = goals.near([cell.foot], 2)
-            if choice := quickest(self._work, goal, 4000, worth(cell)):
+            if choice := quickest(self._work, goal, 4000, worth(cell) - _LEAST_GAIN):
                 self._work.report(f"Walking on to {cell}, to look for ore.", always=True)
-                self._wandered += max(0, seconds_for(choice[0]) - descent(cell))
+                self._wandered += max(0, seconds_for(self._work, choice[0]) - descent(cell))
                 return self._walk(goal, *choice)
         return False
 

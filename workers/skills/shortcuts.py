@@ -1,6 +1,7 @@
 """Chooses between walking round and digging through, by the time that each would take."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from ..percepts import Route
 from ..work import Work
@@ -10,13 +11,21 @@ from .walking import Gait, plan
 # Rough figures for a stone pickaxe. They only have to rank routes against each other.
 SECONDS_PER_STEP = 0.25
 SECONDS_PER_DIG = 0.75
+_SECONDS_MORE_IN_WATER = 0.4
+_SECONDS_MORE_UPHILL = 0.25
 
 STAIRS = Gait(digging=True, max_drop=1, keep_stairs=True, budget=8000)
 """The way can be walked back without digging."""
 
 
-def seconds_for(route: Route) -> float:
-    return sum(SECONDS_PER_STEP + SECONDS_PER_DIG * len(step.dig) for step in route.steps)
+def seconds_for(work: Work, route: Route) -> float:
+    cells = [step.cell for step in route.steps]
+    return (
+        SECONDS_PER_STEP * len(cells)
+        + SECONDS_PER_DIG * sum(len(step.dig) + bool(step.place) for step in route.steps)
+        + _SECONDS_MORE_IN_WATER * sum(block.water for block in work.body.blocks(cells))
+        + _SECONDS_MORE_UPHILL * sum(after.y > before.y for before, after in pairwise(cells))
+    )
 
 
 def quickest(work: Work, goal: Goal, budget: int, limit: float) -> tuple[Route, Gait] | None:
@@ -24,7 +33,7 @@ def quickest(work: Work, goal: Goal, budget: int, limit: float) -> tuple[Route, 
     best = None
     for gait in (Gait(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
         route = plan(work, goal, gait)
-        if route.found and (seconds := seconds_for(route)) < limit:
+        if route.found and (seconds := seconds_for(work, route)) < limit:
             best, limit = (route, gait), seconds
             if seconds < 4 * SECONDS_PER_DIG:
                 break

@@ -1,9 +1,11 @@
 """Mines ore that has been seen, and digs a way to it where none can be walked."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
-from minefleet.geometry import Position
+from minefleet.game.blocks import is_ground
+from minefleet.geometry import SIDES, Direction, Position
 
 from ..failure import Failure
 from ..percepts import Route
@@ -12,7 +14,7 @@ from .lookout import Lookout
 from .mining import Miner
 from .quarry import Area, Quarry
 from .shortcuts import STAIRS, quickest, seconds_for
-from .walking import Gait, plan
+from .walking import Gait, plan, walk
 
 _WORTHWHILE_SECONDS = 70
 """About what it takes to find another vein by digging."""
@@ -20,6 +22,7 @@ _VEIN_WIDTH = 6
 _MOST_VEINS = 3
 _NEARER = 0.6
 """Ore to which there was no way is tried again from this share of the distance."""
+_A_FEW_STEPS = Gait(max_drop=1, budget=60)
 _CLIMBING = replace(STAIRS, building=True, budget=4000)
 
 
@@ -28,6 +31,8 @@ class VeinQuarry(Quarry):
         super().__init__(miner, names)
         self._lookout = lookout
         self._failed_from: dict[Position, float] = {}
+        self._rim: list[Position] = []
+        """The blocks beside the ore that has been mined."""
         lookout.recall(names)
         # What earlier steps have built and left may be the way home.
         scaffolding.take_down(miner.work)
@@ -44,7 +49,33 @@ class VeinQuarry(Quarry):
                 self._unreached.remove(cell)
                 del self._failed_from[cell]
 
+    def _note_broken(self, cell: Position) -> None:
+        self._rim += [cell.step(side) for side in (Direction.UP, *SIDES)]
+
     def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+        while not (choice := self._way_to_known(area, names)):
+            if self._miner.collector.pending:
+                break
+            if not self._widen():
+                self._climb_down()
+                break
+        return choice
+
+    def _widen(self) -> bool:
+        """Digs one block beside a vein that has run out. Most small ones go on diagonally."""
+        work = self._work
+        while self._rim:
+            cell = self._rim.pop()
+            block, above = work.body.blocks([cell, cell.offset(dy=1)])
+            is_near = cell.distance_to(work.body.last_state.position.block) <= _VEIN_WIDTH
+            if not (is_near and is_ground(block.name) and above.full):
+                continue
+            with suppress(Failure):
+                if walk(work, goals.reach([cell]), _A_FEW_STEPS):
+                    return breaking.clear(work, cell, force=False) == "broken" or bool(self._rim)
+        return False
+
+    def _way_to_known(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
         work = self._work
         self._lookout.look()
         here = work.body.last_state.position.block
@@ -65,8 +96,6 @@ class VeinQuarry(Quarry):
             self._unreached.update(vein)
             self._failed_from |= {cell: cell.distance_to(here) for cell in vein}
             cells = [cell for cell in cells if cell not in vein]
-        if not self._miner.collector.pending:
-            self._climb_down()
         return None
 
     def _climb_down(self) -> None:
@@ -82,7 +111,7 @@ class VeinQuarry(Quarry):
         if choice := quickest(work, goal, area.budget, _WORTHWHILE_SECONDS):
             return choice
         route = plan(work, goals.reach(vein), _CLIMBING)
-        is_worthwhile = route.found and seconds_for(route) < _WORTHWHILE_SECONDS
+        is_worthwhile = route.found and seconds_for(work, route) < _WORTHWHILE_SECONDS
         return (route, _CLIMBING) if is_worthwhile else None
 
     def _is_dry(self, cell: Position) -> bool:

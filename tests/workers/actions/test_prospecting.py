@@ -74,6 +74,15 @@ def test_goes_back_for_ore_that_it_passed_on_the_way_to_a_tree(stage):
     assert stage.holds(8, 64, 6, "air")
 
 
+def test_digs_round_a_vein_that_goes_on_diagonally(stage):
+    stage.fill((2, 64, -3), (6, 67, 3), "stone")
+    stage.set(2, 65, 0, "iron_ore")
+    stage.set(3, 65, 1, "iron_ore")
+    stage.give("diamond_pickaxe")
+    stage.succeeds("obtain", item="raw_iron", count=2)
+    assert stage.count("raw_iron") == 2
+
+
 def test_follows_a_cave_round_its_bend_rather_than_dig(stage):
     stage.fill((1, 50, -3), (16, 63, 14), "stone")
     for x in range(1, 11):
@@ -82,4 +91,5 @@ def test_follows_a_cave_round_its_bend_rather_than_dig(stage):
     stage.set(12, 54, 12, "iron_ore")
     stage.give("diamond_pickaxe")
     stage.succeeds("obtain", item="raw_iron")
-    assert stage.inventory() == {"diamond_pickaxe": 1, "raw_iron": 1}
+    assert stage.count("raw_iron") == 1
+    assert stage.count("cobblestone") < 10, "stairs to that depth would be 30 blocks"
