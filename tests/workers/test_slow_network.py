@@ -109,6 +109,6 @@ def test_refused_digs_are_not_counted(stage):
 
 def test_a_drop_that_merges_into_a_stack_two_blocks_away_is_fetched(stage):
     stage.give("iron_pickaxe")
-    stage.summon("item", 6.4, 64, 2.4, '{Item:{id:"minecraft:raw_iron",count:5},Motion:[0d,0d,0d]}')
+    stage.summon("item", 6, 64, 2, '{Item:{id:"minecraft:raw_iron",count:5},Motion:[0d,0d,0d]}')
     result = stage.succeeds("mine_at_position", position=stage.set(4, 64, 0, "iron_ore"))
     assert (result.data["collected"], stage.count("raw_iron")) == ({"raw_iron": 6}, 6)
