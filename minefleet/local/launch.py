@@ -13,8 +13,9 @@ from minefleet.errors import BadInput, SetupError
 from minefleet.local import toolchain
 from minefleet.local.arrival import await_bots
 from minefleet.local.home import WEB_PAGES, Home, HomeRecord, ProcessId
+from minefleet.local.notices import print_notices
 from minefleet.local.processes import end, is_alive, module_command
-from minefleet.local.saves import check_outside, print_notices
+from minefleet.local.saves import check_outside
 from minefleet.local.world import SAVING_SECONDS
 from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings

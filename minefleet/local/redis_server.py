@@ -1,11 +1,13 @@
 """A Redis of the fleet's own: on loopback, with a password, and synced to disk at every write."""
 
 import json
+import re
 import time
 from pathlib import Path
 
 from minefleet.errors import FleetUnavailable, SetupError
 from minefleet.local import toolchain
+from minefleet.local.append_only_file import damage, repair_tail
 from minefleet.local.processes import LOOPBACK, Child, end
 from minefleet.settings import DEFAULT_FLEET
 from minefleet.store.database import Database
@@ -20,7 +22,9 @@ def redis_url(port: int, password: str) -> str:
 def start_redis(directory: Path, log: Path, port: int, password: str) -> Child:
     """Returns when Redis has loaded its data."""
     directory.mkdir(exist_ok=True)
-    child = Child([toolchain.require(toolchain.REDIS), "-"], log)
+    repair_tail(directory)
+    program = toolchain.require(toolchain.REDIS)
+    child = Child([program, "-"], log)
     settings = [
         f"bind {LOOPBACK}",
         f"port {port}",
@@ -45,4 +49,7 @@ def start_redis(directory: Path, log: Path, port: int, password: str) -> Child:
         database.close()
     end([child.id], 1)
     child.close()
-    raise SetupError(f"Redis did not start:\n{child.last_words()}")
+    said = child.last_words()
+    if re.search("append only file|AOF", said) and (problem := damage(directory, program)):
+        raise SetupError(f"{problem} The log is {log}.")
+    raise SetupError(f"Redis did not start:\n{said}")

@@ -1,14 +1,13 @@
 """What the local fleet checks and reports about a Minecraft save that it plays on."""
 
-import os
 import secrets
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from minefleet.errors import BadInput
 from minefleet.local.home import Home
+from minefleet.local.notices import print_notices
 from minefleet.local.world import start_world
 from minefleet.settings import WorldSettings
 
@@ -41,17 +40,3 @@ def check_playable(save: Path) -> None:
         home, settings = Home(folder), WorldSettings(save=save)
         start_world(settings, home.path / "world", home.path / "log", secrets.token_hex()).stop()
         print_notices(home)
-
-
-def print_notices(home: Home) -> None:
-    """What the world has reported since the last call, such as unknown blocks or a bad region."""
-    file = home.path / "world" / "notices.txt"
-    taken = file.with_suffix(f".{os.getpid()}")
-    try:
-        # After the rename, the world starts a new file and no other command can take this one.
-        lines = file.replace(taken).read_text("utf-8").splitlines()
-        taken.unlink()
-    except OSError:
-        return
-    for line in lines:
-        print(line, file=sys.stderr)

@@ -11,7 +11,7 @@ from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.launch import LocalFleet, launch, shut_down
-from minefleet.local.saves import print_notices
+from minefleet.local.notices import print_notices
 from minefleet.state import BotStatus
 
 from ..foreground import interrupt_once

@@ -2,7 +2,7 @@
 
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
-from minefleet.local.saves import print_notices
+from minefleet.local.notices import print_notices
 from minefleet.state import BotStatus, GoalSummary
 
 from ..output import AsJson, Part, columns, print_json, say

@@ -14,8 +14,9 @@ from typer import Option
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.files import write_private
 from minefleet.local.home import Home
+from minefleet.local.notices import print_notices
 from minefleet.local.processes import LOOPBACK, free_port
-from minefleet.local.saves import check_outside, print_notices
+from minefleet.local.saves import check_outside
 from minefleet.local.world import World, start_world
 from minefleet.settings import WorldSettings, terrain_keys
 
