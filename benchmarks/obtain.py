@@ -11,7 +11,6 @@ A start is a place in a real save, or the spawn of a `hills` seed. A file of sta
 """
 
 import argparse
-import re
 import statistics
 import tempfile
 import time
@@ -22,15 +21,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from _shared import is_under_the_sky, position_of
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from minefleet import Fleet, Position, Result
 from minefleet.errors import BadInput
 
 BOT = "alice"
-_SKY = 320
-_OVERHEAD = ("air", "cave_air", "#leaves", "#logs", "vine", "snow")
-_MUSHROOMS = ("brown_mushroom_block", "red_mushroom_block")
 
 
 class Start(BaseModel):
@@ -69,16 +66,17 @@ def run_trial(options: argparse.Namespace, folder: Path, number: int, start: Sta
         is_held = fleet.console(f"clear {BOT} {options.item} 0").startswith("Found")
         steps = zip(result.data.get("steps", ()), result.data.get("step_seconds", ()), strict=True)
         lines = [
-            f"{result.message} It ended at {position_of(fleet)}.",
+            f"{result.message} It ended at {position_of(fleet, BOT)}.",
             "; ".join(f"{step} ({took:.0f} s)" for step, took in steps),
             *(trace if options.trace else ()),
         ]
         has_surfaced = None
         if options.surface:
             result, took, _ = run_job(fleet, options.limit, "go_to_surface")
-            has_surfaced = result.success and is_under_the_sky(fleet)
+            end = position_of(fleet, BOT)
+            has_surfaced = result.success and is_under_the_sky(fleet, end)
             verdict = "under the sky" if has_surfaced else f"NOT OUT ({result.message})"
-            lines.append(f"go_to_surface: {verdict} at {position_of(fleet)} after {took:.0f} s")
+            lines.append(f"go_to_surface: {verdict} at {end} after {took:.0f} s")
         events = fleet.memory(BOT, 1000, kinds=["event"])
         deaths = sum(event.data.get("event") == "death" for event in events)
     heading = f"{start}: {'held' if is_held else 'NOT HELD'} after {seconds:.0f} s, {deaths} deaths"
@@ -101,29 +99,12 @@ def run_job(
     return result, (result.finished_at - result.started_at).total_seconds(), trace
 
 
-def position_of(fleet: Fleet) -> Position:
-    reply = fleet.console(f"data get entity {BOT} Pos")
-    return Position.model_validate(re.findall(r"(-?[\d.]+(?:[eE]-?\d+)?)d", reply))
-
-
-def is_under_the_sky(fleet: Fleet) -> bool:
-    """By the server: nothing but air and trees is above the bot."""
-    x, feet, z = position_of(fleet).xyz
-    return all(
-        any(
-            "passed" in fleet.console(f"execute if block {x} {y} {z} {block}")
-            for block in (*_OVERHEAD, *_MUSHROOMS)
-        )
-        for y in range(feet + 2, _SKY)
-    )
-
-
 def starts_from(options: argparse.Namespace) -> list[Start]:
     starts = [Start(seed=seed) for seed in options.seeds]
     if options.save:
         starts += [Start(save=options.save, position=at) for at in options.at or [None]]
     if options.starts:
-        listed = tomllib.loads(options.starts.read_text()).get("starts")
+        listed = tomllib.loads(options.starts.read_text("utf-8-sig")).get("starts")
         for start in TypeAdapter(list[Start]).validate_python(listed):
             save = start.save and options.starts.parent / start.save
             starts.append(start.model_copy(update={"save": save}))

@@ -1,6 +1,6 @@
 """What a walk may break and place, and how. bridge/bot/earthworks.js plans with these rules."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from minefleet.game.blocks import (
@@ -69,7 +69,7 @@ def digging_rules(work: Work, gait: Gait) -> dict[str, Any]:
 def building_rules(work: Work, gait: Gait) -> dict[str, Any]:
     inventory = work.body.state().inventory
     return {
-        "blocks": sum(inventory[name] for name in _materials(work, gait)),
+        "blocks": sum(inventory[name] for name in _materials(work, gait, inventory)),
         "replaceable": list(filter(is_replaceable, work.registry.blocks)),
         "spared": bounds.protected_boxes(work),
     }
@@ -103,22 +103,21 @@ def clear(work: Work, cell: Position, gait: Gait, then: Iterable[Position] = ())
 def build(work: Work, cell: Position, feet: Position, gait: Gait) -> bool:
     """Places a block to stand on: where the feet are, or beside the block under them."""
     bounds.refuse_if_protected(work, cell)
-    if not _materials(work, gait):
+    body = work.body
+    if not _materials(work, gait, body.state().inventory):
         # The route counts on what has just been dug overhead.
-        work.body.pause(_PICKUP_SECONDS)
-    if not (materials := _materials(work, gait)):
+        body.pause(_PICKUP_SECONDS)
+    if not (materials := _materials(work, gait, body.state().inventory)):
         return False
     hands.hold(work, materials[0])
-    body = work.body
     placed = body.pillar(cell) if cell == feet else body.bridge(cell, feet.offset(dy=-1))
     if placed == "placed":
         work.scaffold.append(cell)
     return placed == "placed"
 
 
-def _materials(work: Work, gait: Gait) -> list[str]:
+def _materials(work: Work, gait: Gait, inventory: Mapping[str, int]) -> list[str]:
     """What is carried, the most expendable first."""
-    inventory = work.body.state().inventory
     names = [name for name in RUBBLE if name in inventory]
     if gait.escaping:
         others = (name for name in inventory if is_plain_block(name, work.registry))
