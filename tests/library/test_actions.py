@@ -53,6 +53,7 @@ def test_every_action_has_a_description_and_a_handler(name):
         ({"oxygen": 15}, set()),
         ({"oxygen": 14}, {"swim_to_land"}),
         ({"in_water": True}, {"swim_to_land"}),
+        ({"underground": True}, {"go_to_surface"}),
         ({"used_slots": 30}, set()),
         ({"used_slots": 31}, {"toss_item"}),
         ({"inventory": {"dirt": 1}}, {"equip"}),

@@ -1,15 +1,20 @@
 """Going to a position, however far."""
 
+from itertools import takewhile
+
+from minefleet.game.blocks import is_ground
 from minefleet.geometry import Column, Position
 from minefleet.results import Code
 
 from ..failure import Failure
 from ..work import Work
 from . import goals
-from .walking import ON_FOOT, Gait, approach, no_way, walk
+from .walking import ON_FOOT, Gait, approach, no_way, plan, walk
 
 _TRIES = 3
 _BESIDE = 2
+_HIGHEST_BUILDING = 48
+_ROOF_BUDGET = 6000
 
 
 def go(work: Work, place: Position, distance: float, gait: Gait = ON_FOOT) -> Position:
@@ -30,7 +35,7 @@ def go(work: Work, place: Position, distance: float, gait: Gait = ON_FOOT) -> Po
 
 
 def go_to_column(work: Work, place: Column, distance: float, gait: Gait = ON_FOOT) -> Position:
-    """To the surface there. Under a tree, that is the ground."""
+    """To the surface there. Under a tree, or a roof with no way up, that is the ground."""
     try:
         approach(work, Position(x=place.x, y=work.body.state().position.block.y, z=place.z), gait)
         if (y := work.body.ground_height(place)) is None:
@@ -39,7 +44,24 @@ def go_to_column(work: Work, place: Column, distance: float, gait: Gait = ON_FOO
     except Failure:
         note_position(work)
         raise
-    cell = Position(x=place.x, y=y, z=place.z)
+    top = Position(x=place.x, y=y, z=place.z)
+    if floor := _floor_under_roof(work, top):
+        # A deck that is walked on, such as a bridge's, is the surface. A roof is not.
+        route = plan(work, goals.near([top.foot], distance), Gait(budget=_ROOF_BUDGET))
+        if not route.found:
+            return go(work, floor, distance, gait)
+    return _go_on_top(work, top, distance, gait)
+
+
+def _floor_under_roof(work: Work, top: Position) -> Position | None:
+    """The lowest room to stand between something built and the ground that it is built on."""
+    column = work.body.blocks([top.offset(dy=-down) for down in range(1, _HIGHEST_BUILDING)])
+    built = takewhile(lambda block: not is_ground(block.name), column)
+    rooms = [block.position for block in built if block.standable]
+    return rooms[-1] if rooms else None
+
+
+def _go_on_top(work: Work, cell: Position, distance: float, gait: Gait) -> Position:
     blocks = work.body.blocks([cell, cell.offset(dy=-1), cell.offset(dy=1)])
     if room := next((block for block in blocks if block.standable), None):
         return go(work, room.position, distance, gait)

@@ -19,6 +19,7 @@ TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS = 24
 _STEPS_AWAY = 5
 _GAIT = Gait(budget=3000)
+_DIGGING = Gait(digging=True, budget=3000)
 
 
 class Stations:
@@ -47,12 +48,13 @@ class Stations:
         return self._set_down(name)
 
     def set_down_several(self, name: str, count: int) -> list[Block]:
-        """As many of them as are carried and have room."""
+        """As many of them as are carried and have room, less any that a later one hides."""
+        work = self._work
         blocks: list[Block] = []
         with suppress(Failure):
-            while len(blocks) < count and name in self._work.body.state().inventory:
+            while len(blocks) < count and name in work.body.state().inventory:
                 blocks.append(self._set_down(name))
-        return blocks
+        return [block for block in blocks if plan(work, goals.reach([block.position]), _GAIT).found]
 
     def _set_down(self, name: str) -> Block:
         """Where the bot stands, or else a few steps away."""
@@ -79,6 +81,9 @@ class Stations:
                 failure = refused
             else:
                 self._placed.add(cell)
+                # A block can be placed through a gap that is too narrow to use it through.
+                if not plan(self._work, goals.reach([cell]), _GAIT).found:
+                    walk(self._work, goals.reach([cell]), _DIGGING)
                 return block
         raise failure
 

@@ -164,3 +164,13 @@ def test_without_y_it_goes_to_the_ground_there(stage):
     stage.fill((4, 69, -2), (9, 69, 2), "oak_leaves[persistent=true]")
     stage.succeeds("move", x=stage.at(6, 0, 0).x, z=0)
     assert stage.position().block.xyz == (6, 66, 0)
+
+
+def test_without_y_it_goes_under_a_roof_but_over_a_bridge(stage):
+    stage.fill((4, 67, -2), (9, 67, 2), "oak_planks")
+    stage.succeeds("move", x=stage.at(6, 0, 0).x, z=0)
+    assert stage.position().block.xyz == (6, 64, 0)
+    for step in range(3):
+        stage.fill((1 + step, 64, 2), (1 + step, 64 + step, 2), "oak_planks")
+    stage.succeeds("move", x=stage.at(6, 0, 0).x, z=0)
+    assert stage.position().block.xyz == (6, 68, 0)
