@@ -34,11 +34,12 @@ class Woodcutter(Quarry):
         self.wanted: int | None = None
         """How many more logs are needed. Given that, trees of a fitting size are preferred."""
         self._tree: frozenset[Position] = frozenset()
+        self._broken: set[Position] = set()
 
     def finish(self, area: Area) -> None:
         """Fells the rest of the tree, unless that takes too long."""
         self.wanted = 0
-        if self._seconds_to_fell(self._standing(area)) <= _MOST_SURPLUS_SECONDS:
+        if self._seconds_to_fell(self._tree - self._broken) <= _MOST_SURPLUS_SECONDS:
             with suppress(Failure):
                 while self.mine_one(area):
                     pass
@@ -93,15 +94,16 @@ class Woodcutter(Quarry):
         near = self._candidates_in(area, list(self._names), len(self._tree) + 256)
         logs = [cell for cell in near if cell in self._tree]
         feet = self._work.body.last_state.position.block
-        # Of a thick trunk that will not be finished, one column is kept to hold up the crown.
+        prop = self._prop()
+        others = [cell for cell in logs if (cell.x, cell.z) != prop]
+        return sorted(others or logs, key=lambda cell: (cell.y, cell.distance_to(feet)))
+
+    def _prop(self) -> tuple[int, int] | None:
+        """The column of a thick trunk that is cut last, so that it holds up the crown."""
         ground = min(cell.y for cell in self._tree)
-        prop = max((cell.x, cell.z) for cell in self._tree if cell.y == ground)
-        is_thick = len({(cell.x, cell.z) for cell in self._tree if cell.y <= ground + 1}) > 2
-
-        def turn(cell: Position) -> tuple[bool, int, float]:
-            return is_thick and (cell.x, cell.z) == prop, cell.y, cell.distance_to(feet)
-
-        return sorted(logs, key=turn)
+        trunk = {(cell.x, cell.z) for cell in self._tree if cell.y <= ground + 1}
+        cut = {(cell.x, cell.z) for cell in self._broken & self._tree}
+        return max(trunk - cut, default=None) if len(trunk) > 2 else None
 
     def _candidates(self, area: Area, names: list[str], limit: int) -> list[Position]:
         cells = self._candidates_in(area, names, limit)
@@ -123,6 +125,7 @@ class Woodcutter(Quarry):
 
     def _note_broken(self, cell: Position) -> None:
         self._tree = self._timber_at(cell).cells
+        self._broken.add(cell)
 
     def _seconds_to_fell(self, logs: Collection[Position]) -> float:
         state = self._work.body.last_state
