@@ -123,7 +123,9 @@ def seconds_for(fleet: Fleet, task: Task) -> float:
     seconds = time.monotonic() - began
     for item, count in task.carried.items():
         found = re.search(r"Found (\d+)", fleet.console(f"clear {BOT} {item} 0"))
-        if (carried := int(found[1]) if found else 0) != count:
+        carried = int(found[1]) if found else 0
+        # A bot may dig one more block to get at a drop.
+        if carried < count or (carried > count and task.kind != "mining"):
             sys.exit(f"The bot has {carried} {item}, not {count}: {results}")
     return seconds
 
