@@ -72,6 +72,14 @@ class ClickPlan:
     def shift(self, slot: int) -> None:
         self.clicks.append((slot, LEFT, SHIFT))
 
+    def take_crafted(self, slot: int, result: Stack, grid: Iterable[int]) -> None:
+        """The grid is shifted out too, in case the server does not know the recipe."""
+        self.shift(slot)
+        self._stow(result, result.count, self.expected.own[::-1])
+        for cell in grid:
+            self.shift(cell)
+            self._set(cell, result, 0)
+
     def _carry(self, slot: int, stack: Stack, count: int, shares: dict[int, int]) -> None:
         half = (stack.count + 1) // 2
         held = half if count <= half else stack.count

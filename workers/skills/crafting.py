@@ -1,4 +1,9 @@
-"""Carries out one crafting step of a plan."""
+"""Carries out the crafting steps of a plan, in as few round trips as it can."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from minefleet.game.planner import Craft
 from minefleet.results import Code
@@ -13,71 +18,117 @@ from .containers import listed, open_window
 from .stacks import Window
 
 _RESULT = 0
+_STACK = 64
 
 
-def craft(work: Work, step: Craft, table: Block | None) -> None:
+def craft(work: Work, steps: Sequence[Craft], table: Block | None) -> None:
+    """The first step, and the others too if they fit into the same burst of clicks."""
     # The clicks are worked out from what is carried, and are not checked one by one.
     work.body.inventory()
+    craft_in = partial(_craft_in, work, steps)
     if table is None:
-        _craft_in(work, Window(work, work.body.view()), step, width=2)
+        craft_in(Window(work, work.body.view()), 2)
         return
     window = open_window(work, table, foresee=True)
     try:
-        _craft_in(work, window, step, width=3)
+        craft_in(window, 3)
     except BridgeStop as stop:
         if stop.code != "WINDOW_CLOSED" or not window.unopened:
             raise
-        _craft_in(work, open_window(work, table), step, width=3)
+        craft_in(open_window(work, table), 3)
 
 
-def _craft_in(work: Work, window: Window, step: Craft, width: int) -> None:
+def crafts_done(steps: Sequence[Craft], change: Counter[str]) -> tuple[list[Craft], Counter[str]]:
+    """The crafts that account for a change in the inventory, and the gains that they do not."""
+    rest, done = change.copy(), []
+    # Later steps use up what earlier ones made, so they are undone first.
+    for step in reversed(steps):
+        if (times := min(step.times, rest[step.item] // step.makes)) > 0:
+            done.append(replace(step, times=times))
+            rest[step.item] -= times * step.makes
+            rest.update(done[-1].ingredients)
+    return done[::-1], +rest
+
+
+def _craft_in(work: Work, steps: Sequence[Craft], window: Window, width: int) -> None:
+    _empty_grid(window, width)
+    try:
+        if len(steps) == 1 or not _craft_together(work, steps, window, width):
+            _craft_in_batches(work, steps[0], window, width)
+    finally:
+        _empty_grid(window, width)
+    work.body.close()
+
+
+def _craft_together(work: Work, steps: Sequence[Craft], window: Window, width: int) -> bool:
+    """False when nothing was made, which leaves finding the cause to the steps one by one."""
+    before, items = window.view, work.registry.items
+    # A bucket or a bottle that a recipe leaves would land in a slot that later clicks count on.
+    if any(items[item].stack_size < _STACK for step in steps[:-1] for item in step.ingredients):
+        return False
+    plan = ClickPlan(before)
+    try:
+        for step in steps:
+            _add_batch(work, plan, step, width)
+    except Failure:
+        return False
+    work.check()
+    window.click(plan.clicks)
+    _empty_grid(window, width)
+    done, instead = crafts_done(steps, stacks.gains(before, window.view))
+    made = {step.item for step in done}
+    if instead and (refused := next((step for step in steps if step.item not in made), None)):
+        raise _no_recipe(refused, instead)
+    return bool(done)
+
+
+def _craft_in_batches(work: Work, step: Craft, window: Window, width: int) -> None:
+    items = work.registry.items
+    left = step.times
+    while left:
+        work.check()
+        before = window.view
+        fitting = max(1, _room_for(before, _result_of(work, step)) // step.makes)
+        times = min(left, fitting, *(items[item].stack_size for item in step.ingredients))
+        plan = ClickPlan(before)
+        _add_batch(work, plan, replace(step, times=times), width)
+        window.click(plan.clicks)
+        if step.item not in (gained := +stacks.gains(before, window.view)):
+            raise _no_recipe(step, gained)
+        _empty_grid(window, width)
+        left -= times
+
+
+def _add_batch(work: Work, plan: ClickPlan, step: Craft, width: int) -> None:
+    """Fills the grid, takes the result and clears the grid."""
     grid = {
         1 + row * width + column: item
         for row, items in enumerate(step.grid)
         for column, item in enumerate(items)
         if item
     }
-    items = work.registry.items
-    result = Stack(step.item, step.makes, items[step.item].stack_size)
-    left = step.times
-    _empty_grid(window, width)
-    try:
-        while left:
-            work.check()
-            fitting = max(1, _room_for(window.view, result) // step.makes)
-            times = min(left, fitting, *(items[item].stack_size for item in grid.values()))
-            _craft_batch(window, grid, result, times)
-            _empty_grid(window, width)
-            left -= times
-    finally:
-        _empty_grid(window, width)
-    work.body.close()
-
-
-def _craft_batch(window: Window, grid: dict[int, str], result: Stack, times: int) -> None:
-    """Fills the grid, takes the result and clears the grid, all in one round trip."""
-    before = window.view
-    plan = ClickPlan(before)
     for slot, item in grid.items():
-        if plan.move([item], times, before.own, [slot]) < times:
-            message = f"The {item} for {result.name} ran out."
-            raise Failure(Code.MISSING_ITEMS, message, "Try again.")
+        if plan.move([item], step.times, plan.expected.own, [slot]) < step.times:
+            raise Failure(Code.MISSING_ITEMS, f"The {item} for {step.item} ran out.", "Try again.")
     # What a shift-click cannot stow falls on the ground.
-    if _room_for(plan.expected, result) < times * result.count:
-        message = f"There is no room for the {result.name}."
+    result = _result_of(work, step)
+    if _room_for(plan.expected, result) < result.count:
+        message = f"There is no room for the {step.item}."
         raise Failure(Code.INVENTORY_FULL, message, "Store or toss something first.")
-    for slot in (_RESULT, *grid):
-        plan.shift(slot)
-    window.click(plan.clicks)
-    gained = +stacks.gains(before, window.view)
-    if result.name not in gained:
-        used = ", ".join(dict.fromkeys(grid.values()))
-        instead = f" It gave {listed(gained)} instead." if gained else ""
-        raise Failure(
-            Code.NO_RECIPE,
-            f"The server does not craft {result.name} from {used}.{instead}",
-            "Its recipes may differ from the game's own. Get the item another way.",
-        )
+    plan.take_crafted(_RESULT, result, grid)
+
+
+def _result_of(work: Work, step: Craft) -> Stack:
+    return Stack(step.item, step.times * step.makes, work.registry.items[step.item].stack_size)
+
+
+def _no_recipe(step: Craft, gained: Counter[str]) -> Failure:
+    instead = f" It gave {listed(gained)} instead." if gained else ""
+    return Failure(
+        Code.NO_RECIPE,
+        f"The server does not craft {step.item} from {', '.join(step.ingredients)}.{instead}",
+        "Its recipes may differ from the game's own. Get the item another way.",
+    )
 
 
 def _room_for(view: View, stack: Stack) -> int:

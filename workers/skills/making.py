@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -14,11 +14,12 @@ from ..failure import Failure
 from ..work import Work
 from . import claims
 from .containers import listed
-from .crafting import craft
+from .crafting import craft, crafts_done
 from .smelting import smelt
 from .stations import FURNACE, TABLE, Stations
 
 _MOST_IDLE_STEPS = 6
+_MOST_CRAFTS_AT_ONCE = 6
 
 
 class Maker:
@@ -86,12 +87,12 @@ class Maker:
         return frozenset()
 
     def take_step(self, steps: tuple[Step, ...]) -> None:
-        """The first of them. A station that has gone leaves it to the next plan."""
-        work, step = self.work, steps[0]
-        work.report(f"Next: {words_for(step)}.", always=True)
+        """The first, or the first few crafts. A station that has gone is left to the next plan."""
+        batch = _leading_crafts(steps) or steps[:1]
+        self.work.report(f"Next: {', '.join(map(words_for, batch))}.", always=True)
         try:
-            with self.recording(step):
-                self._use_station(step)
+            with self.recording(*batch):
+                self._use_station(batch)
         except Failure as failure:
             if failure.code is not Code.NO_CONTAINER:
                 raise
@@ -100,50 +101,63 @@ class Maker:
                 raise
 
     @contextmanager
-    def recording(self, step: Step) -> Iterator[None]:
-        """Lists as much of the step as the inventory shows to be done, however it ends."""
+    def recording(self, *steps: Step) -> Iterator[None]:
+        """Lists as much of the steps as the inventory shows to be done, however they end."""
         work = self.work
-        before, began = Counter(work.body.last_state.inventory), time.monotonic()
+        before, began = work.body.last_state.inventory, time.monotonic()
         try:
             yield
             work.body.inventory()
         finally:
-            if done := _part_done(step, Counter(work.body.last_state.inventory) - before):
-                work.data["steps"].append(words_for(done))
-                work.data["step_seconds"].append(round(time.monotonic() - began, 1))
+            change = Counter(work.body.last_state.inventory)
+            change.subtract(before)
+            done = _parts_done(steps, change)
+            for step in done:
+                work.data["steps"].append(words_for(step))
+                work.data["step_seconds"].append(round((time.monotonic() - began) / len(done), 1))
 
-    def _use_station(self, step: Step) -> bool:
-        work = self.work
-        if isinstance(step, Craft) and not step.needs_table:
-            craft(work, step, None)
-            return True
-        if not (station := self.stations.provide(TABLE if isinstance(step, Craft) else FURNACE)):
-            return False
+    def _use_station(self, steps: Sequence[Step]) -> None:
+        work, first = self.work, steps[0]
+        crafts = [step for step in steps if isinstance(step, Craft)]
+        if crafts and not any(step.needs_table for step in crafts):
+            craft(work, crafts, None)
+            return
+        if not (station := self.stations.provide(TABLE if crafts else FURNACE)):
+            return
         # Whatever goes wrong with this one, the next plan does without it.
         self.stations.reject(station)
-        if isinstance(step, Craft):
+        if crafts:
             # A table can be shared. The claim only keeps its owner from taking it away.
             with claims.claimed(work, station.position):
-                craft(work, step, station)
-        elif isinstance(step, Smelt) and not smelt(work, step, station):
-            return False
+                craft(work, crafts, station)
+        elif isinstance(first, Smelt) and not smelt(work, first, station):
+            return
         self.stations.accept(station)
-        return True
 
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
         if (made := self.carried(goal) - first) > self.work.data["made"]:
             self.work.advance(f"Got {made} {goal[0]}.", made=made)
 
 
-def _part_done(step: Step, gained: Counter[str]) -> Step | None:
+def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:
+    """Those that can follow each other at one place. A new table must be set down first."""
+    crafts: list[Craft] = []
+    for step in steps[:_MOST_CRAFTS_AT_ONCE]:
+        if not isinstance(step, Craft) or any(made.item == TABLE for made in crafts):
+            break
+        crafts.append(step)
+    return crafts
+
+
+def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
+    step, gained = steps[0], +change
     if isinstance(step, Craft):
-        times = min(step.times, gained[step.item] // step.makes)
-        return replace(step, times=times) if times else None
+        return crafts_done([one for one in steps if isinstance(one, Craft)], change)[0]
     if isinstance(step, Smelt):
-        return replace(step, count=gained[step.output]) if gained[step.output] else None
+        return [replace(step, count=gained[step.output])] if gained[step.output] else []
     items = tuple(sorted(step.items, key=lambda item: -gained[item]))
     count = sum(gained[item] for item in items)
-    return replace(step, items=items, count=count) if count else None
+    return [replace(step, items=items, count=count)] if count else []
 
 
 def words_for(step: Step) -> str:
