@@ -2,16 +2,18 @@
 
 import os
 import re
-import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
-from functools import cache, cached_property, wraps
+from contextlib import ExitStack
+from functools import cache, cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import parse_action
+from minefleet.actions.catalogue import all_definitions, parse_action
+from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, FleetUnavailable, hint
-from minefleet.job import Job, Outage, find_record
+from minefleet.history import HistoryClient
+from minefleet.interrupts import uninterrupted
+from minefleet.job import Job, endless, find_record, plain_id
 from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.rcon import Rcon
@@ -63,7 +65,7 @@ def _known_kinds(kinds: Collection[str]) -> list[str]:
     return kinds
 
 
-class Fleet(GoalClient):
+class Fleet(GoalClient, HistoryClient):
     """Sends jobs to bots and reads what they did. Safe to share between threads."""
 
     def __init__(self, redis_url: str, name: str = DEFAULT_FLEET) -> None:
@@ -80,6 +82,8 @@ class Fleet(GoalClient):
             self._closing = closing.pop_all()
         self._jobs = Jobs(self._database, retention)
         self._memory = Memory(self._database, retention)
+        self._dispatcher = Dispatcher(self._database, self._jobs)
+        self._closing.callback(self._dispatcher.close)
 
     @classmethod
     def connect(
@@ -137,15 +141,23 @@ class Fleet(GoalClient):
         always: bool = False,
         expires_in: float | None = None,
         job_id: str | None = None,
+        goal: str | None = None,
     ) -> Job:
         """Queues one action, or raises BadInput and queues nothing.
 
         An `urgent` job goes next. `timeout` replaces the action's deadline, in seconds. The job
         waits for the jobs in `after`, and is skipped when one did not succeed, unless `always`.
         It does not start later than `expires_in` seconds from now. A `job_id` of the caller's own
-        makes the call safe to repeat: an id that is known queues nothing.
+        makes the call safe to repeat: an id that is known queues nothing. The thinking loop names
+        its `goal`, whose failures it deals with itself, so `retry_failed` leaves them alone.
         """
         name, parsed = self._roster.find(bot).name, parse_action(action)
+        if parsed.action_type not in all_definitions():
+            raise BadInput(
+                f"No worker knows the action {parsed.action_type!r} (the class "
+                f"{type(parsed).__name__}), so nothing was queued. Send one of "
+                "`minefleet actions`, or add its definition and its handler to minefleet."
+            )
         earlier = [after] if isinstance(after, Job | str) else after
         ids = [job.id if isinstance(job, Job) else self.job(job).id for job in earlier]
         given = {"timeout": timeout, "after": ids, "always": always, "expires_in": expires_in}
@@ -160,43 +172,46 @@ class Fleet(GoalClient):
             action_type=parsed.action_type,
             parameters=parsed.parameters(),
             urgent=urgent,
+            goal=goal,
             **options.model_dump(),
         )
-        return self._queue([order])[0]
+        return self._dispatcher.queue([order], ids_are_known=job_id is not None)[0]
 
     @_explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
         """Queues entries like those of a job file: all of them, or none."""
-        return self._queue(orders_from(jobs, bot, cache(self._bot_for_entry), "The list"))
+        return self._dispatcher.queue(
+            orders_from(jobs, bot, cache(self._bot_for_entry), "The list")
+        )
 
     @_explained
     def submit_file(self, path: FilePath, bot: str | None = None) -> list[Job]:
         """Queues a job file, whole or not at all. `bot` runs the entries that name none."""
-        return self._queue(read_jobs(path, bot, cache(self._bot_for_entry)))
+        return self._dispatcher.queue(read_jobs(path, bot, cache(self._bot_for_entry)))
 
     @_explained
     def job(self, job_id: str) -> Job:
-        plain = job_id.strip().lower().encode(errors="replace").decode()
-        return self._handle(plain, find_record(self._jobs, plain).order.bot)
+        plain = plain_id(job_id)
+        return self._dispatcher.handle(plain, find_record(self._jobs, plain).order.bot)
 
     def cancel(self, job_id: str) -> Result:
         return self.job(job_id).cancel()
 
     @_explained
+    def cancel_all(self, jobs: Collection[Job]) -> None:
+        """Cancels them in one step, so that none starts because the one before it has gone."""
+        self._dispatcher.cancel(jobs)
+
     def stop(self, bot: str) -> list[Job]:
         """Ends a bot's goal, cancels all of its jobs, and returns them in their order."""
-        name = self._roster.find(bot).name
-        # Read first, since the thinking loop cancels its own job once the goal has gone.
-        current = self._jobs.running(name)
-        self.thinking.drop_goal(name)
-        # From the back, so that none starts because the one before it has gone.
-        ids = self._jobs.queued(name)[::-1]
-        for job_id in ids:
-            self._cancel_if_known(job_id)
-        if running := self._jobs.running(name) or current:
-            self._cancel_if_known(running)
-            ids.append(running)
-        return [self._handle(job_id, name) for job_id in dict.fromkeys(ids[::-1])]
+        return self.stop_bots([bot])
+
+    @_explained
+    def stop_bots(self, bots: Sequence[str] | None = None) -> list[Job]:
+        """`stop` for these bots, or for all, in one step."""
+        bots = [bots] if isinstance(bots, str) else bots
+        found = self._roster.bots() if bots is None else map(self._roster.find, bots)
+        return self._halt(list(dict.fromkeys(bot.name for bot in found)))
 
     @_explained
     def add_bots(self, names: Sequence[str], *, wait: bool = True) -> list[BotStatus]:
@@ -204,10 +219,14 @@ class Fleet(GoalClient):
         names = [names] if isinstance(names, str) else names
         known = {bot.name.lower(): bot for bot in self._roster.bots()}
         bots = [BotSettings.read(name, "The bot") for name in names]
-        added = [self._roster.enrol(known.get(bot.name.lower(), bot)).name for bot in bots]
-        for name in added:
-            if self._roster.status(name).phase == "down":
-                self._roster.request_worker(name)
+        added = []
+        with uninterrupted():
+            for bot in bots:
+                added.append(name := self._roster.enrol(known.get(bot.name.lower(), bot)).name)
+                # The worker of a bot that was removed a moment ago may be on its way out.
+                if name.lower() not in known or self._roster.status(name).phase == "down":
+                    self._roster.request_worker(name)
+            self._dispatcher.withdrawals.complete()
         if wait:
             from minefleet.local.arrival import await_newcomers
 
@@ -217,9 +236,7 @@ class Fleet(GoalClient):
     @_explained
     def remove_bot(self, bot: str) -> None:
         """Cancels its jobs and has its worker stop, on whichever machine. Its memory is kept."""
-        name = self._roster.find(bot).name
-        self.stop(name)
-        self._roster.retire(name)
+        self._halt([self._roster.find(bot).name], retire=True)
 
     @_explained
     def bot(self, name: str) -> BotStatus:
@@ -255,23 +272,10 @@ class Fleet(GoalClient):
 
     def follow(self, bot: str, after: str = "0", kinds: Collection[str] = ()) -> Iterator[Entry]:
         """The entries after the one with this id, then each new one as it is written."""
-        wanted, outage = _known_kinds(kinds) or list(Kind), Outage()
+        wanted = _known_kinds(kinds) or list(Kind)
         with self._database.explained():
-            name = self._with_memory(bot)
-        while True:
-            try:
-                with self._database.explained():
-                    entries = self._memory.after(name, after)
-            except FleetUnavailable:
-                if not outage.can_be_waited_out():
-                    raise
-                time.sleep(0.25)
-                continue
-            outage.end()
-            for entry in entries:
-                after = entry.id
-                if entry.kind in wanted:
-                    yield entry
+            read = partial(self._memory.after, self._with_memory(bot))
+        yield from (entry for entry in endless(self._database, read, after) if entry.kind in wanted)
 
     @_explained
     def export_memory(self, file: TextIO, bots: Sequence[str] = ()) -> int:
@@ -315,22 +319,23 @@ class Fleet(GoalClient):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _queue(self, orders: list[Order]) -> list[Job]:
-        from minefleet.store.broker import deliver
-
-        app = self._celery
-        self._jobs.record(orders)
-        # The jobs are recorded, so they will run: a worker sends itself any message it misses.
-        with suppress(Exception):
-            deliver(app, orders)
-        return [self._handle(order.id, order.bot) for order in orders]
-
-    def _handle(self, job_id: str, bot: str) -> Job:
-        return Job(job_id, bot, self._database, self._jobs)
-
-    def _cancel_if_known(self, job_id: str) -> None:
-        if record := self._jobs.get(job_id):
-            self._jobs.cancel(record.order)
+    def _halt(self, bots: list[str], *, retire: bool = False) -> list[Job]:
+        withdrawals, thinking = self._dispatcher.withdrawals, self.thinking
+        with uninterrupted():
+            # The jobs go first: a goal that ends cancels its job, and the next would start.
+            found = withdrawals.withdraw(bots)
+            thinkers = [bot for bot in bots if thinking.drop_goal(bot)]
+            # A thinking loop may have sent another job before it lost its goal.
+            late = withdrawals.withdraw(bots if retire else thinkers, retire=retire)
+            for bot in bots if retire else ():
+                # One that was given meanwhile. From now on `give_goal` finds the bot missing.
+                thinking.drop_goal(bot)
+            withdrawals.complete()
+        return [
+            self._dispatcher.handle(job_id, bot)
+            for bot in bots
+            for job_id in dict.fromkeys(found[bot] + late.get(bot, []))
+        ]
 
     def _bot_for_entry(self, name: str) -> str:
         if name:
@@ -347,14 +352,6 @@ class Fleet(GoalClient):
 
     def _knowledge(self) -> Knowledge:
         return Knowledge(self._database, self._roster.settings().world_key)
-
-    @cached_property
-    def _celery(self) -> Any:
-        from minefleet.store.broker import celery_app
-
-        app = celery_app(self._database.url, self._database.keys.fleet)
-        self._closing.callback(app.close)
-        return app
 
     @cached_property
     def _rcon(self) -> Rcon:

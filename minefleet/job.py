@@ -2,13 +2,15 @@
 
 import math
 import time
-from collections.abc import Generator
-from typing import Any
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any, TypeVar
 
 from minefleet.errors import BadInput, FleetUnavailable, StillRunning, WorkerDown
 from minefleet.results import Result
 from minefleet.store.database import Database
 from minefleet.store.jobs import JobRecord, Jobs
+from minefleet.store.logs import LogLine
+from minefleet.store.memory import Entry
 from minefleet.store.roster import Roster
 from minefleet.validation import shorten
 
@@ -16,6 +18,8 @@ OUTAGE_SECONDS = 60
 """How long a wait outlasts a Redis that does not answer."""
 WORKER_SECONDS = 120
 """How long a wait without a timeout outlasts a bot that is out of the game."""
+
+_Item = TypeVar("_Item", Entry, LogLine)
 
 
 class Outage:
@@ -31,6 +35,26 @@ class Outage:
 
     def end(self) -> None:
         self._began = None
+
+
+def endless(
+    database: Database, read: Callable[[str], Sequence[_Item]], after: str
+) -> Iterator[_Item]:
+    """What `read` finds after an id, and then after the last that it found, for ever."""
+    outage = Outage()
+    while True:
+        try:
+            with database.explained():
+                items = read(after)
+        except FleetUnavailable:
+            if not outage.can_be_waited_out():
+                raise
+            time.sleep(0.25)
+            continue
+        outage.end()
+        for item in items:
+            after = item.id
+            yield item
 
 
 class Job:
@@ -105,13 +129,13 @@ class Job:
     def _check_on_worker(self) -> None:
         with self._database.explained():
             bot = Roster(self._database).status(self.bot)
-        if bot.phase in ("online", "signing_in"):
+        if bot.phase in ("online", "signing_in") and not bot.blocked:
             self._attended_at = time.monotonic()
         elif time.monotonic() - self._attended_at > WORKER_SECONDS:
             why = bot.reason or f"Start its worker with `minefleet worker {self.bot}`."
+            absence = f"{self.bot} has been out of the game for {WORKER_SECONDS:g} s. {why}"
             raise WorkerDown(
-                f"{self.bot} has been out of the game for {WORKER_SECONDS:g} s. {why} "
-                f"Job {self.id} stays queued: wait again, or cancel it."
+                f"{bot.blocked or absence} Job {self.id} stays queued: wait again, or cancel it."
             )
 
     def _record(self) -> JobRecord:
@@ -124,7 +148,15 @@ class Job:
 def find_record(jobs: Jobs, job_id: str) -> JobRecord:
     if record := jobs.get(job_id):
         return record
-    raise BadInput(
+    raise no_such_job(job_id)
+
+
+def plain_id(job_id: str) -> str:
+    return str(job_id).strip().lower().encode(errors="replace").decode()
+
+
+def no_such_job(job_id: str) -> BadInput:
+    return BadInput(
         f"There is no job {shorten(job_id)}. Check the id; "
         "the records of finished jobs are kept for retention.job_days."
     )

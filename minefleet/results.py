@@ -86,3 +86,7 @@ class Result(Outcome):
     submitted_at: datetime | None = None
     started_at: datetime | None = None
     finished_at: datetime | None = None
+    retry_of: str | None = None
+    """The id of the job that this one repeats."""
+    retried_as: str | None = None
+    """The id of the latest job that repeats this one."""

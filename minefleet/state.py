@@ -65,6 +65,8 @@ class Presence(Record):
     phase: Phase = "down"
     reason: str = ""
     """Why the bot is not online."""
+    blocked: str = ""
+    """Why its worker starts no job, even when the bot is online."""
     failed_joins: int = 0
     """In a row."""
     reflex: str | None = None

@@ -1,6 +1,7 @@
 """Reads what people and models write into strict models, and says plainly what is wrong."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, Self
 from unicodedata import normalize
 
@@ -20,7 +21,14 @@ from minefleet.errors import BadInput, hint
 
 def fold(key: object) -> str:
     """`blockType`, `block_type` and `BLOCK-TYPE` are one key."""
-    return _plain(str(key)).replace("_", "").replace("-", "")
+    text = str(key)
+    return _fold(text) if len(text) < 100 else _fold.__wrapped__(text)
+
+
+@lru_cache(1024)
+def _fold(text: str) -> str:
+    """Cached, since a job file repeats the same few keys thousands of times."""
+    return _plain(text).replace("_", "").replace("-", "")
 
 
 def _plain(word: str) -> str:
@@ -100,6 +108,12 @@ class Input(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             raise BadInput(f"{source}: {explain(error)}") from None
+
+
+def is_stream_id(given: str) -> bool:
+    """Whether it has the form of the id of a memory entry or a log line."""
+    parts = str(given).split("-")
+    return len(parts) == 2 and all(p.isascii() and p.isdigit() and len(p) < 19 for p in parts)
 
 
 def shorten(value: object) -> str:

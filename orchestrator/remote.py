@@ -10,12 +10,21 @@ from minefleet.state import Record
 from minefleet.store.memory import Entry, Kind
 from minefleet.thinking.goals import Goal
 from minefleet.thinking.settings import GoalText, ModelName
-from minefleet.validation import AnyCase, Input, Name, NoBoolean, NumberAsText, Seconds, shorten
+from minefleet.validation import (
+    AnyCase,
+    Input,
+    Name,
+    NoBoolean,
+    NumberAsText,
+    Seconds,
+    is_stream_id,
+    shorten,
+)
 
 MAX_ENTRIES = 1000
 
 
-def _as_list(given: object) -> object:
+def as_list(given: object) -> object:
     """Commas part the names of a text, and those of each text in a list, as in a query."""
     if isinstance(given, list) and all(isinstance(one, str) for one in given):
         given = ",".join(given)
@@ -23,14 +32,13 @@ def _as_list(given: object) -> object:
 
 
 def _entry_id(given: str) -> str:
-    parts = given.split("-")
-    if len(parts) != 2 or not all(p.isascii() and p.isdigit() and len(p) < 19 for p in parts):
+    if not is_stream_id(given):
         raise ValueError(f"should be an entry's id, such as 1700000000000-0, not {shorten(given)}")
     return given
 
 
 Bots = Annotated[
-    tuple[Name, ...], Field(min_length=1, max_length=MAX_BOTS), BeforeValidator(_as_list)
+    tuple[Name, ...], Field(min_length=1, max_length=MAX_BOTS), BeforeValidator(as_list)
 ]
 
 
@@ -48,7 +56,7 @@ class MemoryPage(Record):
 class MemoryQuery(Request):
     search: Annotated[str, Field(max_length=200), NumberAsText] = ""
     """Words that an entry's text must all hold, in any letter case."""
-    kinds: Annotated[tuple[Annotated[Kind, AnyCase], ...], BeforeValidator(_as_list)] = ()
+    kinds: Annotated[tuple[Annotated[Kind, AnyCase], ...], BeforeValidator(as_list)] = ()
     """Left out, every kind."""
     limit: Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean] = 50
     """How many entries, counted from the newest."""
@@ -89,5 +97,4 @@ class StopRequest(Request):
 
     def run(self, fleet: Fleet) -> list[str]:
         """The ids of the jobs that were cancelled."""
-        chosen = map(fleet.bot, self.bots) if self.bots else fleet.status().bots
-        return [job.id for name in [bot.name for bot in chosen] for job in fleet.stop(name)]
+        return [job.id for job in fleet.stop_bots(self.bots)]

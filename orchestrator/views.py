@@ -29,6 +29,10 @@ def task_of(result: Result) -> str:
     return describe(result.action, result.parameters)
 
 
+def status_of(result: Result) -> tuple[str, str]:
+    return result.status, _STATUS_STYLES.get(result.status, "red")
+
+
 def result_line(result: Result) -> Text:
     return line(
         (f"{result.status:<11} ", _STATUS_STYLES.get(result.status, "red")),
@@ -86,13 +90,14 @@ def phase_of(bot: BotStatus) -> tuple[str, str]:
 
 
 def bot_line(bot: BotStatus) -> Text:
-    return line((bot.name, "bold"), ": ", phase_of(bot), f". {bot.reason}" if bot.reason else "")
+    why = bot.reason or bot.blocked
+    return line((bot.name, "bold"), ": ", phase_of(bot), f". {why}" if why else "")
 
 
 def obstacle(bot: BotStatus) -> str | None:
     """Why this bot's jobs cannot start now."""
     if bot.online:
-        return None
+        return bot.blocked or None
     if bot.phase == "down":
         return (
             "Its worker is down, so its jobs wait. "

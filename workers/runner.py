@@ -5,19 +5,17 @@ import secrets
 import threading
 import time
 from contextlib import suppress
-from typing import Any
 
-from kombu.exceptions import KombuError
 from redis import RedisError
 
 from minefleet.results import Code, Outcome, Result, Status
-from minefleet.store.broker import deliver
 from minefleet.store.jobs import JobRecord, Order
 
 from .clock import CANCELLED, SHUTTING_DOWN
 from .failure import Stuck
 from .lease import Lease
 from .performer import Performer
+from .redelivery import Redelivery
 from .stores import Stores, patiently
 
 log = logging.getLogger("minefleet.worker")
@@ -33,11 +31,13 @@ class UnknownJob(Exception):
 
 
 class Runner:
-    def __init__(self, stores: Stores, lease: Lease, performer: Performer, app: Any) -> None:
+    def __init__(
+        self, stores: Stores, lease: Lease, performer: Performer, redelivery: Redelivery
+    ) -> None:
         self._stores = stores
         self._lease = lease
         self._performer = performer
-        self._app = app
+        self._redelivery = redelivery
         self._stopping = threading.Event()
         self._busy = threading.Lock()
         self._too_early: set[str] = set()
@@ -97,8 +97,7 @@ class Runner:
             elif head == self._unattended and (self._performer.is_ready or has_given_up):
                 if (unanswered := self._unanswered + 1) > _MOST_UNANSWERED:
                     raise Stuck("Celery has stopped delivering messages.")
-                self._send_again(head)
-                head, self._unanswered = None, unanswered
+                head, self._unanswered = None, unanswered if self._send_again(head) else 0
             self._unattended = head
         finally:
             self._busy.release()
@@ -107,14 +106,15 @@ class Runner:
         jobs, bot = self._stores.jobs, self._stores.bot
         while not self._stopping.is_set():
             try:
-                record, running, head = jobs.get_in_line(job_id, bot)
+                record, running, front = jobs.get_in_line(job_id, bot)
+                self._redelivery.arrived(job_id, others_wait=bool(set(front) - {job_id}))
                 if record is None or record.order.bot != bot:
                     raise UnknownJob(f"{bot} has no job {job_id}. Send jobs with Fleet.submit.")
                 if record.result.status.final:
                     return record.result
                 if jobs.settle(record, self._lease.token) or (running and self._settle_leftover()):
                     continue
-                if head != job_id:
+                if front[:1] != [job_id]:
                     self._too_early.add(job_id)
                     return None
                 if self._may_start(record) and (outcome := self._start(record.order)):
@@ -133,7 +133,11 @@ class Runner:
         earlier = dict(zip(order.after, jobs.statuses(order.after), strict=True))
         ended = {job: status for job, status in earlier.items() if status and status.final}
         unmet = [job for job, status in ended.items() if status is not Status.SUCCEEDED]
-        if unmet and not order.always:
+        expired = [job for job, status in earlier.items() if status is None]
+        if not order.always and (forgotten := next(filter(jobs.is_unmet, expired), None)):
+            outcome = _skipped(f"Skipped, because job {forgotten} did not succeed.")
+            jobs.finish(order, outcome, expected=Status.QUEUED)
+        elif unmet and not order.always:
             if cause := jobs.get(unmet[0]):
                 jobs.finish(order, _skipped_because_of(cause.result), expected=Status.QUEUED)
         elif awaited := [job for job, status in earlier.items() if status and not status.final]:
@@ -163,7 +167,7 @@ class Runner:
                 return None
             claim = patiently(lambda: jobs.claim(order, token, attempt), self._unless_stopping)
             if claim != "started":
-                self._stopping.wait(_POLL_SECONDS if claim == "no_lease" else 0)
+                self._stopping.wait(_POLL_SECONDS if claim in ("no_lease", "evicting") else 0)
                 return None
             self._stale = 0
             log.info("%s starts: %s", order.id, order)
@@ -189,19 +193,23 @@ class Runner:
         record = jobs.get(job_id) if job_id else None
         return record is not None and jobs.settle(record, self._lease.token)
 
-    def _send_again(self, job_id: str) -> None:
-        if record := self._stores.jobs.get(job_id):
-            # A failure leaves the job unattended, which `tidy` notices.
-            with suppress(KombuError, OSError):
-                deliver(self._app, [record.order], ahead=True)
+    def _send_again(self, job_id: str) -> bool:
+        if not (is_sent := self._redelivery.send_again(job_id)):
+            log.warning("The record of job %s is lost, so it is taken out of the queue.", job_id)
+            self._stores.jobs.drop(self._stores.bot, job_id)
+        return is_sent
 
 
 def _skipped_because_of(cause: Result) -> Outcome:
     """Down a chain of skipped jobs, each names the one that failed first."""
     why = f"{cause.bot}'s {cause.action} (job {cause.job_id}) ended as {cause.status}"
+    return _skipped(cause.message if cause.code == Code.SKIPPED else f"Skipped, because {why}.")
+
+
+def _skipped(message: str) -> Outcome:
     return Outcome(
         status=Status.CANCELLED,
         code=Code.SKIPPED,
-        message=cause.message if cause.code == Code.SKIPPED else f"Skipped, because {why}.",
+        message=message,
         suggestion="Mend that job, or mark this one `always`.",
     )

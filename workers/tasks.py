@@ -14,6 +14,7 @@ from minefleet.store.consuming import PromptConsumer, tolerate_malformed_message
 
 from .lease import Lease
 from .performer import Performer
+from .redelivery import UNKNOWN_ACTION, Redelivery
 from .runner import Runner, UnknownJob
 from .stores import Stores, patiently
 
@@ -28,7 +29,8 @@ def serve(
     """Takes jobs until the process is told to stop. `start` runs a duty in a thread."""
     fleet = stores.database.keys.fleet
     app = celery_app(stores.database.url, fleet, stores.bot)
-    runner = Runner(stores, lease, performer, app)
+    redelivery = Redelivery(stores, app)
+    runner = Runner(stores, lease, performer, redelivery)
 
     def run_job(task: Any, *_: object, **__: object) -> str:
         if (result := runner.run(task.request.id)) is None:
@@ -38,7 +40,7 @@ def serve(
         return result.message
 
     expected = (JobDidNotSucceed, UnknownJob)
-    for action_type in all_definitions():
+    for action_type in (*all_definitions(), UNKNOWN_ACTION):
         app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
     signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -46,6 +48,7 @@ def serve(
 
     patiently(lambda: forget_unacknowledged(stores.database, stores.bot))
     patiently(runner.tidy)
+    start(redelivery.send_ahead)
     signals.worker_ready.connect(lambda **_: start(runner.watch), weak=False)
     tolerate_malformed_messages()
     # The warning about running as root concerns pickled messages, which are refused.

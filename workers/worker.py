@@ -11,11 +11,14 @@ from collections.abc import Callable
 from minefleet.errors import FleetUnavailable
 from minefleet.local import toolchain
 from minefleet.store.database import Database, without_password
+from minefleet.store.health import check_eviction, require_safe_redis
+from minefleet.store.withdrawals import Withdrawals
 
 from .connection import Connection
 from .failure import Stuck
 from .journal import Journal
 from .lease import Lease
+from .log_sharing import SharedLog
 from .performer import Performer
 from .stores import Stores, patiently
 
@@ -44,6 +47,8 @@ class Worker:
                     "Start one with `minefleet up`, or set MINEFLEET_NAME."
                 )
             self._stores = Stores(database, bot)
+        require_safe_redis(database)
+        self._log = SharedLog(database, self._stores.bot)
         self._lease = Lease(self._stores, token or secrets.token_hex(16))
         self._journal = Journal(self._stores)
         self._connection = Connection(self._stores, self._lease, self._journal, server)
@@ -53,6 +58,8 @@ class Worker:
     def run(self) -> None:
         """Returns when it is told to stop, or when its bot is removed from the fleet."""
         toolchain.node_command()
+        logging.getLogger().addHandler(self._log)
+        self._start(self._log.run)
         self._lease.acquire()
         try:
             self._start(self._keep_lease)
@@ -69,6 +76,7 @@ class Worker:
             self._performer.pausing.close()
             self._connection.close()
             self._lease.release()
+            self._log.write()
             if self._fault:
                 self._start_afresh()
 
@@ -81,8 +89,18 @@ class Worker:
         while self._stores.is_enrolled:
             time.sleep(_REFRESH_SECONDS)
             patiently(self._stores.refresh)
+            patiently(self._watch_redis)
+            patiently(Withdrawals(self._stores.database, self._stores.jobs).complete)
         log.info("%s has been removed from the fleet", self._stores.bot)
         os.kill(os.getpid(), signal.SIGTERM)
+
+    def _watch_redis(self) -> None:
+        """The claim refuses each job by itself. This says why."""
+        found = check_eviction(self._stores.database)
+        blocked = found.message if found.level == "error" else ""
+        if blocked != self._lease.presence.blocked:
+            log.warning("%s", blocked or "Redis evicts no keys any more, so jobs start again.")
+            self._lease.announce(blocked=blocked)
 
     def _start(self, duty: Callable[[], None]) -> None:
         """A worker that lacks one of its threads would look alive and do nothing."""

@@ -30,10 +30,14 @@ def all_definitions() -> dict[str, type[Action]]:
     return dict(sorted(found.items()))
 
 
+@cache
+def _by_folded_type() -> dict[str, type[Action]]:
+    return {fold(name): definition for name, definition in definitions().items()}
+
+
 def definition_of(action_type: object) -> type[Action]:
-    for name, definition in definitions().items():
-        if fold(name) == fold(action_type):
-            return definition
+    if definition := _by_folded_type().get(fold(action_type)):
+        return definition
     raise BadInput(
         f"Unknown action {shorten(action_type)}. {hint(str(action_type), definitions())}"
     )

@@ -21,13 +21,10 @@ from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
 from minefleet.state import BotStatus
 from minefleet.store.database import Database
+from minefleet.store.health import require_safe_redis
 from minefleet.thinking.briefing import check_thinking
 
 ALREADY_RUNNING = "A fleet is already running in {home}. Stop it first with `minefleet down`."
-_FORGETFUL_REDIS = (
-    "This Redis keeps no append-only file, so after a crash it may lose jobs or let one run again. "
-    "Give it `appendonly yes` and `appendfsync always`."
-)
 
 
 @dataclass(frozen=True)
@@ -110,9 +107,8 @@ def _check_what_is_outside(settings: FleetSettings) -> None:
     if settings.redis_url:
         with closing(Database(settings.redis_url, settings.name)) as database:
             database.check_format()
-            with database.explained():
-                if database.durability == "never":
-                    print(_FORGETFUL_REDIS, file=sys.stderr)
+            for warning in require_safe_redis(database):
+                print(warning, file=sys.stderr)
     else:
         toolchain.require(toolchain.REDIS)
     if settings.rcon.address:

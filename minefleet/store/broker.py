@@ -11,6 +11,7 @@ from minefleet.store.keys import Keys
 
 # In Redis, 0 is the highest priority.
 _NEXT, _ORDINARY = 0, 6
+_SENT_AT_ONCE = 50
 
 
 def queue_name(bot: str) -> str:
@@ -67,6 +68,12 @@ def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:
         worker_redirect_stdouts=False,
     )
     return app
+
+
+def first_messages(orders: Sequence[Order]) -> list[Order]:
+    """The jobs whose messages a client sends. The worker sends the others as their turn nears."""
+    firsts = {order.bot: order.id for order in reversed(orders)}
+    return [o for place, o in enumerate(orders) if place < _SENT_AT_ONCE or firsts[o.bot] == o.id]
 
 
 def deliver(app: Any, orders: Sequence[Order], *, ahead: bool = False) -> None:

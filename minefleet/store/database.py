@@ -1,5 +1,6 @@
 """The connection to a fleet's Redis."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 
 import redis
 from redis.backoff import NoBackoff
+from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
 from minefleet.errors import BadInput, FleetUnavailable, NewerFormat
@@ -19,6 +21,8 @@ FORMAT = 1
 LONGEST_BLOCK = 2.0
 """Seconds for one blocking read, well inside the socket's own time limit."""
 _DOUBT_SECONDS = 30
+_MAX_CONNECTIONS = 10_000
+"""Each waiting thread holds one. redis-py would stop at 100; this is Redis's own default limit."""
 
 _T = TypeVar("_T")
 
@@ -41,6 +45,10 @@ def without_password(url: str) -> str:
     return f"{scheme}://{address}"
 
 
+def needed_rights(fleet: str) -> str:
+    return f"Grant them with `ACL SETUSER NAME ~minefleet:{fleet}:* &* +@all -@dangerous +info`."
+
+
 class Database:
     def __init__(self, url: str, fleet: str) -> None:
         try:
@@ -53,6 +61,7 @@ class Database:
                 socket_connect_timeout=3,
                 socket_timeout=10,
                 socket_keepalive=True,
+                max_connections=_MAX_CONNECTIONS,
                 # The library must not repeat a write behind our back. Callers retry what is safe.
                 retry=Retry(NoBackoff(), 0),
             )
@@ -81,14 +90,25 @@ class Database:
             self._scripts[name] = self.redis.register_script(_source(name))
         return self._scripts[name](keys, arguments)
 
+    def info(self, section: str) -> dict[str, Any]:
+        """Empty where INFO is denied."""
+        try:
+            return dict(self.redis.info(section))
+        except redis.ResponseError:
+            return {}
+
     @cached_property
     def durability(self) -> Literal["always", "soon", "never", "unknown"]:
         """When a write reaches the disk."""
         try:
             found = self.redis.config_get("append*")
         except redis.ResponseError:
-            return "unknown"
-        if found.get("appendonly") != "yes":
+            found = {}
+        if "appendonly" not in found:
+            # Hosted servers deny CONFIG. INFO says whether there is a log, but not when it syncs.
+            is_on = self.info("persistence").get("aof_enabled")
+            return "unknown" if is_on is None else "soon" if is_on else "never"
+        if found["appendonly"] != "yes":
             return "never"
         return "always" if found.get("appendfsync") == "always" else "soon"
 
@@ -119,6 +139,11 @@ class Database:
                 f"Redis at {where} does not answer. Start the fleet with `minefleet up`, "
                 "or check MINEFLEET_REDIS_URL."
             ) from None
+        except NoPermissionError as error:
+            raise FleetUnavailable(
+                f"The user of Redis at {where} lacks rights: {str(error).rstrip('.')}. "
+                f"{needed_rights(self.keys.fleet)}"
+            ) from None
         except redis.RedisError as error:
             raise FleetUnavailable(
                 f"Redis at {where} refused a command: {error}. Check its log, disk and memory."
@@ -130,4 +155,10 @@ class Database:
 
 @cache
 def _source(name: str) -> str:
-    return (files("minefleet.store") / "scripts" / f"{name}.lua").read_text()
+    """A line `-- include: a b` stands for the functions in `_a.lua` and `_b.lua`."""
+    text = (files("minefleet.store") / "scripts" / f"{name}.lua").read_text()
+    return re.sub(
+        r"(?m)^-- include: (.+)$",
+        lambda found: "".join(_source(f"_{part}") for part in found[1].split()),
+        text,
+    )

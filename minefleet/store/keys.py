@@ -54,6 +54,20 @@ class Keys:
         """Stream: gets its one entry when the job ends, so that any number can wait on it."""
         return self._named("done", job_id)
 
+    def history(self, status: str = "", bot: str | None = None) -> str:
+        """Sorted set: the jobs of a status, or of a status and a bot. Alone, a hash about them."""
+        return self._named("history", *filter(None, (status, bot)))
+
+    @property
+    def unmet(self) -> str:
+        """Sorted set: jobs that did not succeed. It outlasts their records while others wait."""
+        return self._named("unmet")
+
+    @property
+    def withdrawn(self) -> str:
+        """List: jobs that were taken out of their queues, and are yet to be marked cancelled."""
+        return self._named("withdrawn")
+
     def queue(self, bot: str) -> str:
         """List: the ids of the jobs that wait, in the order in which they will run."""
         return self._named("bot", bot, "queue")
@@ -72,6 +86,10 @@ class Keys:
 
     def memory(self, bot: str) -> str:
         return self._named("bot", bot, "memory")
+
+    def log(self, bot: str) -> str:
+        """Stream: the latest lines of its worker's log."""
+        return self._named("bot", bot, "log")
 
     def cancellations(self, bot: str) -> str:
         """Channel: the id of a running job that should stop."""

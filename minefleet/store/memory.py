@@ -66,6 +66,9 @@ class Memory:
     ) -> tuple[list[Entry], str | None]:
         """The last `limit` entries that hold every word of `text`, oldest first, and the id before
         which there may be more."""
+        # Redis refuses to look before the first possible id.
+        if before and not any(_order(before)):
+            return [], None
         wanted = json.dumps(dict.fromkeys(kinds or Kind, True))
         words = json.dumps([_spellings(word) for word in text.split()])
         stretch = _PAGE if kinds or text else min(_PAGE, limit + 1)

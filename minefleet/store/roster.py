@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from typing import Any
 
 from minefleet.errors import BadInput, hint
 from minefleet.settings import MAX_BOTS, BotSettings, SharedSettings
@@ -61,6 +62,8 @@ class Roster:
             bot = bot.model_copy(update={"name": BotSettings.model_validate_json(text).name})
         elif self._redis.hlen(self._keys.roster) >= MAX_BOTS:
             raise BadInput(f"A fleet has at most {MAX_BOTS} bots. Remove one, or start another.")
+        else:
+            self._withdraw_stranded(bot.name)
         self._redis.hset(self._keys.roster, bot.name.lower(), bot.model_dump_json())
         return bot
 
@@ -83,10 +86,30 @@ class Roster:
     def retire_all_but(self, names: Iterable[str]) -> None:
         """Drops the other bots, unless they have a worker or work. Their memory stays."""
         kept = {name.lower() for name in names}
-        for bot in self.statuses():
-            in_use = bot.phase != "down" or bot.queued or bot.running
-            if bot.name.lower() not in kept and not in_use:
-                self.retire(bot.name)
+        for bot in self.bots():
+            if bot.name.lower() not in kept:
+                self._retire_if_unused(bot.name)
+
+    def _retire_if_unused(self, bot: str) -> None:
+        signs = self._keys.lease(bot), self._keys.queue(bot), self._keys.running(bot)
+
+        def attempt(writes: Any) -> None:
+            if not writes.exists(*signs):
+                writes.multi()
+                writes.hdel(self._keys.roster, bot.lower())
+
+        self._redis.transaction(attempt, *signs)
+
+    def _withdraw_stranded(self, bot: str) -> None:
+        """An earlier minefleet could leave jobs in the queue of a bot that was removed."""
+
+        def attempt(writes: Any) -> None:
+            is_enrolled = writes.hexists(self._keys.roster, bot.lower())
+            if not is_enrolled and (ids := writes.lrange(self._keys.queue(bot), 0, -1)):
+                writes.multi()
+                writes.rpush(self._keys.withdrawn, *ids).delete(self._keys.queue(bot))
+
+        self._redis.transaction(attempt, self._keys.roster, self._keys.queue(bot))
 
     def statuses(self) -> list[BotStatus]:
         return [self.status(bot.name) for bot in self.bots()]

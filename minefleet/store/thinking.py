@@ -47,11 +47,13 @@ class ThinkingStores:
             self._games[version] = registry, Names(registry, self.roster.languages())
         return self._games.get(version)
 
-    def drop_goal(self, bot: str) -> None:
+    def drop_goal(self, bot: str) -> bool:
+        """Whether the bot was pursuing one."""
         if goal := self.goals.of(bot):
             self.goals.leave(
                 goal.id, bot, Ending(outcome=Outcome.STOPPED, message="It was stopped.")
             )
+        return goal is not None and bot in goal.team
 
     def described(self, *bots: BotStatus) -> tuple[BotStatus, ...]:
         """Each with its mode, its goal and what it has spent."""

@@ -61,6 +61,14 @@ class GoalClient:
         """`keeper` is the token of the orchestrator that is to pursue it."""
         with self._database.explained():
             self.thinking.goals.give(goal := goal.but(keeper=keeper))
+            # Checked afterwards, so that a `remove` at the same moment either sees it or is seen.
+            enrolled = {bot.name for bot in self.thinking.roster.bots()}
+            if removed := [bot for bot in goal.brains if bot not in enrolled]:
+                for bot in goal.brains:
+                    self.thinking.drop_goal(bot)
+                raise BadInput(
+                    f"{removed[0]} has been removed from the fleet, so the goal has ended."
+                )
         return goal
 
     def goal(self, goal_id: str) -> "Goal":

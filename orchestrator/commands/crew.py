@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from minefleet.fleet import Fleet
+from minefleet.interrupts import uninterrupted
 
 from ..output import FAILED, AsJson, print_json, say
 from ..views import bot_line
@@ -31,8 +32,9 @@ def remove(bots: Bots, as_json: AsJson = False) -> None:
     """Take bots out of a running fleet. Their jobs are cancelled, and their memory is kept."""
     with Fleet.connect() as fleet:
         names = list(dict.fromkeys(fleet.bot(bot).name for bot in bots))
-        for name in names:
-            fleet.remove_bot(name)
+        with uninterrupted():
+            for name in names:
+                fleet.remove_bot(name)
     if as_json:
         print_json({"removed": names})
     else:
@@ -42,7 +44,7 @@ def remove(bots: Bots, as_json: AsJson = False) -> None:
 def health(bots: Annotated[list[str] | None, Argument(metavar="[BOT]...")] = None) -> None:
     """Succeed when the fleet answers and these bots are in the game. For health checks."""
     with Fleet.connect() as fleet:
-        missing = [bot for bot in map(fleet.bot, bots or []) if not bot.online]
+        missing = [bot for bot in map(fleet.bot, bots or []) if not bot.online or bot.blocked]
     for bot in missing:
         say(bot_line(bot))
     if missing:

@@ -13,6 +13,7 @@ from ..progress import watch
 from ..views import result_line, show_result, warn_if_absent
 
 _STOPPING_SECONDS = 30
+_MOST_SHOWN = 20
 
 JobId = Annotated[str, Argument(metavar="ID")]
 
@@ -55,13 +56,19 @@ def stop(
     with Fleet.connect() as fleet:
         chosen = [fleet.bot(name) for name in bots] if bots else fleet.status().bots
         thinkers = {b.name: b.goal.text for b in chosen if b.goal and b.goal.status == "active"}
-        jobs = [job for name in dict.fromkeys(b.name for b in chosen) for job in fleet.stop(name)]
-        results = [job.wait(_STOPPING_SECONDS) for job in jobs]
+        jobs = fleet.stop_bots(bots or None)
+        results = [
+            result if result.status.final else job.wait(_STOPPING_SECONDS)
+            for job, result in zip(jobs, fleet.results(jobs), strict=True)
+        ]
     if as_json:
         print_json(results)
         return
-    for result in results:
+    shown = [r for place, r in enumerate(results) if place < _MOST_SHOWN or r.started_at]
+    for result in shown:
         say(result_line(result))
+    if others := len(results) - len(shown):
+        say(f"And {others} more, cancelled before they started.")
     for name, goal in thinkers.items():
         say(f"{name} has dropped its goal: {goal}")
     if not results and not thinkers:

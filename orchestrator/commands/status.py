@@ -42,7 +42,7 @@ def _goal_row(bot: BotStatus, goal: GoalSummary) -> list[Part]:
 
 
 def _row(fleet: Fleet, bot: BotStatus) -> list[Part]:
-    doing = [bot.reason, bot.reflex and f"{bot.reflex} reflex"]
+    doing = [bot.reason, bot.blocked, bot.reflex and f"{bot.reflex} reflex"]
     if bot.running:
         job = fleet.job(bot.running).result()
         doing += [f"{task_of(job)} (job {job.job_id})", job.message]

@@ -1,22 +1,15 @@
 """`do` and `run`."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from minefleet.fleet import Fleet
-from minefleet.job import Job
-from minefleet.results import Result
 
 from ..arguments import read_action
-from ..output import FAILED, AsJson, columns, note, print_json, say
-from ..progress import watch
-from ..views import show_result, task_of, warn_if_absent
-
-NoWait = Annotated[bool, Option("--no-wait", help="Return as soon as it is queued.")]
+from ..output import AsJson
+from ..sending import NoWait, send
 
 
 def do(
@@ -42,19 +35,13 @@ def do(
     """
     parsed = read_action(action, pairs or [])
     with Fleet.connect() as fleet:
-        job = fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)
-        if no_wait:
-            (result,) = _leave(fleet, [job])
-        else:
-            (result,) = _see_through(fleet, [job], as_json, each=False)
-    if as_json:
-        print_json(result)
-    elif no_wait:
-        say(job.id)
-    else:
-        show_result(result)
-    if not (no_wait or result.success):
-        raise Exit(FAILED)
+        send(
+            fleet,
+            lambda: [fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)],
+            no_wait=no_wait,
+            as_json=as_json,
+            single=True,
+        )
 
 
 def run(
@@ -67,31 +54,4 @@ def run(
 ) -> None:
     """Run a file of jobs, and wait for them all. Ctrl-C cancels what is left."""
     with Fleet.connect() as fleet:
-        jobs = fleet.submit_file(file, bot)
-        results = _leave(fleet, jobs) if no_wait else _see_through(fleet, jobs, as_json, each=True)
-    if as_json:
-        print_json(results)
-    elif no_wait:
-        columns((result.job_id, result.bot, task_of(result)) for result in results)
-    else:
-        counts = Counter(result.status for result in results)
-        say(", ".join(f"{count} {status}" for status, count in counts.most_common()), ".")
-    if not (no_wait or all(result.success for result in results)):
-        raise Exit(FAILED)
-
-
-def _leave(fleet: Fleet, jobs: Sequence[Job]) -> list[Result]:
-    for name in dict.fromkeys(job.bot for job in jobs):
-        warn_if_absent(fleet.bot(name))
-    return [job.result() for job in jobs]
-
-
-def _see_through(fleet: Fleet, jobs: Sequence[Job], as_json: bool, *, each: bool) -> list[Result]:
-    try:
-        return watch(fleet, jobs, as_json=as_json, each=each)
-    except KeyboardInterrupt:
-        # From the back, so that none starts because the one before it has gone.
-        for job in reversed(jobs):
-            job.cancel()
-        note("Cancelled.")
-        raise
+        send(fleet, lambda: fleet.submit_file(file, bot), no_wait=no_wait, as_json=as_json)

@@ -12,6 +12,7 @@ from typer import Argument, Exit, Option
 
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
+from minefleet.interrupts import uninterrupted
 from minefleet.local.home import Home
 from minefleet.local.processes import module_command
 from minefleet.thinking.briefing import check_usable
@@ -89,7 +90,12 @@ def think(
             check_usable(brain)
         for bot in wanted.team:
             warn_if_absent(fleet.bot(bot))
-        (_in_background if detach else _in_foreground)(fleet, wanted, as_json)
+        if detach:
+            # Cut short, it would leave a goal that is kept for a process that never starts.
+            with uninterrupted():
+                _in_background(fleet, wanted, as_json)
+        else:
+            _in_foreground(fleet, wanted, as_json)
 
 
 def _drafted(

@@ -13,6 +13,7 @@ from minefleet.fleetfile import load_settings
 from minefleet.local.processes import module_command
 from minefleet.settings import BotSettings, FleetSettings
 from minefleet.store.database import Database, without_password
+from minefleet.store.health import require_safe_redis
 from minefleet.store.roster import Roster
 
 
@@ -32,7 +33,9 @@ def worker(
     url, fleet = locate(settings.redis_url, named)
     with closing(Database(url, fleet)) as database, database.explained():
         roster = Roster(database)
-        if not database.check_format():
+        is_new = not database.check_format()
+        require_safe_redis(database)
+        if is_new:
             _found_fleet(database, settings)
         name = roster.enrol(_settings_of(newcomer, settings, roster)).name
     command = module_command("minefleet.workers", name, *filter(None, [settings.server.address]))

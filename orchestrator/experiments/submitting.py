@@ -14,6 +14,7 @@ from minefleet.local import toolchain
 from minefleet.local.processes import module_command
 from minefleet.settings import DEFAULT_FLEET
 from minefleet.store.database import Database, without_password
+from minefleet.store.health import require_safe_redis
 
 from .folder import Folder
 from .lab_home import LabHome, Opening, Request
@@ -81,6 +82,7 @@ def opened(lab: LabHome, *, flower: bool = False) -> Iterator[Experiments]:
     if url:
         with closing(Database(url, fleet)) as database:
             database.check_format()
+            require_safe_redis(database)
     lab.create()
     with lab.door():
         if not lab.is_running():

@@ -12,6 +12,7 @@ from minefleet.errors import StillRunning
 from minefleet.fleet import Fleet
 from minefleet.validation import Name, NoBoolean
 
+from ..history import JobsQuery, LogsQuery, RetryRequest
 from ..remote import GoalRequest, MemoryQuery, Request, StopRequest
 from .replies import reply, verdict
 
@@ -73,6 +74,32 @@ class Job(_Tool):
         with suppress(StillRunning):
             job.wait(self.wait_seconds)
         return verdict(job.result())
+
+
+class Jobs(_Tool, JobsQuery):
+    """List jobs and how they ended, the latest first."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(self.run(fleet))
+
+
+class Retry(_Tool, RetryRequest):
+    """Send ended jobs again, as new jobs. It returns at once; `job` follows each."""
+
+    only_reads = False
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(self.run(fleet))
+
+
+class Logs(_Tool, LogsQuery):
+    """Read the log of a bot's worker: its connections, jobs, warnings and errors."""
+
+    bot: Name
+    """The bot's name."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(self.run(fleet, self.bot))
 
 
 class Cancel(_Tool):

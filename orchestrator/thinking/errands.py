@@ -21,7 +21,9 @@ def run_next(pursuer: Pursuer) -> None:
     theirs = None if step.queued else _receivers_items(pursuer, step)
     if not step.queued:
         # After a crash at this point the id is sent again, and a known id queues nothing.
-        pursuer.desk.fleet.submit(pursuer.bot, step.action, job_id=step.job_id)
+        pursuer.desk.fleet.submit(
+            pursuer.bot, step.action, job_id=step.job_id, goal=pursuer.goal.id
+        )
         agenda = (step.model_copy(update={"queued": True}), *rest)
         pursuer.keep(agenda=agenda, mode=container.mode_for(step) or pursuer.mind.mode)
     result = _await_result(pursuer, step)

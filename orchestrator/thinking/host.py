@@ -52,6 +52,8 @@ class Host:
         self._listener = Listener(self._desk)
         self._threads: dict[str, threading.Thread] = {}
         self._refused: set[str] = set()
+        self._troubles: dict[str, str] = {}
+        """For each bot, the last error that was logged."""
         self._renewed = -math.inf
         with self._stores.database.explained():
             self._renew()
@@ -156,8 +158,15 @@ class Host:
     def _start(self, bot: str, work: Callable[[], None]) -> None:
         def run() -> None:
             # Whatever was not finished is stored, and a later tick starts it again.
-            with suppress(HandedOver, RedisError, FleetUnavailable):
-                work()
+            try:
+                with suppress(HandedOver):
+                    work()
+            except (RedisError, FleetUnavailable) as error:
+                if self._troubles.get(bot) != str(error):
+                    self._troubles[bot] = str(error)
+                    log.warning("%s cannot think, and tries again: %s", bot, error)
+            else:
+                self._troubles.pop(bot, None)
 
         if bot not in self._threads and self._stores.minds.hold(bot, self.token):
             self._threads[bot] = threading.Thread(target=run, name=f"{bot} thinks", daemon=True)

@@ -74,8 +74,7 @@ class Listener:
         if any(goal.given_at > entry.time for goal in latest):
             return
         if order.is_stop:
-            for bot in order.bots:
-                fleet.stop(bot)
+            fleet.stop_bots(order.bots)
             return
         try:
             brains = {bot: self._brain_of(bot) for bot in order.bots}

@@ -116,6 +116,15 @@ def test_jobs_in_the_background_goals_and_bad_input(tmp_path, monkeypatch):
             assert fleet.goal_of("alice").limits.max_turns == 5
             assert await answer(client, "stop") == {"cancelled": [second]}
             assert fleet.bot("alice").goal.status == "stopped"
+            page = await answer(
+                client, "jobs", bot="alice", status="cancelled", since="1h", limit=1
+            )
+            assert page["before"] == page["jobs"][0]["job_id"] == second
+            assert (await answer(client, "jobs", before=second))["before"] is None
+            assert "Either give" in await refusal(client, "retry")
+            (again,) = (await answer(client, "retry", ids=[first]))["jobs"]
+            assert (again["retry_of"], again["status"]) == (first, "queued")
+            assert await answer(client, "logs", bot="alice") == {"lines": []}
             assert await answer(client, "places") == {"locations": [], "containers": []}
 
     with fleet_without_workers(tmp_path, "alice") as shell, shell.connect() as fleet:

@@ -1,20 +1,35 @@
 -- Records jobs and puts them in their bots' order: all of them, or none.
--- KEYS: for each job, its record and its bot's queue.  ARGV: the queue limit, then each job's JSON.
--- Returns the position of the first job that has no room, or 0.
+-- KEYS: the roster and the history.
+-- ARGV: the start of a record's key, the queue limit, each bot's queue as JSON, whether a job may
+-- be retried only once, and the jobs as JSON, each as its order's JSON and whether its message is
+-- left to the worker.
+-- Returns a refusal and what it concerns, or nothing.
 -- Safe to repeat, as a caller must when the reply was lost.
-if redis.call('EXISTS', KEYS[1]) == 1 then return 0 end
+-- include: history eviction
+local roster, history = unpack(KEYS)
+local prefix, limit, queues, once = ARGV[1], tonumber(ARGV[2]), cjson.decode(ARGV[3]), ARGV[4] == '1'
+local given, jobs = cjson.decode(ARGV[5]), {}
+for i, pair in ipairs(given) do jobs[i] = cjson.decode(pair[1]) end
+
+if redis.call('EXISTS', prefix .. jobs[1].id) == 1 then return {} end
+local policy = eviction_policy()
+if policy then return { 'evicting', policy } end
 
 local lengths = {}
-for i = 1, #ARGV - 1 do
-  local queue = KEYS[2 * i]
-  lengths[queue] = (lengths[queue] or redis.call('LLEN', queue)) + 1
-  if lengths[queue] > tonumber(ARGV[1]) then return i end
+for bot, queue in pairs(queues) do
+  local enrolled = redis.call('HGET', roster, string.lower(bot))
+  if not enrolled or cjson.decode(enrolled).name ~= bot then return { 'removed', bot } end
+  lengths[bot] = redis.call('LLEN', queue)
+end
+for _, job in ipairs(jobs) do
+  lengths[job.bot] = lengths[job.bot] + 1
+  if lengths[job.bot] > limit then return { 'full', job.bot } end
+  if once and redis.call('HEXISTS', prefix .. job.retry_of, 'retried_as') == 1 then
+    return { 'retried', job.retry_of }
+  end
 end
 
-local time = redis.call('TIME')
-local now = string.format('%d.%06d', time[1], time[2])
-
-local function put_behind_other_urgent_jobs(queue, prefix, id)
+local function put_behind_other_urgent_jobs(queue, id)
   local index = 0
   while true do
     local other = redis.call('LINDEX', queue, index)
@@ -26,14 +41,21 @@ local function put_behind_other_urgent_jobs(queue, prefix, id)
   end
 end
 
-for i = 1, #ARGV - 1 do
-  local record, queue, job = KEYS[2 * i - 1], KEYS[2 * i], cjson.decode(ARGV[i + 1])
-  redis.call('HSET', record, 'order', ARGV[i + 1], 'status', 'queued', 'submitted_at', now)
+local now = clock()
+for place, job in ipairs(jobs) do
+  local record, queue = prefix .. job.id, queues[job.bot]
+  redis.call('HSET', record,
+    'order', given[place][1], 'status', 'queued', 'submitted_at', now, 'place', place)
+  if given[place][2] then redis.call('HSET', record, 'unsent', 1) end
+  list_under(history, 'queued', job.bot, history_line(now, place, job.id))
+  if job.retry_of and redis.call('EXISTS', prefix .. job.retry_of) == 1 then
+    redis.call('HSET', prefix .. job.retry_of, 'retried_as', job.id)
+  end
   if job.urgent then
     redis.call('HSET', record, 'urgent', 1)
-    put_behind_other_urgent_jobs(queue, string.sub(record, 1, -#job.id - 1), job.id)
+    put_behind_other_urgent_jobs(queue, job.id)
   else
     redis.call('RPUSH', queue, job.id)
   end
 end
-return 0
+return {}
