@@ -1,4 +1,4 @@
-"""Packets written and read byte by byte, from the protocol's documentation. No library has a say."""
+"""Packets written and read from the protocol's documentation. No library has a say."""
 
 import socket
 import struct
