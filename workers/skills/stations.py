@@ -1,6 +1,7 @@
 """Crafting tables and furnaces: those that stand nearby, and those that the bot sets down."""
 
 from contextlib import suppress
+from itertools import islice
 
 from minefleet.game.blocks import is_air, is_natural, is_replaceable
 from minefleet.game.tools import best_tool, yields_drop
@@ -18,7 +19,9 @@ from .walking import Gait, plan, target_of, walk
 TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS = 24
 _STEPS_AWAY = 5
+_MOST_TRIES = 3
 _GAIT = Gait(budget=3000)
+_FEW_STEPS = Gait(budget=60)
 _DIGGING = Gait(digging=True, budget=3000)
 
 
@@ -72,7 +75,7 @@ class Stations:
         failure = Failure(
             Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
         )
-        for cell in self._spots()[:3]:
+        for cell in islice(filter(self._can_get_at, self._spots()), _MOST_TRIES):
             try:
                 if not is_replaceable(self._work.body.block(cell).name):
                     resumed(breaking.clear)(self._work, cell, force=False)
@@ -86,6 +89,12 @@ class Stations:
                     walk(self._work, goals.reach([cell]), _DIGGING)
                 return block
         raise failure
+
+    def _can_get_at(self, cell: Position) -> bool:
+        """Open ground nearby may lie behind a wall. A niche is dug first, so it always counts."""
+        work = self._work
+        is_niche = not is_replaceable(work.body.block(cell).name)
+        return is_niche or plan(work, goals.place(cell), _FEW_STEPS).found
 
     def reject(self, block: Block) -> None:
         self._rejected.add(block.position)

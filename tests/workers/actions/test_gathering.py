@@ -85,6 +85,20 @@ def test_smelts_in_several_furnaces_when_it_has_dug_the_stone_for_them(stage):
     assert len(result.data["furnaces"]) == 2
 
 
+def test_does_without_a_furnace_that_later_ones_have_hidden(stage):
+    # The open ground at the mouth of the tunnel is used first, and then the tunnel itself.
+    stage.fill((-1, 64, -1), (1, 66, 1), "bedrock")
+    stage.fill((0, 64, 0), (1, 65, 0), "air")
+    stage.fill((2, 62, -2), (2, 63, 2), "air")
+    stage.fill((2, 62, 0), (2, 63, 0), "bedrock")
+    stage.set(2, 65, 0, "bedrock")
+    stage.give("furnace 3", "raw_iron 3", "oak_log")
+    result = stage.succeeds("obtain", item="iron_ingot", count=3)
+    assert stage.count("iron_ingot") == 3
+    assert stage.holds(2, 64, 0, "furnace")
+    assert stage.at(2, 64, 0).model_dump() not in result.data["furnaces"]
+
+
 @pytest.mark.practice_world
 def test_a_forced_search_says_when_the_server_sends_no_buried_ore(stage):
     stage.give("diamond_pickaxe")
