@@ -13,7 +13,8 @@ from pydantic_core import PydanticSerializationError
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import parse_json, read_lines
 from minefleet.geometry import Position
-from minefleet.settings import PlayerName
+from minefleet.limits import MAX_ENTRIES
+from minefleet.settings import MAX_BOTS, PlayerName
 from minefleet.state import GameState, Record
 from minefleet.store.knowledge import Container, Knowledge, Location
 from minefleet.store.memory import Entry, Kind, Memory
@@ -57,7 +58,7 @@ class _SeenLine(Record):
     record: Literal["seen"] = "seen"
     dimension: str
     block: str
-    positions: tuple[Position, ...]
+    positions: Annotated[tuple[Position, ...], Field(max_length=MAX_ENTRIES)]
 
 
 class _EndLine(Record):
@@ -95,14 +96,27 @@ def restore(
     def bot_of(line: _EntryLine | _StateLine) -> str:
         return spellings.setdefault(line.bot.lower(), line.bot)
 
-    def entries() -> Iterator[_EntryLine]:
-        return (line for line in _read(path) if isinstance(line, _EntryLine))
+    # An export has each bot's entries together, so each bot costs only its own stretch of the file.
+    stretches: dict[str, range] = {}
+    for number, line in _read(path):
+        if isinstance(line, _EntryLine):
+            first = stretches.get(bot_of(line), range(number, number)).start
+            stretches[bot_of(line)] = range(first, number + 1)
+        if len(stretches) > MAX_BOTS:
+            raise BadInput(f"{path} has over {MAX_BOTS} bots. Split it. Nothing was imported.")
 
-    added = dict.fromkeys(map(bot_of, entries()), 0)
-    for bot in added:
-        added[bot] = memory.merge(bot, (line for line in entries() if bot_of(line) == bot))
+    def entries(bot: str) -> Iterator[_EntryLine]:
+        for number, text in _filled_lines(path):
+            if number >= stretches[bot].stop:
+                return
+            if number in stretches[bot]:
+                line = _line_from(_fields_in(text, path, number))
+                if isinstance(line, _EntryLine) and bot_of(line) == bot:
+                    yield line
+
+    added = {bot: memory.merge(bot, entries(bot)) for bot in stretches}
     containers = {(box.dimension, box.position): box for box in knowledge.containers()}
-    for line in _read(path):
+    for _, line in _read(path):
         match line:
             case _StateLine() if not memory.state(bot_of(line)):
                 memory.set_state(bot_of(line), line.state)
@@ -129,8 +143,12 @@ def _lines_of(memory: Memory, knowledge: Knowledge, bots: Sequence[str]) -> Iter
     yield _EndLine()
 
 
-def _read(path: str | os.PathLike[str]) -> Iterator[_Line]:
-    lines = ((number, text) for number, text in enumerate(read_lines(path), 1) if text.strip())
+def _filled_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
+    return ((number, text) for number, text in enumerate(read_lines(path), 1) if text.strip())
+
+
+def _read(path: str | os.PathLike[str]) -> Iterator[tuple[int, _Line]]:
+    lines = _filled_lines(path)
     _check_heading(path, *next(lines, (1, "null")))
     line = None
     for number, text in lines:
@@ -139,7 +157,7 @@ def _read(path: str | os.PathLike[str]) -> Iterator[_Line]:
             line = _line_from(fields)
         except BadInput as error:
             raise BadInput(f"{path}, line {number}: {error} Nothing was imported.") from None
-        yield line
+        yield number, line
     if not isinstance(line, _EndLine):
         raise BadInput(f"{path} is cut short. Export it again. Nothing was imported.")
 

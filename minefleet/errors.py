@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_CHOICES = 100
+
 
 class MinefleetError(Exception):
     """The base of every error that minefleet raises on purpose."""
@@ -45,8 +47,10 @@ class WorkerDown(StillRunning):
 def hint(given: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest valid choice, or else all of them."""
     by_folded = {choice.casefold(): choice for choice in choices}
-    if nearest := get_close_matches(given.casefold(), by_folded, n=1, cutoff=0.6):
+    if nearest := get_close_matches(given[:200].casefold(), by_folded, n=1, cutoff=0.6):
         return f"Did you mean {by_folded[nearest[0]]!r}?"
     if not by_folded:
         return "There are none."
-    return f"Choose from: {', '.join(by_folded.values())}."
+    names = list(by_folded.values())
+    more = f" and {len(names) - _MOST_CHOICES} more" if len(names) > _MOST_CHOICES else ""
+    return f"Choose from: {', '.join(names[:_MOST_CHOICES])}{more}."

@@ -7,10 +7,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from minefleet.errors import BadInput
+from minefleet.limits import check_json_size, check_toml_size
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
@@ -47,7 +49,12 @@ def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
         with Path(path).open("rb") as file:
             encoding = _encoding_of(file.read(4))
         with Path(path).open(encoding=encoding) as lines:
-            while line := lines.readline(MAX_FILE_BYTES):
+            for number, line in enumerate(iter(partial(lines.readline, MAX_FILE_BYTES + 1), ""), 1):
+                if len(line) > MAX_FILE_BYTES:
+                    raise BadInput(
+                        f"{path}, line {number}: a line is over the limit of "
+                        f"{MAX_FILE_BYTES >> 20} MB. Check the path."
+                    )
                 yield line.lstrip("\ufeff")
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
@@ -59,18 +66,21 @@ def _encoding_of(start: bytes) -> str:
     return next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8")
 
 
-def parse_json(text: str, source: str, *, line: int | None = None) -> Any:
+def parse_json(text: str, source: str, *, line: int | None = None, limited: bool = True) -> Any:
     """JSON in which no key is given twice, since one of the two values would be lost.
 
-    `line` is where `text` stands in its source, when it is one line of many.
+    `line` is where `text` stands in its source, when it is one line of many. Only what
+    minefleet wrote itself is read without a limit on its size.
     """
     where = f"{source}, line {line}" if line else source
+    if limited:
+        check_json_size(text, where)
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
             if key in found and found[key] != value:
-                raise BadInput(f"{where}: the key {key!r} is given twice. Keep one.")
+                raise BadInput(f"{where}: the key {key[:60]!r} is given twice. Keep one.")
             found[key] = value
         return found
 
@@ -92,6 +102,7 @@ def read_json(path: str | os.PathLike[str]) -> Any:
 
 def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     text = read_text(path)
+    check_toml_size(text, str(path))
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

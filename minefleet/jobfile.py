@@ -2,10 +2,11 @@
 
 import json
 import os
+import re
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from pydantic import Field
 from minefleet.actions.catalogue import parse_action
 from minefleet.errors import BadInput, hint
 from minefleet.files import parse_json, read_text, read_toml
+from minefleet.limits import check_json_size
 from minefleet.store.jobs import Order
 from minefleet.validation import Input, Name, OneOrMany, Seconds, fold, shorten
 
@@ -92,15 +94,27 @@ def _load(path: str | os.PathLike[str]) -> tuple[_Heading, list[str]]:
     if suffix in (".yaml", ".yml"):
         raise BadInput(f"{path}: job files are JSON, JSON Lines or TOML. Save it as one of those.")
     text = read_text(path)
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    check_json_size(text, str(path))
+    lines = dict(islice(_filled_lines(text), MAX_JOBS + 1))
     first = next(iter(lines.values()), "")
     if not lines or (len(lines) > 1 and _is_object(first)):
+        if len(lines) > MAX_JOBS:
+            raise BadInput(f"{path} has over {MAX_JOBS} jobs. Give from 1 to {MAX_JOBS}.")
         jobs = [parse_json(line, str(path), line=number) for number, line in lines.items()]
         return _Heading(jobs=jobs), [f"line {number}" for number in lines]
     whole = parse_json(text, str(path))
     if isinstance(whole, dict) and any(fold(key) == "jobs" for key in whole):
         return _Heading.read(whole, str(path)), []
     return _Heading(jobs=whole if isinstance(whole, list) else [whole]), []
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """With their numbers, and one at a time, since there may be millions."""
+    number, counted = 1, 0
+    for found in re.finditer(r"\S[^\n]*", text):
+        start = text.rfind("\n", 0, found.start()) + 1
+        number, counted = number + text.count("\n", counted, start), start
+        yield number, text[start : found.end()]
 
 
 def _is_object(line: str) -> bool:

@@ -17,6 +17,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from minefleet.errors import BadInput, hint
+from minefleet.limits import check_shape
 
 
 def fold(key: object) -> str:
@@ -105,9 +106,12 @@ class Input(BaseModel):
     def read(cls, given: Any, source: str) -> Self:
         """Validates `given`, or raises BadInput with a message that starts with `source`."""
         try:
+            check_shape(given)
             return cls.model_validate(given)
         except ValidationError as error:
             raise BadInput(f"{source}: {explain(error)}") from None
+        except ValueError as error:
+            raise BadInput(f"{source}: {error}.") from None
 
 
 def is_stream_id(given: str) -> bool:
@@ -117,7 +121,10 @@ def is_stream_id(given: str) -> bool:
 
 
 def shorten(value: object) -> str:
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):
+        return "a value too large to show"
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

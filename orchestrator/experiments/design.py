@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_toml
+from minefleet.limits import check_shape
 from minefleet.settings import Address
 from minefleet.thinking.settings import ModelSettings
 from minefleet.validation import (
@@ -105,6 +106,8 @@ class Experiment(Input):
 
         if key := keys.get("tasks"):
             rest[key] = list(map(completed, one_or_many(rest[key])))
+        # Each task now counts the defaults again.
+        check_shape(rest)
         return rest
 
     @model_validator(mode="after")

@@ -163,7 +163,8 @@ class Folder:
                         break
                     if line.strip():
                         where = f"{path}, from byte {self._ends[path]}"
-                        fields = parse_json(line.decode("utf-8-sig", "replace"), where)
+                        text = line.decode("utf-8-sig", "replace")
+                        fields = parse_json(text, where, limited=False)
                         attempt = _checked(Attempt.model_validate, fields, where)
                         self._at[attempt.number] = _Place(attempt, path, self._ends[path])
                     self._ends[path] += len(line)

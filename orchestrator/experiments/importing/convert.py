@@ -10,6 +10,7 @@ from typing import Any
 from minefleet.errors import BadInput
 from minefleet.files import parse_json, read_text
 from minefleet.game.names import Names
+from minefleet.limits import MAX_ENTRIES
 from minefleet.validation import fold, shorten
 
 from ..design import name_after
@@ -33,6 +34,8 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
             f"{path} holds no tasks. It should map each task's name to its goal, target and type, "
             "as MineCollab's JSON and MineLand's YAML files do."
         )
+    if len(entries) > MAX_ENTRIES:
+        raise BadInput(f"{path} has over {MAX_ENTRIES:,} tasks. Split it.")
     names = Names(registry := practice_registry())
     tasks: dict[str, dict[str, Any]] = {}
     notes: dict[str, list[str]] = defaultdict(list)

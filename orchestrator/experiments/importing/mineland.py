@@ -7,6 +7,7 @@ import yaml
 
 from minefleet.errors import BadInput
 from minefleet.files import syntax_mend
+from minefleet.limits import MAX_DEPTH, MAX_NUMBER_LENGTH, too_many_values
 from minefleet.validation import Input, Name, shorten
 
 from .entries import Count, Items, Reading
@@ -21,6 +22,30 @@ CAVEATS = (
     "targets cannot be found there. Scores cannot be compared with published ones.",
 )
 _MOST_VALUES = 2_000_000
+"""With each alias written out."""
+_MOST_NODES = 200_000
+_MOST_CHARACTERS = 4 * 1024 * 1024
+
+
+class _BoundedLoader(yaml.SafeLoader):
+    """PyYAML takes minutes over a few megabytes of short values, or of brackets."""
+
+    def __init__(self, text: str, source: str) -> None:
+        super().__init__(text)
+        self._source = source
+        self._nodes = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._nodes += 1
+        if self._nodes > _MOST_NODES:
+            raise too_many_values(self._source, _MOST_NODES)
+        if self.flow_level > MAX_DEPTH:
+            raise ValueError(f"it nests over {MAX_DEPTH} levels deep")
+        node = super().compose_node(parent, index)
+        if node and node.tag.endswith((":int", ":float")) and len(node.value) > MAX_NUMBER_LENGTH:
+            problem = f"a number has over {MAX_NUMBER_LENGTH} digits"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark)
+        return node
 
 
 class _Entry(Input):
@@ -45,10 +70,13 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
 
 
 def parse_yaml(text: str, source: str) -> Any:
+    if len(text) > _MOST_CHARACTERS:
+        raise BadInput(f"{source} is over the limit of {_MOST_CHARACTERS >> 20} MB. Split it.")
     try:
-        if (root := yaml.compose(text, yaml.SafeLoader)) and _size(root, {}, source) > _MOST_VALUES:
+        loader = _BoundedLoader(text, source)
+        if (root := loader.get_single_node()) and _size(root, {}, source) > _MOST_VALUES:
             raise BadInput(f"{source}: its aliases stand for too much. Write the tasks out.")
-        return yaml.safe_load(text)
+        return loader.construct_document(root) if root else None
     except BadInput:
         raise
     except (yaml.YAMLError, RecursionError, ValueError) as error:
