@@ -3,12 +3,12 @@
 import secrets
 from base64 import b64decode
 from contextlib import suppress
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from minefleet.browsers import why_forbidden
 
 MAX_BODY_BYTES = 1024 * 1024
 
@@ -43,11 +43,8 @@ class Guard:
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
-        # A site can point its own name at 127.0.0.1, and is then of the same origin as we are.
-        if not self._password and not _is_loopback(headers.get("host", "")):
-            return _no(403, "Open this as 127.0.0.1 or localhost, or set MINEFLEET_WEB_PASSWORD.")
-        if _is_from_another_site(scope["method"], headers):
-            return _no(403, "Other sites' pages may not use this dashboard.")
+        if why := why_forbidden(scope["method"], headers, has_password=bool(self._password)):
+            return _no(403, why)
         if self._password and not secrets.compare_digest(
             _offered(headers), self._password.encode()
         ):
@@ -63,22 +60,6 @@ class Guard:
 
 def _no(status: int, detail: str) -> Response:
     return JSONResponse({"detail": detail}, status)
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        name = urlsplit(f"//{host}").hostname or ""
-        return name == "localhost" or ip_address(name).is_loopback
-    return False
-
-
-def _is_from_another_site(method: str, headers: Headers) -> bool:
-    """Programs send neither header. Browsers send the first, or over plain HTTP the second."""
-    if site := headers.get("sec-fetch-site"):
-        is_link = method == "GET" and headers.get("sec-fetch-dest") == "document"
-        return site not in ("same-origin", "none") and not is_link
-    origin = headers.get("origin")
-    return origin is not None and origin.partition("://")[2] != headers.get("host")
 
 
 def _offered(headers: Headers) -> bytes:
