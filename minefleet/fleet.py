@@ -99,13 +99,19 @@ class Fleet(GoalClient, HistoryClient):
         """Starts a local fleet, and returns when every bot stands in the world.
 
         `settings` are the keys of a fleet file, such as `bots=["alice", "bob"]` or
-        `world="hills"`. The fleet stops when it is closed or when this process ends.
+        `world="hills"`. The fleet stops when it is closed or when this process ends. With no
+        file and no settings, it starts as the home's fleet last did.
         """
-        from minefleet.fleetfile import load_settings
+        from minefleet.local.last_start import plan_start
         from minefleet.local.launch import launch
 
+        place = Home(home)
+        chosen, start = plan_start(place, file, settings, resume=not settings)
+        # A program's own settings do not make `up` forget the fleet file.
+        last = place.read().start
+        is_aside = bool(last and last.file and not start.file)
         with ExitStack() as closing:
-            local = launch(load_settings(file, **settings), Home(home))
+            local = launch(chosen, place, start=None if is_aside else start)
             closing.callback(local.stop)
             fleet = cls(local.record.redis_url, local.record.name)
             fleet._closing.enter_context(closing.pop_all())

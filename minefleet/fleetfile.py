@@ -14,6 +14,8 @@ from minefleet.thinking.briefing import with_paths_from
 from minefleet.validation import fold
 
 _SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
+SECTIONS = frozenset(_SHORTHANDS)
+"""The tables whose keys are overridden one by one. Any other value is replaced whole."""
 _TERRAIN_KEYS = ("generator", "save")
 
 
@@ -46,7 +48,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
     if file and not merged:
         raise BadInput(f'{file} has no settings. Write some, such as bots = ["alice"].')
     for layer in (_Environment().as_layer(), given):
-        _lay_over(merged, layer)
+        lay_over(merged, layer)
     settings = FleetSettings.read(merged, str(file) if file else "The fleet's settings")
     base = Path(file).parent if file else Path()
     files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
@@ -56,18 +58,25 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
         for path in files:
             load_language_file(path)
     # A save that the caller names is relative to the working folder, not to the file.
-    world = settings.world.located(Path() if _names_terrain(given) else base)
+    world = settings.world.located(Path() if names_terrain(given) else base)
     update = {"language_files": files, "world": world}
     return with_paths_from(base, settings).model_copy(update=update)
 
 
-def _names_terrain(layer: Mapping[str, Any]) -> bool:
+def environment_layer() -> dict[str, Any]:
+    """What the `MINEFLEET_*` variables set, as keys of a fleet file."""
+    layer: dict[str, Any] = {}
+    lay_over(layer, _Environment().as_layer())
+    return layer
+
+
+def names_terrain(layer: Mapping[str, Any]) -> bool:
     world = _as_section("world", layer.get("world"))
     keys = dict(world) if isinstance(world, Mapping | WorldSettings) else {}
     return any(fold(key) in _TERRAIN_KEYS and value is not None for key, value in keys.items())
 
 
-def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
+def lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
     for key, value in above.items():
         if value is None:
             continue
@@ -76,9 +85,9 @@ def _lay_over(below: dict[str, Any], above: Mapping[str, Any]) -> None:
             section = _as_section(key, below.get(spelled, {}))
             if not isinstance(section, dict):
                 continue
-            if key == "world" and _names_terrain(above):
+            if key == "world" and names_terrain(above):
                 section = _without_terrain(section, _as_section(key, value))
-            _lay_over(section, _as_section(key, value))
+            lay_over(section, _as_section(key, value))
             value = section
         below[spelled] = value
 

@@ -16,6 +16,7 @@ from pydantic import BaseModel, computed_field
 from minefleet.errors import BadInput, ServerUnavailable, SetupError
 from minefleet.fleetfile import load_settings
 from minefleet.local import toolchain
+from minefleet.local.sign_in import token_directory
 from minefleet.settings import GAME_PORT, BotSettings, FleetSettings, split_address
 
 DEFAULT_BOT = "minefleet_check"
@@ -122,7 +123,7 @@ def check_server(
         "auth": auth,
         "version": settings.server.version,
         "viewDistance": 2,
-        "profilesFolder": str(toolchain.cache_directory() / "sign-ins"),
+        "profilesFolder": str(token_directory(auth)),
     }
     order = {"login": login, "name": own.name, "joinCommands": commands, "publicChat": public_chat}
     found = _run_probes(order, _SECONDS[auth], on_sign_in)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from minefleet.errors import SetupError
-from minefleet.local import toolchain
+from minefleet.local.sign_in import token_directory
 from minefleet.settings import GAME_PORT, split_address
 from minefleet.store.joins import JoinPacer
 from minefleet.store.registries import share_registry
@@ -211,7 +211,7 @@ class Connection:
             "auth": auth,
             "version": server.version,
             "viewDistance": server.view_distance,
-            "profilesFolder": str(toolchain.cache_directory() / "sign-ins"),
+            "profilesFolder": str(token_directory(auth)),
         }
 
     def _auth(self) -> str:

@@ -72,6 +72,8 @@ class Session {
   /** Ends in a `joined` or a `left` event. */
   connect() {
     this.#allowForLogin(this.login.auth === 'microsoft' ? 2 * LOGIN_MS : LOGIN_MS)
+    // The library writes its tokens with the default mode.
+    if (this.login.auth === 'microsoft') process.umask(0o077)
     try {
       this.bot = mineflayer.createBot({
         ...this.login,

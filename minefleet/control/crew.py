@@ -15,6 +15,7 @@ from minefleet.control.rounds import explained, run_round
 from minefleet.control.steps import CodeStep, Scene, Step, is_empty
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, hint
 from minefleet.fleet import Fleet
+from minefleet.local.sign_in import CodePrinter
 from minefleet.results import Code, Outcome, Status
 from minefleet.state import BotStatus
 from minefleet.store.programs import store_programs
@@ -150,6 +151,7 @@ class Crew:
 
     def _await_online(self) -> dict[str, int | None]:
         give_up = time.monotonic() + min(_REJOINING_SECONDS, self._timeout / TRIES)
+        show_code = CodePrinter()
         while True:
             is_late = time.monotonic() > give_up
             try:
@@ -160,6 +162,8 @@ class Crew:
             else:
                 if not (out := [bot for bot in statuses.values() if not bot.online]):
                     return {bot: status.bridge_pid for bot, status in statuses.items()}
+                for status in out:
+                    show_code(status)
                 if is_late or out[0].phase == "gave_up":
                     raise Unreachable(_why_out(out[0]))
             time.sleep(0.05)

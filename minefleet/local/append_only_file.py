@@ -5,6 +5,7 @@ syncs each write before it answers, so those bytes were never confirmed to anybo
 other place is left to the user: cutting there would drop confirmed writes, such as a job's claim.
 """
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ from minefleet.local.notices import leave_notice
 
 _BLOCK_BYTES = 1024 * 1024
 _KEPT_BACKUPS = 5
+_LONGEST_HEADER = len("$536870912\r")
 
 
 def zero_tail(directory: Path) -> int:
@@ -64,7 +66,8 @@ def damage(directory: Path, redis_server: Path) -> str | None:
         return None
     # The server and its checker are one program, which looks at the name that it was called by.
     command = ["redis-check-aof", str(manifest)]
-    if subprocess.run(command, executable=redis_server, capture_output=True).returncode == 0:
+    checked = subprocess.run(command, executable=redis_server, capture_output=True)
+    if checked.returncode == 0 or _is_only_cut_short(checked.stdout):
         return None
     fix = shlex.join([str(redis_server.with_name("redis-check-aof")), "--fix", str(manifest)])
     return (
@@ -72,6 +75,14 @@ def damage(directory: Path, redis_server: Path) -> str | None:
         f"backup. Or copy it, then run `{fix}`: that drops everything after the damage, so jobs "
         "that had already run may be queued again."
     )
+
+
+def _is_only_cut_short(report: bytes) -> bool:
+    """The checker also objects to a half-written last command, which Redis drops by itself."""
+    if re.search(rb"Expected to read|Reached EOF", report):
+        return True
+    found = re.search(rb"0x *(\w+): Expected \\r\\n.*size=(\d+)", report, re.DOTALL)
+    return bool(found and int(found[2]) - int(found[1], 16) <= _LONGEST_HEADER)
 
 
 def _manifest(directory: Path) -> Path:

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -35,6 +36,8 @@ class Crew:
         self._parts = parts
         self._start = start
         self._looks: SimpleQueue[_Look] = SimpleQueue()
+        self._requested: list[str] = []
+        """Taken from Redis, and not yet hired."""
         self._lapsed: dict[tuple[str, int], int] = {}
         """For each worker that has once had its lease, the looks since."""
 
@@ -56,6 +59,15 @@ class Crew:
             self._kill_the_frozen(look)
             for bot in look.newcomers:
                 self.hire(bot)
+                self._requested.remove(bot)
+
+    def final_bots(self) -> list[str]:
+        """With what `add` and `remove` have done since the last look."""
+        with suppress(RedisError):
+            wanted = [*self.bots, *self._requested, *self._roster.take_worker_requests()]
+            enrolled = self._roster.leases()
+            return [bot for bot in dict.fromkeys(wanted) if bot in enrolled]
+        return self.bots
 
     def _kill_the_frozen(self, look: _Look) -> None:
         before, self._lapsed = self._lapsed, {}
@@ -79,5 +91,7 @@ class Crew:
                 is_held = self._roster.leases()
             except RedisError:
                 continue
-            self._looks.put(_Look(is_held, [bot for bot in newcomers if bot in is_held]))
+            newcomers = [bot for bot in newcomers if bot in is_held]
+            self._requested.extend(newcomers)
+            self._looks.put(_Look(is_held, newcomers))
             newcomers = []

@@ -1,7 +1,10 @@
 """The folder in which a local fleet keeps its Redis data, world, logs and ports."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
@@ -23,6 +26,8 @@ _CONTENTS = (
     "logs/",
     "redis/",
     "standalone/",
+    "start.lock",
+    "start.ticket",
     "world/",
 )
 
@@ -34,6 +39,26 @@ class ProcessId(Record):
     boot: str = ""
 
 
+class Start(Record):
+    """What a fleet was last started with, so that a plain `up` can do the same."""
+
+    file: str | None = None
+    """The fleet file. A relative path starts at the home."""
+    overrides: dict[str, Any] = {}
+    """What flags, variables and arguments laid over it, as keys of a fleet file."""
+    server: str | None = None
+    """None for the practice world."""
+    bots: tuple[str, ...] = ()
+    """Those that the settings named."""
+
+
+class Folder(Record):
+    """Tells a home from a copy of it. A moved one keeps its inode, and a remounted one its path."""
+
+    path: str
+    inode: tuple[int, int]
+
+
 class HomeRecord(Record):
     format: int = FORMAT
     name: str = DEFAULT_FLEET
@@ -43,12 +68,19 @@ class HomeRecord(Record):
     """Used again when they are free, so that bookmarks and saved servers stay valid."""
     passwords: dict[str, str] = {}
     processes: dict[str, ProcessId] = {}
+    failing: dict[str, str] = {}
+    """The parts that keep dying, each with the last line of its log."""
+    start: Start | None = None
+    folder: Folder | None = None
+    """Where the record was written."""
 
 
 class Home:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or os.environ.get("MINEFLEET_HOME") or ".minefleet").absolute()
         self._file = self.path / "fleet.json"
+        self.ticket = self.path / "start.ticket"
+        """There while a start may go on. `down` takes it away."""
 
     def create(self) -> None:
         try:
@@ -70,14 +102,34 @@ class Home:
         """Held by the supervisor for as long as it lives."""
         return FileLock(self.path / "lock", blocking=False)
 
+    def start_lock(self) -> FileLock:
+        """Held by a launcher until its fleet is up."""
+        return FileLock(self.path / "start.lock", blocking=False)
+
     def is_running(self) -> bool:
-        if not self.path.is_dir():
-            return False
+        return self.path.is_dir() and _is_held(self.lock())
+
+    def is_starting(self) -> bool:
+        return self.ticket.exists() and _is_held(self.start_lock())
+
+    def refuse_if_running(self) -> None:
+        if self.is_running():
+            with self.claimed(self.lock()):
+                pass
+
+    @contextmanager
+    def claimed(self, lock: FileLock) -> Iterator[None]:
         try:
-            with self.lock():
-                return False
+            # Whoever asks `is_running` holds the lock for a moment too.
+            lock.acquire(1, blocking=True)
         except Timeout:
-            return True
+            raise BadInput(
+                f"A fleet is already running in {self.path}. Stop it first with `minefleet down`."
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     def read(self) -> HomeRecord:
         if not self._file.exists():
@@ -87,15 +139,30 @@ class Home:
             found = fields.get("format") if isinstance(fields, dict) else None
             if isinstance(found, int) and found > FORMAT:
                 raise NewerFormat(str(self._file), found, FORMAT)
-            return HomeRecord.model_validate(fields)
+            record = HomeRecord.model_validate(fields)
         except (BadInput, ValidationError):
             raise SetupError(
-                f"{self._file} is damaged. Delete that one file: it holds only ports and "
-                "passwords, and the memory and the world are kept."
+                f"{self._file} is damaged. Delete that one file, and name your fleet file at the "
+                "next `up`. The memory and the world are kept."
             ) from None
+        if not self._is_copy(record):
+            return record
+        # The processes are the original's, and so is the token that takes over their leases.
+        passwords = {name: value for name, value in record.passwords.items() if name != "lease"}
+        return record.model_copy(update={"processes": {}, "failing": {}, "passwords": passwords})
 
     def write(self, record: HomeRecord) -> None:
+        record = record.model_copy(update={"folder": self._folder()})
         write_private(self._file, record.model_dump_json(indent=2))
+
+    def failures(self) -> list[str]:
+        """A sentence for each part of the running fleet that keeps dying."""
+        record = self.read()
+        names = [name for name in record.failing if name in record.processes]
+        return [self.describe_failure(record, name) for name in names]
+
+    def describe_failure(self, record: HomeRecord, name: str) -> str:
+        return f"{name} keeps dying: {record.failing[name]}. The log is {self.log(name)}."
 
     def running_fleet(self) -> HomeRecord:
         record = self.read()
@@ -105,3 +172,30 @@ class Home:
                 "or name a remote one in MINEFLEET_REDIS_URL."
             )
         return record
+
+    def _folder(self) -> Folder:
+        found = self.path.stat()
+        return Folder(path=str(self.path.resolve()), inode=(found.st_dev, found.st_ino))
+
+    def _is_copy(self, record: HomeRecord) -> bool:
+        if record.folder:
+            own = self._folder()
+            return record.folder.path != own.path and record.folder.inode != own.inode
+        if "supervisor" not in record.processes:
+            return False
+        # An older record does not name its folder, but its supervisor has that folder's lock open.
+        import psutil
+
+        with suppress(psutil.Error):
+            files = psutil.Process(record.processes["supervisor"].pid).open_files()
+            locks = [Path(file.path) for file in files if Path(file.path).name == "lock"]
+            return bool(locks) and (self.path / "lock").resolve() not in locks
+        return False
+
+
+def _is_held(lock: FileLock) -> bool:
+    try:
+        with lock:
+            return False
+    except Timeout:
+        return True

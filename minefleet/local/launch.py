@@ -1,22 +1,22 @@
-"""Starts and stops a local fleet, from outside its supervisor."""
+"""Starts a local fleet, from outside its supervisor."""
 
 import json
-import socket
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from minefleet.errors import BadInput, SetupError
+from minefleet.errors import BadInput, MinefleetError, SetupError
 from minefleet.local import toolchain
 from minefleet.local.arrival import await_bots
-from minefleet.local.home import WEB_PAGES, Home, HomeRecord, ProcessId
+from minefleet.local.home import Home, HomeRecord, Start
 from minefleet.local.notices import print_notices
-from minefleet.local.processes import end, is_alive, module_command
+from minefleet.local.processes import last_line, module_command
+from minefleet.local.readiness import await_services
 from minefleet.local.saves import check_outside
-from minefleet.local.world import SAVING_SECONDS
+from minefleet.local.sign_in import CodePrinter
+from minefleet.local.stopping import end_leftovers, end_parts, shut_down
 from minefleet.rcon import Rcon
 from minefleet.settings import BotSettings, FleetSettings
 from minefleet.state import BotStatus
@@ -24,7 +24,7 @@ from minefleet.store.database import Database
 from minefleet.store.health import require_safe_redis
 from minefleet.thinking.briefing import check_thinking
 
-ALREADY_RUNNING = "A fleet is already running in {home}. Stop it first with `minefleet down`."
+__all__ = ["LocalFleet", "end_parts", "launch", "shut_down"]
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,7 @@ class LocalFleet:
             with suppress(OSError):
                 assert pipe
                 pipe.close()
-        if not self.home.is_running():
-            shut_down(self.home)
+        end_leftovers(self.home)
         print_notices(self.home)
 
 
@@ -50,17 +49,39 @@ def launch(
     home: Home,
     *,
     detach: bool = False,
-    on_change: Callable[[BotStatus], None] = lambda _: None,
+    on_change: Callable[[BotStatus], None] | None = None,
+    start: Start | None = None,
 ) -> LocalFleet:
-    """Returns when every bot stands in the world. Unless `detach`, it ends with this process."""
-    if home.is_running():
-        raise BadInput(ALREADY_RUNNING.format(home=home.path))
+    """Returns when every bot stands in the world. Unless `detach`, it ends with this process.
+
+    The home remembers `start`. Without `on_change`, only the codes of sign-ins are shown.
+    """
+    home.refuse_if_running()
     last_bots = tuple(BotSettings(name=name) for name in home.read().bots or ["alice"])
     settings = settings.model_copy(update={"bots": settings.bots or last_bots})
     check_thinking(settings)
-    _check_what_is_outside(settings)
     check_outside(settings.world.save, home.path)
     home.create()
+    with home.claimed(home.start_lock()):
+        home.ticket.touch()
+        try:
+            _check_what_is_outside(settings)
+            return _supervised(settings, home, detach, on_change or CodePrinter(), start)
+        except MinefleetError:
+            if home.ticket.exists():
+                raise
+            raise SetupError("`minefleet down` stopped the fleet while it was starting.") from None
+        finally:
+            home.ticket.unlink(missing_ok=True)
+
+
+def _supervised(
+    settings: FleetSettings,
+    home: Home,
+    detach: bool,
+    on_change: Callable[[BotStatus], None],
+    start: Start | None,
+) -> LocalFleet:
     with home.log("supervisor").open("a") as log:
         supervisor = subprocess.Popen(
             module_command("minefleet.local.supervisor"),
@@ -71,35 +92,24 @@ def launch(
             start_new_session=True,
         )
     try:
-        _start(supervisor, settings, home, detach)
+        request = {
+            "settings": settings.model_dump(mode="json"),
+            "home": str(home.path),
+            "detach": detach,
+            "start": start and start.model_dump(mode="json"),
+        }
+        _ask(supervisor, request, home)
         print_notices(home)
-        local = LocalFleet(home, home.read(), supervisor)
         await_bots(home, on_change)
-        _await_web_pages(local.record, settings.web.host.strip("[]"))
+        await_services(home, settings.web.host.strip("[]"))
+        if not home.ticket.exists():
+            raise SetupError("The fleet is stopping.")
+        for failure in home.failures():
+            print(failure, file=sys.stderr)
+        return LocalFleet(home, home.read(), supervisor)
     except BaseException:
         LocalFleet(home, HomeRecord(), supervisor).stop()
         raise
-    return local
-
-
-def shut_down(home: Home) -> bool:
-    """Stops the fleet of this home, or what a crash has left of it. False if there was none."""
-    processes = home.read().processes
-    found = any(map(is_alive, processes.values()))
-    if "supervisor" in processes:
-        end([processes["supervisor"]], 4 * SAVING_SECONDS)
-    if (record := home.read()).processes:
-        end_parts(record.processes)
-        home.write(record.model_copy(update={"processes": {}}))
-    return found
-
-
-def end_parts(processes: Mapping[str, ProcessId]) -> None:
-    """Workers first, since they write their last results to Redis."""
-    stores = ("world", "redis")
-    others = [process for name, process in processes.items() if name not in (*stores, "supervisor")]
-    end(others, 10)
-    end([processes[name] for name in stores if name in processes], SAVING_SECONDS)
 
 
 def _check_what_is_outside(settings: FleetSettings) -> None:
@@ -118,23 +128,12 @@ def _check_what_is_outside(settings: FleetSettings) -> None:
         toolchain.node_command()
 
 
-def _start(
-    supervisor: "subprocess.Popen[str]", settings: FleetSettings, home: Home, detach: bool
-) -> None:
+def _ask(supervisor: "subprocess.Popen[str]", request: dict[str, object], home: Home) -> None:
     assert supervisor.stdin and supervisor.stdout
-    request = {"settings": settings.model_dump(mode="json"), "home": str(home.path)}
-    print(json.dumps(request | {"detach": detach}), file=supervisor.stdin, flush=True)
+    with suppress(BrokenPipeError):
+        print(json.dumps(request), file=supervisor.stdin, flush=True)
     if not (line := supervisor.stdout.readline()):
-        raise SetupError(f"The fleet did not start. See {home.log('supervisor')}.")
+        log = home.log("supervisor")
+        raise SetupError(f"The fleet did not start: {last_line(log)}. The log is {log}.")
     if reply := json.loads(line):
         raise (BadInput if reply["bad_input"] else SetupError)(reply["error"])
-
-
-def _await_web_pages(record: HomeRecord, host: str) -> None:
-    """So that the printed addresses work. A fleet whose pages are slow or broken still runs."""
-    deadline = time.monotonic() + 20
-    for name in WEB_PAGES:
-        while name in record.processes and time.monotonic() < deadline:
-            with suppress(OSError), socket.create_connection((host, record.ports[name]), 1):
-                break
-            time.sleep(0.1)

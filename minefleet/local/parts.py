@@ -15,6 +15,7 @@ log = logging.getLogger("minefleet.supervisor")
 _STEADY_SECONDS = 20
 """A part that ran this long is restarted at once; one that keeps dying waits longer each time."""
 _LONGEST_PAUSE = 8
+_FAILING_DEATHS = 2
 
 
 @dataclass
@@ -23,6 +24,8 @@ class _Part:
     child: Child | Forked
     pause: float = 0
     restart_at: float | None = None
+    early_deaths: int = 0
+    """In a row."""
 
 
 class Parts:
@@ -32,6 +35,10 @@ class Parts:
 
     def ids(self) -> dict[str, ProcessId]:
         return {name: part.child.id for name, part in self._parts.items()}
+
+    def failing(self) -> list[str]:
+        """The parts that keep dying soon after their start."""
+        return [name for name, part in self._parts.items() if part.early_deaths >= _FAILING_DEATHS]
 
     def add(self, name: str, start: Callable[[], Child | Forked]) -> None:
         self._parts[name] = _Part(start, start())
@@ -46,14 +53,17 @@ class Parts:
 
     def restart_the_dead(self) -> None:
         for name, part in self._parts.items():
-            if part.child.alive:
-                continue
             now = time.monotonic()
+            if part.child.alive:
+                if now - part.child.started > _STEADY_SECONDS:
+                    part.early_deaths = 0
+                continue
             if part.restart_at is None:
                 part.child.close()
                 was_steady = now - part.child.started > _STEADY_SECONDS
                 part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
                 part.restart_at = now + part.pause
+                part.early_deaths = 0 if was_steady else part.early_deaths + 1
                 log.warning("%s has ended", name)
             if now >= part.restart_at:
                 try:
@@ -61,6 +71,7 @@ class Parts:
                     self._on_restart(name)
                 except (MinefleetError, OSError) as error:
                     log.error("%s could not be restarted: %s", name, error)
+                    part.early_deaths += 1
                     part.pause = min(_LONGEST_PAUSE, max(1, part.pause * 2))
                     part.restart_at = now + part.pause
 

@@ -92,6 +92,13 @@ class Child:
         handler.close()
 
 
+def last_line(log: Path) -> str:
+    """As a rule the cause of a death, since a Python traceback ends in it."""
+    with suppress(OSError, IndexError):
+        return log.read_text("utf-8", "replace").strip().splitlines()[-1][:500].rstrip(".")
+    return "it wrote nothing"
+
+
 def module_command(module: str, *arguments: str) -> list[str]:
     # -P keeps the user's own files in the working folder from shadowing a library.
     return [sys.executable, "-P", "-m", module, *arguments]

@@ -13,15 +13,23 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
-from minefleet.errors import BadInput, MinefleetError
+from minefleet.errors import BadInput, MinefleetError, SetupError
 from minefleet.local.crew import Crew
-from minefleet.local.home import Home, HomeRecord, ProcessId
-from minefleet.local.launch import ALREADY_RUNNING, end_parts
+from minefleet.local.home import Home, HomeRecord, ProcessId, Start
 from minefleet.local.nursery import Forked, Nursery
 from minefleet.local.parts import Parts
-from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
+from minefleet.local.processes import (
+    LOOPBACK,
+    Child,
+    free_port,
+    identify,
+    last_line,
+    module_command,
+)
 from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.local.stopping import end_parts
 from minefleet.local.tally import Tally
 from minefleet.local.world import start_world
 from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
@@ -35,10 +43,11 @@ log = logging.getLogger("minefleet.supervisor")
 
 
 class Supervisor:
-    def __init__(self, settings: FleetSettings, home: Home) -> None:
+    def __init__(self, settings: FleetSettings, home: Home, stopping: threading.Event) -> None:
         has_map = settings.map and settings.has_dashboard
         self._settings = settings.model_copy(update={"map": has_map})
         self._home = home
+        self._stopping = stopping
         self._id = identify(os.getpid())
         self._record = home.read()
         self._nursery: Nursery | None = None
@@ -51,9 +60,10 @@ class Supervisor:
         self._passwords = fresh | self._record.passwords
         self._url = settings.redis_url or ""
 
-    def start(self) -> None:
+    def start(self, remember: Start | None) -> None:
         end_parts(self._record.processes)
         self._save()
+        self._check_wanted()
         if not self._url:
             port, password = self._port("redis"), self._passwords["redis"]
             self._url = redis_url(port, password)
@@ -68,16 +78,24 @@ class Supervisor:
             database.create()
             self._tally.report_to(Counters(database))
             roster = Roster(database)
-            roster.share(self._settings if self._settings.server.address else self._with_world())
+            shared = self._settings if self._settings.server.address else self._with_world()
+            roster.share(shared)
             bots = [roster.enrol(bot).name for bot in self._settings.bots]
             if not self._settings.redis_url:
                 roster.retire_all_but(bots)
-            self._record = self._record.model_copy(update={"bots": ()})
+            # Together, since the next start compares the bots that were named with those that ran.
+            own = {"bots": tuple(bots) if self._settings.workers else ()}
+            start = {"start": remember or self._record.start}
+            self._record = self._record.model_copy(update=own | start)
+            self._save()
             if self._settings.workers:
-                self._crew = Crew(roster, self._parts, self._start_worker)
+                crew = Crew(roster, self._parts, self._start_worker)
                 for bot in bots:
-                    self._crew.hire(bot)
-                self._crew.watch()
+                    crew.hire(bot)
+                    self._save()
+                    self._check_wanted()
+                crew.watch()
+                self._crew = crew
             self._start_thinking(database)
             self._start_web_pages(roster)
         self._save()
@@ -93,9 +111,15 @@ class Supervisor:
             log.error("%s", error)
 
     def stop(self) -> None:
+        bots = tuple(self._crew.final_bots()) if self._crew else self._record.bots
         end_parts(self._processes())
         self._parts.close()
-        self._home.write(self._record.model_copy(update={"processes": {}}))
+        self._home.write(self._record.model_copy(update={"processes": {}, "bots": bots}))
+
+    def _check_wanted(self) -> None:
+        """A `down` that came before this process was on record has taken the ticket away."""
+        if self._stopping.is_set() or not self._home.ticket.exists():
+            raise SetupError("The fleet was stopped while it was starting.")
 
     def _with_world(self) -> FleetSettings:
         ports = self._port("world"), self._port("rcon")
@@ -168,9 +192,14 @@ class Supervisor:
     def _add(self, name: str, start: Callable[[], Child]) -> None:
         self._parts.add(name, start)
         self._save()
+        self._check_wanted()
 
     def _save(self) -> None:
-        processes = self._processes()
+        processes, before = self._processes(), self._record.failing
+        failing = {
+            name: before.get(name) or last_line(self._home.log(name))
+            for name in self._parts.failing()
+        }
         self._record = self._record.model_copy(
             update={
                 "name": self._settings.name,
@@ -179,6 +208,7 @@ class Supervisor:
                 "ports": dict(self._ports),
                 "passwords": self._passwords,
                 "processes": {"supervisor": self._id, **processes},
+                "failing": failing,
             }
         )
         if self._record != self._saved:
@@ -207,14 +237,17 @@ def main() -> None:
         signal.signal(number, lambda *_: stopping.set())
     if not request["detach"]:
         threading.Thread(target=_stop_with_owner, args=(stopping,), daemon=True).start()
-    lock = home.lock()
     try:
-        lock.acquire(timeout=1, blocking=True)
-    except TimeoutError:
-        return _answer(BadInput(ALREADY_RUNNING.format(home=home.path)))
-    supervisor = Supervisor(FleetSettings.model_validate(request["settings"]), home)
+        with home.claimed(home.lock()):
+            _supervise(request, home, stopping)
+    except BadInput as error:
+        _answer(error)
+
+
+def _supervise(request: dict[str, Any], home: Home, stopping: threading.Event) -> None:
+    supervisor = Supervisor(FleetSettings.model_validate(request["settings"]), home, stopping)
     try:
-        supervisor.start()
+        supervisor.start(request["start"] and Start.model_validate(request["start"]))
         _answer(None)
         while not stopping.wait(0.2):
             supervisor.tend()

@@ -185,8 +185,8 @@ def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
 def runner(parallel: _Parallel = 1) -> None:
     """Take trials from MINEFLEET_REDIS_URL until stopped. For further machines."""
     from minefleet.local import toolchain
-    from minefleet.local.launch import end_parts
     from minefleet.local.parts import Parts
+    from minefleet.local.stopping import end_parts
     from minefleet.store.database import Database
 
     (url, fleet), lab, parts = shared_redis(), _shelf().lab, Parts()

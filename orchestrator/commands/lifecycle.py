@@ -10,11 +10,12 @@ from typer import Argument, Option
 from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
-from minefleet.local.launch import LocalFleet, launch, shut_down
+from minefleet.local.launch import LocalFleet, launch
 from minefleet.local.notices import print_notices
+from minefleet.local.stopping import await_early_launchers, shut_down
 from minefleet.state import BotStatus
 
-from ..foreground import interrupt_once
+from ..foreground import interrupt_once, uninterrupted
 from ..output import AsJson, note, print_json, say
 from ..views import bot_line, show_addresses
 
@@ -42,35 +43,49 @@ def up(
         ),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
+    reset: Annotated[
+        bool, Option("--reset", help="Leave out the fleet file and the flags of the last start.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Start a local fleet. That is Redis, the practice world, the workers and the web pages."""
-    from minefleet.fleetfile import load_settings
+    """Start a local fleet. That is Redis, the practice world, the workers and the web pages.
+
+    Without a fleet file, it goes on with the file and the flags of the last start here.
+    """
+    from minefleet.local.last_start import plan_start
     from minefleet.settings import terrain_keys
 
     terrain = {**terrain_keys(world), "seed": seed}
-    settings = load_settings(file, bots=bots, server=server, rcon=rcon, world=terrain)
+    home, flags = Home(), {"bots": bots, "server": server, "rcon": rcon, "world": terrain}
     interrupt_once()
-    local = launch(settings, Home(), detach=detach, on_change=_tell)
+    settings, start = plan_start(home, file, flags, resume=not reset)
+    local = launch(settings, home, detach=detach, on_change=_tell, start=start)
+    stays_up = detach
     try:
         with Fleet(local.record.redis_url, local.record.name) as fleet:
             _announce(fleet, local, detach, as_json)
             if not detach:
                 _stay(fleet, local)
+    except KeyboardInterrupt:
+        stays_up = False
+        raise
     finally:
-        if not detach:
+        if not stays_up:
             local.stop()
 
 
 def down(as_json: AsJson = False) -> None:
     """Stop the local fleet. Its memory, world and queued jobs are kept."""
     home = Home()
-    stopped = shut_down(home)
-    print_notices(home)
-    if as_json:
-        print_json({"stopped": stopped, "home": home.path})
-    else:
-        say("The fleet has stopped." if stopped else f"No fleet is running in {home.path}.")
+    await_early_launchers(home)
+    # Once begun, it is seen through, or the parts of a crashed fleet would be left half stopped.
+    with uninterrupted():
+        stopped = shut_down(home)
+        print_notices(home)
+        if as_json:
+            print_json({"stopped": stopped, "home": home.path})
+        else:
+            say("The fleet has stopped." if stopped else f"No fleet is running in {home.path}.")
 
 
 def _tell(bot: BotStatus) -> None:
@@ -84,8 +99,9 @@ def _announce(fleet: Fleet, local: LocalFleet, detach: bool, as_json: bool) -> N
         print_json(fleet.status())
         return
     show_addresses(fleet.status())
+    without = f" without {' and '.join(local.record.failing)}" if local.record.failing else ""
     say(
-        f"The fleet is up, with its logs in {local.home.path / 'logs'}. ",
+        f"The fleet is up{without}, with its logs in {local.home.path / 'logs'}. ",
         "Stop it with `minefleet down`." if detach else "Stop it with Ctrl-C.",
     )
 
@@ -103,7 +119,11 @@ def _stay(fleet: Fleet, local: LocalFleet) -> None:
 
 def _report_comings_and_goings(fleet: Fleet, local: LocalFleet) -> None:
     told = dict.fromkeys(local.record.bots, ("online", ""))
+    failures = local.home.failures()
     while local.supervisor.poll() is None:
+        before, failures = failures, local.home.failures()
+        for failure in set(failures) - set(before):
+            note((failure, "red"))
         # The supervisor restarts a Redis that has died.
         with suppress(FleetUnavailable):
             for bot in fleet.status().bots:

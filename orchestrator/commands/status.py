@@ -5,7 +5,7 @@ from minefleet.local.home import Home
 from minefleet.local.notices import print_notices
 from minefleet.state import BotStatus, GoalSummary
 
-from ..output import AsJson, Part, columns, print_json, say
+from ..output import AsJson, Part, columns, note, print_json, say
 from ..views import phase_of, show_addresses, spent, task_of
 
 
@@ -14,6 +14,8 @@ def status(as_json: AsJson = False) -> None:
     with Fleet.connect() as fleet:
         found = fleet.status()
         print_notices(Home())
+        for failure in Home().failures():
+            note((failure, "red"))
         if as_json:
             print_json(found)
             return

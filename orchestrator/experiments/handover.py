@@ -15,8 +15,8 @@ from pydantic import ValidationError
 
 from minefleet.local import toolchain
 from minefleet.local.home import Home
-from minefleet.local.launch import shut_down
 from minefleet.local.processes import Child, end, module_command
+from minefleet.local.stopping import shut_down
 from minefleet.state import Record
 
 from .records import Claim, Detail, Usage, Verdict

@@ -23,10 +23,10 @@ from redis import RedisError
 
 from minefleet.errors import MinefleetError
 from minefleet.local.home import Home
-from minefleet.local.launch import end_parts, shut_down
 from minefleet.local.parts import Parts
 from minefleet.local.processes import LOOPBACK, Child, free_port, identify, module_command
 from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.local.stopping import end_parts, shut_down
 from minefleet.store.database import Database
 
 from .folder import Folder
