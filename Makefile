@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-server compare-data chaos partition soak lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -42,6 +42,24 @@ test-versions: .venv/.installed-dev install ## Check the data and packets of eve
 
 test-latency: .venv/.installed-dev install ## Run the bots' tests with a round trip of 200 ms
 	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup tests/workers $(ARGS)
+
+test-lowest: .venv/.installed ## Install the lowest allowed version of each dependency, and run a job
+	rm -rf build/lowest build/lib
+	$(BIN)/python -m venv build/lowest
+	build/lowest/bin/pip install --quiet --disable-pip-version-check uv
+	build/lowest/bin/uv pip install --quiet --python build/lowest --resolution lowest-direct .
+	build/lowest/bin/python -P tests/installed.py
+
+test-newest: .venv/.installed ## Install into conda-forge's newest Python, and run a job
+	rm -rf build/newest build/newest-python build/lib
+	$(BIN)/python -m minefleet.local.conda python build/newest-python
+	build/newest-python/bin/python -m venv build/newest
+	build/newest/bin/pip install --quiet --disable-pip-version-check .
+	build/newest/bin/python -P tests/installed.py
+
+test-compose: .venv/.installed-dev ## Check docker/compose.yaml with conda-forge's docker-compose
+	test -x build/compose/bin/docker-compose || $(BIN)/python -m minefleet.local.conda docker-compose build/compose
+	PATH="$(CURDIR)/build/compose/bin:$$PATH" $(BIN)/pytest tests/test_compose.py
 
 test-server: .venv/.installed-dev install ## Run the bots' tests on your server, and REWRITE ITS WORLD
 	@$(BIN)/pytest --outside-server tests/workers $(ARGS)

@@ -11,6 +11,8 @@ ENV MINEFLEET_HOME=/data
 
 # Node and the bridge's packages, so that a container starts without the network.
 RUN python -m minefleet.local.toolchain && rm -rf ~/.npm ~/.cache/rattler
+# A new volume takes its owner and mode from the folder that it is mounted on.
+RUN install -d -m 700 ~/.cache/minefleet/sign-ins
 
 HEALTHCHECK --interval=15s --timeout=10s --start-period=60s CMD ["minefleet", "health"]
 ENTRYPOINT ["minefleet"]

@@ -1,14 +1,15 @@
 name: minefleet
 
+# No `image`: builds that run side by side must not write one tag. They share their layers.
 x-minefleet: &minefleet
-  image: minefleet
   pull_policy: build
   build:
     context: ..
     dockerfile: docker/Dockerfile
   init: true
   restart: unless-stopped
-  stop_grace_period: 30s
+  # The practice world may take 30 s to save.
+  stop_grace_period: 1m
   logging:
     driver: local
 
@@ -18,6 +19,7 @@ x-redis-url: &redis-url
 x-worker: &worker
   <<: *minefleet
   environment: *redis-url
+  volumes: ["sign-ins:/home/minefleet/.cache/minefleet/sign-ins"]
   depends_on:
     orchestrator:
       condition: service_healthy
@@ -25,24 +27,33 @@ x-worker: &worker
 services:
   redis:
     image: redis:8
-    # The password goes in on stdin, which keeps it out of the process list.
+    # The password goes in on stdin, which keeps it out of the process list. With `exec`, the
+    # signal to stop reaches Redis and not the shell.
     command:
       - sh
       - -c
-      - echo "requirepass $$REDISCLI_AUTH" | docker-entrypoint.sh redis-server - --appendonly yes --appendfsync always
+      - |
+        exec docker-entrypoint.sh redis-server - --appendonly yes --appendfsync always <<END
+        requirepass $$REDISCLI_AUTH
+        END
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?Set it in .env}
     volumes: ["redis:/data"]
     init: true
     restart: unless-stopped
+    stop_grace_period: 1m
     healthcheck:
       test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
       interval: 5s
 
-  # Shares the settings, and runs Flower and the dashboard.
+  # Shares the settings, and runs the thinking loop, Flower and the dashboard.
   orchestrator:
     <<: *minefleet
     command: ["up", "/etc/minefleet/fleet.toml"]
+    # For the models' keys, whatever their names. Workers call no model, and get none.
+    env_file:
+      - path: .env
+        required: false
     environment:
       <<: *redis-url
       MINEFLEET_SERVER: ${SERVER:?Set it in .env}:25565
@@ -97,8 +108,10 @@ services:
     volumes: ["minecraft:/data"]
     ports: ["127.0.0.1:25565:25565"]
     restart: unless-stopped
+    stop_grace_period: 2m
 
 volumes:
+  sign-ins:
   redis:
   orchestrator:
   practice:

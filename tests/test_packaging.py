@@ -2,8 +2,13 @@ import ast
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from zipfile import ZipFile
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from support.shell import ROOT
 
@@ -46,3 +51,32 @@ def test_nothing_imports_a_program_from_outside_it():
                     assert not imported.startswith(
                         ("minefleet.orchestrator", "minefleet.workers")
                     ), name
+
+
+def requirements():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    return {canonicalize_name(one.name): one.specifier for one in map(Requirement, listed)}
+
+
+def test_every_package_that_is_imported_is_declared():
+    sources = tracked("minefleet/*.py", "orchestrator/*.py", "workers/*.py")
+    imported = set()
+    for node in (
+        node for name in sources for node in ast.walk(ast.parse(Path(ROOT, name).read_bytes()))
+    ):
+        if isinstance(node, ast.Import):
+            imported |= {alias.name.partition(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            imported.add(node.module.partition(".")[0])
+    # Each pydantic requires exactly one pydantic-core.
+    outside = imported - sys.stdlib_module_names - {"minefleet", "pydantic_core"}
+    providers, declared = packages_distributions(), requirements()
+    missing = [n for n in outside if not declared.keys() & map(canonicalize_name, providers[n])]
+    assert missing == []
+
+
+def test_packages_whose_insides_are_used_are_held_to_one_minor_version():
+    for name in ("celery", "kombu", "flower"):
+        major, minor = map(int, version(name).split(".")[:2])
+        allowed = requirements()[name]
+        assert version(name) in allowed and f"{major}.{minor + 1}" not in allowed

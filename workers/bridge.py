@@ -1,4 +1,8 @@
-"""The bot's Node process, and the calls into it."""
+"""The bot's Node process, and the calls into it.
+
+The calls use http.client. A job makes many small ones, and requests takes several times the CPU
+for each: see benchmarks/bridge_client.py.
+"""
 
 import json
 import logging
