@@ -119,6 +119,14 @@ class Plan(Record):
         task = self.task_of(bot)
         return self.changing(task, status="open", claimed_by=None, progress=0) if task else self
 
+    def closed(self, is_reached: bool) -> Self:
+        """Nobody works on it any more. The bot that finds the goal reached ends it for the whole
+        team, before the others have looked at their own tasks, so those are ticked here."""
+        done = {"status": "done", "progress": 1.0}
+        changes = done if is_reached else {"status": "open", "claimed_by": None}
+        tasks = (t.model_copy(update=changes) if t.status == "claimed" else t for t in self.tasks)
+        return self.model_copy(update={"tasks": tuple(tasks)})
+
 
 class Goal(Record):
     id: str
@@ -161,7 +169,8 @@ class Goal(Record):
 
     def ended(self, ending: Ending) -> Self:
         progress = 1.0 if ending.success else self.progress
-        return self.but(ending=ending, ended_at=datetime.now(UTC), progress=progress)
+        plan = self.plan.closed(ending.success)
+        return self.but(ending=ending, ended_at=datetime.now(UTC), progress=progress, plan=plan)
 
     def without(self, bot: str, ending: Ending) -> Self:
         if bot not in self.team:

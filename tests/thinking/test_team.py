@@ -1,5 +1,8 @@
+import pytest
+
+from minefleet import Decision, Policy
 from minefleet.orchestrator.thinking.team import claimed
-from minefleet.thinking.goals import Plan, Task
+from minefleet.thinking.goals import Ending, Plan, Task
 from support.model_server import act, reply
 from support.stage import until
 
@@ -39,3 +42,35 @@ def test_a_waiting_bot_calls_no_model_until_a_teammate_asks_it_for_something(sta
     assert f'{alice} (a teammate) said "{bob}, your coal please"' in second.user
     assert (stage.count("coal"), stage.count("coal", bob)) == (2, 0)
     until(lambda: not stage.fleet.bot(alice).running)
+
+
+@pytest.mark.parametrize(
+    ("last_word", "outcome", "status"),
+    [("reach", "reached", "done"), ("stop", "stopped", "open")],
+)
+def test_no_task_stays_in_progress_when_a_shared_goal_ends(
+    stage, think, last_word, outcome, status
+):
+    """Bob is in the middle of a job when the goal ends, so he never looks at his task again."""
+    alice, bob = stage.bots
+    stage.enter(bob, 4, 64, 0)
+
+    class Pair(Policy):
+        def plan(self, situation):
+            return [{"id": bot, "description": "Get coal", "bot": bot} for bot in stage.bots]
+
+        def main(self, situation):
+            if situation.bot == bob:
+                return Decision("", [act("wait", seconds=600)])
+            until(lambda: stage.fleet.bot(bob).running)
+            if last_word == "stop":
+                ending = Ending(outcome="stopped", message="")
+                stage.fleet.thinking.goals.end(situation.goal.id, ending)
+            stage.give("coal")
+            return Decision("", [act("wait", seconds=0.2)])
+
+    goal = think("obtain 1 coal", [alice, bob], policy=Pair)
+    assert (goal.ending.outcome, [task.status for task in goal.plan.tasks]) == (
+        outcome,
+        [status] * 2,
+    )
