@@ -55,7 +55,7 @@ class MemoryPage(Record):
 
 class MemoryQuery(Request):
     search: Annotated[str, Field(max_length=200), NumberAsText] = ""
-    """Words that an entry's text must all hold, in any letter case."""
+    """Words that must all be in an entry's text, or a result's data or intention, in any case."""
     kinds: Annotated[tuple[Annotated[Kind, AnyCase], ...], BeforeValidator(as_list)] = ()
     """Left out, every kind."""
     limit: Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean] = 50

@@ -38,7 +38,8 @@ class Provider:
                 return cls(kind, settings.name, settings)
         raise BadInput(
             f"Unknown model {shorten(settings.name)}. Write PROVIDER:MODEL with one of "
-            f"{', '.join(_KEY_VARIABLES)}, add --base-url, or name it under [models]."
+            f"{', '.join(_KEY_VARIABLES)}, give it a base URL, or name it under [models] in the "
+            "fleet file."
         )
 
     @property

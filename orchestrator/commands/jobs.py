@@ -1,10 +1,11 @@
 """`job`, `cancel` and `stop`."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from minefleet.errors import BadInput
+from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.results import Status
 
@@ -61,6 +62,8 @@ def stop(
             result if result.status.final else job.wait(_STOPPING_SECONDS)
             for job, result in zip(jobs, fleet.results(jobs), strict=True)
         ]
+        if everyone:
+            _name_running_experiments(fleet)
     if as_json:
         print_json(results)
         return
@@ -73,3 +76,15 @@ def stop(
         say(f"{name} has dropped its goal: {goal}")
     if not results and not thinkers:
         say("No job was running or queued.")
+
+
+def _name_running_experiments(fleet: Fleet) -> None:
+    """Their trials have fleets of their own, so they go on, and spend."""
+    from ..experiments.shelf import Shelf
+
+    shelf = Shelf(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
+    # The bots have stopped, whether or not the experiments can be read.
+    with suppress(MinefleetError):
+        for name in (one.name for one in shelf.experiments() if one.is_moving):
+            advice = f"Stop it with `minefleet experiment cancel {name}`."
+            note((f"The experiment {name} goes on. {advice}", "yellow"))

@@ -9,9 +9,10 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field, WithJsonSchema
 
-from minefleet.actions.catalogue import definitions
+from minefleet.actions.catalogue import definitions, parse_action
 from minefleet.actions.schema import schema_of
 from minefleet.fleet import Fleet
+from minefleet.game.action_names import require_known_names
 from minefleet.results import Result
 from minefleet.state import Record
 from minefleet.store.atlas import Footprint, Tile
@@ -19,7 +20,8 @@ from minefleet.store.calls import Call
 from minefleet.thinking.goals import Goal
 from minefleet.validation import Seconds
 
-from .. import remote
+from .. import history, remote
+from ..experiments.shelf import Progress
 from ..metrics import FleetCollector
 from . import scene
 
@@ -33,7 +35,7 @@ _REPORT_POLICY = (
 
 class Problem(Record):
     detail: str
-    """The cause and the mend."""
+    """The cause and the fix."""
 
 
 class TilePage(Record):
@@ -44,6 +46,8 @@ class TilePage(Record):
 
 class Stopped(Record):
     cancelled: list[str]
+    experiments: list[str]
+    """Those that go on. Their trials have fleets of their own."""
 
 
 def _any_action() -> dict[str, Any]:
@@ -63,6 +67,8 @@ class JobRequest(remote.Request):
     """Run next, ahead of the bot's queued jobs."""
     timeout: Seconds | None = None
     """Replaces the action's own deadline."""
+    job_id: str | None = None
+    """An id of your own makes the request safe to repeat: one that is known queues nothing."""
 
 
 async def _fleet(request: Request) -> Fleet:
@@ -124,8 +130,34 @@ def actions() -> dict[str, dict[str, Any]]:
 
 @router.post("/api/bots/{bot}/jobs", status_code=202)
 def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
-    """Queues an action, and returns at once."""
-    return fleet.submit(bot, job.action, urgent=job.urgent, timeout=job.timeout).result()
+    """Queues an action, and returns at once. It refuses a name that the bot's game lacks."""
+    stores, action = fleet.thinking, parse_action(job.action)
+    with stores.database.explained():
+        # All bots play one version, so for one that has not joined yet any other will do.
+        bots = stores.roster.find(bot), *stores.roster.bots()
+        if game := next(filter(None, (stores.game(one.name) for one in bots)), None):
+            require_known_names(action, game[1])
+    return fleet.submit(bot, action, **job.model_dump(exclude={"action"})).result()
+
+
+@router.get("/api/bots/{bot}/logs")
+def logs(
+    fleet: TheFleet, bot: str, query: Annotated[history.LogsQuery, Query()]
+) -> history.LogPage:
+    """The log of a bot's worker, on whichever machine it runs."""
+    return query.run(fleet, bot)
+
+
+@router.get("/api/jobs")
+def jobs(fleet: TheFleet, query: Annotated[history.JobsQuery, Query()]) -> history.JobsPage:
+    """The fleet's jobs, the latest first, a page at a time."""
+    return query.run(fleet)
+
+
+@router.post("/api/jobs/retry", status_code=202)
+def retry(fleet: TheFleet, which: history.RetryRequest) -> history.Retried:
+    """Queues new jobs with the parameters of jobs that have ended."""
+    return which.run(fleet)
 
 
 @router.get("/api/jobs/{job_id}")
@@ -147,9 +179,11 @@ def give_goal(fleet: TheFleet, wish: remote.GoalRequest) -> Goal:
 
 
 @router.post("/api/stop")
-def stop(fleet: TheFleet, which: remote.StopRequest) -> Stopped:
+def stop(request: Request, fleet: TheFleet, which: remote.StopRequest) -> Stopped:
     """Ends the bots' goals and running jobs, and clears their queues."""
-    return Stopped(cancelled=which.run(fleet))
+    cancelled = which.run(fleet)
+    known = scene.experiments(request.app.state.shelf).experiments
+    return Stopped(cancelled=cancelled, experiments=[one.name for one in known if one.is_moving])
 
 
 @router.get("/api/map/tiles")
@@ -178,6 +212,13 @@ def places(fleet: TheFleet) -> scene.Places:
 def experiments(request: Request) -> scene.Experiments:
     """Those of this home and of the fleet's Redis, the open ones first."""
     return scene.experiments(request.app.state.shelf)
+
+
+@router.post("/api/experiments/{name}/cancel")
+def cancel_experiment(request: Request, name: str) -> Progress:
+    """Stops it within seconds. Finished trials are kept, and running its file again goes on."""
+    progress: Progress = request.app.state.shelf.cancel(name)
+    return progress
 
 
 @router.get("/api/experiments/{name}/report", response_class=HTMLResponse)

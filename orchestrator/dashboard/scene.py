@@ -25,6 +25,7 @@ _COUNTED = ("advanced", "mined", "made", "given", "tossed")
 class JobView(Record):
     id: str
     task: str
+    intention: str
     status: Status
     message: str
     progress: float | None
@@ -142,6 +143,7 @@ def _job_view(result: Result) -> JobView:
     return JobView(
         id=result.job_id,
         task=task_of(result),
+        intention=result.parameters.get("intention", ""),
         status=result.status,
         message=result.message,
         progress=_progress(result),

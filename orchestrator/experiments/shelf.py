@@ -1,4 +1,4 @@
-"""Looks at experiments, running or over, and starts nothing.
+"""Looks at experiments, running or over, and can cancel one. It starts nothing.
 
 shelf = Shelf(home=".minefleet", redis_url=fleet.status().redis_url)
 for progress in shelf.experiments():
@@ -60,6 +60,15 @@ class Shelf:
                 if standing := store.find(name):
                     return self._truthful(place, standing)
         return self._folder(name).standing()
+
+    def cancel(self, name: str) -> Progress:
+        """Returns at once: running trials stop within seconds. Raises UnknownExperiment."""
+        for place in self._places():
+            with self._store(place) as store:
+                if (standing := store.find(name)) and standing.is_open:
+                    store.cancel(name)
+                    break
+        return self.standing(name).progress()
 
     def report_html(self, name: str) -> str:
         """A whole page, with its styles inline and no script. Raises UnknownExperiment."""

@@ -62,6 +62,11 @@ class Progress(Record):
     def is_open(self) -> bool:
         return self.state in ("waiting", "running", "interrupted")
 
+    @property
+    def is_moving(self) -> bool:
+        """Its trials run, or will without anybody's help."""
+        return self.state in ("waiting", "running")
+
 
 @dataclass(frozen=True)
 class Standing:

@@ -10,6 +10,7 @@ from minefleet.fleetfile import load_settings
 from minefleet.geometry import Point
 from minefleet.store import memory as memory_store
 from minefleet.store.atlas import MAX_TRAIL, Atlas, Tile
+from minefleet.store.logs import Logs
 from minefleet.store.memory import Kind
 from support.dashboard import Dashboard
 from support.shell import fleet_without_workers
@@ -36,10 +37,39 @@ def test_a_job_is_queued_shown_and_cancelled(api, fleet):
     urgent = api.post("bots/alice/jobs", WAIT | {"urgent": True}, 202)["job_id"]
     assert [job["id"] for job in api.get("bots/alice")["queue"]] == [urgent, first, second]
     assert api.post(f"jobs/{first}/cancel")["status"] == "cancelled"
-    assert api.post("stop", {"bots": ["bob"]}) == {"cancelled": []}
-    assert api.post("stop", {}) == {"cancelled": [urgent, second]}
+    assert api.post("stop", {"bots": ["bob"]}) == {"cancelled": [], "experiments": []}
+    assert api.post("stop", {})["cancelled"] == [urgent, second]
     assert api.get(f"jobs/{second}")["status"] == "cancelled"
     assert "redis-secret" not in str(api.get("fleet"))
+
+
+def test_jobs_are_listed_by_page_and_retried(api, fleet):
+    ids = [api.post("bots/carol/jobs", WAIT, 202)["job_id"] for _ in range(3)]
+    api.post(f"jobs/{ids[0]}/cancel")
+    first = api.get("jobs", bot="Carol", limit=2)
+    rest = api.get("jobs", bot="carol", limit=2, before=first["before"], since="1h")
+    assert [job["job_id"] for job in first["jobs"] + rest["jobs"]] == ids[::-1]
+    assert rest["before"] is None
+    (ended,) = api.get("jobs?bot=carol&status=cancelled,failed")["jobs"]
+    api.post("jobs/retry", {"ids": ids[:2]}, 400)
+    (again,) = api.post("jobs/retry", {"ids": [ended["job_id"]]}, 202)["jobs"]
+    assert (again["retry_of"], again["status"], fleet.bot("carol").queued) == (ids[0], "queued", 3)
+    for query in ("since=soon", "status=fine", "limit=0", "before=nothing"):
+        api.get(f"jobs?{query}", 400)
+
+
+def test_a_log_is_read_from_its_end_or_after_a_line(api, fleet):
+    Logs(fleet.database).add("bob", [(1e9, "INFO", text) for text in ("one", "two", "三")])
+    two, three = api.get("bots/bob/logs", limit=2)["lines"]
+    assert (two["text"], three["text"]) == ("two", "三")
+    assert api.get("bots/bob/logs", after=two["id"])["lines"] == [three]
+    assert "Did you mean 'bob'?" in api.get("bots/bobb/logs", 400)["detail"]
+
+
+@pytest.mark.parametrize("before", ["0-0", "0-1", "00-000"])
+def test_the_page_before_the_first_entry_is_empty(api, fleet, before):
+    fleet.thinking.memory.add("alice", Kind.EVENT, "Something.", {})
+    assert api.get("bots/alice/memory", before=before) == {"entries": [], "before": None}
 
 
 @pytest.mark.parametrize(
@@ -52,6 +82,11 @@ def test_a_job_is_queued_shown_and_cancelled(api, fleet):
         ("bots/alice/jobs", WAIT | {"timeout": -1}, "timeout should be greater than 0"),
         ("bots/alice/jobs", [], "body should be"),
         ("bots/alice/jobs", None, "body is missing"),
+        ("bots/alice/jobs", WAIT | {"job_id": "x"}, "id should be 8 to 64"),
+        ("jobs/retry", {}, "Either give"),
+        ("jobs/retry", {"ids": ["nothing"]}, "There is no job"),
+        ("experiments/nothing/cancel", None, "There is no experiment"),
+        ("goals", {"bots": "alice", "goal": "x", "model": "llama"}, "Unknown model"),
         ("jobs/nothing/cancel", None, "There is no job"),
         ("stop", {"bots": []}, "bots should"),
         ("goals", {"bots": "alice", "goal": "build a house"}, "A model is needed"),
@@ -60,7 +95,8 @@ def test_a_job_is_queued_shown_and_cancelled(api, fleet):
     ],
 )
 def test_bad_input_is_refused_with_its_cause(api, fleet, path, body, words):
-    assert words in api.post(path, body, 400)["detail"]
+    detail = api.post(path, body, 400)["detail"]
+    assert words in detail and "--" not in detail, "a browser has no command-line flags"
     assert (fleet.bot("alice").queued, fleet.goal_of("alice")) == (0, None)
 
 
@@ -130,7 +166,7 @@ def test_the_stream_tells_everything_once_and_then_what_changes(api, fleet):
 
 def test_a_search_pages_through_a_long_memory(api, fleet, monkeypatch):
     database, memory = fleet.thinking.database, fleet.thinking.memory
-    writes = database.redis.pipeline()
+    writes = database.redis.pipeline().delete(database.keys.memory("carol"))
     for number in range(2500):
         text = f"Iron 铁矿 Éclair 100% [{number}]" if number % 100 == 0 else f"stone {number}"
         kind = "thought" if number % 200 else "event"

@@ -1,6 +1,6 @@
 import re
 from base64 import b64decode
-from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -9,68 +9,19 @@ from minefleet.orchestrator.experiments.store import Experiments
 from minefleet.orchestrator.thinking.pursuit import pursue
 from minefleet.store.atlas import Atlas
 from minefleet.store.memory import Kind
-from support.browser import MISSING, chromium, find_chromium
 from support.dashboard import Dashboard
 from support.experiments import end, outline
 from support.model_server import ModelServer, act, reply
+from support.page import FOCUSED, MARKUP, press, region, visit
 from support.stage import until
 
 pytestmark = pytest.mark.xdist_group("dashboard-page")
-
-MARKUP = "<script>window.ran = 1</script><img src=x onerror=window.ran=1>"
-FOCUSED = "document.activeElement.ariaLabel ?? document.activeElement.textContent"
-PATIENCE_MS = 60_000
-
-
-# Not for the session: Playwright keeps an event loop running, which other tests could not share.
-@pytest.fixture(scope="module")
-def tab():
-    """One for all tests, since a browser takes seconds to open another."""
-    if not find_chromium():
-        pytest.skip(MISSING)
-    expect.set_options(timeout=PATIENCE_MS)
-    with chromium() as browser:
-        tab = browser.new_page()
-        tab.set_default_timeout(PATIENCE_MS)
-        yield tab
 
 
 @pytest.fixture(scope="module")
 def dashboard(theatre, tmp_path_factory):
     with Dashboard(theatre.fleet.status().redis_url, tmp_path_factory.mktemp("page")) as dashboard:
         yield dashboard
-
-
-@contextmanager
-def visit(tab, dashboard, path="", width=1120):
-    """The page must raise nothing, load nothing from elsewhere, and never be loaded again."""
-    errors, requests = [], []
-    listeners = {
-        "pageerror": lambda one: errors.append(one),
-        "request": lambda one: requests.append(one),
-    }
-    tab.set_viewport_size({"width": width, "height": 700})
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    try:
-        tab.goto(f"{dashboard.url}/#/{path}")
-        expect(tab.locator("#connection")).to_have_text("Live")
-        yield tab
-        assert errors == [] and tab.evaluate("window.ran") is None
-        assert all(request.url.startswith(dashboard.url) for request in requests)
-        assert sum(request.is_navigation_request() for request in requests) == 1
-    finally:
-        for event, listener in listeners.items():
-            tab.remove_listener(event, listener)
-        tab.goto("about:blank")
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def press(holder, name):
-    holder.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_mining_job_is_sent_from_the_page_and_seen_to_run_and_end(tab, dashboard, stage):
@@ -182,9 +133,73 @@ def test_the_map_shows_terrain_trails_and_places_only_when_it_is_on(tab, dashboa
             until(lambda: caption(-3, 3) == f"gold block at {corner.x + 5}, 70, 3")
             assert caption(0, 3) == f"camp {MARKUP} at {corner.x + 8}, 64, 3"
             assert caption(0, 0) == f"{stage.alice} at {corner.x + 8}, 64, 0"
+
+            caption(-3, 3)
+            page.mouse.down()
+            page.mouse.up()
+            press(page, "Send an action here")
+            axes = [page.get_by_label(axis, exact=True) for axis in "xyz"]
+            expect(axes[1]).to_have_value("71")
+            page.get_by_label("Action", exact=True).select_option("mine_at_position")
+            assert [int(axis.input_value()) for axis in axes] == [corner.x + 5, 70, 3]
     finally:
         roster.share(settings)
         stage.succeeds("set_location", name=f"camp {MARKUP}", type="delete")
+
+
+def test_an_unknown_name_is_refused_in_the_form_which_keeps_what_was_typed(tab, dashboard, stage):
+    with visit(tab, dashboard, f"bots/{stage.alice}") as page:
+        press(page, "Send an action")
+        page.get_by_label("Block type").fill("irn_ore")
+        page.get_by_label("Count").fill("7")
+        press(page, "Send")
+        expect(page.get_by_role("dialog")).to_contain_text("Did you mean iron_ore")
+        expect(page.get_by_label("Count")).to_have_value("7")
+    path, at = f"bots/{stage.alice}/jobs", [*stage.at(2, 64, 0).xyz]
+    nothing = {"action_type": "take_items", "item": "nothingness"}
+    for action_type, parameters in (
+        ("mine_by_type", {"blockType": "bowl"}),
+        ("find_block", {"block": "stick"}),
+        ("obtain", {"item": "nothingness"}),
+        ("kill_mob", {"entity": "stone"}),
+        ("place_block", {"block": "oak_stars[half=top]", "position": at}),
+        ("use_chest", {"position": at, "operations": [nothing]}),
+    ):
+        dashboard.post(path, {"action": {"action_type": action_type, **parameters}}, 400)
+    assert stage.remembered(kinds="result") == []
+    for block in ("wheat_seeds", "wall_torch", "橡木楼梯[half=top]"):
+        dashboard.post(path, {"action": act("place_block", block=block, position=at)}, 202)
+
+
+def test_a_chest_says_when_it_was_seen_and_is_picked_from_the_list(tab, dashboard, stage):
+    chest = stage.chest(2, 64, 2, "coal 9")
+    stage.succeeds("use_chest", position=chest)
+    stage.succeeds("set_location", name="quarry", position=stage.at(9, 64, 9))
+    stage.set(2, 64, 2, "air")
+    knowledge = stage.fleet.thinking.knowledge
+    (seen,) = knowledge.containers()
+    knowledge.note_container(seen.model_copy(update={"seen_at": seen.seen_at - timedelta(hours=3)}))
+    title, when = f"chest at {chest.x}, 64, 2", f"seen 3 h ago by {stage.alice}"
+    with visit(tab, dashboard, f"bots/{stage.alice}") as page:
+        rows = region(page, "Places and containers").get_by_role("listitem")
+        expect(rows).to_have_count(2)
+        page.get_by_label("Search the places").fill("COAL")
+        expect(rows).to_have_text([f"{title} · {when}9 coalShow"])
+        press(rows, f"Show {title} on the map")
+        region(page, "Map").locator("canvas").hover()
+        expect(page.locator(".caption")).to_have_text(f"{title}, {when}: 9 coal")
+        press(page, "Send an action here")
+        press(page, "Send")
+        expect(region(page, "Memory")).to_contain_text(f"There is no chest at {chest}")
+        expect(rows).to_have_count(0)
+
+
+def test_a_workers_log_is_shown_and_followed(tab, dashboard, stage):
+    with visit(tab, dashboard, f"bots/{stage.alice}") as page:
+        first = stage.succeeds("wait", seconds=0)
+        press(page, f"Log of {stage.alice}")
+        expect(page.get_by_role("dialog")).to_contain_text(first.job_id)
+        expect(page.get_by_role("dialog")).to_contain_text(stage.succeeds("observe").job_id)
 
 
 def test_the_timeline_is_searched_paged_and_stays_live(tab, backstage):

@@ -31,7 +31,8 @@ export class Activity {
     }
     const news = live.arrived.filter((entry) => entry.kind !== 'decision' && !this.#isEcho(entry))
     for (const entry of news.slice(-MOST_ROWS)) {
-      const author = entry.kind === 'conversation' ? undefined : botLink(live, entry.bot)
+      const author =
+        entry.kind === 'conversation' ? undefined : botLink(live, entry.bot, { tabindex: -1 })
       this.#list.prepend(entryRow(live, entry, author))
     }
     while (this.#list.childElementCount > MOST_ROWS) this.#list.lastChild?.remove()

@@ -1,3 +1,5 @@
+const TIMEOUT_SECONDS = 20
+
 /**
  * A GET, or with a body a POST. What it throws has a message for the user.
  * @param {string} path
@@ -6,13 +8,16 @@
  */
 export async function ask(path, body) {
   const post = { method: 'POST', headers: { 'Content-Type': 'application/json' } }
-  const reply = await fetch(addressOf(path), body && { ...post, body: JSON.stringify(body) }).catch(
-    () => {
-      const doubt = body ? ' Look whether this was done before you try again.' : ''
-      throw new Error(`The dashboard does not answer.${doubt}`)
-    },
-  )
-  const answer = await reply.json().catch(() => undefined)
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000)
+  const options = body ? { ...post, body: JSON.stringify(body), signal } : { signal }
+  const reply = await fetch(addressOf(path), options).catch(() => undefined)
+  const answer = await reply?.json().catch(() => undefined)
+  if (!reply || (signal.aborted && !answer)) {
+    const cause = signal.aborted ? `did not answer in ${TIMEOUT_SECONDS} s` : 'does not answer'
+    throw new Error(
+      `The dashboard ${cause}.${body ? ' This may have been done all the same.' : ''}`,
+    )
+  }
   if (reply.ok && answer) return answer
   throw new Error(answer?.detail ?? `The dashboard failed (${reply.status}). See its log.`)
 }

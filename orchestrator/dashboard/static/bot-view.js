@@ -2,6 +2,7 @@
 import { botColour, colourOf } from './colours.js'
 import { h, patch } from './dom.js'
 import { WorldMap } from './map.js'
+import { PlaceList } from './place-list.js'
 import { Timeline } from './timeline.js'
 import {
   badge,
@@ -28,8 +29,9 @@ import { costOf, counted, place, spaced, tokensOf } from './words.js'
  */
 export function botView(live, name) {
   const [map, timeline] = [new WorldMap(name.toLowerCase()), new Timeline(live, name)]
-  const [heading, facts] = [h('div', 'heading'), h('div', 'facts')]
-  const columns = h('div', 'columns', h('div', 'side', facts, map.element), timeline.element)
+  const [heading, facts, places] = [h('div', 'heading'), h('div', 'facts'), new PlaceList(live)]
+  const side = h('div', 'side', facts, map.element, places.element)
+  const columns = h('div', 'columns', side, timeline.element)
   return {
     title: name,
     interest: { bot: name },
@@ -50,6 +52,7 @@ export function botView(live, name) {
         inventoryPanel(state),
       )
       map.update(live)
+      places.update()
       timeline.update()
     },
   }
@@ -154,7 +157,9 @@ function jobsPanel(live, { job, queued, name }, queue) {
   return panel(
     'Jobs',
     body,
-    flowerLink(live, `/worker/${name}@${live.fleet?.name}`, 'Worker in Flower'),
+    h('a', { href: `#/jobs/${name}` }, 'History'),
+    flowerLink(live, `/worker/${name}@${live.fleet?.name}`, 'Flower'),
+    commandButton('Log', 'log', name, { kind: 'small', name: `Log of ${name}` }),
   )
 }
 

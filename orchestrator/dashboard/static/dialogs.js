@@ -22,6 +22,11 @@ export function openDialog(title, body, kind) {
   return dialog
 }
 
+/** A dialog belongs to the view that opened it. */
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close()
+}
+
 /**
  * The form stays open, with all that was typed, when `send` throws.
  * @param {string} title
@@ -34,17 +39,25 @@ export function openForm(title, fields, { label, kind = 'primary', send }) {
   const form = h('form', {}, fields, problem, h('div', 'buttons', back, go))
   const dialog = openDialog(title, form)
   back.onclick = () => dialog.close()
+  form.oninput = () => patch(problem)
   form.onsubmit = async (event) => {
     event.preventDefault()
     if (form.ariaBusy) return
     form.ariaBusy = 'true'
+    // Not `disabled`, which would take the focus from the button.
+    go.ariaDisabled = 'true'
+    patch(go, 'Sending…')
+    patch(problem)
     try {
       toast(await send())
       dialog.close()
     } catch (error) {
-      patch(problem, messageOf(error))
+      if (dialog.open) patch(problem, messageOf(error))
+      else toast(messageOf(error), 'bad')
+      problem.scrollIntoView({ block: 'nearest' })
     }
-    form.ariaBusy = null
+    form.ariaBusy = go.ariaDisabled = null
+    patch(go, label)
   }
 }
 

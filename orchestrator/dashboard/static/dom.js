@@ -2,6 +2,9 @@
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 
+/** Attributes that the user's doings set, and that no update knows of. */
+const USERS_STATE = ['open', 'aria-busy', 'tabindex']
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -37,9 +40,16 @@ function nodesOf(children) {
  */
 export function patch(parent, ...children) {
   const wanted = nodesOf(children)
+  const subjects = new Set(wanted.map(subjectOf))
+  // Rows that have a subject keep their elements when others come and go above them.
+  for (const child of [...parent.children]) {
+    if (subjectOf(child) && !subjects.has(subjectOf(child))) child.remove()
+  }
+  const present = new Set([...parent.children].map(subjectOf))
   for (const [index, next] of wanted.entries()) {
     const now = parent.childNodes[index]
     if (!now) parent.append(next)
+    else if (subjectOf(next) && !present.has(subjectOf(next))) now.before(next)
     else if (now.isEqualNode(next)) continue
     else if (now instanceof HTMLElement && next instanceof HTMLElement && isSame(now, next)) {
       copyAttributes(now, next)
@@ -47,6 +57,11 @@ export function patch(parent, ...children) {
     } else now.replaceWith(next)
   }
   while (parent.childNodes.length > wanted.length) parent.lastChild?.remove()
+}
+
+/** @param {Node} node */
+function subjectOf(node) {
+  return node instanceof HTMLElement ? node.dataset.subject : undefined
 }
 
 /**
@@ -63,13 +78,35 @@ function isSame(now, next) {
  * @param {HTMLElement} next
  */
 function copyAttributes(now, next) {
-  for (const name of now.getAttributeNames())
-    if (!next.hasAttribute(name)) now.removeAttribute(name)
+  for (const name of now.getAttributeNames()) {
+    if (!next.hasAttribute(name) && !USERS_STATE.includes(name)) now.removeAttribute(name)
+  }
   for (const { name, value } of next.attributes) {
     // The content security policy allows styles through the object alone.
     if (name === 'style') now.style.cssText = value
     else if (now.getAttribute(name) !== value) now.setAttribute(name, value)
   }
+}
+
+/**
+ * Runs an update. If that removes the focused control, the focus goes to the row that is now in
+ * its place. Never to another button: a second Enter would then cancel the next job.
+ * @param {() => void} update
+ */
+export function keepingFocus(update) {
+  const focused = document.activeElement
+  const path = []
+  for (let at = focused; at?.parentElement; at = at.parentElement) {
+    path.push({ parent: at.parentElement, index: [...at.parentElement.children].indexOf(at) })
+  }
+  update()
+  if (!focused || focused.checkVisibility()) return
+  const { parent, index = 0 } = path.find((step) => step.parent.checkVisibility()) ?? {}
+  const inItsPlace = parent?.children[index] ?? parent?.lastElementChild ?? parent
+  const heir = inItsPlace?.closest('li, tr, section, main')
+  if (!(heir instanceof HTMLElement)) return
+  heir.tabIndex = -1
+  heir.focus({ preventScroll: true })
 }
 
 /** @param {string} id */

@@ -1,5 +1,6 @@
 // How a memory entry reads.
 import { h } from './dom.js'
+import { dataOf, explanationOf, wordsIn } from './results.js'
 import { badge, commandButton, flowerLink } from './widgets.js'
 import { moment } from './words.js'
 
@@ -26,6 +27,15 @@ export function entryRow(live, entry, author) {
 }
 
 /**
+ * What a search looks through, as on the server.
+ * @param {Entry} entry
+ */
+export function searchedText({ kind, text, data }) {
+  const more = kind === 'result' ? wordsIn([data.parameters?.intention, data.data]) : []
+  return [text, ...more].join(' ').toLowerCase()
+}
+
+/**
  * @param {Live} live
  * @param {Entry} entry
  * @param {boolean} isBrief
@@ -33,20 +43,17 @@ export function entryRow(live, entry, author) {
 function bodyOf(live, { kind, text, data }, isBrief) {
   if (kind === 'result' && data.status && data.action) {
     const task = isBrief ? data.action : text.slice(0, text.lastIndexOf(`: ${data.status}`))
-    const more = [data.suggestion, ...(data.warnings ?? [])].filter(Boolean).join(' ')
+    // Flower does not know a job that ended in the queue.
+    const mayHaveRun =
+      !/^(SKIPPED|EXPIRED)$/.test(data.code) && !/before it started/.test(data.message)
     return [
-      !isBrief && flowerLink(live, `/task/${data.job_id}`, 'Flower'),
+      !isBrief && mayHaveRun && flowerLink(live, `/task/${data.job_id}`, 'Flower'),
       badge(data.status),
       ' ',
       h('code', {}, task),
       ' ',
-      h(
-        isBrief ? 'span' : 'div',
-        {},
-        data.message,
-        data.code && h('code', 'quiet', ` ${data.code}`),
-      ),
-      more && h('div', 'quiet', more),
+      ...explanationOf(data, isBrief ? 'span' : 'div'),
+      !isBrief && dataOf(data),
     ]
   }
   if (kind !== 'decision') return text

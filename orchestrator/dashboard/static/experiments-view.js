@@ -1,7 +1,7 @@
 // The experiments of this home and of the fleet's Redis, the running ones first.
 import { addressOf } from './api.js'
 import { h, patch } from './dom.js'
-import { badge, bar, emptyNote, outsideLink, panel } from './widgets.js'
+import { badge, bar, commandButton, emptyNote, outsideLink, panel } from './widgets.js'
 import { dollars, duration, moment } from './words.js'
 
 /** @import {Experiment, View} from './types.js' */
@@ -59,7 +59,7 @@ function card(experiment, flower) {
     line(name, scored ? succeeded / scored : 0, scored ? `${succeeded} of ${scored}` : 'none yet'),
   )
   const trials = running.map(({ trial, progress, seconds }) =>
-    line(trial, progress, duration(seconds)),
+    seconds ? line(trial, progress, duration(seconds)) : line(trial, null, 'setting up'),
   )
   const body = h(
     'div',
@@ -76,12 +76,24 @@ function card(experiment, flower) {
   )
   const report = outsideLink(addressOf(`experiments/${encodeURIComponent(name)}/report`), 'Report')
   const tasks = flower && running.length > 0 && outsideLink(`${flower}/tasks`, 'Flower')
-  return panel(name, body, badge(experiment.state), tasks, report)
+  const label = { kind: 'small', name: `Cancel ${name}` }
+  const cancel = isMoving(experiment) && commandButton('Cancel', 'cancelExperiment', name, label)
+  const element = panel(name, body, badge(experiment.state), tasks, report, cancel)
+  element.dataset.subject = name
+  return element
+}
+
+/**
+ * Whether it may yet spend money without anybody's help.
+ * @param {Experiment} experiment
+ */
+export function isMoving({ state }) {
+  return state === 'running' || state === 'waiting'
 }
 
 /**
  * @param {string} name
- * @param {number} share
+ * @param {number | null} share
  * @param {string} figure
  */
 function line(name, share, figure) {

@@ -2,6 +2,7 @@
 import { Activity } from './activity.js'
 import { h, patch } from './dom.js'
 import { WorldMap } from './map.js'
+import { PlaceList } from './place-list.js'
 import {
   badge,
   botLink,
@@ -22,9 +23,12 @@ import { costOf, counted, place, tokensOf } from './words.js'
 
 const COLUMNS = ['Bot', 'Condition', 'Mode', 'Goal', 'Job', 'Queue', 'Spend', 'Controls']
 
-/** @returns {View} */
-export function fleetView() {
-  const [map, activity] = [new WorldMap(), new Activity()]
+/**
+ * @param {Live} live
+ * @returns {View}
+ */
+export function fleetView(live) {
+  const [map, activity, places] = [new WorldMap(), new Activity(), new PlaceList(live)]
   const [totals, rows] = [h('dl', 'totals'), h('tbody')]
   const head = h(
     'thead',
@@ -54,14 +58,16 @@ export function fleetView() {
     map.element,
     activity.element,
     panel('Bots', [table, nobody]),
+    places.element,
   )
   return {
     title: 'Fleet',
     element,
-    update(live) {
+    update() {
       const { bots } = live
       map.update(live)
       activity.update(live)
+      places.update()
       patch(totals, totalsOf(bots))
       patch(
         rows,

@@ -2,11 +2,14 @@
 import { messageOf } from './api.js'
 import { botView } from './bot-view.js'
 import { commands } from './commands.js'
-import { toast } from './dialogs.js'
-import { byId, h, patch } from './dom.js'
+import { closeDialogs, toast } from './dialogs.js'
+import { byId, h, keepingFocus, patch } from './dom.js'
+import { ignoreDoubleClicks } from './double-clicks.js'
 import { experimentsView } from './experiments-view.js'
 import { fleetView } from './fleet-view.js'
+import { jobsView } from './jobs-view.js'
 import { Live } from './live.js'
+import { pick } from './spots.js'
 import { flowerLink, outsideLink } from './widgets.js'
 import { moment } from './words.js'
 
@@ -16,8 +19,11 @@ let view
 
 function navigate() {
   const [, page, name] = location.hash.split('/')
+  closeDialogs()
+  pick(undefined)
   if (page === 'bots' && name) view = botView(live, name)
-  else view = page === 'experiments' ? experimentsView() : fleetView()
+  else if (page === 'jobs') view = jobsView(live, name)
+  else view = page === 'experiments' ? experimentsView() : fleetView(live)
   view.element.hidden = true
   byId('view').replaceChildren(view.element)
   live.watch(view.interest)
@@ -28,7 +34,7 @@ function refresh() {
   showMasthead()
   if (!live.fleet) return
   view.element.hidden = false
-  view.update(live)
+  keepingFocus(() => view.update(live))
 }
 
 function showMasthead() {
@@ -41,10 +47,12 @@ function showMasthead() {
   patch(
     byId('pages'),
     link('Fleet', '#/'),
+    link('Jobs', '#/jobs'),
     link('Experiments', '#/experiments'),
     outsideLink('openapi.json', 'API'),
     flowerLink(live, '/', 'Flower'),
   )
+  patch(byId('skip'), `Skip to the ${view.title === 'Fleet' ? 'bots' : 'content'}`)
   patch(byId('connection'), trouble ? 'Lost' : fleet ? 'Live' : 'Connecting')
   document.body.classList.toggle('is-live', Boolean(fleet && !trouble))
   document.body.classList.toggle('is-lost', Boolean(trouble))
@@ -53,6 +61,13 @@ function showMasthead() {
   byId('lost').hidden = !trouble
 }
 
+byId('skip').onclick = () => {
+  const firstBot = view.element.querySelector('.bots a')
+  const target = firstBot instanceof HTMLElement ? firstBot : byId('view')
+  target.focus()
+}
+
+ignoreDoubleClicks()
 document.addEventListener('click', async ({ target }) => {
   const button = target instanceof Element && target.closest('[data-command]')
   if (!(button instanceof HTMLElement) || button.ariaBusy) return
@@ -66,8 +81,8 @@ document.addEventListener('click', async ({ target }) => {
 })
 
 document.addEventListener('keydown', (event) => {
-  const search = document.querySelector('input[type=search]')
-  const isTyping = event.target instanceof Element && event.target.closest('input, dialog')
+  const search = document.querySelector('input[aria-keyshortcuts="/"]')
+  const isTyping = event.target instanceof Element && event.target.closest('input, select, dialog')
   if (event.key !== '/' || isTyping || !(search instanceof HTMLElement)) return
   event.preventDefault()
   search.focus()

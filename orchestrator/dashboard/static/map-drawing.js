@@ -1,4 +1,5 @@
 // Draws one frame of the map. North is up.
+import { picked } from './spots.js'
 import { SHEET } from './terrain.js'
 
 /**
@@ -13,6 +14,7 @@ import { SHEET } from './terrain.js'
  * @property {string} label drawn beside it
  * @property {string} about shown under the pointer
  * @property {Footprint[]} [trail]
+ * @property {import('./spots.js').Spot} [spot] what a click picks
  * @typedef {CanvasRenderingContext2D} Pen
  */
 
@@ -50,6 +52,9 @@ export function draw(canvas, camera, terrain, markers) {
   for (const marker of markers) drawTrail(pen, marker, camera, project)
   const here = markers.filter(({ dimension }) => dimension === camera.dimension)
   for (const marker of here) drawMarker(pen, marker, ...project(marker.x, marker.z))
+  if (picked?.dimension === camera.dimension) {
+    drawRing(pen, ...project(picked.position.x + 0.5, picked.position.z + 0.5))
+  }
   /** @type {DOMRect[]} */
   const taken = here.map(({ x, z }) => {
     const [left, top] = project(x, z)
@@ -105,6 +110,18 @@ function drawMarker(pen, { kind, colour }, x, y) {
   }
   Object.assign(pen, { fillStyle: colour, strokeStyle: INK, lineWidth: 2 }).fill()
   pen.stroke()
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ */
+function drawRing(pen, x, y) {
+  pen.beginPath()
+  pen.arc(x, y, 10, 0, 2 * Math.PI)
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 5 }).stroke()
+  Object.assign(pen, { strokeStyle: '#ffffff', lineWidth: 2 }).stroke()
 }
 
 /**

@@ -2,7 +2,8 @@
 import { ask } from './api.js'
 import { botColour } from './colours.js'
 import { LONGEST_STRIDE } from './map-drawing.js'
-import { place, spaced } from './words.js'
+import { spotsOf } from './spots.js'
+import { place } from './words.js'
 
 /**
  * @import {Live} from './live.js'
@@ -27,17 +28,14 @@ export class Markers {
     let hasGap = this.#epoch !== live.epoch
     this.#epoch = live.epoch
     this.all = []
-    for (const { block, position, dimension, contents } of live.places.containers) {
-      const items = Object.entries(contents).map(([name, count]) => `${count} ${spaced(name)}`)
-      const about = `${spaced(block)} at ${place(position)}: ${items.join(', ') || 'empty'}`
-      const at = { dimension, x: position.x + 0.5, z: position.z + 0.5 }
-      const colour = /chest|barrel/.test(block) ? '#d9a04e' : '#b4b8bf'
-      this.all.push({ kind: 'container', ...at, colour, label: '', about })
-    }
-    for (const { name, position, dimension, info } of live.places.locations) {
-      const about = `${name} at ${place(position)}${info ? `: ${info}` : ''}`
-      const at = { dimension, x: position.x + 0.5, z: position.z + 0.5 }
-      this.all.push({ kind: 'place', ...at, colour: '#ffffff', label: name, about })
+    for (const spot of spotsOf(live)) {
+      const { kind, name, position, dimension, about } = spot
+      const at = { dimension, x: position.x + 0.5, z: position.z + 0.5, about, spot }
+      if (kind === 'place') this.all.push({ kind, ...at, colour: '#ffffff', label: name })
+      else {
+        const colour = /chest|barrel/.test(name) ? '#d9a04e' : '#b4b8bf'
+        this.all.push({ kind: 'container', ...at, colour, label: '' })
+      }
     }
     for (const { name, vitals, online } of live.bots) {
       if (!vitals) continue

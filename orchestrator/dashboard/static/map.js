@@ -1,9 +1,10 @@
 // The map's panel. It keeps the bots in sight until the user moves it.
-import { h, patch } from './dom.js'
+import { h, keepingFocus, patch } from './dom.js'
 import { draw } from './map-drawing.js'
 import { Markers } from './map-markers.js'
+import { groundSpot, onPick, pick, picked } from './spots.js'
 import { Terrain } from './terrain.js'
-import { panel } from './widgets.js'
+import { commandButton, panel } from './widgets.js'
 import { spaced } from './words.js'
 
 const [FARTHEST, NEAREST, USUAL] = [0.02, 32, 7]
@@ -18,9 +19,11 @@ export class WorldMap {
   #canvas = h('canvas', {
     tabindex: 0,
     role: 'application',
-    'aria-label': 'Map. The arrow keys move it, plus and minus zoom, and 0 finds the bots.',
+    'aria-label':
+      'Map. The arrow keys move it, plus and minus zoom, 0 finds the bots, and Enter picks the middle.',
   })
   #caption = h('p', 'caption')
+  #choice = h('div', 'choice')
   #note = h('p', 'empty')
   #dimensions = h('select', { 'aria-label': 'Dimension', hidden: true })
   #markers = new Markers()
@@ -43,9 +46,11 @@ export class WorldMap {
       this.#tool('◎', 'Find the bots', () => this.#follow()),
     )
     const legend = ['bot', 'container', 'place'].map((kind) => h('span', `key ${kind}`, kind))
-    const body = h('div', 'map', this.#canvas, this.#note, tools, this.#caption)
+    const foot = h('div', 'map-foot', this.#caption, this.#choice)
+    const body = h('div', 'map', this.#canvas, this.#note, tools, foot)
     this.element = panel('Map', body, h('span', 'legend quiet', legend), this.#dimensions)
     this.#listen(this.#canvas)
+    onPick((reveal) => this.#showPick(reveal))
   }
 
   /** @param {import('./live.js').Live} live */
@@ -67,6 +72,24 @@ export class WorldMap {
     const scene = `${all.map(({ about, x, z, trail }) => [about, x, z, trail?.length])} ${terrain.sheets.size}`
     if (scene !== this.#drawn) this.#redraw()
     this.#drawn = scene
+  }
+
+  /** @param {boolean} reveal it was picked from the list, and may be out of sight */
+  #showPick(reveal) {
+    const send = commandButton('Send an action here', 'act', this.#subject ?? '', {
+      kind: 'small primary',
+    })
+    const drop = commandButton('×', 'pick', '', { kind: 'small', name: 'Forget the position' })
+    const parts = picked && [h('span', { role: 'status' }, picked.title), send, drop]
+    keepingFocus(() => patch(this.#choice, parts))
+    if (picked && reveal) {
+      const { dimension, position } = picked
+      Object.assign(this.#camera, { dimension, x: position.x + 0.5, z: position.z + 0.5 })
+      this.#isFollowing = false
+      this.element.scrollIntoView({ block: 'nearest' })
+      this.#choice.querySelector('button')?.focus()
+    }
+    this.#redraw()
   }
 
   #redraw() {
@@ -146,7 +169,7 @@ export class WorldMap {
   }
 
   /**
-   * Says in the caption what lies at a pixel, and returns the marker there.
+   * Says in the caption what lies at a pixel. Returns the marker there, and what a click picks.
    * @param {number[]} pixel from the middle
    */
   #inspect([right, down]) {
@@ -156,12 +179,9 @@ export class WorldMap {
       (one) => one.dimension === dimension && Math.hypot(one.x - x, one.z - z) * scale < 9,
     )
     const [column, row] = [Math.floor(x), Math.floor(z)]
-    const top = terrain.at(dimension, column, row)
-    const ground = top
-      ? `${spaced(top.name)} at ${column}, ${top.y}, ${row}`
-      : `x ${column}, z ${row}`
-    patch(this.#caption, marker?.about ?? ground)
-    return marker
+    const ground = groundSpot(dimension, column, row, terrain.at(dimension, column, row))
+    patch(this.#caption, (marker ?? ground).about)
+    return { marker, spot: marker?.spot ?? ground }
   }
 
   /** @param {HTMLCanvasElement} canvas */
@@ -177,12 +197,14 @@ export class WorldMap {
         dragged += Math.hypot(event.movementX, event.movementY)
         if (dragged > 3) this.#pan(-event.movementX, -event.movementY)
       }
-      const marker = this.#inspect(this.#fromMiddle(event))
-      canvas.classList.toggle('pointing', marker?.kind === 'bot')
+      const { marker } = this.#inspect(this.#fromMiddle(event))
+      canvas.classList.toggle('pointing', Boolean(marker))
     }
     canvas.onclick = (event) => {
-      const marker = this.#inspect(this.#fromMiddle(event))
-      if (dragged <= 3 && marker?.kind === 'bot') location.hash = `#/bots/${marker.label}`
+      const { marker, spot } = this.#inspect(this.#fromMiddle(event))
+      if (dragged > 3) return
+      if (marker?.kind === 'bot') location.hash = `#/bots/${marker.label}`
+      else pick(spot)
     }
     canvas.onmouseleave = () => patch(this.#caption)
     canvas.onwheel = (event) => {
@@ -197,6 +219,8 @@ export class WorldMap {
       if (key in ARROWS) this.#pan(ARROWS[key][0] * 48, ARROWS[key][1] * 48)
       else if ('+=-'.includes(key)) this.#zoom(key === '-' ? 1 / STEP : STEP)
       else if (key === '0') this.#follow()
+      else if (key === 'Enter') pick(this.#inspect([0, 0]).spot)
+      else if (key === 'Escape') pick(undefined)
       else return
       event.preventDefault()
       this.#inspect([0, 0])
@@ -216,7 +240,12 @@ export class WorldMap {
    * @param {() => void} onclick
    */
   #tool(sign, name, onclick) {
-    const button = h('button', { type: 'button', 'aria-label': name, title: name }, sign)
+    // No tab stop: the map itself has a key for each.
+    const button = h(
+      'button',
+      { type: 'button', 'aria-label': name, title: name, tabindex: -1 },
+      sign,
+    )
     return Object.assign(button, { onclick })
   }
 }

@@ -11,12 +11,13 @@ import { spaced } from './words.js'
 /**
  * @param {Schema} schema of an object
  * @param {boolean} [isNeeded] false when the object as a whole may be left out
+ * @param {Record<string, any>} [values] to start with
  * @returns {Control}
  */
-export function fieldsFor({ properties = {}, required = [] }, isNeeded = true) {
+export function fieldsFor({ properties = {}, required = [] }, isNeeded = true, values = {}) {
   const controls = Object.entries(properties).map(([name, schema]) => ({
     name,
-    ...controlFor(name, schema, isNeeded && required.includes(name)),
+    ...controlFor(name, schema, isNeeded && required.includes(name), values[name]),
   }))
   return {
     element: h(
@@ -37,12 +38,15 @@ export function fieldsFor({ properties = {}, required = [] }, isNeeded = true) {
  * @param {string} name
  * @param {Schema} schema
  * @param {boolean} required
+ * @param {any} value
  * @returns {Control}
  */
-function controlFor(name, schema, required) {
+function controlFor(name, schema, required, value) {
   const label = name.length > 1 ? spaced(name).replace(/^./, (first) => first.toUpperCase()) : name
   if (schema.properties || schema.items) {
-    const { element, read } = schema.items ? listOf(schema.items) : fieldsFor(schema, required)
+    const { element, read } = schema.items
+      ? listOf(schema.items)
+      : fieldsFor(schema, required, value)
     const help = h('small', 'quiet', schema.description)
     return { element: h('fieldset', schema.type, h('legend', {}, label), element, help), read }
   }
@@ -51,6 +55,7 @@ function controlFor(name, schema, required) {
     return { element: field(label, box, schema.description), read: () => box.checked }
   }
   const input = inputFor(schema, required)
+  if (value !== undefined) input.value = value
   const element = field(label, input, schema.description)
   element.classList.toggle('wide', (schema.maxLength ?? 0) > 100)
   return { element, read: () => input.value || undefined }
@@ -92,6 +97,7 @@ function listOf(schema) {
       entries.delete(entry)
       row.remove()
       adder.focus()
+      adder.dispatchEvent(new Event('input', { bubbles: true }))
     }
     entries.add(entry)
     adder.before(row)

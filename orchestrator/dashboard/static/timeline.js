@@ -1,7 +1,7 @@
 // One bot's memory, newest first. The server searches; the page holds only a window on it.
 import { ask, messageOf } from './api.js'
-import { h, patch } from './dom.js'
-import { entryRow } from './entries.js'
+import { h, keepingFocus, patch } from './dom.js'
+import { entryRow, searchedText } from './entries.js'
 import { byAge } from './live.js'
 import { panel } from './widgets.js'
 
@@ -97,7 +97,16 @@ export class Timeline {
     this.#held = undefined
     this.#list.ariaBusy = null
     if (typeof page === 'string') return patch(this.#note, page)
-    if (!before) {
+    keepingFocus(() => this.#show(page, !before, held))
+  }
+
+  /**
+   * @param {{entries: Entry[], before: string | null}} page
+   * @param {boolean} isNewest
+   * @param {Entry[]} held
+   */
+  #show(page, isNewest, held) {
+    if (isNewest) {
       this.#list.replaceChildren()
       this.#newer.hidden = true
       this.#scroller.scrollTop = 0
@@ -116,11 +125,11 @@ export class Timeline {
     const [kinds, words] = [this.#kinds, this.#search.value.toLowerCase().match(/\S+/g) ?? []]
     const newest = { id: this.#list.firstElementChild?.getAttribute('data-id') ?? '0-0' }
     const fresh = arrived.filter(
-      ({ id, kind, text }) =>
+      (entry) =>
         this.#newer.hidden &&
-        byAge({ id }, newest) > 0 &&
-        (!kinds.length || kinds.includes(kind)) &&
-        words.every((word) => text.toLowerCase().includes(word)),
+        byAge(entry, newest) > 0 &&
+        (!kinds.length || kinds.includes(entry.kind)) &&
+        words.every((word) => searchedText(entry).includes(word)),
     )
     // One more than fits, so that the rows below are dropped and no gap is left.
     this.#list.prepend(...this.#rows(fresh.slice(-MOST_ROWS - 1)))

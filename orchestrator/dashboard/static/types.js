@@ -4,8 +4,13 @@
  * @typedef {{x: number, y: number, z: number}} Point
  * @typedef {{calls: number, input_tokens: number, output_tokens: number, cost: number,
  *   unpriced_calls: number}} Spend
- * @typedef {{id: string, task: string, status: string, message: string, progress: number | null,
- *   started_at: string | null}} Job
+ * @typedef {{id: string, task: string, intention: string, status: string, message: string,
+ *   progress: number | null, started_at: string | null}} Job
+ * @typedef {{job_id: string, bot: string, action: string, parameters: Record<string, any>,
+ *   status: string, code: string | null, message: string, suggestion: string | null,
+ *   warnings: string[], data: Record<string, unknown>, submitted_at: string,
+ *   started_at: string | null, finished_at: string | null, retry_of: string | null,
+ *   retried_as: string | null}} Result
  * @typedef {{text: string, status: string, message: string, progress: number, task: string | null,
  *   turns: number, policy: string, shared_with: string[]}} GoalSummary
  * @typedef {{health: number, food: number, position: Point, dimension: string}} Vitals
@@ -16,7 +21,7 @@
  *   server: string | null, models: string[], has_map: boolean, map_revision: number}} Fleet
  * @typedef {{name: string, position: Point, dimension: string, info: string}} Location
  * @typedef {{block: string, position: Point, dimension: string,
- *   contents: Record<string, number>}} Container
+ *   contents: Record<string, number>, seen_by: string, seen_at: string}} Container
  * @typedef {{locations: Location[], containers: Container[]}} Places
  * @typedef {{inventory: Record<string, number>, used_slots: number, held_item: string | null,
  *   tool_uses: Record<string, number>, equipment: Record<string, string>, oxygen: number,

@@ -84,10 +84,11 @@ export function gauge(name, value) {
 /**
  * @param {Live} live
  * @param {string} name
+ * @param {{tabindex?: number}} [more] -1 in long lists, which the keyboard would have to cross
  */
-export function botLink(live, name) {
+export function botLink(live, name, more) {
   const style = { '--bot': botColour(live, name) }
-  return h('a', { class: 'bot-name', href: `#/bots/${name}`, style }, name)
+  return h('a', { class: 'bot-name', href: `#/bots/${name}`, style, ...more }, name)
 }
 
 /** @param {Bot} bot */
@@ -114,6 +115,8 @@ export function jobLines(live, job) {
   const took = job.started_at && duration((live.now - Date.parse(job.started_at)) / 1000)
   return [
     h('code', { class: 'clipped', title: job.task }, job.task),
+    job.intention &&
+      h('div', { class: 'clipped quiet intention', title: job.intention }, job.intention),
     took && h('div', 'clipped quiet', [took, job.message].filter(Boolean).join(' · ')),
     took && bar('Job', job.progress),
   ]
@@ -139,4 +142,16 @@ export function flowerLink(live, path, label) {
  */
 export function outsideLink(href, label) {
   return h('a', { class: 'outside', href, target: '_blank', rel: 'noreferrer' }, label)
+}
+
+/**
+ * @param {string[]} values
+ * @param {string} chosen
+ */
+export function choice(values, chosen) {
+  return h(
+    'select',
+    { required: true },
+    values.map((value) => h('option', { selected: value === chosen }, value)),
+  )
 }

@@ -53,6 +53,18 @@ export function moment(time) {
   return isToday ? clock.format(time) : `${day.format(time)} ${clock.format(time)}`
 }
 
+/**
+ * @param {string} time in ISO form
+ * @param {number} now in milliseconds
+ */
+export function ago(time, now) {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000)
+  if (minutes < 1) return 'just now'
+  if (minutes < 120) return `${minutes} min ago`
+  const hours = Math.floor(minutes / 60)
+  return hours < 48 ? `${hours} h ago` : `${Math.floor(hours / 24)} days ago`
+}
+
 /** @param {Point} point */
 export function place({ x, y, z }) {
   return [x, y, z].map(Math.floor).join(', ')

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from minefleet.actions.base import Action, describe
 from minefleet.errors import BadInput
-from minefleet.game.block_states import parse_block_state
+from minefleet.game.action_names import is_known, require_known_names
 from minefleet.game.names import Names, UnknownName
 from minefleet.jobfile import new_job_id
 from minefleet.store.memory import Kind
@@ -36,21 +36,11 @@ def up_to_first_flaw(
 
 def check_names(action: Input, names: Names) -> None:
     """Refuses only a name that means nothing at all. Whether it suits is the worker's to judge."""
-    lookups = {
-        "item": names.items,
-        "block": names.blocks,
-        "block_type": names.blocks,
-        "entity": names.entities,
-    }
-    for field, lookup in lookups.items():
-        if text := getattr(action, field, None):
-            if field == "block":
-                text = parse_block_state(text).name
-            try:
-                lookup(text)
-            except UnknownName:
-                if not any(_knows(other, text) for other in (names.items, names.blocks)):
-                    raise
+    try:
+        require_known_names(action, names)
+    except UnknownName as unknown:
+        if not any(is_known(lookup, unknown.text) for lookup in (names.items, names.blocks)):
+            raise
 
 
 def as_mapping(action: Action) -> dict[str, Any]:
@@ -75,10 +65,3 @@ def record(
         call_id=decision.call_id,
     )
     return steps
-
-
-def _knows(lookup: Callable[[str], object], text: str) -> bool:
-    try:
-        return bool(lookup(text))
-    except UnknownName:
-        return False

@@ -1,0 +1,80 @@
+// The forms that stop bots and experiments.
+import { ask, messageOf } from './api.js'
+import { field, openForm } from './dialogs.js'
+import { h, patch } from './dom.js'
+import { isMoving } from './experiments-view.js'
+import { counted, dollars } from './words.js'
+
+/**
+ * @import {Live} from './live.js'
+ * @import {Experiment} from './types.js'
+ */
+
+const KEPT = 'Its finished trials are kept, and running its file again goes on.'
+
+/**
+ * @param {Live} _
+ * @param {string} name empty for every bot
+ */
+export function stopForm(_, name) {
+  const warning = `This ends the goal and the running job of ${name || 'every bot'}, and clears the queue. The fleet stays up.`
+  const offers = h('div', 'offers')
+  // The form does not wait for this: stopping the bots may be urgent.
+  if (!name) offerExperiments(offers)
+  openForm(name ? `Stop ${name}?` : 'Stop everything?', [h('p', {}, warning), offers], {
+    label: 'Stop',
+    kind: 'danger solid',
+    async send() {
+      const chosen = [...offers.querySelectorAll('input')].filter((box) => box.checked)
+      const ended = chosen.map((box) => box.value)
+      /** @type {{cancelled: string[], experiments: string[]}} */
+      const { cancelled, experiments } = await ask('stop', name ? { bots: [name] } : {})
+      await Promise.all(ended.map(cancelExperiment))
+      const goingOn = name ? [] : experiments.filter((one) => !ended.includes(one))
+      return [
+        `Stopped ${name || 'every bot'}, and cancelled ${counted(cancelled.length, 'job')}.`,
+        ...ended.map((one) => `Cancelled the experiment ${one}.`),
+        ...goingOn.map((one) => `The experiment ${one} goes on.`),
+      ].join(' ')
+    },
+  })
+}
+
+/**
+ * @param {Live} _
+ * @param {string} name
+ */
+export function cancelExperimentForm(_, name) {
+  openForm(`Cancel ${name}?`, [h('p', {}, `Its running trials stop, unscored. ${KEPT}`)], {
+    label: 'Cancel the experiment',
+    kind: 'danger solid',
+    async send() {
+      const { state } = await cancelExperiment(name)
+      return state === 'finished' ? `${name} had already finished.` : `Cancelled ${name}.`
+    },
+  })
+}
+
+/** @param {string} name */
+function cancelExperiment(name) {
+  return ask(`experiments/${encodeURIComponent(name)}/cancel`, {})
+}
+
+/** @param {HTMLElement} holder */
+async function offerExperiments(holder) {
+  /** @type {{experiments?: Experiment[], problem: string | null}} */
+  const { experiments = [], problem } = await ask('experiments').catch((error) => ({
+    problem: messageOf(error),
+  }))
+  const boxes = experiments.filter(isMoving).map(({ name, done, total, cost }) => {
+    const facts = `${done} of ${total} trials, ${dollars(cost)} so far. ${KEPT}`
+    const box = h('input', { type: 'checkbox', value: name })
+    return field(`Also cancel the experiment ${name}`, box, facts)
+  })
+  const words = 'Experiments have bots of their own. They go on, and spend, unless you cancel them.'
+  patch(
+    holder,
+    problem && h('p', {}, `Experiments may be running, but cannot be read. ${problem}`),
+    boxes.length > 0 && [h('p', {}, words), ...boxes],
+  )
+}
