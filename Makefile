@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -79,6 +79,10 @@ soak: .venv/.installed-dev install ## Watch the memory of a busy fleet for 30 mi
 
 resume: .venv/.installed-dev install ## Kill an experiment of 18 trials halfway, and resume it
 	PYTHONPATH=tests $(BIN)/python -m experiments.killing
+
+record-release: .venv/.installed-dev install ## Record the interface and the data of REVISION=COMMIT for the tests
+	$(if $(REVISION),,$(error Name the release: make record-release REVISION=COMMIT))
+	PYTHONPATH=tests $(BIN)/python -m compatibility.record "$(REVISION)"
 
 lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and JavaScript
 	$(BIN)/ruff check
