@@ -33,6 +33,8 @@ def dashboard(backstage):
 @pytest.fixture
 def experiments(fleet):
     store = Experiments(fleet.database)
+    # A runner that never falls silent, however slow the test is.
+    fleet.database.redis.zadd(fleet.database.keys.experiments("runners"), {"runner": 2**40})
     yield store
     for name in store.names():
         store.forget(name)
@@ -113,24 +115,20 @@ def test_the_first_bot_is_a_few_keys_away(tab, dashboard, fleet):
 def test_stop_everything_names_running_experiments_and_offers_to_cancel_them(
     tab, dashboard, fleet, experiments, tmp_path
 ):
-    experiments.announce("runner")
     for name in ("costly", "wanted"):
         experiments.submit(outline(name))
     end(experiments, ("wood", "a", 1, 1), name="costly", cost=1.5)
     job = wait_for(fleet, 1)
     with visit(tab, dashboard) as page:
-        experiments.announce("runner")
         press(page, "Stop everything")
         expect(page.get_by_role("dialog")).to_contain_text("1 of 2 trials, $1.50 so far")
         page.get_by_label("Also cancel the experiment costly").check()
-        experiments.announce("runner")
         press(page, "Stop")
         expect(page.locator("#toasts")).to_contain_text(
             "Cancelled the experiment costly. The experiment wanted goes on."
         )
     assert job.result().status == "cancelled"
     assert [one.halt for one in experiments.standings()] == ["cancelled", None]
-    experiments.announce("runner")
     with Shell(tmp_path, MINEFLEET_REDIS_URL=fleet.database.url) as shell:
         assert shell("stop", "--all").err.startswith("The experiment wanted goes on.")
 
@@ -139,7 +137,6 @@ def test_a_trial_that_is_being_set_up_says_so_and_is_cancelled(tab, dashboard, e
     experiments.submit(outline())
     experiments.claim("study", Slot("wood", "a", 1, 1), "runner")
     with visit(tab, dashboard, "experiments") as page:
-        experiments.announce("runner")
         expect(region(page, "study")).to_contain_text("wood/a/1/1setting up")
         press(page, "Cancel study")
         press(page, "Cancel the experiment")
