@@ -52,13 +52,13 @@ test-lowest: .venv/.installed ## Install the lowest allowed version of each depe
 
 test-newest: .venv/.installed ## Install into conda-forge's newest Python, and run a job
 	rm -rf build/newest build/newest-python build/lib
-	$(BIN)/python -m minefleet.local.conda python build/newest-python
+	$(BIN)/python -m minefleet.local.conda python "$(CURDIR)/build/newest-python"
 	build/newest-python/bin/python -m venv build/newest
 	build/newest/bin/pip install --quiet --disable-pip-version-check .
 	build/newest/bin/python -P tests/installed.py
 
 test-compose: .venv/.installed-dev ## Check docker/compose.yaml with conda-forge's docker-compose
-	test -x build/compose/bin/docker-compose || $(BIN)/python -m minefleet.local.conda docker-compose build/compose
+	test -x build/compose/bin/docker-compose || $(BIN)/python -m minefleet.local.conda docker-compose "$(CURDIR)/build/compose"
 	PATH="$(CURDIR)/build/compose/bin:$$PATH" $(BIN)/pytest tests/test_compose.py
 
 test-server: .venv/.installed-dev install ## Run the bots' tests on your server, and REWRITE ITS WORLD

@@ -45,13 +45,13 @@ def play():
 
 
 def main():
-    needed = [
-        one.name for one in map(Requirement, metadata.requires("minefleet")) if not one.marker
-    ]
+    declared = map(Requirement, metadata.requires("minefleet"))
+    needed = [one.name for one in declared if not one.marker or one.marker.evaluate({"extra": ""})]
+    left_out = ["__main__"] if "pettingzoo" in needed else ["__main__", "env.parallel"]
     print(f"Python {platform.python_version()}")
     print(", ".join(f"{name} {metadata.version(name)}" for name in needed))
     for module in pkgutil.walk_packages(minefleet.__path__, "minefleet."):
-        if not module.name.endswith("__main__"):
+        if not module.name.endswith(tuple(left_out)):
             import_module(module.name)
     for name in [name for name in os.environ if name.startswith("MINEFLEET_")]:
         if name != "MINEFLEET_CACHE":

@@ -1,5 +1,6 @@
 """Minecraft as a Gymnasium environment. Importing this registers `Minefleet-v0`."""
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
@@ -15,6 +16,7 @@ from minefleet.control.errors import (
 )
 from minefleet.env.checkpoint import load_programs
 from minefleet.env.single import ENV_ID, MinecraftEnv
+from minefleet.errors import SetupError
 
 if TYPE_CHECKING:
     from minefleet.env.parallel import MinecraftParallelEnv
@@ -39,6 +41,11 @@ gymnasium.register(ENV_ID, "minefleet.env:MinecraftEnv", nondeterministic=True, 
 
 def __getattr__(name: str) -> Any:
     if name == "MinecraftParallelEnv":
+        if not find_spec("pettingzoo"):
+            raise SetupError(
+                "MinecraftParallelEnv needs PettingZoo, which minefleet installs only up to Python "
+                "3.14. Use that Python, or run `pip install pettingzoo` once it supports yours."
+            )
         from minefleet.env.parallel import MinecraftParallelEnv
 
         return MinecraftParallelEnv

@@ -81,6 +81,9 @@ def _is_only_cut_short(report: bytes) -> bool:
     """The checker also objects to a half-written last command, which Redis drops by itself."""
     if re.search(rb"Expected to read|Reached EOF", report):
         return True
+    # Where the cut is between two lines of a command, it names no error.
+    if re.search(rb"diff=[1-9]", report) and not re.search(rb"0x +\w+: |format error", report):
+        return True
     found = re.search(rb"0x *(\w+): Expected \\r\\n.*size=(\d+)", report, re.DOTALL)
     return bool(found and int(found[2]) - int(found[1], 16) <= _LONGEST_HEADER)
 

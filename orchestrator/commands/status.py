@@ -1,5 +1,8 @@
 """`status`."""
 
+from contextlib import suppress
+
+from minefleet.errors import MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.notices import print_notices
@@ -14,8 +17,10 @@ def status(as_json: AsJson = False) -> None:
     with Fleet.connect() as fleet:
         found = fleet.status()
         print_notices(Home())
-        for failure in Home().failures():
-            note((failure, "red"))
+        # A fleet elsewhere is shown even if the folder here is damaged.
+        with suppress(MinefleetError):
+            for failure in Home().failures():
+                note((failure, "red"))
         if as_json:
             print_json(found)
             return

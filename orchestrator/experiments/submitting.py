@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from minefleet.errors import BadInput, SetupError
 from minefleet.files import write_private
 from minefleet.local import toolchain
+from minefleet.local.notices import print_notices
 from minefleet.local.processes import module_command
 from minefleet.settings import DEFAULT_FLEET
 from minefleet.store.database import Database, without_password
@@ -122,6 +123,7 @@ def _start(lab: LabHome, opening: Opening) -> None:
         raise SetupError(
             json.loads(answer) if answer else f"The lab did not start. See {lab.log('lab')}."
         )
+    print_notices(lab)
 
 
 def _hand_over(lab: LabHome, request: Request) -> None:

@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager
 import pytest
 
 from minefleet.errors import SetupError
+from minefleet.local import toolchain
+from minefleet.local.append_only_file import damage
 from minefleet.store.database import Database
 from support.shell import empty_redis
 
@@ -52,3 +54,10 @@ def test_damage_before_confirmed_writes_is_explained_and_left_alone(tmp_path, ao
     with pytest.raises(SetupError, match=r"is damaged.*redis-check-aof --fix"), client(tmp_path):
         pass
     assert aof.read_bytes() == damaged
+
+
+def test_a_last_command_that_is_cut_anywhere_does_not_count_as_damage(tmp_path, aof):
+    whole, program = aof.read_bytes(), toolchain.require(toolchain.REDIS)
+    for missing in range(len(b"*3\r\n$3\r\nSET\r\n$6\r\nsecond\r\n$4\r\nkept\r\n")):
+        aof.write_bytes(whole[: len(whole) - missing])
+        assert damage(tmp_path / "redis", program) is None, missing
