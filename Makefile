@@ -68,7 +68,7 @@ compare-data: .venv/.installed-dev install ## Compare drops and recipes with the
 	$(if $(DATA),,$(error Name the game's generated data: make compare-data DATA=FOLDER [VERSION=1.21.4]))
 	PYTHONPATH=tests $(BIN)/python -m game.compare "$(DATA)" $(VERSION)
 
-chaos: .venv/.installed-dev install ## Send 1,080 jobs while 60 faults strike; ARGS goes to it
+chaos: .venv/.installed-dev install ## Send about 2,000 jobs while 74 faults strike; ARGS goes to it
 	PYTHONPATH=tests unshare --map-root-user --mount $(BIN)/python -m chaos.campaign $(ARGS)
 
 partition: .venv/.installed-dev install ## Cut a worker off from the network for 30 s

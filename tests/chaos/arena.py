@@ -3,9 +3,9 @@
 from collections import Counter
 from contextlib import suppress
 
-from minefleet import MinefleetError
+from minefleet import FleetUnavailable, MinefleetError
 from minefleet.local.home import Home
-from support.shell import Shell
+from support.shell import Shell, finish
 from support.stage import items_in, until
 
 CHEST = (0, 64, 3)
@@ -42,7 +42,25 @@ class Arena:
 
     def up(self):
         until(lambda: not self.home.is_running())
-        self.shell.run("up", self._settings, "--detach")
+        finish(self.start_up())
+
+    def start_up(self):
+        return self.shell.start("up", self._settings, "--detach")
+
+    def leftovers(self):
+        """The command lines of what still runs, a while after the fleet was stopped."""
+        with suppress(AssertionError):
+            until(lambda: not self.shell.processes(), 15)
+        return [process.cmdline() for process in self.shell.processes()]
+
+    def patiently(self, call):
+        """Repeats the call while Redis is away."""
+
+        def attempt():
+            with suppress(FleetUnavailable):
+                return [call()]
+
+        return until(attempt, 180)[0]
 
     def console(self, command):
         """Empty while the server is away."""

@@ -16,6 +16,37 @@ class Sent:
     """What the job says in the chat, which no other job says."""
 
 
+@dataclass(frozen=True)
+class Halt:
+    """A `stop` or a `remove` of one bot."""
+
+    returned: float
+    earlier: list[str]
+    """The jobs that the bot had accepted until then."""
+    reported: list[str]
+    """The jobs that `stop` said it had cancelled. Only the first may have been running."""
+
+
+def late_starts(halts, starts):
+    """`starts` has the time of each job that started."""
+    for halt in halts:
+        for job_id in halt.earlier:
+            if starts.get(job_id, 0) > halt.returned:
+                yield f"job {job_id} started after a stop or a removal"
+        for job_id in starts.keys() & halt.reported[1:]:
+            yield f"job {job_id} started although a stop took it from the queue"
+
+
+def misreported(sent, results, listed):
+    """`listed` is what `jobs` says, as ids and statuses: the accepted jobs alone, latest first."""
+    expected = [(job.id, results[job.id][0]) for job in reversed(sent)]
+    for job_id, status in set(listed) ^ set(expected):
+        where = "is" if (job_id, status) in listed else "is not"
+        yield f"job {job_id} {where} listed as {status}"
+    if set(listed) == set(expected) and listed != expected:
+        yield "the jobs are listed twice or out of order"
+
+
 def breaches(sent, results, memories, worker_logs, server_log):
     """`sent` is in the order of sending; `results` holds every status that was seen of each job."""
     return [
@@ -49,8 +80,10 @@ def _started_once_and_in_order(sent, worker_logs):
 
 def _said_once_and_in_order(sent, results, server_log):
     by_line = {job.line: job.id for job in sent if job.line}
-    heard = [by_line[line] for line in re.findall(r"INFO <\w+> (.*)", server_log)]
+    heard = [by_line.get(line, line) for line in re.findall(r"INFO <\w+> (.*)", server_log)]
     yield from _once_and_in_order(sent, heard, "was heard by the server")
+    for line in set(heard) - set(by_line.values()):
+        yield f"the server heard {line!r}, which no accepted job says"
     for job in sent:
         if job.line and results[job.id][0] == "succeeded" and job.id not in heard:
             yield f"job {job.id} succeeded, but the server never heard it"

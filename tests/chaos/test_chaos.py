@@ -8,18 +8,18 @@ import pytest
 from chaos import campaign
 from chaos.arena import Arena
 from chaos.faults import Saboteur
-from chaos.history import Sent, breaches
+from chaos.history import Halt, Sent, breaches, late_starts, misreported
 from support.stage import until
 
 
 def test_the_promises_hold_while_faults_strike(tmp_path):
     rounds = [
-        ["kill worker", "drop connections", "freeze redis", "kill bridge"],
-        ["kill redis", "kick bot", "kill world"],
+        ["kill worker", "drop connections", "freeze redis", "stop bot", "kill bridge"],
+        ["zero tail", "kick bot", "remove bot", "kill world"],
     ]
-    played = campaign.run(tmp_path, tmp_path, bots=2, rounds=rounds, jobs_per_fault=8, longest=2)
+    played = campaign.run(tmp_path, tmp_path, bots=2, rounds=rounds, jobs_per_fault=6, longest=2)
     assert played.problems == []
-    assert len(played.statuses) == 56
+    assert len(played.statuses) == len(played.sent) > 100
 
 
 def test_without_the_claim_a_job_starts_twice_and_the_check_says_so(tmp_path):
@@ -54,6 +54,7 @@ SOUND = {
         ({"started": "ba"}, "started after the later job"),
         ({"heard": "aab"}, "heard by the server 2 times"),
         ({"heard": "b"}, "never heard it"),
+        ({"heard": "abc"}, "which no accepted job says"),
     ],
 )
 def test_the_check_notices_each_kind_of_breach(change, words):
@@ -67,3 +68,17 @@ def test_the_check_notices_each_kind_of_breach(change, words):
         "\n".join(f"INFO <alice> says {name}" for name in history["heard"]),
     )
     assert words in found[0] if words else found == []
+
+
+def test_the_check_notices_a_start_after_a_stop():
+    halts = [Halt(returned=10, earlier=["a", "b", "c"], reported=["b", "c"])]
+    assert not list(late_starts(halts, {"a": 1, "b": 9, "later": 11}))
+    assert "started after a stop" in next(late_starts(halts, {"a": 11}))
+    assert "took it from the queue" in next(late_starts(halts, {"c": 9}))
+
+
+def test_the_check_notices_a_wrong_listing():
+    sent, a, b = [Sent(name, "alice", None) for name in "ab"], ("a", "succeeded"), ("b", "failed")
+    assert not list(misreported(sent, SOUND["results"], [b, a]))
+    for listed in ([a, b], [b], [b, a, a], [("refused", "queued"), b, a], [b, ("a", "queued")]):
+        assert list(misreported(sent, SOUND["results"], listed))
