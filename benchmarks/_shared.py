@@ -5,12 +5,16 @@ import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from minefleet import Fleet, Position
 from minefleet.local import toolchain
+from minefleet.local.processes import end, free_port
+from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.settings import DEFAULT_FLEET
+from minefleet.store.database import Database
 
 HERE = Path(__file__).parent
 _SKY = 320
@@ -27,6 +31,24 @@ def fresh_fleet(**settings: Any) -> Iterator[tuple[Fleet, Path]]:
         Fleet.launch(home=folder, **{"flower": False, **settings}) as fleet,
     ):
         yield fleet, Path(folder)
+
+
+@contextmanager
+def fleet_without_workers(*bots: str) -> Iterator[Fleet]:
+    """A Redis like that of `up`, which knows these bots."""
+    with tempfile.TemporaryDirectory() as folder:
+        port = free_port()
+        url = redis_url(port, "benchmark")
+        server = start_redis(Path(folder, "redis"), Path(folder, "redis.log"), port, "benchmark")
+        try:
+            with closing(Database(url, DEFAULT_FLEET)) as database:
+                database.create()
+            with Fleet(url) as fleet:
+                fleet.add_bots(bots, wait=False)
+                yield fleet
+        finally:
+            end([server.id], 5)
+            server.close()
 
 
 def holds(fleet: Fleet, cell: Position, *blocks: str) -> bool:
