@@ -97,7 +97,8 @@ class Runner:
             elif head == self._unattended and (self._performer.is_ready or has_given_up):
                 if (unanswered := self._unanswered + 1) > _MOST_UNANSWERED:
                     raise Stuck("Celery has stopped delivering messages.")
-                head, self._unanswered = None, unanswered if self._send_again(head) else 0
+                self._unanswered = unanswered if self._send_again(head) else 0
+                head = None
             self._unattended = head
         finally:
             self._busy.release()

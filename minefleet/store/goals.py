@@ -1,6 +1,6 @@
 """Goals, which bot has which, and which orchestrator pursues each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from minefleet.settings import Retention
@@ -37,9 +37,17 @@ class Goals:
         return None
 
     def get(self, goal_id: str) -> Goal | None:
-        reads = self._redis.pipeline(transaction=False).get(self._keys.goal(goal_id))
-        text, spent = reads.hgetall(self._keys.goal_spend(goal_id)).execute()
-        return Goal.model_validate_json(text).but(spend=Spend(**spent)) if text else None
+        return self._get_many([goal_id])[0]
+
+    def _get_many(self, goal_ids: Collection[str]) -> list[Goal | None]:
+        reads = self._redis.pipeline(transaction=False)
+        for goal_id in goal_ids:
+            reads.get(self._keys.goal(goal_id)).hgetall(self._keys.goal_spend(goal_id))
+        replies = reads.execute()
+        return [
+            Goal.model_validate_json(text).but(spend=Spend(**spent)) if text else None
+            for text, spent in zip(replies[::2], replies[1::2], strict=True)
+        ]
 
     def of(self, bot: str) -> Goal | None:
         """The bot's latest goal, which may have ended."""
@@ -48,11 +56,12 @@ class Goals:
     def of_each(self, bots: Sequence[str]) -> list[Goal | None]:
         """A shared goal is read once."""
         ids = self._redis.hmget(self._keys.latest_goals, bots) if bots else []
-        found = {goal_id: self.get(goal_id) for goal_id in set(ids) - {None}}
+        distinct = set(ids) - {None}
+        found = dict(zip(distinct, self._get_many(distinct), strict=True))
         return [found.get(goal_id) for goal_id in ids]
 
     def active(self) -> list[Goal]:
-        found = map(self.get, self._redis.smembers(self._keys.active_goals))
+        found = self._get_many(self._redis.smembers(self._keys.active_goals))
         return sorted(filter(None, found), key=lambda goal: goal.given_at)
 
     def change(self, goal_id: str, edit: Callable[[Goal], Goal]) -> Goal | None:

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -137,6 +137,12 @@ class Memory:
     def state(self, bot: str) -> GameState | None:
         text = self._redis.get(self._keys.state(bot))
         return GameState.model_validate_json(text) if text else None
+
+    def states(self, bots: Sequence[str]) -> dict[str, GameState]:
+        """Of those that have one."""
+        texts = self._redis.mget([self._keys.state(bot) for bot in bots]) if bots else []
+        pairs = zip(bots, texts, strict=True)
+        return {bot: GameState.model_validate_json(text) for bot, text in pairs if text}
 
     def set_state(self, bot: str, state: GameState) -> None:
         self._redis.set(self._keys.state(bot), state.model_dump_json())

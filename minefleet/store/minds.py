@@ -1,5 +1,6 @@
 """Where each bot's thinking loop stands, and which orchestrator runs it."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from minefleet.geometry import Position
@@ -66,6 +67,11 @@ class Minds:
         """Takes or renews the right to think for a bot. With 0 seconds, gives it up."""
         arguments = [token, round(seconds * 1000)]
         return bool(self._database.script("hold", [self._keys.mind_lease(bot)], arguments))
+
+    def hold_all(self, bots: Sequence[str], token: str, seconds: float = LEASE_SECONDS) -> None:
+        """`hold` for each, in one round trip."""
+        keys = [self._keys.mind_lease(bot) for bot in bots]
+        self._database.script("hold", keys, [token, round(seconds * 1000)])
 
     def beat(self, token: str, seconds: float = LEASE_SECONDS) -> None:
         """Says that an orchestrator lives. With 0 seconds, that it has gone."""

@@ -1,7 +1,7 @@
 """Which bots a fleet has, how it is set up, and which worker holds each bot."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from minefleet.errors import BadInput, hint
@@ -111,21 +111,17 @@ class Roster:
 
         self._redis.transaction(attempt, self._keys.roster, self._keys.queue(bot))
 
-    def statuses(self) -> list[BotStatus]:
-        return [self.status(bot.name) for bot in self.bots()]
+    def statuses(self, bots: Sequence[str] | None = None) -> list[BotStatus]:
+        """Of these bots, or of all, in one round trip."""
+        names = [bot.name for bot in self.bots()] if bots is None else bots
+        keys, reads = self._keys, self._redis.pipeline()
+        for bot in names:
+            reads.mget(keys.lease(bot), keys.presence(bot), keys.running(bot)).llen(keys.queue(bot))
+        replies = reads.execute()
+        return list(map(_status, names, replies[::2], replies[1::2]))
 
     def status(self, bot: str) -> BotStatus:
-        keys = self._keys
-        reads = self._redis.pipeline().mget(keys.lease(bot), keys.presence(bot), keys.running(bot))
-        (lease, text, running), queued = reads.llen(keys.queue(bot)).execute()
-        presence = Presence.model_validate_json(text) if lease and text else Presence()
-        return BotStatus(
-            **presence.model_dump(),
-            name=bot,
-            online=presence.phase == "online",
-            queued=queued,
-            running=running,
-        )
+        return self.statuses([bot])[0]
 
     def announce(self, bot: str, presence: Presence) -> None:
         self._redis.set(self._keys.presence(bot), presence.model_dump_json())
@@ -137,6 +133,18 @@ class Roster:
 
     def release_lease(self, bot: str, token: str) -> None:
         self.hold_lease(bot, token, 0)
+
+
+def _status(bot: str, texts: Sequence[str | None], queued: int) -> BotStatus:
+    lease, text, running = texts
+    presence = Presence.model_validate_json(text) if lease and text else Presence()
+    return BotStatus(
+        **presence.model_dump(),
+        name=bot,
+        online=presence.phase == "online",
+        queued=queued,
+        running=running,
+    )
 
 
 def _counting_order(name: str) -> tuple[str, int]:

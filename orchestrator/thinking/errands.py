@@ -7,7 +7,7 @@ from minefleet.store.minds import Step
 
 from . import planning, setbacks, team
 from .modes import container
-from .thinker import POLL_SECONDS, Pursuer
+from .thinker import Pursuer
 
 _GRACE_SECONDS = 5
 """How long a job may run on once the goal seems reached. In the middle of a job the state may be
@@ -67,12 +67,13 @@ def _await_result(pursuer: Pursuer, step: Step) -> Result | None:
     """None if the job's record has expired while no orchestrator ran."""
     jobs = pursuer.stores.jobs
     reviewed = seen = unreached = time.monotonic()
-    while record := jobs.get(step.job_id):
+    poll = pursuer.desk.poll_seconds
+    while record := jobs.get_when_ended(step.job_id, 2 * poll):
+        pursuer.check()
         if record.result.status.final:
             return record.result
-        jobs.await_end(step.job_id, 2 * POLL_SECONDS)
-        pursuer.check()
-        if (now := time.monotonic()) - reviewed < 2 * team.pace(pursuer.goal):
+        poll = pursuer.desk.poll_seconds
+        if (now := time.monotonic()) - reviewed < max(2 * team.pace(pursuer.goal), 4 * poll):
             continue
         reviewed = now
         if pursuer.stores.roster.status(pursuer.bot).online:

@@ -27,7 +27,6 @@ from .thinker import Desk, Pursuer, Thinker
 
 log = logging.getLogger("minefleet.thinking")
 
-_TICK_SECONDS = 0.1
 _IDLE_TICK_SECONDS = 0.25
 _PARTING_SECONDS = 10
 
@@ -50,7 +49,7 @@ class Host:
         self._desk = Desk(fleet, self._stores, self.token, stillness, policy)
         self._is_resident = resident
         self._listener = Listener(self._desk)
-        self._threads: dict[str, threading.Thread] = {}
+        self._threads = self._desk.threads
         self._refused: set[str] = set()
         self._troubles: dict[str, str] = {}
         """For each bot, the last error that was logged."""
@@ -72,7 +71,7 @@ class Host:
                 is_busy = True
             if not is_busy and not self._is_resident:
                 return
-            time.sleep(_TICK_SECONDS if is_busy else _IDLE_TICK_SECONDS)
+            time.sleep(self._desk.poll_seconds if is_busy else _IDLE_TICK_SECONDS)
 
     def call_off(self, message: str) -> None:
         """Ends the goals that it keeps, and waits until their bots have stopped."""
@@ -89,8 +88,7 @@ class Host:
         self._desk.stopping.set()
         self._join()
         with suppress(RedisError):
-            for bot in self._threads:
-                self._stores.minds.hold(bot, self.token, 0)
+            self._stores.minds.hold_all(list(self._threads), self.token, 0)
             self._stores.minds.beat(self.token, 0)
 
     def _tick(self) -> bool:
@@ -106,6 +104,8 @@ class Host:
             self._watch_clock(goal)
             for bot in goal.team:
                 self._start(bot, partial(self._pursue, bot, goal))
+                # Starting hundreds of threads can take longer than a lease lasts.
+                self._renew()
         addressed = self._listener.listen(self._audience(active, kept))
         for bot, brain in addressed.items():
             self._start(bot, partial(converse, Thinker(self._desk, bot, brain)))
@@ -175,8 +175,7 @@ class Host:
     def _renew(self) -> None:
         if time.monotonic() - self._renewed > LEASE_SECONDS / 8:
             self._stores.minds.beat(self.token)
-            for bot in self._threads:
-                self._stores.minds.hold(bot, self.token)
+            self._stores.minds.hold_all(list(self._threads), self.token)
             self._renewed = time.monotonic()
 
     def _join(self) -> None:

@@ -11,7 +11,7 @@ from minefleet.thinking.policy import Decision, Policy, Situation, load_policy
 
 from .baseline import Baseline
 from .endings import Over
-from .thinker import POLL_SECONDS, Thinker
+from .thinker import Thinker
 
 log = logging.getLogger("minefleet.thinking")
 
@@ -69,7 +69,7 @@ class Adviser:
                 future.set_exception(error)
 
         threading.Thread(target=run, name=f"policy of {self._thinker.bot}", daemon=True).start()
-        while not wait([future], POLL_SECONDS).done:
+        while not wait([future], self._thinker.desk.poll_seconds).done:
             self._thinker.check()
         if error := future.exception():
             log.warning("The policy of %s failed", self._thinker.bot, exc_info=error)

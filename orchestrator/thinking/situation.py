@@ -12,6 +12,7 @@ from minefleet.thinking.policy import Situation, Teammate
 from minefleet.trackers import Evidence
 
 from .recall import recent_entries
+from .roll_call import roll_call
 from .thinker import Thinker
 
 
@@ -52,13 +53,10 @@ def gather(
 
 def states_of(stores: ThinkingStores, goal: Goal) -> dict[str, GameState]:
     """Of the bots whose items count: those in the game that were not called away."""
-    states = {}
-    for bot in goal.brains:
-        is_called_away = bot in goal.left and goal.left[bot].blame == "user"
-        state = stores.memory.state(bot)
-        if state and not is_called_away and stores.roster.status(bot).online:
-            states[bot] = state.model_copy(update={"entities": ()})
-    return states
+    called_away = {bot for bot, ending in goal.left.items() if ending.blame == "user"}
+    statuses = stores.roster.statuses([bot for bot in goal.brains if bot not in called_away])
+    states = stores.memory.states([status.name for status in statuses if status.online])
+    return {bot: state.model_copy(update={"entities": ()}) for bot, state in states.items()}
 
 
 def evidence_for(stores: ThinkingStores, goal: Goal) -> Evidence:
@@ -80,23 +78,9 @@ def narrowed(evidence: Evidence, bot: str, task: Task, start: Mapping[str, GameS
 
 
 def _teammates(stores: ThinkingStores, bot: str, goal: Goal | None) -> list[Teammate]:
-    goals = {mate: active for active in stores.goals.active() for mate in active.team}
-    found = []
-    for status in stores.roster.statuses():
-        if status.name == bot:
-            continue
-        doing = []
-        if theirs := goals.get(status.name):
-            task = theirs.plan.task_of(status.name)
-            doing.append(task.description if task else theirs.text)
-        if record := stores.jobs.get(status.running) if status.running else None:
-            doing.append(f"now {record.order}")
-        found.append(
-            Teammate(
-                name=status.name,
-                state=stores.memory.state(status.name) if status.online else None,
-                shares_goal=bool(goal and status.name in goal.team),
-                doing="; ".join(doing),
-            )
-        )
-    return found
+    team = goal.team if goal else []
+    return [
+        Teammate(name=one.name, state=one.state, shares_goal=one.name in team, doing=one.doing)
+        for one in roll_call(stores)
+        if one.name != bot
+    ]

@@ -16,8 +16,7 @@ def pace(goal: Goal) -> float:
 
 
 def present(pursuer: Pursuer) -> set[str]:
-    roster = pursuer.stores.roster
-    return {bot for bot in pursuer.goal.team if roster.status(bot).online}
+    return {bot.name for bot in pursuer.stores.roster.statuses(pursuer.goal.team) if bot.online}
 
 
 def find_work(pursuer: Pursuer) -> bool:

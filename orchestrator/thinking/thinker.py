@@ -18,6 +18,8 @@ from .endings import CalledOff, HandedOver
 from .stillness import Stillness
 
 POLL_SECONDS = 0.1
+_MOST_POLLS = 160
+"""In a second, of all an orchestrator's bots together. More would fill its one core."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class Desk:
     policy: Callable[[], Policy] | None = None
     """Takes the place of the policies that goals name, for a class that cannot be imported."""
     stopping: threading.Event = field(default_factory=threading.Event)
+    threads: dict[str, threading.Thread] = field(default_factory=dict)
+    """By bot."""
+
+    @property
+    def poll_seconds(self) -> float:
+        return max(POLL_SECONDS, len(self.threads) / _MOST_POLLS)
 
 
 class Thinker:
@@ -59,10 +67,10 @@ class Thinker:
             raise HandedOver
         self._check_goal()
 
-    def rest(self, seconds: float = POLL_SECONDS, unless: Callable[[], object] = bool) -> None:
-        end = time.monotonic() + seconds
+    def rest(self, seconds: float | None = None, unless: Callable[[], object] = bool) -> None:
+        end = time.monotonic() + (self.desk.poll_seconds if seconds is None else seconds)
         while (left := end - time.monotonic()) > 0 and not unless():
-            self.desk.stopping.wait(min(left, POLL_SECONDS))
+            self.desk.stopping.wait(min(left, self.desk.poll_seconds))
             self.check()
 
     def remember(self, kind: Kind, text: str, **data: Any) -> None:

@@ -1,9 +1,14 @@
--- Takes or renews a key that one holder has at a time. With 0 milliseconds, gives it up.
--- KEYS: the key.  ARGV: the holder, milliseconds.
-if (redis.call('GET', KEYS[1]) or ARGV[1]) ~= ARGV[1] then return 0 end
-if ARGV[2] == '0' then
-  redis.call('DEL', KEYS[1])
-else
-  redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
+-- Takes or renews keys that one holder has at a time. With 0 milliseconds, gives them up.
+-- KEYS: the keys.  ARGV: the holder, milliseconds.  Returns how many no other holder had.
+local count = 0
+for _, key in ipairs(KEYS) do
+  if (redis.call('GET', key) or ARGV[1]) == ARGV[1] then
+    count = count + 1
+    if ARGV[2] == '0' then
+      redis.call('DEL', key)
+    else
+      redis.call('SET', key, ARGV[1], 'PX', ARGV[2])
+    end
+  end
 end
-return 1
+return count
