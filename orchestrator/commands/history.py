@@ -13,6 +13,7 @@ from ..sending import NoWait, send
 from ..views import status_of, task_of
 
 _SCREENFUL = 50
+_JSON_PAGE = 1000
 
 Bot = Annotated[str | None, Option("--bot", metavar="BOT", help="Only this bot's jobs.")]
 Since = Annotated[
@@ -29,7 +30,12 @@ def jobs(
     since: Since = None,
     limit: Annotated[
         int | None,
-        Option("--limit", "-n", metavar="N", help=f"The latest N: {_SCREENFUL}, or all as JSON."),
+        Option(
+            "--limit",
+            "-n",
+            metavar="N",
+            help=f"The latest N: {_SCREENFUL}, or {_JSON_PAGE} as JSON.",
+        ),
     ] = None,
     before: Annotated[
         str | None, Option(metavar="ID", help="Only jobs submitted before this one.")
@@ -37,11 +43,11 @@ def jobs(
     as_json: AsJson = False,
 ) -> None:
     """List jobs and how they ended, the latest first."""
-    if limit is None and not as_json:
-        limit = _SCREENFUL
+    if limit is None:
+        limit = _JSON_PAGE if as_json else _SCREENFUL
     with Fleet.connect() as fleet:
         # One more tells whether there is a next page.
-        wanted = limit + 1 if limit and limit > 0 else limit
+        wanted = limit + 1 if limit > 0 else limit
         found = fleet.jobs(bot, status, since, limit=wanted, before=before)
     page = found[:limit]
     if as_json:

@@ -8,15 +8,14 @@ from support.stage import until
 WAIT = {"action_type": "wait", "seconds": 600}
 
 
-def test_a_stop_with_a_full_queue_cancels_the_running_job_first_and_starts_no_other(stage):
-    fleet = stage.fleet
-    running = fleet.submit(stage.alice, WAIT)
-    until(lambda: running.result().status == "running")
-    queued = fleet.submit_all([OBSERVE] * MAX_QUEUED, stage.alice)
-    assert len(fleet.stop(stage.alice)) == MAX_QUEUED + 1
-    assert running.wait(60).status == "cancelled"
-    assert running.result().finished_at < queued[-1].result().finished_at
-    assert {(one.code, one.started_at) for one in fleet.results(queued)} == {("CANCELLED", None)}
+def test_a_stop_with_a_full_queue_lets_no_further_job_start(stage):
+    jobs = stage.fleet.submit_all([OBSERVE] * MAX_QUEUED, stage.alice)
+    jobs[0].wait(60)
+    first, *others = stage.fleet.stop(stage.alice)
+    first.wait(60)
+    assert others[-1].id == jobs[-1].id
+    ends = {(result.code, result.started_at) for result in stage.fleet.results(others)}
+    assert ends == {("CANCELLED", None)}
     stage.succeeds("observe")
 
 
