@@ -107,11 +107,11 @@ class Fleet(GoalClient, HistoryClient):
 
         place = Home(home)
         chosen, start = plan_start(place, file, settings, resume=not settings)
-        # A program's own settings do not make `up` forget the fleet file.
-        last = place.read().start
-        is_aside = bool(last and last.file and not start.file)
+        # A program's own settings do not make `up` forget the fleet file, or its bots.
+        if (last := place.read().start) and last.file and not start.file:
+            start = last.model_copy(update={"bots": start.bots or last.bots})
         with ExitStack() as closing:
-            local = launch(chosen, place, start=None if is_aside else start)
+            local = launch(chosen, place, start=start)
             closing.callback(local.stop)
             fleet = cls(local.record.redis_url, local.record.name)
             fleet._closing.enter_context(closing.pop_all())

@@ -35,11 +35,12 @@ def plan_start(
     lay_over(layer, given)
     last = record.start
     if resume and not file:
-        last = last or stored_start(home, layer.get("redis_url"))
+        last = last or _recovered(home, layer.get("redis_url"))
         if last and not _plays_elsewhere(last, layer):
             return _resumed(home, record, last, layer)
     settings = load_settings(file, **given)
     start = _start_of(home, file, layer, settings)
+    last = last or _recovered(home, settings.redis_url)
     if last and (lost := _lost(home, last, start, settings)):
         print(f"Unlike the last start here, this one is without {lost}.", file=sys.stderr)
     return settings, start
@@ -64,6 +65,13 @@ def describe(home: Home, start: Start) -> str:
     """Names only, since the values include passwords."""
     file = file_of(home, start)
     return ", ".join([*([str(file)] if file else []), *_names(start.overrides)])
+
+
+def _recovered(home: Home, outside_url: str | None) -> Start | None:
+    """Recorded at once, since even a start that fails overwrites the settings in Redis."""
+    if last := stored_start(home, outside_url):
+        home.write(home.read().model_copy(update={"start": last}))
+    return last
 
 
 def _resumed(

@@ -91,6 +91,7 @@ def _supervised(
             text=True,
             start_new_session=True,
         )
+    before = home.read()
     try:
         request = {
             "settings": settings.model_dump(mode="json"),
@@ -109,6 +110,9 @@ def _supervised(
         return LocalFleet(home, home.read(), supervisor)
     except BaseException:
         LocalFleet(home, HomeRecord(), supervisor).stop()
+        # A mistyped address must not make the next plain `up` forget the fleet file.
+        if before.start and not home.is_running():
+            home.write(home.read().model_copy(update={"start": before.start, "bots": before.bots}))
         raise
 
 

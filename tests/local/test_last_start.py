@@ -118,7 +118,9 @@ def test_a_copied_project_reads_its_own_file(home, file, tmp_path):
     assert start(Home(copy / ".minefleet")).protected[0].name == "copied hall"
 
 
-def test_a_home_without_a_record_of_its_start_keeps_the_guards_in_its_redis(home, file, capsys):
+@pytest.fixture
+def before(home, file):
+    """The settings of a home that has them only in its Redis."""
     before = load_settings(file)
     practice = {"server": "127.0.0.1:1", "rcon": {"address": "127.0.0.1:2", "password": "made"}}
     with empty_redis(home.path) as url, closing(Database(url, "default")) as database:
@@ -128,5 +130,14 @@ def test_a_home_without_a_record_of_its_start_keeps_the_guards_in_its_redis(home
             Roster(database).enrol(bot)
     old = {"format": 1, "redis_url": url, "bots": ["alice", "bob"], "passwords": {"rcon": "made"}}
     (home.path / "fleet.json").write_text(json.dumps(old))
+    return before
+
+
+def test_a_start_that_drops_the_guards_in_redis_says_so(home, before, capsys):
+    start(home, resume=False, bots="alice")
+    assert "without protected" in capsys.readouterr().err
+
+
+def test_a_home_without_a_record_of_its_start_keeps_the_guards_in_its_redis(home, before, capsys):
     assert start(home) == start(home) == before
     assert "protected" in capsys.readouterr().err

@@ -10,6 +10,7 @@ import psutil
 import pytest
 import requests
 
+from minefleet import Fleet
 from support.shell import Shell, empty_redis, finish
 from support.stage import until
 
@@ -153,3 +154,15 @@ def test_a_thinking_loop_that_dies_on_an_import_fails_the_start(light):
     reply = light.run("up", "fleet.toml", "--detach", status=1)
     assert "thinking keeps dying: ModuleNotFoundError" in reply.err
     assert light.processes() == []
+
+
+def test_neither_a_failed_start_nor_a_programs_own_replaces_the_fleet_file(light):
+    add_settings(light, 'flower = false\nbots = ["alice"]')
+    light.run("up", "fleet.toml", "--detach")
+    url = light.home.read().redis_url
+    light("down")
+    assert "127.0.0.1:2" in light.run("up", "--detach", "--server", "127.0.0.1:2", status=2).err
+    own = {"bots": ["bob"], "workers": False, "flower": False, "server": "127.0.0.1:1"}
+    Fleet.launch(home=light.home.path, redis_url=url, **own).close()
+    assert "fleet.toml" in light.run("up", "--detach").err
+    assert light.home.read().start.bots == ("alice",)

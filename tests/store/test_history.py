@@ -171,6 +171,24 @@ def test_a_failed_file_goes_on_from_its_failure_in_order_and_only_once(idle):
     assert "nothing to send" in idle.shell("retry", "--failed").out
 
 
+def test_a_skipped_job_waits_for_the_last_attempt_at_its_prerequisite(idle):
+    first, follower = idle.fleet.submit_all([OBSERVE] * 2, "alice")
+    idle.end(first, "failed")
+    idle.end(follower, "cancelled", "SKIPPED")
+    second = idle.end(*idle.fleet.retry(first), "failed")
+    third, again = (idle.store.get(job.id).order for job in idle.fleet.retry_failed())
+    assert (third.retry_of, again.retry_of, again.after) == (second.id, follower.id, (third.id,))
+
+
+def test_a_retry_that_never_started_does_not_use_up_its_failure(idle):
+    idle.ended("failed")
+    needless = idle.fleet.retry(idle.ended())
+    for _ in range(2):
+        (withdrawn,) = idle.fleet.retry_failed()
+        idle.fleet.cancel_all([withdrawn, *needless])
+    assert [job.result().retry_of for job in idle.fleet.retry_failed()] == [withdrawn.id]
+
+
 def test_retrying_failures_leaves_alone_what_was_cancelled_or_is_not_the_users(idle):
     cancelled, follower = idle.fleet.submit_all([OBSERVE] * 2, "alice")
     cancelled.cancel()
