@@ -140,7 +140,9 @@ async function dig(session, { cell, name, closeIn, next = [] }, signal) {
     if (!broken || isWornOut) await windows.synchronise(graced)
     broken ||= isGone(bot.blockAt(location, false))
     if (following) following.expiry = setTimeout(abandonDig, UNCLAIMED_MS, session)
-    return broken ? 'broken' : isChanged ? 'changed' : 'refused'
+    if (broken || isChanged) return broken ? 'broken' : 'changed'
+    // A current, a blow or a fall may have carried the bot off meanwhile.
+    return aimAt(land.terrain(), eyeOf(bot), cell, REACH) ? 'refused' : 'out_of_reach'
   } finally {
     clearInterval(swinging)
     stopWalking()

@@ -11,6 +11,16 @@ def test_walks_to_the_block_and_collects_its_drop(stage):
     assert stage.count("raw_iron") == 1
 
 
+def test_comes_back_to_a_dig_from_which_it_was_carried_off(stage):
+    stage.give("dirt", "wooden_pickaxe")
+    job = stage.submit("mine_at_position", position=stage.set(2, 64, 0, "deepslate"))
+    until(lambda: stage.number(stage.alice, "SelectedItemSlot") == 1)
+    stage.tick(5)
+    stage.put(stage.alice, -8, 64, 0)
+    assert job.wait(240).success
+    assert stage.count("cobbled_deepslate") == 1
+
+
 def test_takes_the_tool_that_yields_the_drop_over_a_faster_one(stage):
     stage.give("golden_pickaxe", "dirt", "iron_pickaxe")
     stage.succeeds("mine_at_position", position=stage.set(2, 64, 0, "diamond_ore"))
