@@ -6,7 +6,7 @@ import pytest
 
 from support.stage import WORLD, Theatre, until
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.xdist_group("slow network")]
 
 
 @pytest.fixture(scope="module")
