@@ -97,8 +97,8 @@ format: .venv/.installed-dev $(NODE_TOOLS) ## Mend what the linters can
 	$(BIN)/ruff format
 	$(TOOLCHAIN) $(NODE_BIN)/biome check --write
 
-docs: .venv/.installed ## Write docs/actions.md from the actions' definitions
-	$(BIN)/python -m minefleet.actions.reference > docs/actions.md
+docs: .venv/.installed ## Write docs/reference/actions.md from the actions' definitions
+	$(BIN)/python -m minefleet.actions.reference > docs/reference/actions.md
 
 bench: .venv/.installed-dev install ## Run the benchmarks
 	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done
