@@ -1,10 +1,10 @@
 // Joins as a bot, and times both block searches on the same chunks.
 const { once } = require('node:events')
 const { setTimeout: pause } = require('node:timers/promises')
-const { Calls } = require('../bridge/bot/calls')
-const { Events } = require('../bridge/bot/events')
-const { search } = require('../bridge/bot/search')
-const { Session } = require('../bridge/bot/session')
+const { Calls } = require('../bridge/bot/rpc/calls')
+const { Events } = require('../bridge/bot/rpc/events')
+const { search } = require('../bridge/bot/sensing/block-search')
+const { Session } = require('../bridge/bot/connection/session')
 
 const RADIUS = 64
 const ALL = 100_000

@@ -1,9 +1,9 @@
 // One bot's bridge. The first line on stdin holds its token; every later line is a heartbeat.
 require('../tuning')
-require('./physics-fixes')
+require('./navigation/physics-fixes')
 const { createInterface } = require('node:readline')
-const { Bridge } = require('./bridge')
-const { serve } = require('./server')
+const { Bridge } = require('./rpc/dispatcher')
+const { serve } = require('./rpc/http-server')
 
 // Shorter than the worker's lease, so that the bot has left before another worker may join it.
 const SILENCE_MS = 8000

@@ -1,7 +1,7 @@
 // Waits that always end, and that leave no listener behind.
 const timers = require('node:timers/promises')
 
-/** @typedef {import('./session').Bot} Bot */
+/** @typedef {import('./connection/session').Bot} Bot */
 
 const TICK_MS = 50
 const GRACE_MS = 750

@@ -3,18 +3,18 @@
 require('../../bridge/tuning')
 const { EventEmitter } = require('node:events')
 const { createRequire } = require('node:module')
-const { lightenPhysics } = require('../../bridge/bot/physics')
+const { lightenPhysics } = require('../../bridge/bot/navigation/physics')
 const { Vec3 } = require('vec3')
-const { Walk } = require('../../bridge/bot/follow')
-const { AIR, Moves } = require('../../bridge/bot/moves')
-const { hashOf } = require('../../bridge/bot/nodes')
-const { startOf } = require('../../bridge/bot/start')
-const { Land } = require('../../bridge/bot/terrain')
+const { Walk } = require('../../bridge/bot/navigation/follow-route')
+const { AIR, Moves } = require('../../bridge/bot/navigation/moves')
+const { hashOf } = require('../../bridge/bot/navigation/nodes')
+const { startOf } = require('../../bridge/bot/navigation/start-node')
+const { Land } = require('../../bridge/bot/sensing/terrain')
 
 // The copy that the bridge has corrected, also where a second one is installed for the linters.
-const { Physics, PlayerState } = createRequire(require.resolve('../../bridge/bot/physics'))(
-  'prismarine-physics',
-)
+const { Physics, PlayerState } = createRequire(
+  require.resolve('../../bridge/bot/navigation/physics'),
+)('prismarine-physics')
 const registry = require('prismarine-registry')('1.21.4')
 const Block = require('prismarine-block')(registry)
 const CONTROLS = ['forward', 'back', 'left', 'right', 'jump', 'sprint', 'sneak']

@@ -9,7 +9,7 @@ const [directory, version, given] = process.argv.slice(2)
 const load = createRequire(`${directory}/`)
 load('./tuning')
 const protocol = load('minecraft-protocol')
-const { entitiesOf } = load('./bot/state')
+const { entitiesOf } = load('./bot/sensing/state')
 
 const HOST = '127.0.0.1'
 
@@ -44,7 +44,7 @@ function observe(session) {
 
 async function play() {
   const server = new Worker(__filename, { argv: process.argv.slice(2) })
-  const { Session } = load('./bot/session')
+  const { Session } = load('./bot/connection/session')
   const [port] = await once(server, 'message')
   const login = { host: HOST, port, username: 'alice', auth: 'offline', viewDistance: 2, version }
   const calls = { stop() {}, interrupt() {} }

@@ -7,7 +7,7 @@ const [directory, tuning] = process.argv.slice(2)
 const load = createRequire(`${directory}/`)
 if (tuning === 'tuned') load('./tuning')
 const mineflayer = load('mineflayer')
-const { Bridge } = load('./bot/bridge')
+const { Bridge } = load('./bot/rpc/dispatcher')
 
 let bot
 const { createBot } = mineflayer

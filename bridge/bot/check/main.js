@@ -2,15 +2,15 @@
 require('../../tuning')
 const { createInterface } = require('node:readline')
 const { ping } = require('minecraft-protocol')
-const { Calls } = require('../calls')
-const { Events } = require('../events')
-const { Session } = require('../session')
+const { Calls } = require('../rpc/calls')
+const { Events } = require('../rpc/events')
+const { Session } = require('../connection/session')
 const { pause, until } = require('../waiting')
 const { probeChat, probeClicks, probeMoves } = require('./probes')
 
 /**
  * @typedef {object} Order
- * @property {import('../session').Login} login
+ * @property {import('../connection/session').Login} login
  * @property {string} name the bot's name in the game
  * @property {string[]} joinCommands
  * @property {boolean} publicChat

@@ -1,17 +1,17 @@
 // Finds out whether a server confirms moves, clicks and chat, and leaves its world as it was.
 const { randomBytes } = require('node:crypto')
-const { Stop } = require('../calls')
-const { landing } = require('../hand')
-const { plainText } = require('../text')
+const { Stop } = require('../rpc/calls')
+const { landing } = require('../interaction/hand')
+const { plainText } = require('../connection/text')
 const { eachTick, pause, until } = require('../waiting')
 
 /**
- * @typedef {import('../session').Session} Session
+ * @typedef {import('../connection/session').Session} Session
  * @typedef {{state: 'confirmed' | 'failed' | 'untested', detail: string}} Finding
  */
 
 const CLICKS = 5
-/** The end of a drag that never began. It moves no item. @type {import('../windows').Click} */
+/** The end of a drag that never began. It moves no item. @type {import('../interaction/windows').Click} */
 const IDLE_CLICK = [-999, 2, 5]
 /** A sneaking player covers 0.13 blocks in this time, and falls off no edge. */
 const STEP_TICKS = 2
@@ -72,7 +72,7 @@ async function probeMoves({ bot, land, over }, roundTripMs) {
 }
 
 /**
- * @param {import('../session').Bot} bot
+ * @param {import('../connection/session').Bot} bot
  * @param {'forward' | 'back'} direction
  * @param {AbortSignal} signal
  */

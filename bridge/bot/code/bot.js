@@ -1,6 +1,6 @@
 // The `bot` of a step: mineflayer's, with Voyager's additions, and useless once the step is over.
 const { Vec3 } = require('vec3')
-const { search } = require('../search')
+const { search } = require('../sensing/block-search')
 const { collectorFor } = require('./collecting')
 const { fighterFor } = require('./fighting')
 const { equipForBlock } = require('./tools')

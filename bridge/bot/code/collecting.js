@@ -1,8 +1,8 @@
 // `bot.collectBlock`: mines blocks and picks up what they drop. Only a block that the server has
 // broken counts.
 const { goals } = require('mineflayer-pathfinder')
-const { dig } = require('../dig')
-const { REACH, aimAt, eyeOf } = require('../sight')
+const { dig } = require('../interaction/dig')
+const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { until } = require('../waiting')
 const { equipForBlock } = require('./tools')
 const { walk } = require('./walking')

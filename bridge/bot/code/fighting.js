@@ -1,6 +1,6 @@
 // `bot.pvp`: follows a target and strikes it until it has gone or `stop` is called.
 const { goals } = require('mineflayer-pathfinder')
-const { attack } = require('../attack')
+const { attack } = require('../interaction/attack')
 
 /** Seconds between full blows. @type {[RegExp, number][]} */
 const INTERVALS = [

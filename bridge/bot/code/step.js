@@ -1,12 +1,12 @@
 // One code step: from its start to whichever comes first of its end, a throw, its deadline and an
 // abort. Nothing of it outlives it: its timers, listeners and loops all end with it.
-const { sceneOf } = require('../scene')
+const { sceneOf } = require('../sensing/scene')
 const { TICK_MS, pause, until } = require('../waiting')
 const { LOOP, OVER } = require('./guards')
 const { scopeOf } = require('./scope')
 const { Source } = require('./source')
 
-/** @typedef {import('../session').Session} Session */
+/** @typedef {import('../connection/session').Session} Session */
 
 /** The worker takes a bridge that is silent for 12 s for dead, and its poll may be 2 s old. */
 const LONGEST_BUSY_MS = 7000

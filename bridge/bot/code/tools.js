@@ -1,7 +1,7 @@
 // `bot.tool`: takes the fastest tool that yields the block's drop.
 
 /**
- * @param {import('../session').Bot} bot
+ * @param {import('../connection/session').Bot} bot
  * @param {any} block
  * @param {{requireHarvest?: boolean}} [options]
  */

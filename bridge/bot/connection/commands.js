@@ -1,0 +1,28 @@
+// Sends a command of a reset or a pause as the bot, and returns what the server answers.
+const { watch } = require('../waiting')
+
+const ANSWER_MS = 4000
+
+/**
+ * @param {import('./session').Session} session
+ * @param {{line: string, paced: boolean}} order only an operator may skip the chat's pace
+ * @param {AbortSignal} signal
+ */
+async function operate({ bot, chat, windows }, { line, paced }, signal) {
+  if (paced) await chat.send(line, signal)
+  else bot.chat(line)
+  /** @type {string[]} */
+  const lines = []
+  const keep = (/** @type {string} */ text) => lines.push(text)
+  chat.on('reply', keep)
+  try {
+    await watch(chat, 'reply', { ms: ANSWER_MS, signal }, () => true)
+    // A refusal has two lines, and the second must not be taken for the next command's answer.
+    await windows.synchronise(signal)
+    return lines.join(' ')
+  } finally {
+    chat.off('reply', keep)
+  }
+}
+
+module.exports = { operate }

@@ -1,0 +1,176 @@
+// One connection to the server, from the login to its end.
+const { flushCompileCache } = require('node:module')
+const mineflayer = require('mineflayer')
+const { Stop } = require('../rpc/calls')
+const { Chat } = require('./chat')
+const { keepCookies } = require('./cookies')
+const { Danger } = require('../sensing/danger')
+const { Drops } = require('../sensing/drops')
+const { lightenPhysics } = require('../navigation/physics')
+const { correctProtocol } = require('./protocol-fixes')
+const { correctRegistry } = require('../registry')
+const { acceptResourcePacks } = require('./resource-packs')
+const { followServerSwitches } = require('./server-switch')
+const { omitChatChecksums } = require('./signed-chat')
+const { publishState } = require('../sensing/state')
+const { Land } = require('../sensing/terrain')
+const { plainText } = require('./text')
+const { reportUnreadable } = require('./unreadable-packets')
+const { withSameProtocol } = require('./versions')
+const { Vitals } = require('../sensing/vitals')
+const { Windows } = require('../interaction/windows')
+
+/**
+ * @typedef {any} Bot mineflayer's declarations lack the packets and fields that are used here
+ * @typedef {[number, number, number]} Triple
+ * @typedef {object} Login
+ * @property {string} host
+ * @property {number} port
+ * @property {string} username
+ * @property {'offline' | 'microsoft'} auth
+ * @property {string | null} version
+ * @property {number} viewDistance
+ * @property {string} profilesFolder
+ * @typedef {{hostile: Set<string>, living: Set<string>, foods: Set<string>}} Lore
+ */
+
+const LOGIN_MS = 30_000
+const SIGN_IN_MS = 900_000
+
+class Session {
+  /** @type {Bot} */
+  bot
+  /** False again while a proxy moves the bot to another server. */
+  joined = false
+  /** What the worker has told us about this version's mobs and items. @type {Lore} */
+  lore = { hostile: new Set(), living: new Set(), foods: new Set() }
+  /** @type {import('./unreadable-packets').Unreadable[]} */
+  unreadable = []
+  chat = new Chat(this)
+  danger = new Danger(this)
+  drops = new Drops(this)
+  land = new Land(this)
+  vitals = new Vitals(this)
+  windows = new Windows(this)
+  #ending = new AbortController()
+  /** Aborted when the session ends. */
+  over = this.#ending.signal
+  /** @type {NodeJS.Timeout | undefined} */
+  #loginTimer
+
+  /**
+   * @param {Login} login
+   * @param {import('../rpc/calls').Calls} calls
+   * @param {import('../rpc/events').Events} events
+   */
+  constructor(login, calls, events) {
+    this.login = login
+    this.calls = calls
+    this.events = events
+  }
+
+  /** Ends in a `joined` or a `left` event. */
+  connect() {
+    this.#allowForLogin(this.login.auth === 'microsoft' ? 2 * LOGIN_MS : LOGIN_MS)
+    // The library writes its tokens with the default mode.
+    if (this.login.auth === 'microsoft') process.umask(0o077)
+    try {
+      this.bot = mineflayer.createBot({
+        ...this.login,
+        version: this.login.version ? withSameProtocol(this.login.version) : undefined,
+        // For the question about the server's version, which would stay open for two minutes.
+        closeTimeout: LOGIN_MS,
+        hideErrors: true,
+        logErrors: false,
+        defaultChatPatterns: false,
+        plugins: { resource_pack: false },
+        onMsaCode: ({ user_code, verification_uri }) => {
+          this.#allowForLogin(SIGN_IN_MS)
+          this.events.add('sign_in', { url: verification_uri, code: user_code })
+        },
+      })
+    } catch (error) {
+      this.end(/** @type {Error} */ (error).message)
+      return
+    }
+    this.#listen(this.bot)
+  }
+
+  /** @param {Bot} bot */
+  #listen(bot) {
+    reportUnreadable(this)
+    acceptResourcePacks(bot._client)
+    keepCookies(bot._client)
+    omitChatChecksums(bot._client)
+    bot.once('inject_allowed', () => {
+      correctRegistry(bot.registry)
+      followServerSwitches(bot, () => this.#switchServers())
+      correctProtocol(bot)
+      bot.once('login', () => lightenPhysics(bot))
+      const parts = [this.chat, this.danger, this.drops, this.land, this.vitals, this.windows]
+      for (const part of parts) part.listen()
+    })
+    bot.on('spawn', () => {
+      if (this.over.aborted || this.joined) return
+      clearTimeout(this.#loginTimer)
+      this.joined = true
+      this.events.add('joined', { username: bot.username })
+    })
+    bot.once('spawn', () => {
+      publishState(this)
+      flushCompileCache?.()
+    })
+    // Never followed: the bot would take its sign-in to a host that the user did not name.
+    bot._client.on('transfer', (/** @type {{host: string, port: number}} */ { host, port }) =>
+      this.end(
+        `The server tried to transfer the bot to ${host.slice(0, 255)}:${port}. ` +
+          'Transfers are not followed. To play there, set server.address to it.',
+      ),
+    )
+    // On the client, because a refusal can come before mineflayer's own plugins listen.
+    for (const packet of ['disconnect', 'kick_disconnect']) {
+      bot._client.on(packet, (/** @type {{reason: unknown}} */ { reason }) =>
+        this.end(`The server said: ${plainText(bot, reason)}`, JSON.stringify(reason)),
+      )
+    }
+    // A refused login may give an error and no end.
+    bot.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
+      if (this.joined && !error.code) console.error(error)
+      else this.end(error.message || String(error.code))
+    })
+    bot.on('end', (/** @type {string} */ why) => this.end(`The connection ended (${why}).`))
+  }
+
+  /** Ends the running job. Another `joined` event follows, or a `left`. */
+  #switchServers() {
+    if (!this.joined) return
+    const reason = 'A proxy is moving the bot to another server.'
+    this.joined = false
+    this.#allowForLogin(LOGIN_MS)
+    this.calls.stop(new Stop('DISCONNECTED', reason))
+    this.events.add('switching', { reason })
+  }
+
+  /** @param {number} ms */
+  #allowForLogin(ms) {
+    clearTimeout(this.#loginTimer)
+    this.#loginTimer = setTimeout(() => this.end('The server did not answer the login.'), ms)
+  }
+
+  /**
+   * @param {string} reason
+   * @param {string} [raw] the server's message before translation
+   */
+  end(reason, raw = '') {
+    if (this.over.aborted) return
+    const stop = new Stop('DISCONNECTED', reason)
+    this.#ending.abort(stop)
+    this.joined = false
+    clearTimeout(this.#loginTimer)
+    this.calls.stop(stop)
+    this.events.add('left', { reason, raw })
+    this.bot?._client.end(reason)
+  }
+}
+
+exports.Session = Session

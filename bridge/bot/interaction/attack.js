@@ -1,0 +1,56 @@
+// One blow, at the tick when the mob comes within reach and the weapon is ready.
+const { lookAt } = require('./hand')
+const { clearLine, distance, eyeOf } = require('../sensing/sight')
+const { eachTick } = require('../waiting')
+
+/** @typedef {import('../connection/session').Triple} Triple */
+
+const ATTACK_REACH = 3
+
+/** @type {WeakMap<object, number>} */
+const struckAt = new WeakMap()
+
+/**
+ * @param {import('../connection/session').Session} session
+ * @param {{id: number, interval: number, ticks: number}} request
+ *   `interval` is the seconds between full blows; `ticks` how long to wait for the mob
+ * @param {AbortSignal} signal
+ */
+async function attack({ bot, drops, land }, { id, interval, ticks }, signal) {
+  let left = ticks
+  const outcome = await eachTick(bot, signal, () => {
+    if (drops.hasDied(id)) return 'dead'
+    const mob = bot.entities[id]
+    if (!mob) return 'gone'
+    const eye = eyeOf(bot)
+    const point = nearestPoint(mob, eye)
+    lookAt(bot, point)
+    bot.setControlState('jump', Boolean(bot.entity.isInWater))
+    if (distance(eye, point) > ATTACK_REACH || !clearLine(land.terrain(), eye, point)) {
+      return --left <= 0 ? 'out_of_reach' : undefined
+    }
+    if (performance.now() - (struckAt.get(bot) ?? -Infinity) < interval * 1000 + 25)
+      return undefined
+    struckAt.set(bot, performance.now())
+    bot.attack(mob)
+    return 'struck'
+  })
+  return outcome ?? 'out_of_reach'
+}
+
+/**
+ * @param {any} mob
+ * @param {Triple} eye
+ * @returns {Triple}
+ */
+function nearestPoint({ position, width, height }, eye) {
+  const clamp = (/** @type {number} */ value, /** @type {number} */ low, size = width) =>
+    Math.min(Math.max(value, low + size * 0.1), low + size * 0.9)
+  return [
+    clamp(eye[0], position.x - width / 2),
+    clamp(eye[1], position.y, height),
+    clamp(eye[2], position.z - width / 2),
+  ]
+}
+
+module.exports = { attack }

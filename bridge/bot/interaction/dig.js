@@ -1,0 +1,212 @@
+// Digs one block. mineflayer's `dig` turns it to air on a timer, whatever the server did; here
+// only the server's block update counts. While that is on its way, the next dig can be started.
+// A start changes nothing, so the worker still judges that block before its dig is finished.
+const { Vec3 } = require('vec3')
+const { walkUpTo } = require('./approach-dig')
+const { digTime } = require('./dig-time')
+const { landing, lookAt } = require('./hand')
+const { REACH, aimAt, eyeOf } = require('../sensing/sight')
+const { usesLeft } = require('../sensing/state')
+const { TICK_MS, watch, withGrace } = require('../waiting')
+
+/**
+ * @typedef {import('../connection/session').Session} Session
+ * @typedef {import('../connection/session').Triple} Triple
+ */
+
+const [START, ABORT, FINISH] = [0, 1, 2]
+const SWING_MS = 300
+const ANSWER_MS = 5000
+/** A refusal is the block's old state sent back, but a neighbour's change can send that too. */
+const DOUBT_MS = 750
+/** A server may not agree that a dig is instant, and then it waits for the finish. */
+const INSTANT_MS = 3 * TICK_MS
+/** A quicker dig might be instant to the server, and so is not started ahead. */
+const SLOW_ENOUGH_MS = 3 * TICK_MS
+/** How long a dig that was started ahead waits for the worker to ask for it. */
+const UNCLAIMED_MS = 500
+const FALLEN = /sand$|gravel|concrete_powder|anvil/
+const NEARLY_WORN_OUT = 3
+
+/** The dig that was started ahead. @type {WeakMap<Session, Attempt>} */
+const ahead = new WeakMap()
+
+/** A dig that the server has been told of. */
+class Attempt {
+  startedAt = performance.now()
+  /** Whether the server has sent the block again, unchanged. */
+  sentBack = false
+  /** @type {NodeJS.Timeout | undefined} */
+  expiry
+  #onUpdate = (/** @type {any} */ _, /** @type {any} */ now) => {
+    this.sentBack ||= now?.name === this.name
+  }
+
+  /**
+   * @param {import('../connection/session').Bot} bot
+   * @param {any} block
+   * @param {import('../sensing/sight').Aim} aim
+   */
+  constructor(bot, { position, name }, aim) {
+    this.bot = bot
+    this.location = position
+    this.name = name
+    this.aim = aim
+    this.tool = toolOf(bot)
+    bot.on(`blockUpdate:${position}`, this.#onUpdate)
+    lookAt(bot, aim.point)
+    this.send(START)
+    bot.swingArm()
+  }
+
+  /** @param {number} status */
+  send(status) {
+    const { location, aim } = this
+    this.bot._client.write('block_dig', { status, location, face: aim.face, sequence: 0 })
+  }
+
+  /** @param {boolean} aborts */
+  end(aborts) {
+    clearTimeout(this.expiry)
+    this.bot.off(`blockUpdate:${this.location}`, this.#onUpdate)
+    if (aborts) this.send(ABORT)
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {{cell: Triple, name: string, closeIn?: boolean, next?: Triple[]}} request
+ *   the block that was judged; `closeIn` walks up to it meanwhile, where its drop will be;
+ *   the first of `next` that is in sight is started ahead
+ * @param {AbortSignal} signal
+ * @returns {Promise<'broken' | 'refused' | 'changed' | 'out_of_reach'>}
+ */
+async function dig(session, { cell, name, closeIn, next = [] }, signal) {
+  const { bot, land, windows } = session
+  await landing(bot, signal)
+  const location = new Vec3(...cell)
+  const block = bot.blockAt(location, false)
+  if (block?.name !== name) return 'changed'
+  const aim = aimAt(land.terrain(), eyeOf(bot), cell, REACH)
+  if (!aim) return 'out_of_reach'
+  let isChanged = false
+  /** @type {(now: any) => boolean} */
+  const isGone = (now) => {
+    const isOther = Boolean(now) && now.name !== name
+    // Dirt that turns to grass meanwhile has not been broken.
+    const isCleared = isOther && (now.boundingBox === 'empty' || FALLEN.test(now.name))
+    isChanged ||= isOther && !isCleared
+    return isCleared
+  }
+  const graced = withGrace(signal, windows.roundTripMs)
+  /** @type {(ms: number, signal: AbortSignal, endsAtRefusal?: boolean) => Promise<unknown>} */
+  const breaking = (ms, signal, endsAtRefusal) =>
+    watch(bot, `blockUpdate:${location}`, { ms, signal }, (_, now) => {
+      if (isGone(now)) return true
+      return endsAtRefusal || isChanged ? false : undefined
+    })
+
+  const ms = digTime(bot, block)
+  const isWornOut = (usesLeft(bot.heldItem) ?? Infinity) <= NEARLY_WORN_OUT
+  const attempt = takeOver(session, block) ?? new Attempt(bot, block, aim)
+  const elapsed = () => performance.now() - attempt.startedAt
+  const swinging = setInterval(() => bot.swingArm(), SWING_MS)
+  let stopWalking = closeIn ? walkUpTo(bot, land, cell, aim.point) : () => {}
+  let broken = false
+  try {
+    if (!ms) windows.confirmSoon()
+    const left = (ms || INSTANT_MS) - elapsed()
+    if (left > 0 && (await breaking(left, ms ? signal : graced))) {
+      // Gone in under half the time, it was someone else who broke it.
+      broken = elapsed() >= ms / 2
+      return broken ? 'broken' : 'changed'
+    }
+    if (isChanged) return 'changed'
+    attempt.send(FINISH)
+    const following = !isWornOut && !attempt.sentBack && startAhead(session, cell, next)
+    if (following) {
+      stopWalking()
+      if (closeIn)
+        stopWalking = walkUpTo(bot, land, following.location.toArray(), following.aim.point)
+    }
+    // For the tool's wear.
+    if (ms) windows.confirmSoon()
+    // A server that counted the dig as slower than we did breaks the block when its own time is up.
+    const patience = ANSWER_MS + Math.min(4 * ms, 20_000)
+    broken = !attempt.sentBack && Boolean(await breaking(patience, graced, true))
+    if (!broken && !isChanged && attempt.sentBack)
+      broken = Boolean(await breaking(DOUBT_MS + windows.roundTripMs, graced))
+    // A server that lags has not refused, and the next dig must know if the tool is still there.
+    if (!broken || isWornOut) await windows.synchronise(graced)
+    broken ||= isGone(bot.blockAt(location, false))
+    if (following) following.expiry = setTimeout(abandonDig, UNCLAIMED_MS, session)
+    if (broken || isChanged) return broken ? 'broken' : 'changed'
+    // A current, a blow or a fall may have carried the bot off meanwhile.
+    return aimAt(land.terrain(), eyeOf(bot), cell, REACH) ? 'refused' : 'out_of_reach'
+  } finally {
+    clearInterval(swinging)
+    stopWalking()
+    attempt.end(!broken)
+    if (!broken) abandonDig(session)
+  }
+}
+
+/**
+ * @param {Session} session
+ * @param {Triple} finished the cell that is about to be free
+ * @param {Triple[]} cells
+ */
+function startAhead(session, finished, cells) {
+  const { bot, land } = session
+  const now = land.terrain()
+  /** @type {any} */
+  const soon = {
+    at: (/** @type {Triple} */ ...cell) =>
+      cell.every((part, axis) => part === finished[axis]) ? land.kind(0) : now.at(...cell),
+  }
+  for (const cell of cells) {
+    if (!soon.at(...cell).shapes.length) continue
+    const aim = aimAt(soon, eyeOf(bot), cell, REACH)
+    const block = aim && bot.blockAt(new Vec3(...cell), false)
+    if (!aim || !block || digTime(bot, block, { atBest: true }) < SLOW_ENOUGH_MS) continue
+    const attempt = new Attempt(bot, block, aim)
+    ahead.set(session, attempt)
+    return attempt
+  }
+  return undefined
+}
+
+/**
+ * The dig that was started ahead, if it is the one that is asked for.
+ * @param {Session} session
+ * @param {any} block
+ */
+function takeOver(session, { position, name }) {
+  const attempt = ahead.get(session)
+  const isSame = attempt?.location.equals(position) && attempt.name === name
+  if (!isSame || attempt?.tool !== toolOf(session.bot)) return void abandonDig(session)
+  clearTimeout(attempt.expiry)
+  ahead.delete(session)
+  return attempt
+}
+
+/** @param {Session} session */
+function abandonDig(session) {
+  ahead.get(session)?.end(true)
+  ahead.delete(session)
+}
+
+/**
+ * @param {Session} session
+ * @returns {Triple | null} the cell whose dig was started ahead
+ */
+function begunDig(session) {
+  return ahead.get(session)?.location.toArray() ?? null
+}
+
+/** The game starts a dig anew when this changes. @param {import('../connection/session').Bot} bot */
+function toolOf(bot) {
+  return `${bot.quickBarSlot} ${bot.heldItem?.name}`
+}
+
+module.exports = { abandonDig, begunDig, dig }

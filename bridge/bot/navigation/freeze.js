@@ -1,0 +1,73 @@
+// Stops the bot's own physics while the world is paused. A frozen server leaves players alone.
+
+/** @typedef {import('../connection/session').Session} Session */
+
+/** At this speed the last move was a fall, in the server's eyes too. */
+const FALLING = -0.12
+const WATCH_MS = 500
+const IDLE_PACKETS = new Set(['position', 'flying'])
+
+class Stillness {
+  #wanted = false
+  /** @type {NodeJS.Timeout | undefined} */
+  #watch
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session
+    const { bot } = session
+    // After the tick's own packet has left.
+    bot.on('physicsTick', () => this.#wanted && process.nextTick(() => this.#stopIfSafe()))
+    bot.on('forcedMove', () => {
+      bot.physicsEnabled = true
+    })
+    // A server kicks a player who keeps saying that it hangs in the air.
+    const write = bot._client.write.bind(bot._client)
+    bot._client.write = (/** @type {string} */ name, /** @type {object} */ fields) => {
+      if (bot.physicsEnabled || !IDLE_PACKETS.has(name)) write(name, fields)
+    }
+  }
+
+  /** @param {boolean} on */
+  set(on) {
+    this.#wanted = on
+    clearInterval(this.#watch)
+    if (!on) {
+      this.session.bot.physicsEnabled = true
+      return
+    }
+    this.#stopIfSafe()
+    this.#watch = setInterval(() => this.#callForHelp(), WATCH_MS)
+  }
+
+  /** A jump goes on to its peak first, for the same reason. */
+  #stopIfSafe() {
+    const { bot } = this.session
+    const { onGround, isInWater, isInLava, isInWeb, velocity } = bot.entity
+    const isSafe = onGround || isInWater || isInLava || isInWeb || velocity.y < FALLING
+    if (this.#wanted && isSafe) bot.physicsEnabled = false
+  }
+
+  /** Players drown and burn in a frozen world too, and without ticks no reflex would notice. */
+  #callForHelp() {
+    const { danger, events, joined } = this.session
+    if (!joined) return clearInterval(this.#watch)
+    const threat = danger.present()
+    if (threat && threat.kind !== 'combat') events.add('danger', threat)
+  }
+}
+
+/** @type {WeakMap<Session, Stillness>} */
+const known = new WeakMap()
+
+/**
+ * @param {Session} session
+ * @param {boolean} on
+ */
+function keepStill(session, on) {
+  const stillness = known.get(session) ?? new Stillness(session)
+  known.set(session, stillness)
+  stillness.set(on)
+}
+
+module.exports = { keepStill }

@@ -1,0 +1,123 @@
+// Plans routes with pathfinder's A*. The limit is a number of cells, not a time, so that a busy
+// machine finds the same routes, only later.
+const timers = require('node:timers/promises')
+// @ts-expect-error pathfinder declares no types for its parts
+const AStar = require('mineflayer-pathfinder/lib/astar')
+const { bucketed, goals, sees } = require('./goals')
+const { AIR, Moves } = require('./moves')
+const { REACH, aimAt, eyeOf } = require('../sensing/sight')
+const { startOf } = require('./start-node')
+
+/**
+ * @typedef {import('../connection/session').Session} Session
+ * @typedef {import('../connection/session').Triple} Triple
+ * @typedef {import('./nodes').Node} Node
+ */
+
+const SLICE_MS = 10
+const MOST_CELLS = 40_000
+/** A dug step costs several walked ones. An estimate that ignored this would try every cell. */
+const DIGGING_WEIGHT = 6
+const BUILDING_WEIGHT = 3
+/** A dive must leave enough to do something down there, and to come back. */
+const AIR_AT_GOAL = 170
+const TOO_HUNGRY_TO_RUN = 7
+const SURVEY_RANGE = 6
+
+/**
+ * `found` says whether the steps reach the goal. If not, they lead as near to it as was possible.
+ * @param {Session} session
+ * @param {import('./moves').Rules & {goal: {kind: string, [key: string]: any}, budget?: number}} request
+ * @param {AbortSignal} signal
+ */
+async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, ...rules }, signal) {
+  const terrain = land.terrain()
+  if (spec.kind === 'reach') {
+    const eye = eyeOf(bot)
+    const target = spec.cells.find((/** @type {Triple} */ cell) =>
+      aimAt(terrain, eye, cell, spec.range ?? REACH),
+    )
+    if (target && !spec.stepOff) return { found: true, start: null, steps: [], target }
+  }
+  const moves = new Moves(terrain, rules)
+  const goal = goals[spec.kind](moves, spec)
+  const weight =
+    goal.weight ?? (rules.digging ? DIGGING_WEIGHT : rules.building ? BUILDING_WEIGHT : 1.001)
+  const start = startOf(bot, moves)
+  start.air = (vitals.oxygen / 20) * AIR.full
+  start.blocks = rules.building?.blocks ?? 0
+  if (bot.food <= TOO_HUNGRY_TO_RUN) moves.widestGap = 1
+  moves.isDrowning = spec.kind === 'air'
+  const weighted = {
+    heuristic: (/** @type {Node} */ node) => goal.heuristic(node) * weight,
+    isEnd: (/** @type {Node} */ node) =>
+      (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
+  }
+  const { status, path } = await explore(start, moves, weighted, budget, -1, signal)
+  const found = status === 'success'
+  return {
+    found,
+    start: [start.x, start.y, start.z],
+    // Staying in the cell still means going to its middle, from where the goal was judged.
+    steps: (found && !path.length ? [start] : path).map(({ x, y, z, dig, place }) => ({
+      cell: [x, y, z],
+      dig,
+      place: place ?? null,
+    })),
+    target: found ? (goal.target ?? null) : null,
+  }
+}
+
+/**
+ * Those of the cells that are in sight now, or from a place within a walk of `distance`.
+ * @param {Session} session
+ * @param {{cells: Triple[], distance: number}} request
+ * @param {AbortSignal} signal
+ * @returns {Promise<boolean[]>}
+ */
+async function survey({ bot, land }, { cells, distance }, signal) {
+  const moves = new Moves(land.terrain(), {})
+  const eye = eyeOf(bot)
+  const hidden = new Set(cells.filter((cell) => !aimAt(moves.terrain, eye, cell, Infinity)))
+  const near = bucketed([...hidden])
+  /** @param {Node} node */
+  function isEnd(node) {
+    for (const cell of near(node)) {
+      if (hidden.has(cell) && sees(moves, node, cell, SURVEY_RANGE)) hidden.delete(cell)
+    }
+    return !hidden.size
+  }
+  if (distance) {
+    const goal = { heuristic: () => 0, isEnd }
+    await explore(
+      { ...startOf(bot, moves), air: AIR.full },
+      moves,
+      goal,
+      MOST_CELLS,
+      distance,
+      signal,
+    )
+  }
+  return cells.map((cell) => !hidden.has(cell))
+}
+
+/**
+ * Searches in slices, so that the physics and the connection go on meanwhile.
+ * @param {Node} start
+ * @param {Moves} moves
+ * @param {import('./goals').Goal} goal
+ * @param {number} budget
+ * @param {number} mostCost
+ * @param {AbortSignal} signal
+ * @returns {Promise<{status: string, path: Node[]}>}
+ */
+async function explore(start, moves, goal, budget, mostCost, signal) {
+  const search = new AStar(start, moves, goal, Infinity, SLICE_MS, mostCost)
+  for (;;) {
+    const result = search.compute()
+    if (result.status !== 'partial' || result.visitedNodes >= budget) return result
+    await timers.setImmediate(undefined, { signal })
+  }
+}
+
+module.exports = { route, survey }

@@ -1,0 +1,34 @@
+// What happens to the bot, numbered, so that the worker's long poll misses and repeats nothing.
+const { EventEmitter } = require('node:events')
+const { watch } = require('../waiting')
+
+const MOST_KEPT = 2000
+const POLL_MS = 2000
+
+class Events extends EventEmitter {
+  /** @type {{number: number, type: string}[]} */
+  #kept = []
+  count = 0
+
+  /**
+   * @param {string} type
+   * @param {object} [details]
+   */
+  add(type, details = {}) {
+    this.#kept.push({ ...details, number: ++this.count, type })
+    if (this.#kept.length > MOST_KEPT) this.#kept.shift()
+    this.emit('added')
+  }
+
+  /**
+   * @param {number} number the last one that the worker has dealt with
+   * @param {AbortSignal} signal
+   */
+  async after(number, signal) {
+    this.#kept = this.#kept.filter((event) => event.number > number)
+    if (!this.#kept.length) await watch(this, 'added', { ms: POLL_MS, signal }, () => true)
+    return this.#kept
+  }
+}
+
+exports.Events = Events

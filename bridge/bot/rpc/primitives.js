@@ -1,0 +1,119 @@
+// All that the worker can ask of a bot that is in the game.
+const { attack } = require('../interaction/attack')
+const { abandonDig, begunDig, dig } = require('../interaction/dig')
+const { follow, scramble } = require('../navigation/follow-route')
+const { Ground } = require('../navigation/ground-height')
+const { eat, landing, turnTo } = require('../interaction/hand')
+const { lookout, stopLookout } = require('../sensing/block-watcher')
+const { Moves } = require('../navigation/moves')
+const { adjust, place, supports } = require('../interaction/place')
+const { describeRegistry } = require('../registry')
+const { route, survey } = require('../navigation/plan-route')
+const { afloat, bridge, pillar } = require('../interaction/scaffold')
+const { search } = require('../sensing/block-search')
+const { entitiesOf, stateOf } = require('../sensing/state')
+const { pause, until } = require('../waiting')
+
+/**
+ * @typedef {import('../connection/session').Session} Session
+ * @typedef {import('../connection/session').Triple} Triple
+ */
+
+/** @type {Record<string, (session: Session, args: any, signal: AbortSignal) => unknown>} */
+const primitives = {
+  registry: ({ bot }) => describeRegistry(bot.registry),
+
+  configure(session, { hostile, living, foods, reflexes }) {
+    session.lore = { hostile: new Set(hostile), living: new Set(living), foods: new Set(foods) }
+    session.danger.enabled = reflexes
+  },
+
+  /** Waits until the bot's picture of the world is the server's, as after a teleport. */
+  async settle(session, { queued = 0 }, signal) {
+    const { bot, land, windows } = session
+    await until(() => bot.isAlive, 10_000, signal)
+    await windows.catchUp(queued * 1000, signal)
+    await land.arrival(16, signal)
+    await landing(bot, signal)
+    return stateOf(session)
+  },
+
+  /** Leaves the bot ready for the next job, however this one ended. */
+  async release(session, _, signal) {
+    stopLookout(session)
+    session.bot.clearControlStates()
+    abandonDig(session)
+    await session.windows.close()
+    await until(() => session.bot.isAlive, 3000, signal)
+    await session.windows.confirm(signal)
+    return stateOf(session)
+  },
+
+  async state(session, { confirmed, moves, afresh }, signal) {
+    if (afresh) await session.windows.synchronise(signal)
+    else if (confirmed) await session.windows.confirm(signal, { moves })
+    return stateOf(session)
+  },
+
+  blocks({ land }, { cells }) {
+    const moves = new Moves(land.terrain(), {})
+    return cells.map((/** @type {Triple} */ cell) => {
+      const { name, loaded, shapes, full, water, properties } = moves.terrain.at(...cell)
+      const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
+      return { name, loaded, solid, full, standable, water, properties }
+    })
+  },
+
+  async search({ bot, land }, query, signal) {
+    await land.arrival(query.radius, signal)
+    return search(land.terrain(), bot.registry, query)
+  },
+
+  async route(session, request, signal) {
+    await session.land.arrival(32, signal)
+    await landing(session.bot, signal)
+    return route(session, request, signal)
+  },
+
+  ground: ({ land }, { x, z }) => new Ground(land.terrain()).heightAt(x, z),
+  entities: entitiesOf,
+  drops: ({ drops }, query) => drops.from(query),
+  threat: ({ danger }) => danger.present(),
+  ignore: ({ danger }, { what, seconds }) => danger.ignore(what, seconds * 1000),
+  pause: (_, { seconds }, signal) => pause(seconds * 1000, signal),
+  look: ({ bot }, { point }, signal) => turnTo(bot, point, signal),
+  select: ({ bot }, { slot }) => bot.setQuickBarSlot(slot),
+  open: ({ windows }, { cell }, signal) => windows.open(cell, signal),
+  close: ({ windows }) => windows.close(),
+  click: ({ windows }, { id, clicks, opens }) => windows.click(id, clicks, opens),
+  foresee: ({ windows }, { cell }) => windows.foresee(cell),
+  confirmSoon: ({ windows }) => windows.confirmSoon(),
+  roundTrip: ({ windows }) => windows.roundTripMs / 1000,
+  window: ({ windows }) => windows.view(),
+  say: ({ chat }, { line }, signal) => chat.say(line, signal),
+  /** For the fleet file's join commands alone. No action reaches it. */
+  command: ({ chat }, { line }, signal) => chat.send(line, signal),
+  // These four serve the environment alone, so an ordinary bridge never loads them.
+  code: (session, step, signal) => require('../code/step').runStep(session, step, signal),
+  operate: (session, order, signal) =>
+    require('../connection/commands').operate(session, order, signal),
+  scene: (session, { afresh }) => require('../sensing/scene').sceneOf(session, afresh).describe(),
+  still: (session, { on }) => require('../navigation/freeze').keepStill(session, on),
+  /** Loaded on demand, since only a fleet with a dashboard has a map. */
+  chart: (session, request) => require('../sensing/map-tiles').chart(session, request),
+  adjust,
+  attack,
+  begunDig,
+  bridge,
+  dig: afloat(dig),
+  eat,
+  follow,
+  lookout,
+  pillar,
+  place,
+  scramble,
+  supports,
+  survey,
+}
+
+module.exports = { primitives }

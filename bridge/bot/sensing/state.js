@@ -1,0 +1,122 @@
+// The game state, in the shape of minefleet.state.GameState.
+const { isHostile } = require('./hostility')
+const { Ground } = require('../navigation/ground-height')
+
+/** @typedef {import('../connection/session').Session} Session */
+
+const NEAR = 32
+const MOST_ENTITIES = 32
+const WORN = { head: 5, chest: 6, legs: 7, feet: 8, off_hand: 45 }
+const CHECK_MS = 200
+/** Mobs never stand still, so their moves alone are told less often. */
+const ENTITIES_MS = 2000
+
+/** @param {Session} session */
+function stateOf(session) {
+  return {
+    time: new Date().toISOString(),
+    ...ownState(session),
+    underground: new Ground(session.land.terrain()).isBelow(session.bot.entity.position.floored()),
+    time_of_day: session.bot.time.timeOfDay ?? 0,
+    biome: biomeOf(session.bot),
+    entities: entitiesOf(session)
+      .filter(({ distance }) => distance <= NEAR)
+      .slice(0, MOST_ENTITIES),
+  }
+}
+
+/** @param {Session} session */
+function ownState({ bot, lore, vitals }) {
+  /** @type {Record<string, number>} */
+  const inventory = {}
+  /** @type {Record<string, number>} */
+  const toolUses = {}
+  const items = (bot.currentWindow ?? bot.inventory).items()
+  for (const item of items) {
+    inventory[item.name] = (inventory[item.name] ?? 0) + item.count
+    const uses = usesLeft(item)
+    if (uses !== null) toolUses[item.name] = (toolUses[item.name] ?? 0) + uses
+  }
+  const worn = Object.entries(WORN).map(([place, slot]) => [place, bot.inventory.slots[slot]?.name])
+  return {
+    version: bot.version,
+    dimension: String(bot.game.dimension).replace('minecraft:', ''),
+    game_mode: bot.game.gameMode,
+    position: rounded(bot.entity.position),
+    health: Math.round(bot.health * 10) / 10,
+    food: bot.food,
+    oxygen: vitals.oxygen,
+    inventory,
+    used_slots: items.length,
+    tool_uses: toolUses,
+    carries_food: Object.keys(inventory).some((name) => lore.foods.has(name)),
+    held_item: bot.heldItem?.name ?? null,
+    equipment: Object.fromEntries(worn.filter(([, name]) => name)),
+    on_ground: Boolean(bot.entity.onGround),
+    in_water: Boolean(bot.entity.isInWater),
+    in_lava: Boolean(bot.entity.isInLava),
+  }
+}
+
+/**
+ * Every living player and mob that the server shows, nearest first.
+ * @param {Session} session
+ */
+function entitiesOf(session) {
+  const { bot, drops, lore } = session
+  return Object.values(bot.entities)
+    .filter((/** @type {any} */ entity) => {
+      const lives = entity.type === 'player' ? entity.username : lore.living.has(entity.name)
+      return lives && entity !== bot.entity && !drops.hasDied(entity.id)
+    })
+    .map((/** @type {any} */ entity) => ({
+      id: entity.id,
+      name: entity.username ?? entity.name,
+      kind: entity.type === 'player' ? 'player' : isHostile(session, entity) ? 'hostile' : 'mob',
+      position: rounded(entity.position),
+      distance: Math.round(entity.position.distanceTo(bot.entity.position) * 10) / 10,
+    }))
+    .sort((a, b) => a.distance - b.distance)
+}
+
+/**
+ * @param {any} item
+ * @returns {number | null} null for an item that does not wear
+ */
+function usesLeft(item) {
+  return item?.maxDurability ? item.maxDurability - (item.durabilityUsed ?? 0) : null
+}
+
+/** @param {import('../connection/session').Bot} bot */
+function biomeOf(bot) {
+  const id = bot.world.getBiome(bot.entity.position.floored())
+  return String(bot.registry.biomes[id]?.name ?? '').replace('minecraft:', '')
+}
+
+/** @param {import('vec3').Vec3} position */
+function rounded({ x, y, z }) {
+  // Down, so that the rounded place lies in the same block.
+  const round = (/** @type {number} */ value) => Math.floor(value * 1000 + 1e-4) / 1000
+  return { x: round(x), y: round(y), z: round(z) }
+}
+
+/**
+ * Sends a `state` event whenever the state has changed, for as long as the session lasts.
+ * @param {Session} session
+ */
+function publishState(session) {
+  let [own, others, othersAt] = ['', '', 0]
+  const timer = setInterval(() => {
+    if (session.over.aborted) clearInterval(timer)
+    if (!session.joined) return
+    const before = own + others
+    own = JSON.stringify(ownState(session))
+    if (performance.now() - othersAt > ENTITIES_MS) {
+      others = JSON.stringify(entitiesOf(session).slice(0, MOST_ENTITIES))
+      othersAt = performance.now()
+    }
+    if (own + others !== before) session.events.add('state', { state: stateOf(session) })
+  }, CHECK_MS)
+}
+
+module.exports = { entitiesOf, publishState, stateOf, usesLeft }

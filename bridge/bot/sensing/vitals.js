@@ -1,0 +1,91 @@
+// The bot's air, its wounds and its death.
+const { Stop } = require('../rpc/calls')
+const { plainText } = require('../connection/text')
+
+const AIR_METADATA_KEY = 1
+const AIR_PER_BUBBLE = 15
+/** Burning hurts twice a second, so wounds are told together. */
+const GATHER_MS = 1000
+
+class Vitals {
+  // mineflayer's own oxygenLevel takes the air of whichever entity was updated last.
+  oxygen = 20
+  /** @type {{id: number, at: number} | undefined} */
+  lastAttacker
+  /** The latest one. @type {Stop | undefined} */
+  death
+  #health = 0
+  #cause = ''
+  #lost = 0
+  #deathMessage = ''
+  /** @type {string[]} */
+  #damageTypes = []
+
+  /** @param {import('../connection/session').Session} session */
+  constructor(session) {
+    this.session = session
+  }
+
+  listen() {
+    const { bot } = this.session
+    /** @type {(packet: string, handle: (fields: any) => void) => void} */
+    const on = (packet, handle) => bot._client.on(packet, handle)
+    on('entity_metadata', ({ entityId, metadata }) => {
+      if (entityId !== bot.entity?.id) return
+      const air = metadata.find((/** @type {any} */ { key }) => key === AIR_METADATA_KEY)
+      if (air) this.oxygen = Math.max(0, Math.round(air.value / AIR_PER_BUBBLE))
+    })
+    on('registry_data', ({ id, entries }) => {
+      if (id !== 'minecraft:damage_type') return
+      this.#damageTypes = entries.map((/** @type {any} */ { key }) => key.replace(/^.*:/, ''))
+    })
+    on('damage_event', ({ entityId, sourceTypeId, sourceCauseId }) => {
+      if (entityId !== bot.entity?.id) return
+      const attacker = bot.entities[sourceCauseId - 1]
+      if (attacker) this.lastAttacker = { id: attacker.id, at: performance.now() }
+      this.#cause = attacker?.username ?? attacker?.name ?? this.#damageTypes[sourceTypeId] ?? ''
+    })
+    // Before 1.17 one packet tells of a fight's start, its end and a death, which alone has words.
+    for (const packet of ['death_combat_event', 'combat_event']) {
+      on(packet, ({ message }) => {
+        if (message) this.#deathMessage = plainText(bot, message)
+      })
+    }
+    // Ahead of mineflayer, which answers a death with a respawn at once.
+    bot._client.prependListener('update_health', (/** @type {any} */ { health }) =>
+      this.#healthIs(health),
+    )
+  }
+
+  /** @param {number} health */
+  #healthIs(health) {
+    const before = this.#health
+    this.#health = health
+    if (health >= before) return
+    if (!this.#lost) setTimeout(() => this.#tellWounds(), GATHER_MS)
+    this.#lost += before - health
+    if (health <= 0) this.#die()
+  }
+
+  #tellWounds() {
+    if (!this.#lost) return
+    this.session.events.add('damage', { lost: this.#lost, health: this.#health, by: this.#cause })
+    this.#lost = 0
+  }
+
+  #die() {
+    const { bot, calls, events } = this.session
+    const { x, y, z } = bot.entity.position.floored()
+    const cause = this.#deathMessage || this.#cause || 'an unknown cause'
+    this.#tellWounds()
+    this.oxygen = 20
+    this.#deathMessage = this.#cause = ''
+    this.lastAttacker = undefined
+    const death = { cause, position: { x, y, z } }
+    events.add('death', death)
+    this.death = new Stop('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death)
+    calls.stop(this.death)
+  }
+}
+
+exports.Vitals = Vitals
