@@ -13,7 +13,7 @@ from minefleet import Fleet, Position
 from minefleet.local import toolchain
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
-from minefleet.settings import DEFAULT_FLEET
+from minefleet.models.settings import DEFAULT_FLEET
 from minefleet.store.database import Database
 
 HERE = Path(__file__).parent

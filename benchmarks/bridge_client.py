@@ -11,7 +11,7 @@ from contextlib import closing
 import requests
 from _shared import percentile
 
-from minefleet.workers.bridge import Bridge
+from minefleet.workers.bot.bridge import Bridge
 
 TURNS, CALLS = 50, 100
 ARGUMENTS = {"through": 0}

@@ -21,11 +21,11 @@ import requests
 from _shared import HERE, fresh_fleet
 
 from minefleet import Fleet
-from minefleet.geometry import Point
 from minefleet.local.home import Home
-from minefleet.settings import BotSettings
-from minefleet.state import Presence
-from minefleet.store.atlas import MAX_TRAIL, Atlas
+from minefleet.models.geometry import Point
+from minefleet.models.settings import BotSettings
+from minefleet.models.state import Presence
+from minefleet.store.map_tiles import MAX_TRAIL, MapStore
 from minefleet.store.memory import Kind
 
 sys.path.insert(0, str(HERE.parent / "tests"))
@@ -95,7 +95,7 @@ def replies(fleet: Fleet, url: str, bot: str, server: int) -> None:
 def busy_bots(fleet: Fleet, count: int) -> Iterator[None]:
     """Each has a full trail and a running job, moves three times a second, and thinks every 5 s."""
     stores, state = fleet.thinking, fleet.state("alice")
-    atlas = Atlas(stores.database, stores.settings.world_key)
+    atlas = MapStore(stores.database, stores.settings.world_key)
     mine = {"action_type": "mine_by_type", "blockType": "stone", "count": 4096}
 
     def place(index: int, step: int) -> Point:

@@ -8,7 +8,7 @@ from functools import partial
 from _shared import fleet_without_workers
 
 from minefleet import Fleet, Status
-from minefleet.results import Outcome
+from minefleet.models.results import Outcome
 
 BOTS = [f"bot{number}" for number in range(10)]
 REPEATS = 21

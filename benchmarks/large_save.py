@@ -16,8 +16,8 @@ import psutil
 from _shared import start_node
 
 from minefleet.local.world import World, start_world
+from minefleet.models.settings import WorldSettings
 from minefleet.rcon import Rcon
-from minefleet.settings import WorldSettings
 
 LARGE_BYTES = 10 * 10**9
 RUNS = 7

@@ -14,12 +14,12 @@ import requests
 
 from minefleet import Fleet
 from minefleet.actions import definitions
+from minefleet.models.goals import Plan, Task
 from minefleet.orchestrator.commands.prompt import main_prompt
-from minefleet.orchestrator.thinking.prompting import Prompter
-from minefleet.orchestrator.thinking.recall import tokens_in
+from minefleet.orchestrator.thinking.policies.memory_selection import tokens_in
+from minefleet.orchestrator.thinking.policies.prompting import Prompter
 from minefleet.orchestrator.thinking.situation import gather
 from minefleet.store.memory import Entry, Kind
-from minefleet.thinking.goals import Plan, Task
 from minefleet.thinking.templates import Templates
 
 ENTRIES = {"alice": 100, "bob": 100_000}

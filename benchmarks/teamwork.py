@@ -5,7 +5,7 @@ import re
 import tempfile
 
 from minefleet import Fleet
-from minefleet.orchestrator.thinking.pursuit import pursue
+from minefleet.orchestrator.thinking.in_process import pursue
 
 COUNT, ITEM = 6, "iron_ingot"
 

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from minefleet import Fleet
-from minefleet.orchestrator.experiments.lab_home import LabHome
+from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
 
 SEEDS = [1, 2, 3, 4, 5]
 WORLDS = ("flat", "hills")
@@ -40,7 +40,7 @@ def trials_in(folder: Path) -> list[dict]:
     env = {name: value for name, value in os.environ.items() if name != "MINEFLEET_REDIS_URL"}
     env["MINEFLEET_HOME"] = str(folder / "home")
     subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
-    while LabHome(folder / "home").is_running():
+    while DaemonHome(folder / "home").is_running():
         time.sleep(0.1)
     lines = (folder / "results/setup/trials.jsonl").read_text().splitlines()
     return [json.loads(line) for line in lines]

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
         WorkerDown,
     )
     from minefleet.fleet import Fleet
-    from minefleet.geometry import Position
     from minefleet.job import Job
-    from minefleet.results import Code, Result, Status
-    from minefleet.state import GameState
+    from minefleet.models.geometry import Position
+    from minefleet.models.results import Code, Result, Status
+    from minefleet.models.state import GameState
     from minefleet.thinking.policy import Decision, Policy, Situation, Visit
 
 __all__ = [
@@ -39,7 +39,10 @@ __all__ = [
     "Visit",
     "WorkerDown",
 ]
-_MODULES = ("errors", "geometry", "state", "results", "job", "fleet", "thinking.policy", "env")
+_MODULES = (
+    *("errors", "models.geometry", "models.state", "models.results"),
+    *("job", "fleet", "thinking.policy", "env"),
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -7,20 +7,20 @@ from typing import Any
 
 from minefleet.interrupts import uninterrupted
 from minefleet.job import Job
+from minefleet.store.cancellation import BulkCancellation
 from minefleet.store.database import Database
-from minefleet.store.jobs import Jobs, Order
-from minefleet.store.withdrawals import Withdrawals
+from minefleet.store.jobs import JobSpec, JobStore
 
 
 class Dispatcher:
-    def __init__(self, database: Database, jobs: Jobs) -> None:
-        self.withdrawals = Withdrawals(database, jobs)
+    def __init__(self, database: Database, jobs: JobStore) -> None:
+        self.withdrawals = BulkCancellation(database, jobs)
         self._database = database
         self._jobs = jobs
         self._closing = ExitStack()
 
     def queue(
-        self, orders: Sequence[Order], *, retry_once: bool = False, ids_are_known: bool = False
+        self, orders: Sequence[JobSpec], *, retry_once: bool = False, ids_are_known: bool = False
     ) -> list[Job]:
         """After Ctrl-C the jobs are cancelled, unless the caller knows their ids."""
         from minefleet.store.broker import deliver, first_messages

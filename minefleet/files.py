@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from minefleet.errors import BadInput
-from minefleet.limits import check_json_size, check_toml_size
+from minefleet.models.limits import check_json_size, check_toml_size
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
@@ -88,8 +88,8 @@ def parse_json(text: str, source: str, *, line: int | None = None, limited: bool
         return json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
-        mend = syntax_mend(text[: error.pos], text[error.pos :])
-        raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). {mend}") from None
+        fix = syntax_mend(text[: error.pos], text[error.pos :])
+        raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). {fix}") from None
     except BadInput:
         raise
     except (RecursionError, ValueError):
@@ -106,12 +106,12 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        mend = "Mend it there."
+        fix = "Mend it there."
         # Before Python 3.14 the place is only in the message.
         if place := re.search(r"line (\d+), column (\d+)", str(error)):
             broken, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
-            mend = syntax_mend("", broken[column:])
-        raise BadInput(f"{path}: broken TOML: {error}. {mend}") from None
+            fix = syntax_mend("", broken[column:])
+        raise BadInput(f"{path}: broken TOML: {error}. {fix}") from None
 
 
 def syntax_mend(before: str, after: str) -> str:

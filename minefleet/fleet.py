@@ -8,7 +8,7 @@ from functools import cache, cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import all_definitions, parse_action
+from minefleet.actions.registry import all_definitions, parse_action
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, FleetUnavailable, hint
 from minefleet.history import HistoryClient
@@ -16,14 +16,14 @@ from minefleet.interrupts import uninterrupted
 from minefleet.job import Job, endless, find_record, plain_id
 from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
+from minefleet.models.results import Result
+from minefleet.models.settings import DEFAULT_FLEET, BotSettings
+from minefleet.models.state import BotStatus, FleetStatus, GameState
 from minefleet.rcon import Rcon
-from minefleet.results import Result
-from minefleet.settings import DEFAULT_FLEET, BotSettings
-from minefleet.state import BotStatus, FleetStatus, GameState
 from minefleet.store.database import Database, without_password
-from minefleet.store.jobs import Jobs, Order
+from minefleet.store.jobs import JobSpec, JobStore
 from minefleet.store.knowledge import Container, Knowledge, Location
-from minefleet.store.memory import Entry, Kind, Memory
+from minefleet.store.memory import Entry, Kind, MemoryStore
 from minefleet.store.roster import Roster
 from minefleet.thinking.client import GoalClient
 
@@ -80,8 +80,8 @@ class Fleet(GoalClient, HistoryClient):
                 )
             retention = self._roster.settings().retention
             self._closing = closing.pop_all()
-        self._jobs = Jobs(self._database, retention)
-        self._memory = Memory(self._database, retention)
+        self._jobs = JobStore(self._database, retention)
+        self._memory = MemoryStore(self._database, retention)
         self._dispatcher = Dispatcher(self._database, self._jobs)
         self._closing.callback(self._dispatcher.close)
 
@@ -172,7 +172,7 @@ class Fleet(GoalClient, HistoryClient):
             raise BadInput("An urgent job goes next, so it cannot wait `after` others. Drop one.")
         if job_id is not None and not re.fullmatch(r"[a-z0-9_-]{8,64}", job_id):
             raise BadInput("A job's id should be 8 to 64 small letters, digits, _ or -.")
-        order = Order(
+        order = JobSpec(
             id=job_id or new_job_id(),
             bot=name,
             action_type=parsed.action_type,
@@ -234,7 +234,7 @@ class Fleet(GoalClient, HistoryClient):
                     self._roster.request_worker(name)
             self._dispatcher.withdrawals.complete()
         if wait:
-            from minefleet.local.arrival import await_newcomers
+            from minefleet.local.joining import await_newcomers
 
             await_newcomers(self._roster, added)
         return [self._roster.status(name) for name in added]
@@ -286,7 +286,7 @@ class Fleet(GoalClient, HistoryClient):
     @_explained
     def export_memory(self, file: TextIO, bots: Sequence[str] = ()) -> int:
         """Writes these bots' memories, or all, and what the fleet knows. Returns the entries."""
-        from minefleet.archive import export
+        from minefleet.memory_export import export
 
         names = [*map(self._with_memory, bots)] or [bot.name for bot in self._roster.bots()]
         return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file)
@@ -294,7 +294,7 @@ class Fleet(GoalClient, HistoryClient):
     @_explained
     def import_memory(self, path: FilePath) -> dict[str, int]:
         """Adds what an export holds and the fleet lacks. Returns each bot's new entries."""
-        from minefleet.archive import restore
+        from minefleet.memory_export import restore
 
         return restore(self._memory, self._knowledge(), path)
 

@@ -9,9 +9,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
-from minefleet.settings import FleetSettings, WorldSettings, terrain_keys
-from minefleet.thinking.briefing import with_paths_from
-from minefleet.validation import fold
+from minefleet.models.settings import FleetSettings, WorldSettings, terrain_keys
+from minefleet.models.validation import fold
+from minefleet.thinking.goal_builder import with_paths_from
 
 _SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
 SECTIONS = frozenset(_SHORTHANDS)

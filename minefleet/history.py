@@ -8,21 +8,21 @@ from functools import partial
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, hint
 from minefleet.job import Job, endless, find_record, no_such_job, plain_id
-from minefleet.periods import Since, start_of
-from minefleet.results import Result, Status
-from minefleet.retrying import FAILURES, repeated, worth_retrying
+from minefleet.job_retry import FAILURES, repeated, worth_retrying
+from minefleet.models.periods import Since, start_of
+from minefleet.models.results import Result, Status
+from minefleet.models.validation import fold, is_stream_id, shorten
 from minefleet.store.database import Database
 from minefleet.store.history import History
-from minefleet.store.jobs import AlreadyRetried, JobRecord, Jobs
-from minefleet.store.logs import LogLine, Logs
+from minefleet.store.jobs import AlreadyRetried, JobRecord, JobStore
+from minefleet.store.logs import LogLine, LogStore
 from minefleet.store.roster import Roster
-from minefleet.validation import fold, is_stream_id, shorten
 
 
 class HistoryClient:
     _database: Database
     _dispatcher: Dispatcher
-    _jobs: Jobs
+    _jobs: JobStore
     _roster: Roster
 
     def jobs(
@@ -71,7 +71,7 @@ class HistoryClient:
         """The last lines of the bot's worker, oldest first; or the first after the id `after`."""
         _check_limit(limit)
         with self._database.explained():
-            logs, name = Logs(self._database), self._past_or_present(bot)
+            logs, name = LogStore(self._database), self._past_or_present(bot)
             if after is None:
                 return logs.latest(name, limit)
             return logs.after(name, _line_id(after), wait=False)[:limit]
@@ -79,7 +79,7 @@ class HistoryClient:
     def follow_logs(self, bot: str, after: str = "0") -> Iterator[LogLine]:
         """The lines after the one with this id, then each new one as it is written."""
         with self._database.explained():
-            read = partial(Logs(self._database).after, self._past_or_present(bot), wait=True)
+            read = partial(LogStore(self._database).after, self._past_or_present(bot), wait=True)
         return endless(self._database, read, _line_id(after))
 
     def _listed(

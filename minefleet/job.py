@@ -6,13 +6,13 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, TypeVar
 
 from minefleet.errors import BadInput, FleetUnavailable, StillRunning, WorkerDown
-from minefleet.results import Result
+from minefleet.models.results import Result
+from minefleet.models.validation import shorten
 from minefleet.store.database import Database
-from minefleet.store.jobs import JobRecord, Jobs
+from minefleet.store.jobs import JobRecord, JobStore
 from minefleet.store.logs import LogLine
 from minefleet.store.memory import Entry
 from minefleet.store.roster import Roster
-from minefleet.validation import shorten
 
 OUTAGE_SECONDS = 60
 """How long a wait outlasts a Redis that does not answer."""
@@ -58,7 +58,7 @@ def endless(
 
 
 class Job:
-    def __init__(self, job_id: str, bot: str, database: Database, jobs: Jobs) -> None:
+    def __init__(self, job_id: str, bot: str, database: Database, jobs: JobStore) -> None:
         self.id = job_id
         self.bot = bot
         self._database = database
@@ -145,7 +145,7 @@ class Job:
         return f"Job({self.id!r}, bot={self.bot!r})"
 
 
-def find_record(jobs: Jobs, job_id: str) -> JobRecord:
+def find_record(jobs: JobStore, job_id: str) -> JobRecord:
     if record := jobs.get(job_id):
         return record
     raise no_such_job(job_id)

@@ -12,12 +12,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from minefleet.actions.catalogue import parse_action
+from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput, hint
 from minefleet.files import parse_json, read_text, read_toml
-from minefleet.limits import check_json_size
-from minefleet.store.jobs import Order
-from minefleet.validation import Input, Name, OneOrMany, Seconds, fold, shorten
+from minefleet.models.limits import check_json_size
+from minefleet.models.validation import Input, Name, OneOrMany, Seconds, fold, shorten
+from minefleet.store.jobs import JobSpec
 
 MAX_JOBS = 10_000
 MAX_AFTER = 1000
@@ -37,7 +37,7 @@ class _EntryOptions(Options):
     id: Name | None = None
 
 
-class _Heading(Input):
+class _FileHeader(Input):
     bot: Name | None = None
     jobs: list[Any]
 
@@ -48,7 +48,7 @@ def new_job_id() -> str:
 
 def read_jobs(
     path: str | os.PathLike[str], default_bot: str | None, find_bot: Callable[[str], str]
-) -> list[Order]:
+) -> list[JobSpec]:
     heading, places = _load(path)
     return orders_from(heading.jobs, default_bot or heading.bot, find_bot, str(path), places)
 
@@ -59,12 +59,12 @@ def orders_from(
     find_bot: Callable[[str], str],
     source: str,
     places: Sequence[str] = (),
-) -> list[Order]:
+) -> list[JobSpec]:
     """`find_bot` gives a bot's name as the fleet spells it, and refuses an unknown one."""
     if not 1 <= len(entries) <= MAX_JOBS:
         raise BadInput(f"{source} has {len(entries)} jobs. Give from 1 to {MAX_JOBS}.")
     places = places or [f"job {number}" for number in range(1, len(entries) + 1)]
-    orders: list[Order] = []
+    orders: list[JobSpec] = []
     labelled: dict[str, str] = {}
     for place, entry in zip(places, entries, strict=True):
         try:
@@ -87,10 +87,10 @@ def orders_from(
     return orders
 
 
-def _load(path: str | os.PathLike[str]) -> tuple[_Heading, list[str]]:
+def _load(path: str | os.PathLike[str]) -> tuple[_FileHeader, list[str]]:
     suffix = Path(path).suffix.lower()
     if suffix == ".toml":
-        return _Heading.read(read_toml(path), str(path)), []
+        return _FileHeader.read(read_toml(path), str(path)), []
     if suffix in (".yaml", ".yml"):
         raise BadInput(f"{path}: job files are JSON, JSON Lines or TOML. Save it as one of those.")
     text = read_text(path)
@@ -101,11 +101,11 @@ def _load(path: str | os.PathLike[str]) -> tuple[_Heading, list[str]]:
         if len(lines) > MAX_JOBS:
             raise BadInput(f"{path} has over {MAX_JOBS} jobs. Give from 1 to {MAX_JOBS}.")
         jobs = [parse_json(line, str(path), line=number) for number, line in lines.items()]
-        return _Heading(jobs=jobs), [f"line {number}" for number in lines]
+        return _FileHeader(jobs=jobs), [f"line {number}" for number in lines]
     whole = parse_json(text, str(path))
     if isinstance(whole, dict) and any(fold(key) == "jobs" for key in whole):
-        return _Heading.read(whole, str(path)), []
-    return _Heading(jobs=whole if isinstance(whole, list) else [whole]), []
+        return _FileHeader.read(whole, str(path)), []
+    return _FileHeader(jobs=whole if isinstance(whole, list) else [whole]), []
 
 
 def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -126,7 +126,7 @@ def _is_object(line: str) -> bool:
 
 def _read_entry(
     entry: Any, default_bot: str | None, find_bot: Callable[[str], str]
-) -> tuple[str | None, Order]:
+) -> tuple[str | None, JobSpec]:
     if not isinstance(entry, Mapping):
         raise BadInput(f"a job is an object with an action_type, not {shorten(entry)}.")
     option_keys = {fold(name) for name in _EntryOptions.model_fields}
@@ -134,7 +134,7 @@ def _read_entry(
     rest = {key: value for key, value in entry.items() if fold(key) not in option_keys}
     is_nested = [fold(key) for key in rest] == ["action"]
     action = parse_action(next(iter(rest.values())) if is_nested else rest)
-    return options.id, Order(
+    return options.id, JobSpec(
         id=new_job_id(),
         bot=find_bot(options.bot or default_bot or ""),
         action_type=action.action_type,
@@ -143,7 +143,7 @@ def _read_entry(
     )
 
 
-def _chained_by_bot(orders: list[Order]) -> list[Order]:
+def _chained_by_bot(orders: list[JobSpec]) -> list[JobSpec]:
     """Makes each job depend on the earlier jobs of its own bot.
 
     The one before is enough, since a failure passes down the chain, except where a job runs
@@ -159,7 +159,7 @@ def _chained_by_bot(orders: list[Order]) -> list[Order]:
     return chained
 
 
-def _refuse_circles(orders: list[Order], places: Sequence[str], source: str) -> None:
+def _refuse_circles(orders: list[JobSpec], places: Sequence[str], source: str) -> None:
     try:
         TopologicalSorter({order.id: order.after for order in orders}).prepare()
     except CycleError as error:

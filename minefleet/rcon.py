@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 
 from minefleet.errors import BadInput, ServerUnavailable
-from minefleet.settings import RCON_PORT, split_address
+from minefleet.models.settings import RCON_PORT, split_address
 
 MAX_COMMAND_BYTES = 1446
 """What fits into the one packet that Mojang's server reads."""

@@ -17,7 +17,7 @@ from minefleet.errors import BadInput, ServerUnavailable, SetupError
 from minefleet.fleetfile import load_settings
 from minefleet.local import toolchain
 from minefleet.local.sign_in import token_directory
-from minefleet.settings import GAME_PORT, BotSettings, FleetSettings, split_address
+from minefleet.models.settings import GAME_PORT, BotSettings, FleetSettings, split_address
 
 DEFAULT_BOT = "minefleet_check"
 
@@ -48,7 +48,7 @@ _ADVICE = (
 )
 
 
-class Finding(BaseModel):
+class ServerFinding(BaseModel):
     state: Literal["confirmed", "failed", "untested"] = "untested"
     detail: str = "The connection ended first."
 
@@ -80,9 +80,9 @@ class ServerReport(BaseModel):
     brand: str | None = None
     round_trip_ms: int | None = None
     """The median for a click, or for the status when clicks get no answer."""
-    moves: Finding = Finding()
-    clicks: Finding = Finding()
-    chat: Finding = Finding()
+    moves: ServerFinding = ServerFinding()
+    clicks: ServerFinding = ServerFinding()
+    chat: ServerFinding = ServerFinding()
     unreadable: list[UnreadablePacket] = []
     disconnected: str | None = None
     """Why the connection ended before the check did."""

@@ -7,10 +7,10 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import definition_of, parse_action
+from minefleet.actions.registry import definition_of, parse_action
 from minefleet.errors import BadInput
 from minefleet.files import parse_json
-from minefleet.validation import fold, shorten
+from minefleet.models.validation import fold, shorten
 
 
 def read_action(action: str, pairs: Sequence[str]) -> Action:

@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from minefleet.fleet import Fleet
-from minefleet.state import BotStatus
+from minefleet.models.state import BotStatus
 from minefleet.store.counters import DURATION_BOUNDS, Counters, Totals
 
 

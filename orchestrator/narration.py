@@ -7,7 +7,7 @@ from redis import RedisError
 from rich.text import Text
 
 from minefleet.fleet import Fleet
-from minefleet.thinking.goals import Goal
+from minefleet.models.goals import Goal
 
 from .output import line, note, say
 from .views import entry_line, spent

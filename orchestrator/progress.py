@@ -14,7 +14,7 @@ from rich.table import Table
 from minefleet.errors import FleetUnavailable, MinefleetError, StillRunning
 from minefleet.fleet import Fleet
 from minefleet.job import Job, Outage
-from minefleet.results import Result, Status
+from minefleet.models.results import Result, Status
 
 from .output import line, note, say, stdout
 from .views import obstacle, result_line, task_of

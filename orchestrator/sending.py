@@ -9,7 +9,7 @@ from typer import Exit, Option
 from minefleet.fleet import Fleet
 from minefleet.interrupts import uninterrupted
 from minefleet.job import Job
-from minefleet.results import Result
+from minefleet.models.results import Result
 
 from .output import FAILED, columns, note, print_json, say
 from .progress import watch

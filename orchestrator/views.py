@@ -7,8 +7,8 @@ from typing import Any
 from rich.text import Text
 
 from minefleet.actions.base import describe
-from minefleet.results import Result, Status
-from minefleet.state import BotStatus, FleetStatus, Spend
+from minefleet.models.results import Result, Status
+from minefleet.models.state import BotStatus, FleetStatus, Spend
 from minefleet.store.database import without_password
 from minefleet.store.memory import Entry, Kind
 

@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 
-from .running import LOG_FORMAT, run_worker
+from .runtime.main import LOG_FORMAT, run_worker
 
 
 def main() -> int:

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from minefleet.results import Code, Outcome, Status
+from minefleet.models.results import Code, Outcome, Status
 
-from .alarm import Alarm
+from .timer import SharedTimer
 
 MOST_SUSPENDED = 300
 """Seconds that reflexes may add to one job's deadline, so that an endless siege ends it too."""
@@ -20,15 +20,15 @@ SHUTTING_DOWN = Outcome(
 )
 
 
-class Clock:
-    def __init__(self, alarm: Alarm, abort: Callable[[], None]) -> None:
+class JobClock:
+    def __init__(self, timer: SharedTimer, abort: Callable[[], None]) -> None:
         self.stopped: Outcome | None = None
         self._abort = abort
         self._began = time.monotonic()
         self._allowed = 0.0
         self._is_fixed = False
         self._suspended = 0.0
-        self._alarm = alarm
+        self._timer = timer
 
     @property
     def elapsed(self) -> float:
@@ -63,10 +63,10 @@ class Clock:
             self._abort()
 
     def disarm(self) -> None:
-        self._alarm.clear()
+        self._timer.clear()
 
     def _arm(self, seconds: float) -> None:
-        self._alarm.set(seconds, self._expire)
+        self._timer.set(seconds, self._expire)
 
     def _expire(self) -> None:
         self.stop(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from minefleet.results import Code
+from minefleet.models.results import Code
 
 
 class Failure(Exception):
@@ -16,5 +16,5 @@ class Failure(Exception):
         self.data = data
 
 
-class Stuck(Exception):
+class WorkerStuck(Exception):
     """Only a fresh start of the worker helps."""

@@ -10,9 +10,9 @@ from redis import RedisError
 from minefleet.errors import BadInput
 from minefleet.store.counters import Counters
 from minefleet.store.database import Database
-from minefleet.store.jobs import Jobs
+from minefleet.store.jobs import JobStore
 from minefleet.store.knowledge import Knowledge
-from minefleet.store.memory import Memory
+from minefleet.store.memory import MemoryStore
 from minefleet.store.roster import Roster
 
 log = logging.getLogger("minefleet.worker")
@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 _RETRY_SECONDS = 0.25
 
 
-class Stores:
+class BotStores:
     def __init__(self, database: Database, bot: str) -> None:
         self.database = database
         self.roster = Roster(database)
@@ -36,15 +36,15 @@ class Stores:
             self.own, self.is_enrolled = self.roster.find(self.bot), True
         except BadInput:
             self.is_enrolled = False
-        self.jobs = Jobs(self.database, self.settings.retention)
-        self.memory = Memory(self.database, self.settings.retention)
+        self.jobs = JobStore(self.database, self.settings.retention)
+        self.memory = MemoryStore(self.database, self.settings.retention)
         self.knowledge = Knowledge(self.database, self.settings.world_key)
 
     def count_restart(self, part: str) -> None:
         Counters(self.database).count_restart(part, self.bot)
 
 
-def patiently(call: Callable[[], _T], check: Callable[[], object] = lambda: None) -> _T:
+def retry_redis(call: Callable[[], _T], check: Callable[[], object] = lambda: None) -> _T:
     """Repeats a call that is safe to repeat until Redis answers, or until `check` raises."""
     told = False
     while True:

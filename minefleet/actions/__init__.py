@@ -3,7 +3,7 @@
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import definitions, parse_action
+from minefleet.actions.registry import definitions, parse_action
 
 __all__ = ["Action", "definitions", "parse_action"]
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import ConfigDict, Field
 from pydantic.alias_generators import to_camel, to_snake
 
-from minefleet.geometry import Point, Position, with_position
-from minefleet.state import GameState
-from minefleet.validation import Input, NoBoolean, fold
+from minefleet.models.geometry import Point, Position, with_position
+from minefleet.models.state import GameState
+from minefleet.models.validation import Input, NoBoolean, fold
 
 MAX_COUNT = 4096
 MAX_RADIUS = 128

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from minefleet.actions.base import MAX_COUNT, Action, Count, walking_time
-from minefleet.geometry import Point, Position
-from minefleet.validation import AnyCase, Input, Name, shorten
+from minefleet.models.geometry import Point, Position
+from minefleet.models.validation import AnyCase, Input, Name, shorten
 
 MAX_OPERATIONS = 128
 

@@ -1,9 +1,9 @@
 """Using and handing over what is carried."""
 
 from minefleet.actions.base import Action, Count
-from minefleet.geometry import Point
-from minefleet.state import GameState
-from minefleet.validation import Name
+from minefleet.models.geometry import Point
+from minefleet.models.state import GameState
+from minefleet.models.validation import Name
 
 
 class Eat(Action):

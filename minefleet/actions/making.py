@@ -1,8 +1,8 @@
 """Making items."""
 
 from minefleet.actions.base import Action, Count
-from minefleet.geometry import Point
-from minefleet.validation import Name
+from minefleet.models.geometry import Point
+from minefleet.models.validation import Name
 
 
 class Craft(Action):

@@ -1,8 +1,8 @@
 """Breaking and placing blocks."""
 
 from minefleet.actions.base import Action, Count, Radius, walking_time
-from minefleet.geometry import Direction, Point, Position
-from minefleet.validation import BlockName, Name
+from minefleet.models.geometry import Direction, Point, Position
+from minefleet.models.validation import BlockName, Name
 
 SECONDS_PER_BLOCK = 20
 """Obsidian takes a diamond pickaxe 9.4 s; the rest is for walking and picking up."""

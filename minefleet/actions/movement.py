@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from minefleet.actions.base import Action, Distance, Radius, walking_time
-from minefleet.geometry import Column, Destination, Point, Position
-from minefleet.state import GameState
-from minefleet.validation import AnyCase, Name
+from minefleet.models.geometry import Column, Destination, Point, Position
+from minefleet.models.state import GameState
+from minefleet.models.validation import AnyCase, Name
 
 
 class Move(Action):

@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from minefleet.actions.base import Action
-from minefleet.geometry import Point
-from minefleet.state import GameState
-from minefleet.validation import Name, NoBoolean, NotBlank, NumberAsText
+from minefleet.models.geometry import Point
+from minefleet.models.state import GameState
+from minefleet.models.validation import Name, NoBoolean, NotBlank, NumberAsText
 
 
 class Chat(Action):

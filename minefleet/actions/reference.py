@@ -6,10 +6,10 @@ from typing import Any
 from pydantic.alias_generators import to_camel
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import definitions
 from minefleet.actions.containers import FurnaceOperation
-from minefleet.state import Record
-from minefleet.validation import Input
+from minefleet.actions.registry import definitions
+from minefleet.models.state import Record
+from minefleet.models.validation import Input
 
 _PREFACE = """\
 # Actions
@@ -38,15 +38,15 @@ class Parameter(Record):
         return "" if self.default in (None, []) else json.dumps(self.default)
 
 
-class Entry(Record):
+class ActionEntry(Record):
     action_type: str
     description: str
     shown: str
     parameters: tuple[Parameter, ...]
 
 
-def entry_for(definition: type[Action]) -> Entry:
-    return Entry(
+def entry_for(definition: type[Action]) -> ActionEntry:
+    return ActionEntry(
         action_type=definition.action_type,
         description=definition.description(),
         shown=definition.shown,

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BeforeValidator, Field, model_validator
 
 from minefleet.actions.base import Action
-from minefleet.geometry import WORLD_BORDER, WORLD_HEIGHT, Point, Position
-from minefleet.validation import AnyCase, Input, Name, NoBoolean, Seconds, fold
+from minefleet.models.geometry import WORLD_BORDER, WORLD_HEIGHT, Point, Position
+from minefleet.models.validation import AnyCase, Input, Name, NoBoolean, Seconds, fold
 
 MAX_CODE = 1_000_000
 """Characters in the code of one step."""

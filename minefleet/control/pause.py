@@ -12,7 +12,7 @@ from redis import RedisError
 
 from minefleet.control.errors import NotSupported, RequestTimeout, Unreachable
 from minefleet.fleet import Fleet
-from minefleet.store.pauses import WISH_SECONDS, Pauses, Standing
+from minefleet.store.pauses import WISH_SECONDS, PauseState, PauseStore
 from minefleet.store.roster import Roster
 
 _ANSWER_SECONDS = 20
@@ -27,7 +27,7 @@ class Pause:
 
     def __init__(self, fleet: Fleet) -> None:
         self._database = fleet.database
-        self._pauses = Pauses(self._database)
+        self._pauses = PauseStore(self._database)
         self._roster = Roster(self._database)
         self._name = secrets.token_hex(8)
         self._renewal: _Renewal | None = None
@@ -94,14 +94,14 @@ class Pause:
                 raise RequestTimeout(f"The workers did not answer within {_ANSWER_SECONDS} s.")
             time.sleep(0.005 if online else 0.1)
 
-    def _despite_problems(self, standing: Standing, bot: str) -> bool:
+    def _despite_problems(self, standing: PauseState, bot: str) -> bool:
         if self._renewal:
             raise NotSupported(f"The world cannot be paused. {standing.problem_of(bot)}")
         return standing.world != "running"
 
 
 class _Renewal(threading.Thread):
-    def __init__(self, pauses: Pauses, name: str, at_most: float, holder: Pause) -> None:
+    def __init__(self, pauses: PauseStore, name: str, at_most: float, holder: Pause) -> None:
         super().__init__(name="pause", daemon=True)
         self._pauses = pauses
         self._holder_name = name

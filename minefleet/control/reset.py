@@ -5,11 +5,11 @@ from hashlib import sha256
 from typing import Any
 
 from minefleet.actions.unlisted import ResetBot, ResetOptions
+from minefleet.control.batch import explained, run_round
 from minefleet.control.errors import NoRights, ResetFailed, Unreachable
-from minefleet.control.rounds import explained, run_round
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
-from minefleet.results import Code, Result
+from minefleet.models.results import Code, Result
 
 Options = ResetOptions | Mapping[str, Any] | None
 

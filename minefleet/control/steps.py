@@ -6,13 +6,13 @@ from typing import Annotated, Any, Protocol
 from pydantic import Field
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import parse_action
+from minefleet.actions.registry import parse_action
 from minefleet.actions.unlisted import MAX_CODE, ResetOptions
 from minefleet.errors import BadInput
-from minefleet.results import Outcome
+from minefleet.models.results import Outcome
+from minefleet.models.trackers import ContainerContents
+from minefleet.models.validation import Input, Seconds, fold
 from minefleet.store.programs import MAX_PROGRAMS
-from minefleet.trackers import Stock
-from minefleet.validation import Input, Seconds, fold
 
 Scene = dict[str, Any]
 """What a bot perceives, in Voyager's shape: `voxels`, `status`, `inventory` and so on."""
@@ -85,7 +85,7 @@ class Driver(Protocol):
 
     def item_ids(self, names: Sequence[str]) -> Mapping[str, Sequence[str]]: ...
 
-    def containers(self) -> Sequence[Stock]: ...
+    def containers(self) -> Sequence[ContainerContents]: ...
 
     def keep_paused(self) -> None:
         """Like `pause`, but free when the hold is there already."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_json, read_text, write_private
-from minefleet.validation import explain, shorten
+from minefleet.models.validation import explain, shorten
 
 FORMAT = 1
 FOLDERS = ("curriculum/vectordb", "action", "skill/code", "skill/description", "skill/vectordb")

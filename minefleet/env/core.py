@@ -6,24 +6,24 @@ from copy import deepcopy
 from typing import Any
 
 from minefleet.actions.unlisted import ResetOptions
-from minefleet.control.crew import Crew
 from minefleet.control.errors import EnvError, NotReset, NotSupported, Unreachable
+from minefleet.control.fleet_driver import FleetDriver
 from minefleet.control.steps import CodeStep, Scene, Step, events_of, read_step
 from minefleet.env.checkpoint import Checkpoint
-from minefleet.env.episode import Episode, Verdict, with_item_ids
+from minefleet.env.episode import Episode, StepVerdict, with_item_ids
 from minefleet.env.lifecycle import Lifecycle, Phase
 from minefleet.env.observation import Observation, observation_of, read_fields, shown
 from minefleet.env.settings import EnvSettings
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerUnavailable
 from minefleet.fleet import Fleet
-from minefleet.results import Outcome
-from minefleet.trackers import Tracker, read_tracker
+from minefleet.models.results import Outcome
+from minefleet.models.trackers import Tracker, read_tracker
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
 
 
-class Core:
+class EnvCore:
     def __init__(self, bots: list[str] | int | None, settings: Mapping[str, Any]) -> None:
         self.settings = EnvSettings.read(settings, "The environment")
         self.context = self.settings.context
@@ -61,7 +61,7 @@ class Core:
     @property
     def fleet(self) -> Fleet:
         """For the console, the memory and the rest of what a fleet offers."""
-        if not isinstance(self._driver, Crew):
+        if not isinstance(self._driver, FleetDriver):
             raise NotSupported("Behind a bridge the fleet cannot be reached. Use `fleet=` instead.")
         return self._driver.fleet
 
@@ -135,7 +135,7 @@ class Core:
         infos = {bot: self._info([["observe", scene]]) for bot, scene in scenes.items()}
         return self._shown(scenes), infos
 
-    def _advance(self, actions: Mapping[str, Any]) -> tuple[Observations, Verdict, Infos]:
+    def _advance(self, actions: Mapping[str, Any]) -> tuple[Observations, StepVerdict, Infos]:
         episode = self._current()
         steps = {bot: self._completed(read_step(action)) for bot, action in actions.items()}
         self._check_process()

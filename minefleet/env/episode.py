@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from minefleet.control.steps import Driver, Scene
 from minefleet.env.observation import Observation, state_of
 from minefleet.env.settings import EnvSettings
-from minefleet.trackers import ContainerTracker, Evidence, ItemTracker, Tracker
+from minefleet.models.trackers import ContainerTracker, Evidence, ItemTracker, Tracker
 
 
 @dataclass(frozen=True)
-class Verdict:
+class StepVerdict:
     rewards: dict[str, float]
     terminated: bool
     truncated: bool
@@ -59,7 +59,7 @@ class Episode:
     def run_clock(self, running: bool) -> None:
         self._spent, self._since = self.seconds, time.monotonic() if running else None
 
-    def judge(self, scenes: Mapping[str, Scene], after: Mapping[str, Observation]) -> Verdict:
+    def judge(self, scenes: Mapping[str, Scene], after: Mapping[str, Observation]) -> StepVerdict:
         """A task pays each bot the team's progress, so a solved episode's rewards add up to 1."""
         settings, before, earlier = self._settings, self._before, self.progress
         self.steps += 1
@@ -70,7 +70,7 @@ class Episode:
         done_fn = settings.done_fn
         terminated = any(map(done_fn, after.values())) if done_fn else self.is_solved
         is_over = self.steps >= (settings.max_steps or float("inf")) or self.seconds_left == 0
-        return Verdict(rewards, terminated, is_over and not terminated)
+        return StepVerdict(rewards, terminated, is_over and not terminated)
 
     def _progress_in(self, scenes: Mapping[str, Scene]) -> float:
         if not self.task:

@@ -8,8 +8,8 @@ from typing import Any
 
 from minefleet.control.steps import Scene
 from minefleet.errors import BadInput, hint
-from minefleet.geometry import Point
-from minefleet.state import GameState
+from minefleet.models.geometry import Point
+from minefleet.models.state import GameState
 
 Observation = dict[str, Any]
 

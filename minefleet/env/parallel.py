@@ -9,14 +9,14 @@ from pettingzoo import ParallelEnv
 
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.control.reset import read_options
-from minefleet.env.core import Core, Infos, Observations
+from minefleet.env.core import EnvCore, Infos, Observations
 from minefleet.env.observation import Observation, as_text
 from minefleet.env.spaces import ActionSpace, ObservationSpace
 from minefleet.errors import BadInput, hint
-from minefleet.validation import fold
+from minefleet.models.validation import fold
 
 
-class MinecraftParallelEnv(Core, ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
+class MinecraftParallelEnv(EnvCore, ParallelEnv[str, Observation, Any]):  # type: ignore[misc]
     """Takes the settings of `MinecraftEnv`. `bots` are names or a number: left out, two, or all
     those of a running `fleet`. They share the task, and their episode ends for all at once."""
 

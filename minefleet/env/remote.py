@@ -11,13 +11,13 @@ from urllib.parse import urlsplit
 import requests
 
 from minefleet.actions.unlisted import SLOTS, ResetOptions
-from minefleet.control.crew import TRIES
 from minefleet.control.errors import EnvError, NotSupported, RequestTimeout, Unreachable
+from minefleet.control.fleet_driver import TRIES
 from minefleet.control.steps import CodeStep, Event, Scene, Step
 from minefleet.errors import BadInput, MinefleetError
-from minefleet.geometry import Position
-from minefleet.results import Code, Outcome, Result, Status
-from minefleet.trackers import Stock
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code, Outcome, Result, Status
+from minefleet.models.trackers import ContainerContents
 
 _BOT = "bot"
 _RETRY_SECONDS = 1
@@ -115,7 +115,7 @@ class RemoteBridge:
     def item_ids(self, names: Sequence[str]) -> Mapping[str, Sequence[str]]:
         return self._post("sense", {"items": names})["item_ids"] if self._is_ours else {}
 
-    def containers(self) -> Sequence[Stock]:
+    def containers(self) -> Sequence[ContainerContents]:
         dimension = self._scene["status"].get("dimension", "overworld")
         return [
             _Chest(Position.model_validate(place), dimension, held)

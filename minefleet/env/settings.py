@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from minefleet.control.crew import Crew
-from minefleet.control.own_crew import OwnCrew
+from minefleet.control.fleet_driver import FleetDriver
+from minefleet.control.local_driver import LocalFleetDriver
 from minefleet.control.steps import Driver
 from minefleet.env.observation import Observation, read_warm_up
 from minefleet.fleet import Fleet
-from minefleet.trackers import AnyTracker
-from minefleet.validation import Input, NoBoolean, Seconds
+from minefleet.models.trackers import AnyTracker
+from minefleet.models.validation import Input, NoBoolean, Seconds
 
 Port = Annotated[int, Field(ge=1, le=65535), NoBoolean]
 
@@ -91,12 +91,12 @@ class EnvSettings(Input):
         if self.fleet:
             url = self.fleet if isinstance(self.fleet, str) else None
             fleet = self.fleet if isinstance(self.fleet, Fleet) else partial(Fleet.connect, url)
-            return Crew(fleet, bots if isinstance(bots, list) else None, **pace)
+            return FleetDriver(fleet, bots if isinstance(bots, list) else None, **pace)
         keys = {
             "server": {"pause_command": self.pause_command},
             **self.model_dump(include={"rcon", "world", "allow_code"}),
         }
-        return OwnCrew(
+        return LocalFleetDriver(
             bots,
             keys,
             file=self.fleet_file,

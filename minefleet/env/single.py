@@ -7,16 +7,16 @@ from typing import Any
 import gymnasium
 
 from minefleet.control.reset import read_options
-from minefleet.env.core import Core
+from minefleet.env.core import EnvCore
 from minefleet.env.observation import Observation, as_text
 from minefleet.env.spaces import ActionSpace, ObservationSpace
 from minefleet.errors import BadInput
-from minefleet.validation import shorten
+from minefleet.models.validation import shorten
 
 ENV_ID = "Minefleet-v0"
 
 
-class MinecraftEnv(Core, gymnasium.Env[Observation, Any]):
+class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
     """One bot, which joins at the first `reset`.
 
     With no arguments it plays in a practice world of its own. With `mc_port` it joins that server,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from minefleet.game.block_states import parse_block_state
 from minefleet.game.names import Names, UnknownName
-from minefleet.validation import Input
+from minefleet.models.validation import Input
 
 
 def require_known_names(action: Input, names: Names) -> None:

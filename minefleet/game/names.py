@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from minefleet.errors import BadInput
 from minefleet.game.chinese import Kind, chinese_name
-from minefleet.game.everyday import everyday_names, ids_matching
 from minefleet.game.language_file import load_language_file
+from minefleet.game.nicknames import everyday_names, ids_matching
 from minefleet.game.registry import BlockType, EntityType, ItemType, Registry
 from minefleet.game.spelling import key_of, plain, respellings
 
@@ -113,12 +113,12 @@ class Names:
             name if text.isascii() else f"{name} ({chinese_name(name, kind) or name})"
             for name in nearest
         ]
-        mend = (
+        fix = (
             f"Did you mean {' or '.join(offers)}?"
             if offers
             else "Give its id, or its name in English or Chinese."
         )
-        return UnknownName(f"{cause} {mend}", text, nearest)
+        return UnknownName(f"{cause} {fix}", text, nearest)
 
     def _nearest(self, key: str, kind: Kind) -> tuple[str, ...]:
         if not key:

@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from minefleet.errors import BadInput, FleetUnavailable, NewerFormat, SetupError
 from minefleet.files import read_json, write_private
-from minefleet.settings import DEFAULT_FLEET
-from minefleet.state import Record
+from minefleet.models.settings import DEFAULT_FLEET
+from minefleet.models.state import Record
 
 FORMAT = 1
 WEB_PAGES = ("dashboard", "flower")
@@ -39,7 +39,7 @@ class ProcessId(Record):
     boot: str = ""
 
 
-class Start(Record):
+class StartRecord(Record):
     """What a fleet was last started with, so that a plain `up` can do the same."""
 
     file: str | None = None
@@ -52,7 +52,7 @@ class Start(Record):
     """Those that the settings named."""
 
 
-class Folder(Record):
+class FolderIdentity(Record):
     """Tells a home from a copy of it. A moved one keeps its inode, and a remounted one its path."""
 
     path: str
@@ -70,8 +70,8 @@ class HomeRecord(Record):
     processes: dict[str, ProcessId] = {}
     failing: dict[str, str] = {}
     """The parts that keep dying, each with the last line of its log."""
-    start: Start | None = None
-    folder: Folder | None = None
+    start: StartRecord | None = None
+    folder: FolderIdentity | None = None
     """Where the record was written."""
 
 
@@ -173,9 +173,9 @@ class Home:
             )
         return record
 
-    def _folder(self) -> Folder:
+    def _folder(self) -> FolderIdentity:
         found = self.path.stat()
-        return Folder(path=str(self.path.resolve()), inode=(found.st_dev, found.st_ino))
+        return FolderIdentity(path=str(self.path.resolve()), inode=(found.st_dev, found.st_ino))
 
     def _is_copy(self, record: HomeRecord) -> bool:
         if record.folder:

@@ -7,10 +7,10 @@ from importlib import metadata
 from packaging.requirements import Requirement
 
 _PARTS = {
-    "the workers": "minefleet.workers.nursery, minefleet.workers.tasks",
+    "the workers": "minefleet.workers.runtime.forkserver, minefleet.workers.runtime.tasks",
     "the thinking loop": "minefleet.orchestrator.thinking.host",
     "the dashboard": "minefleet.orchestrator.dashboard.server",
-    "Flower": "minefleet.local.flower",
+    "Flower": "minefleet.orchestrator.flower.server",
 }
 
 

@@ -13,10 +13,10 @@ from typing import Any
 
 from minefleet.errors import BadInput
 from minefleet.fleetfile import SECTIONS, environment_layer, lay_over, load_settings, names_terrain
-from minefleet.local.home import Home, HomeRecord, Start
+from minefleet.local.home import Home, HomeRecord, StartRecord
 from minefleet.local.stored_settings import stored_start
-from minefleet.settings import BotSettings, FleetSettings
-from minefleet.validation import fold
+from minefleet.models.settings import BotSettings, FleetSettings
+from minefleet.models.validation import fold
 
 _NEVER_KEPT = {"allow_code"}
 """Running code with full trust must be asked for each time, or in the fleet file."""
@@ -28,7 +28,7 @@ def plan_start(
     given: Mapping[str, Any],
     *,
     resume: bool = True,
-) -> tuple[FleetSettings, Start]:
+) -> tuple[FleetSettings, StartRecord]:
     """The settings, and what to remember of them. `given` takes the keys of a fleet file."""
     home.refuse_if_running()
     record, layer = home.read(), environment_layer()
@@ -46,11 +46,11 @@ def plan_start(
     return settings, start
 
 
-def file_of(home: Home, start: Start) -> Path | None:
+def file_of(home: Home, start: StartRecord) -> Path | None:
     return Path(os.path.normpath(home.path / start.file)) if start.file else None
 
 
-def missing_file(home: Home, start: Start) -> str | None:
+def missing_file(home: Home, start: StartRecord) -> str | None:
     """Why a plain `up` cannot go on with this start."""
     if not (file := file_of(home, start)) or file.is_file():
         return None
@@ -61,13 +61,13 @@ def missing_file(home: Home, start: Start) -> str | None:
     )
 
 
-def describe(home: Home, start: Start) -> str:
+def describe(home: Home, start: StartRecord) -> str:
     """Names only, since the values include passwords."""
     file = file_of(home, start)
     return ", ".join([*([str(file)] if file else []), *_names(start.overrides)])
 
 
-def _recovered(home: Home, outside_url: str | None) -> Start | None:
+def _recovered(home: Home, outside_url: str | None) -> StartRecord | None:
     """Recorded at once, since even a start that fails overwrites the settings in Redis."""
     if last := stored_start(home, outside_url):
         home.write(home.read().model_copy(update={"start": last}))
@@ -75,8 +75,8 @@ def _recovered(home: Home, outside_url: str | None) -> Start | None:
 
 
 def _resumed(
-    home: Home, record: HomeRecord, last: Start, layer: dict[str, Any]
-) -> tuple[FleetSettings, Start]:
+    home: Home, record: HomeRecord, last: StartRecord, layer: dict[str, Any]
+) -> tuple[FleetSettings, StartRecord]:
     if problem := missing_file(home, last):
         raise BadInput(problem)
     if kept := describe(home, last):
@@ -107,7 +107,7 @@ def _bots_after_changes(
     return kept + [name for key, name in ran.items() if key not in before and key not in now]
 
 
-def _plays_elsewhere(last: Start, layer: Mapping[str, Any]) -> bool:
+def _plays_elsewhere(last: StartRecord, layer: Mapping[str, Any]) -> bool:
     """Regions and join commands belong to one server, and a login must not be sent to another."""
     if server := layer["server"].get("address"):
         return bool(server.strip() != last.server)
@@ -119,7 +119,7 @@ def _start_of(
     file: str | os.PathLike[str] | None,
     layer: Mapping[str, Any],
     settings: FleetSettings,
-) -> Start:
+) -> StartRecord:
     """The values come from `settings`, where they are checked and their paths are absolute."""
     values = settings.model_dump(mode="json", exclude_unset=True, exclude=_NEVER_KEPT)
     given = {fold(key): value for key, value in layer.items()}
@@ -131,7 +131,7 @@ def _start_of(
     path = Path(os.path.normpath(Path(file).absolute())) if file else None
     # Relative within a project, so that one that is moved or copied reads its own file.
     is_beside = path and path.is_relative_to(home.path.parent)
-    return Start(
+    return StartRecord(
         file=path and (os.path.relpath(path, home.path) if is_beside else str(path)),
         overrides={key: value for key, value in overrides.items() if value != {}},
         server=settings.server.address,
@@ -139,7 +139,7 @@ def _start_of(
     )
 
 
-def _lost(home: Home, last: Start, start: Start, settings: FleetSettings) -> str:
+def _lost(home: Home, last: StartRecord, start: StartRecord, settings: FleetSettings) -> str:
     still_set = {*_names(settings.model_dump(exclude_defaults=True)), *_names(start.overrides)}
     lost = [name for name in _names(last.overrides) if name not in still_set]
     if last.file and last.file != start.file:

@@ -9,20 +9,20 @@ from dataclasses import dataclass
 
 from minefleet.errors import BadInput, MinefleetError, SetupError
 from minefleet.local import toolchain
-from minefleet.local.arrival import await_bots
-from minefleet.local.home import Home, HomeRecord, Start
+from minefleet.local.home import Home, HomeRecord, StartRecord
+from minefleet.local.joining import await_bots
 from minefleet.local.notices import print_notices
 from minefleet.local.processes import last_line, module_command
 from minefleet.local.readiness import await_services
 from minefleet.local.saves import check_outside
 from minefleet.local.sign_in import CodePrinter
 from minefleet.local.stopping import end_leftovers, end_parts, shut_down
+from minefleet.models.settings import BotSettings, FleetSettings
+from minefleet.models.state import BotStatus
 from minefleet.rcon import Rcon
-from minefleet.settings import BotSettings, FleetSettings
-from minefleet.state import BotStatus
 from minefleet.store.database import Database
 from minefleet.store.health import require_safe_redis
-from minefleet.thinking.briefing import check_thinking
+from minefleet.thinking.goal_builder import check_thinking
 
 __all__ = ["LocalFleet", "end_parts", "launch", "shut_down"]
 
@@ -50,7 +50,7 @@ def launch(
     *,
     detach: bool = False,
     on_change: Callable[[BotStatus], None] | None = None,
-    start: Start | None = None,
+    start: StartRecord | None = None,
 ) -> LocalFleet:
     """Returns when every bot stands in the world. Unless `detach`, it ends with this process.
 
@@ -80,7 +80,7 @@ def _supervised(
     home: Home,
     detach: bool,
     on_change: Callable[[BotStatus], None],
-    start: Start | None,
+    start: StartRecord | None,
 ) -> LocalFleet:
     with home.log("supervisor").open("a") as log:
         supervisor = subprocess.Popen(

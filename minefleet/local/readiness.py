@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 
 from minefleet.errors import SetupError
-from minefleet.local.arrival import running_record
 from minefleet.local.home import WEB_PAGES, Home, HomeRecord
+from minefleet.local.joining import running_record
 from minefleet.store.database import Database
-from minefleet.store.minds import Minds
+from minefleet.store.loop_states import LoopStateStore
 
 _PATIENCE = 30
 
@@ -33,7 +33,7 @@ def await_services(home: Home, host: str) -> None:
 
 def _answers(name: str, record: HomeRecord, database: Database, host: str) -> bool:
     if name == "thinking":
-        return Minds(database).is_alive(record.passwords["lease"])
+        return LoopStateStore(database).is_alive(record.passwords["lease"])
     # The dashboard listens before it does its imports, so an open port proves nothing.
     with (
         suppress(OSError, HTTPException),

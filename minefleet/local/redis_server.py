@@ -9,7 +9,7 @@ from minefleet.errors import FleetUnavailable, SetupError
 from minefleet.local import toolchain
 from minefleet.local.append_only_file import damage, repair_tail
 from minefleet.local.processes import LOOPBACK, Child, end
-from minefleet.settings import DEFAULT_FLEET
+from minefleet.models.settings import DEFAULT_FLEET
 from minefleet.store.database import Database
 
 _LONGEST_LOAD = 300

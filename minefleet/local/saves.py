@@ -9,7 +9,7 @@ from minefleet.errors import BadInput
 from minefleet.local.home import Home
 from minefleet.local.notices import print_notices
 from minefleet.local.world import start_world
-from minefleet.settings import WorldSettings
+from minefleet.models.settings import WorldSettings
 
 _SAVE_CONTENTS = {"level.dat", "region", "dimensions", "DIM-1", "DIM1"}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from minefleet.errors import SetupError
 from minefleet.local.toolchain import cache_directory
-from minefleet.state import BotStatus
+from minefleet.models.state import BotStatus
 
 SIGN_IN_SECONDS = 900
 """How long a device code is valid."""

@@ -7,16 +7,16 @@ import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 
-from minefleet.local.home import Home, HomeRecord, Start
+from minefleet.local.home import Home, HomeRecord, StartRecord
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.stopping import end_leftovers
-from minefleet.settings import PRACTICE_WORLD
+from minefleet.models.settings import PRACTICE_WORLD
 from minefleet.store.database import Database
 from minefleet.store.roster import Roster
 
 
-def stored_start(home: Home, outside_url: str | None) -> Start | None:
+def stored_start(home: Home, outside_url: str | None) -> StartRecord | None:
     record = home.read()
     has_run = record.redis_url == outside_url if outside_url else (home.path / "redis").is_dir()
     if not has_run:
@@ -29,7 +29,7 @@ def stored_start(home: Home, outside_url: str | None) -> Start | None:
         return _read(Roster(database), record) if database.check_format() else None
 
 
-def _read(roster: Roster, record: HomeRecord) -> Start:
+def _read(roster: Roster, record: HomeRecord) -> StartRecord:
     stored = roster.settings()
     # Whether there is a map followed from the dashboard.
     keys = stored.model_dump(mode="json", exclude_defaults=True, exclude={"map"})
@@ -42,7 +42,7 @@ def _read(roster: Roster, record: HomeRecord) -> Start:
     bots = [bot for bot in roster.bots() if bot.name in record.bots or not record.bots]
     if bots:
         keys["bots"] = [bot.model_dump(mode="json", exclude_defaults=True) for bot in bots]
-    return Start(
+    return StartRecord(
         overrides=keys,
         server=keys.get("server", {}).get("address"),
         bots=tuple(bot.name for bot in bots),

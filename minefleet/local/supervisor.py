@@ -16,10 +16,9 @@ from functools import partial
 from typing import Any
 
 from minefleet.errors import BadInput, MinefleetError, SetupError
-from minefleet.local.crew import Crew
-from minefleet.local.home import Home, HomeRecord, ProcessId, Start
-from minefleet.local.nursery import Forked, Nursery
-from minefleet.local.parts import Parts
+from minefleet.local.forkserver import ForkedWorker, ForkServer
+from minefleet.local.home import Home, HomeRecord, ProcessId, StartRecord
+from minefleet.local.process_group import ProcessGroup
 from minefleet.local.processes import (
     LOOPBACK,
     Child,
@@ -29,15 +28,16 @@ from minefleet.local.processes import (
     module_command,
 )
 from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.local.restart_counter import RestartCounter
 from minefleet.local.stopping import end_parts
-from minefleet.local.tally import Tally
+from minefleet.local.worker_pool import WorkerPool
 from minefleet.local.world import start_world
-from minefleet.settings import PRACTICE_WORLD, FleetSettings, RconSettings
+from minefleet.models.settings import PRACTICE_WORLD, FleetSettings, RconSettings
 from minefleet.store.counters import Counters
 from minefleet.store.database import Database
-from minefleet.store.goals import Goals
+from minefleet.store.goals import GoalStore
 from minefleet.store.roster import Roster
-from minefleet.thinking.briefing import goals_of
+from minefleet.thinking.goal_builder import goals_of
 
 log = logging.getLogger("minefleet.supervisor")
 
@@ -50,17 +50,17 @@ class Supervisor:
         self._stopping = stopping
         self._id = identify(os.getpid())
         self._record = home.read()
-        self._nursery: Nursery | None = None
-        self._tally = Tally()
-        self._parts = Parts(on_restart=self._tally.add)
-        self._crew: Crew | None = None
+        self._forkserver: ForkServer | None = None
+        self._restarts = RestartCounter()
+        self._processes = ProcessGroup(on_restart=self._restarts.add)
+        self._workers: WorkerPool | None = None
         self._saved: HomeRecord | None = None
         self._ports = dict(self._record.ports)
         fresh = {name: secrets.token_hex(24) for name in ("redis", "rcon", "lease")}
         self._passwords = fresh | self._record.passwords
         self._url = settings.redis_url or ""
 
-    def start(self, remember: Start | None) -> None:
+    def start(self, remember: StartRecord | None) -> None:
         end_parts(self._record.processes)
         self._save()
         self._check_wanted()
@@ -71,12 +71,14 @@ class Supervisor:
             self._add("redis", partial(start_redis, data, log_file, port, password))
         if self._settings.workers:
             # It does its imports while the world starts.
-            self._nursery = Nursery(partial(self._run, "nursery", "workers.nursery", answers=True))
+            self._forkserver = ForkServer(
+                partial(self._run, "forkserver", "workers.runtime.forkserver", answers=True)
+            )
             self._save()
         database = Database(self._url, self._settings.name)
         with database.explained():
             database.create()
-            self._tally.report_to(Counters(database))
+            self._restarts.report_to(Counters(database))
             roster = Roster(database)
             shared = self._settings if self._settings.server.address else self._with_world()
             roster.share(shared)
@@ -89,31 +91,31 @@ class Supervisor:
             self._record = self._record.model_copy(update=own | start)
             self._save()
             if self._settings.workers:
-                crew = Crew(roster, self._parts, self._start_worker)
+                crew = WorkerPool(roster, self._processes, self._start_worker)
                 for bot in bots:
                     crew.hire(bot)
                     self._save()
                     self._check_wanted()
                 crew.watch()
-                self._crew = crew
+                self._workers = crew
             self._start_thinking(database)
             self._start_web_pages(roster)
         self._save()
 
     def tend(self) -> None:
         try:
-            self._parts.restart_the_dead()
-            if self._crew:
-                self._crew.tend()
+            self._processes.restart_the_dead()
+            if self._workers:
+                self._workers.tend()
             self._save()
         except (MinefleetError, OSError) as error:
             # A full disk, for one. The next round tries again.
             log.error("%s", error)
 
     def stop(self) -> None:
-        bots = tuple(self._crew.final_bots()) if self._crew else self._record.bots
+        bots = tuple(self._workers.final_bots()) if self._workers else self._record.bots
         end_parts(self._processes())
-        self._parts.close()
+        self._processes.close()
         self._home.write(self._record.model_copy(update={"processes": {}, "bots": bots}))
 
     def _check_wanted(self) -> None:
@@ -136,17 +138,19 @@ class Supervisor:
             }
         )
 
-    def _start_worker(self, bot: str) -> Forked:
-        assert self._nursery
-        return self._nursery.fork(bot, self._home.log(f"worker-{bot}"))
+    def _start_worker(self, bot: str) -> ForkedWorker:
+        assert self._forkserver
+        return self._forkserver.fork(bot, self._home.log(f"worker-{bot}"))
 
     def _processes(self) -> dict[str, ProcessId]:
-        return self._parts.ids() | ({"nursery": self._nursery.parent.id} if self._nursery else {})
+        return self._processes.ids() | (
+            {"forkserver": self._forkserver.parent.id} if self._forkserver else {}
+        )
 
     def _start_thinking(self, database: Database) -> None:
         """A goal of the fleet file that is still under way from the last run goes on."""
         enrolled = tuple(Roster(database).find(bot.name) for bot in self._settings.bots)
-        goals = Goals(database, self._settings.retention)
+        goals = GoalStore(database, self._settings.retention)
         for goal in goals_of(self._settings.model_copy(update={"bots": enrolled})):
             if not goals.same_as(goal):
                 goals.give(goal)
@@ -156,7 +160,7 @@ class Supervisor:
     def _start_web_pages(self, roster: Roster) -> None:
         settings, web = self._settings, self._settings.web
         for name, module, is_wanted, fixed_port in (
-            ("flower", "local.flower", settings.flower, web.flower_port),
+            ("flower", "orchestrator.flower.server", settings.flower, web.flower_port),
             ("dashboard", "orchestrator.dashboard", settings.has_dashboard, web.dashboard_port),
         ):
             url = None
@@ -190,7 +194,7 @@ class Supervisor:
         return port
 
     def _add(self, name: str, start: Callable[[], Child]) -> None:
-        self._parts.add(name, start)
+        self._processes.add(name, start)
         self._save()
         self._check_wanted()
 
@@ -198,13 +202,13 @@ class Supervisor:
         processes, before = self._processes(), self._record.failing
         failing = {
             name: before.get(name) or last_line(self._home.log(name))
-            for name in self._parts.failing()
+            for name in self._processes.failing()
         }
         self._record = self._record.model_copy(
             update={
                 "name": self._settings.name,
                 "redis_url": self._url,
-                "bots": tuple(self._crew.bots) if self._crew else self._record.bots,
+                "bots": tuple(self._workers.bots) if self._workers else self._record.bots,
                 "ports": dict(self._ports),
                 "passwords": self._passwords,
                 "processes": {"supervisor": self._id, **processes},
@@ -247,7 +251,7 @@ def main() -> None:
 def _supervise(request: dict[str, Any], home: Home, stopping: threading.Event) -> None:
     supervisor = Supervisor(FleetSettings.model_validate(request["settings"]), home, stopping)
     try:
-        supervisor.start(request["start"] and Start.model_validate(request["start"]))
+        supervisor.start(request["start"] and StartRecord.model_validate(request["start"]))
         _answer(None)
         while not stopping.wait(0.2):
             supervisor.tend()

@@ -7,7 +7,7 @@ from pathlib import Path
 from minefleet.errors import BadInput, SetupError
 from minefleet.local import toolchain
 from minefleet.local.processes import LOOPBACK, Child, end
-from minefleet.settings import WorldSettings
+from minefleet.models.settings import WorldSettings
 
 SAVING_SECONDS = 30
 

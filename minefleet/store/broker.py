@@ -6,7 +6,7 @@ from typing import Any
 from celery import Celery
 
 from minefleet.store.database import Database
-from minefleet.store.jobs import Order
+from minefleet.store.jobs import JobSpec
 from minefleet.store.keys import Keys
 
 # In Redis, 0 is the highest priority.
@@ -70,13 +70,13 @@ def celery_app(redis_url: str, fleet: str, bot: str = "") -> Any:
     return app
 
 
-def first_messages(orders: Sequence[Order]) -> list[Order]:
+def first_messages(orders: Sequence[JobSpec]) -> list[JobSpec]:
     """The jobs whose messages a client sends. The worker sends the others as their turn nears."""
     firsts = {order.bot: order.id for order in reversed(orders)}
     return [o for place, o in enumerate(orders) if place < _SENT_AT_ONCE or firsts[o.bot] == o.id]
 
 
-def deliver(app: Any, orders: Sequence[Order], *, ahead: bool = False) -> None:
+def deliver(app: Any, orders: Sequence[JobSpec], *, ahead: bool = False) -> None:
     """Sends each job's message, under its action's name and with arguments that Flower can show."""
     with app.producer_or_acquire() as producer:
         for order in orders:

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from minefleet.settings import Retention
-from minefleet.state import Record, Spend
+from minefleet.models.settings import Retention
+from minefleet.models.state import Record, Spend
+from minefleet.models.thinking_settings import ModelSettings
 from minefleet.store.database import Database
-from minefleet.thinking.settings import ModelSettings
 
 SLOT_SECONDS = 10
 
@@ -42,7 +42,7 @@ class Call(Record):
     seconds: float = 0
 
 
-class Calls:
+class CallStore:
     def __init__(self, database: Database, retention: Retention) -> None:
         self._database = database
         self._redis = database.redis

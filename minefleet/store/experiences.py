@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from minefleet.state import Record
+from minefleet.models.state import Record
 from minefleet.store.database import Database
 
 MAX_EXPERIENCES = 50
@@ -17,7 +17,7 @@ class Experience(Record):
     """When it was last met."""
 
 
-class Experiences:
+class ExperienceStore:
     def __init__(self, database: Database) -> None:
         self._redis = database.redis
         self._keys = database.keys

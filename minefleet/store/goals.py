@@ -3,16 +3,16 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from minefleet.settings import Retention
-from minefleet.state import GameState, Spend
+from minefleet.models.goals import Ending, Goal, GoalOutcome
+from minefleet.models.settings import Retention
+from minefleet.models.state import GameState, Spend
 from minefleet.store.database import Database
 from minefleet.store.knowledge import Container
-from minefleet.thinking.goals import Ending, Goal, Outcome
 
-_REPLACED = Ending(outcome=Outcome.REPLACED, message="A new goal was given.")
+_REPLACED = Ending(outcome=GoalOutcome.REPLACED, message="A new goal was given.")
 
 
-class Goals:
+class GoalStore:
     def __init__(self, database: Database, retention: Retention) -> None:
         self._redis = database.redis
         self._keys = database.keys

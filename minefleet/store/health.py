@@ -6,7 +6,7 @@ from typing import Literal
 from redis import ResponseError
 
 from minefleet.errors import FleetUnavailable
-from minefleet.state import Record
+from minefleet.models.state import Record
 from minefleet.store.database import Database, needed_rights, without_password
 
 # One of each kind that a fleet uses. K stands for a key of the fleet, and C for a channel.
@@ -18,14 +18,14 @@ _COMMANDS = (
 )
 
 
-class Finding(Record):
+class RedisFinding(Record):
     topic: Literal["eviction", "persistence", "rights"]
     level: Literal["ok", "warning", "error"]
     """No fleet starts on a Redis with an error."""
     message: str
 
 
-def check_redis(database: Database) -> list[Finding]:
+def check_redis(database: Database) -> list[RedisFinding]:
     """One finding for each topic. It writes nothing. Raises FleetUnavailable without an answer."""
     with database.explained():
         return [check_eviction(database), _check_persistence(database), _check_rights(database)]
@@ -47,20 +47,22 @@ def eviction_error(database: Database, policy: str) -> str:
     )
 
 
-def check_eviction(database: Database) -> Finding:
+def check_eviction(database: Database) -> RedisFinding:
     policy = database.info("memory").get("maxmemory_policy")
     if policy is None:
         message = (
             "Redis does not say whether it evicts keys. Allow its user INFO (+info), or make sure "
             "yourself that it has `maxmemory-policy noeviction`."
         )
-        return Finding(topic="eviction", level="warning", message=message)
+        return RedisFinding(topic="eviction", level="warning", message=message)
     if policy != "noeviction":
-        return Finding(topic="eviction", level="error", message=eviction_error(database, policy))
-    return Finding(topic="eviction", level="ok", message="Redis evicts no keys.")
+        return RedisFinding(
+            topic="eviction", level="error", message=eviction_error(database, policy)
+        )
+    return RedisFinding(topic="eviction", level="ok", message="Redis evicts no keys.")
 
 
-def _check_persistence(database: Database) -> Finding:
+def _check_persistence(database: Database) -> RedisFinding:
     match database.durability:
         case "never":
             message = (
@@ -73,11 +75,11 @@ def _check_persistence(database: Database) -> Finding:
                 "sure yourself that it has `appendonly yes`."
             )
         case _:
-            return Finding(topic="persistence", level="ok", message="Redis has appendonly on.")
-    return Finding(topic="persistence", level="warning", message=message)
+            return RedisFinding(topic="persistence", level="ok", message="Redis has appendonly on.")
+    return RedisFinding(topic="persistence", level="warning", message=message)
 
 
-def _check_rights(database: Database) -> Finding:
+def _check_rights(database: Database) -> RedisFinding:
     keys = database.keys
     # Celery's own channel, to which it subscribes as a pattern. Redis allows a pattern only to a
     # user who has that very pattern, or all channels.
@@ -89,14 +91,16 @@ def _check_rights(database: Database) -> Finding:
     except ResponseError as error:
         if "acl_check_cmd" in str(error):
             message = "This Redis is older than version 7. Upgrade it."
-            return Finding(topic="rights", level="error", message=message)
+            return RedisFinding(topic="rights", level="error", message=message)
         denied = ["EVALSHA", "SCRIPT LOAD"]
     if not denied:
-        return Finding(topic="rights", level="ok", message="The Redis user has the rights needed.")
+        return RedisFinding(
+            topic="rights", level="ok", message="The Redis user has the rights needed."
+        )
     only_channels = set(denied) <= {"PUBLISH", "SUBSCRIBE", "PSUBSCRIBE"}
     message = (
         f"The user of Redis at {without_password(database.url)} may not use the "
         f"{'channels' if only_channels else 'commands or keys'} that a fleet needs "
         f"({', '.join(denied[:6])}). {needed_rights(keys.fleet)}"
     )
-    return Finding(topic="rights", level="error", message=message)
+    return RedisFinding(topic="rights", level="error", message=message)

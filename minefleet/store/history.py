@@ -8,16 +8,16 @@ from datetime import datetime
 from graphlib import TopologicalSorter
 from itertools import islice
 
-from minefleet.results import Status
+from minefleet.models.results import Status
 from minefleet.store.database import Database
-from minefleet.store.jobs import CHUNK, JobRecord, Jobs, chunks
+from minefleet.store.jobs import CHUNK, JobRecord, JobStore, chunks
 
 _FIRST_STRETCH = 100
 _LONGEST_STRETCH = 5000
 
 
 class History:
-    def __init__(self, database: Database, jobs: Jobs) -> None:
+    def __init__(self, database: Database, jobs: JobStore) -> None:
         self._database = database
         self._redis = database.redis
         self._keys = database.keys

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar
 
 from minefleet.actions.base import describe
 from minefleet.errors import BadInput, FleetUnavailable
-from minefleet.results import Code, Outcome, Result, Status
-from minefleet.settings import Retention
-from minefleet.state import GameState, Record
+from minefleet.models.results import Code, Outcome, Result, Status
+from minefleet.models.settings import Retention
+from minefleet.models.state import GameState, Record
 from minefleet.store.counters import DURATION_BOUNDS
 from minefleet.store.database import LONGEST_BLOCK, Database, until_answered
 from minefleet.store.health import eviction_error
@@ -32,7 +32,7 @@ class AlreadyRetried(Exception):
     """Another client was first."""
 
 
-class Order(Record):
+class JobSpec(Record):
     """What was asked for. It never changes."""
 
     id: str
@@ -57,7 +57,7 @@ class Order(Record):
 
 
 class JobRecord(Record):
-    order: Order
+    order: JobSpec
     result: Result
     cancel_requested: bool
     expired: bool
@@ -65,7 +65,7 @@ class JobRecord(Record):
     """Sorts jobs in the order of their submission. The start of its line in the history."""
 
 
-class Jobs:
+class JobStore:
     def __init__(self, database: Database, retention: Retention) -> None:
         self._database = database
         self._redis = database.redis
@@ -73,7 +73,7 @@ class Jobs:
         self._retention = retention
 
     def record(
-        self, orders: Sequence[Order], unsent: Collection[str] = (), *, retry_once: bool = False
+        self, orders: Sequence[JobSpec], unsent: Collection[str] = (), *, retry_once: bool = False
     ) -> None:
         """The messages of the jobs in `unsent` are left to the worker."""
         keys = self._keys
@@ -142,11 +142,11 @@ class Jobs:
         """Whether a job whose record has expired did not succeed."""
         return self._redis.zscore(self._keys.unmet, job_id) is not None
 
-    def unsent(self, bot: str, within: int) -> list[Order]:
+    def unsent(self, bot: str, within: int) -> list[JobSpec]:
         """Those of the queue's first jobs whose messages were left to the worker."""
         arguments = [self._keys.job(""), within]
         texts = self._database.script("unsent", [self._keys.queue(bot)], arguments)
-        return list(map(Order.model_validate_json, texts))
+        return list(map(JobSpec.model_validate_json, texts))
 
     def drop(self, bot: str, job_id: str) -> None:
         """Takes an id whose record is lost out of the queue."""
@@ -164,7 +164,7 @@ class Jobs:
         job_id: str | None = self._redis.get(self._keys.running(bot))
         return job_id
 
-    def claim(self, order: Order, token: str, attempt: str) -> Claim:
+    def claim(self, order: JobSpec, token: str, attempt: str) -> Claim:
         keys, bot = self._keys, order.bot
         answer: Claim = self._database.script(
             "claim",
@@ -188,7 +188,7 @@ class Jobs:
 
     def finish(
         self,
-        order: Order,
+        order: JobSpec,
         outcome: Outcome,
         *,
         expected: Status,
@@ -230,7 +230,7 @@ class Jobs:
             }
         )
 
-    def cancel(self, order: Order) -> None:
+    def cancel(self, order: JobSpec) -> None:
         """Ends a queued job at once; asks the worker to stop a running one."""
         if self.finish(order, NOT_STARTED, expected=Status.QUEUED):
             return
@@ -277,7 +277,7 @@ def chunks(items: Sequence[_T]) -> Iterator[Sequence[_T]]:
     return (items[start : start + CHUNK] for start in range(0, len(items), CHUNK))
 
 
-def memory_entry(order: Order, outcome: Mapping[str, Any]) -> tuple[str, str]:
+def memory_entry(order: JobSpec, outcome: Mapping[str, Any]) -> tuple[str, str]:
     """The text and the data that tell of a job's end. `outcome` is an Outcome as JSON."""
     about = {"job_id": order.id, "action": order.action_type, "parameters": order.parameters}
     why = f" ({outcome['code']})" if outcome["code"] else ""
@@ -293,7 +293,7 @@ def _block(seconds: float) -> int:
 def _record_from(fields: dict[str, str], now: Sequence[int]) -> JobRecord | None:
     if not fields:
         return None
-    order = Order.model_validate_json(fields["order"])
+    order = JobSpec.model_validate_json(fields["order"])
     result = Result(
         **json.loads(fields.get("outcome") or fields.get("progress") or "{}")
         | {"status": fields["status"]},

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from minefleet.geometry import Position
-from minefleet.state import Record
+from minefleet.models.geometry import Position
+from minefleet.models.state import Record
 from minefleet.store.database import Database
 
 MAX_SEEN = 1000

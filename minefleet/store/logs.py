@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from minefleet.state import Record
+from minefleet.models.state import Record
 from minefleet.store.database import LONGEST_BLOCK, Database
 
 MAX_LINES = 5000
@@ -20,7 +20,7 @@ class LogLine(Record):
     """With a traceback, it has several lines."""
 
 
-class Logs:
+class LogStore:
     def __init__(self, database: Database) -> None:
         self._redis = database.redis
         self._keys = database.keys

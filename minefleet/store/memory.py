@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from minefleet.settings import Retention
-from minefleet.state import GameState, Record
+from minefleet.models.settings import Retention
+from minefleet.models.state import GameState, Record
 from minefleet.store.database import LONGEST_BLOCK, Database
 
 _PAGE = 1000
@@ -34,7 +34,7 @@ class Entry(Record):
     data: dict[str, Any]
 
 
-class Memory:
+class MemoryStore:
     def __init__(self, database: Database, retention: Retention) -> None:
         self._database = database
         self._redis = database.redis

@@ -14,7 +14,7 @@ Verb = Literal["look", "hold", "renew", "release", "busy", "idle", "doubt"]
 
 
 @dataclass(frozen=True)
-class Standing:
+class PauseState:
     world: World
     is_held: bool
     is_worked_in: bool
@@ -38,12 +38,12 @@ class Standing:
         return self.notes.get(f"problem:{bot}", "")
 
 
-class Pauses:
+class PauseStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._keys = database.keys
 
-    def tell(self, verb: Verb, who: str = "", *, offer_turn: bool = False) -> Standing:
+    def tell(self, verb: Verb, who: str = "", *, offer_turn: bool = False) -> PauseState:
         keys = self._keys
         world, held, working, turn, notes = self._database.script(
             "pause",
@@ -51,7 +51,7 @@ class Pauses:
             [verb, who, 1000 * WISH_SECONDS, 1000 * _TURN_SECONDS * offer_turn, keys.pause_news],
         )
         by_name = dict(zip(notes[::2], notes[1::2], strict=True))
-        return Standing(world, bool(held), bool(working), bool(turn), by_name)
+        return PauseState(world, bool(held), bool(working), bool(turn), by_name)
 
     def end_turn(self, world: World) -> None:
         keys = self._keys

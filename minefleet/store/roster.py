@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from minefleet.errors import BadInput, hint
-from minefleet.settings import MAX_BOTS, BotSettings, SharedSettings
-from minefleet.state import BotStatus, Presence
+from minefleet.models.settings import MAX_BOTS, BotSettings, SharedSettings
+from minefleet.models.state import BotStatus, Presence
+from minefleet.models.validation import shorten
 from minefleet.store.database import Database
-from minefleet.validation import shorten
 
 LEASE_SECONDS = 10
 

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from minefleet.errors import BadInput, FleetUnavailable, StillRunning
 from minefleet.job import Outage
+from minefleet.models.validation import shorten
 from minefleet.store.database import Database
-from minefleet.validation import shorten
 
 if TYPE_CHECKING:
-    from minefleet.settings import SharedSettings
+    from minefleet.models.goals import Goal
+    from minefleet.models.settings import SharedSettings
     from minefleet.store.calls import Call
     from minefleet.store.experiences import Experience
-    from minefleet.store.thinking import ThinkingStores
-    from minefleet.thinking.goals import Goal
 
 
 class GoalClient:
@@ -25,10 +24,10 @@ class GoalClient:
     @cached_property
     def thinking(self) -> "ThinkingStores":
         """The stores behind these methods, for programs that need more of them."""
-        from minefleet.store.thinking import ThinkingStores
+        from minefleet.store.stores import FleetStores
 
         with self._database.explained():
-            return ThinkingStores(self._database)
+            return FleetStores(self._database)
 
     def think(self, bots: str | Sequence[str], goal: str, **options: Any) -> "Goal":
         """Gives the bots one shared goal in place of any other, and returns at once.
@@ -47,7 +46,7 @@ class GoalClient:
         **options: Any,
     ) -> "Goal":
         """The goal that `think` would give, or BadInput. `settings` replace the fleet's."""
-        from minefleet.thinking.briefing import draft_goal
+        from minefleet.thinking.goal_builder import draft_goal
 
         stores = self.thinking
         with self._database.explained():

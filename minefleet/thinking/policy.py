@@ -17,13 +17,13 @@ from minefleet.actions.containers import Operation
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
 from minefleet.game.registry import Registry
-from minefleet.geometry import Position
-from minefleet.state import GameState
+from minefleet.models.geometry import Position
+from minefleet.models.goals import Goal, Task
+from minefleet.models.state import GameState
+from minefleet.models.trackers import Evidence
 from minefleet.store.experiences import Experience
 from minefleet.store.knowledge import Container, Location
 from minefleet.store.memory import Entry
-from minefleet.thinking.goals import Goal, Task
-from minefleet.trackers import Evidence
 
 
 @dataclass(frozen=True)

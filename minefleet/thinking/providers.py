@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 
 from minefleet.errors import BadInput
-from minefleet.thinking.settings import ModelSettings
-from minefleet.validation import shorten
+from minefleet.models.thinking_settings import ModelSettings
+from minefleet.models.validation import shorten
 
 COMPATIBLE = "compatible"
 """Any Chat Completions server."""

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from minefleet.actions.catalogue import definition_of, definitions
-from minefleet.actions.reference import Entry, Parameter, entry_for, operation_parameters
+from minefleet.actions.reference import ActionEntry, Parameter, entry_for, operation_parameters
+from minefleet.actions.registry import definition_of, definitions
 
 from ..output import AsJson, columns, print_json, say
 
@@ -35,7 +35,7 @@ def _usage(parameter: Parameter) -> str:
     return f"[{parameter.name}={default}]" if default else f"[{parameter.name}]"
 
 
-def _show_in_full(entry: Entry) -> None:
+def _show_in_full(entry: ActionEntry) -> None:
     say((entry.action_type, "bold"), f": {entry.description}")
     _show_parameters(entry.parameters)
     if any(parameter.name == "operations" for parameter in entry.parameters):

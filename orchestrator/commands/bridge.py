@@ -7,16 +7,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from minefleet.control.crew import Crew
-from minefleet.control.own_crew import OwnCrew
+from minefleet.control.fleet_driver import FleetDriver
+from minefleet.control.local_driver import LocalFleetDriver
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.saves import check_outside
-from minefleet.settings import WorldSettings, terrain_keys
+from minefleet.models.settings import WorldSettings, terrain_keys
 
 from ..foreground import interrupt_once
-from ..old_wire import OldWire, Server
+from ..voyager.server import VoyagerApi, VoyagerServer
 
 
 def bridge(
@@ -54,17 +54,19 @@ def bridge(
     if attach and (file or is_practice):
         raise BadInput("--attach takes the fleet as it runs. Drop it, or the other settings.")
     if attach:
-        crew = Crew(Fleet.connect, [attach], timeout=timeout, give_back=True)
+        crew = FleetDriver(Fleet.connect, [attach], timeout=timeout, give_back=True)
     else:
         terrain = terrain_keys(world)
         settings = {"allow_code": True, "world": {**terrain, "seed": seed}}
         check_outside(WorldSettings.read(terrain, "The world").located().save, Home().path)
         Home().create()
         home = Home().path / "bridge" / str(port)
-        crew = OwnCrew(["bot"], settings, file=file, home=home, timeout=timeout, give_back=True)
-    wire = OldWire(crew, follows_port=not (attach or is_practice), longest_pause=timeout)
+        crew = LocalFleetDriver(
+            ["bot"], settings, file=file, home=home, timeout=timeout, give_back=True
+        )
+    wire = VoyagerApi(crew, follows_port=not (attach or is_practice), longest_pause=timeout)
     try:
-        server = Server(port, wire)
+        server = VoyagerServer(port, wire)
     except OSError as error:
         raise BadInput(f"Port {port} is not free ({error.strerror}). Choose another.") from None
     logging.basicConfig(format="%(message)s")

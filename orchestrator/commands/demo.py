@@ -14,12 +14,12 @@ from typer import Exit
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.launch import launch
-from minefleet.settings import FleetSettings
+from minefleet.models.settings import FleetSettings
 
 from ..foreground import interrupt_once
 from ..narration import Narrator, ending_line
 from ..output import FAILED, AsJson, columns, note, print_json, say
-from ..thinking.pursuit import pursue
+from ..thinking.in_process import pursue
 from ..views import brief
 
 _BOTS = ("alice", "bob", "carol")

@@ -109,11 +109,11 @@ def _packages() -> Check:
 
 def _folder(name: str, path: Path, variable: str, megabytes: int) -> Check:
     nearest = next(folder for folder in (path, *path.parents) if os.path.lexists(folder))
-    mend = f"Set {variable} to another folder."
+    fix = f"Set {variable} to another folder."
     if not (os.access(nearest, os.W_OK | os.X_OK) and nearest.is_dir()):
-        return Check(name, "problem", f"Cannot write to {path}. {mend}")
+        return Check(name, "problem", f"Cannot write to {path}. {fix}")
     if (free := shutil.disk_usage(nearest).free >> 20) < megabytes:
-        return Check(name, "problem", f"{path} has {free} MB free, and needs {megabytes}. {mend}")
+        return Check(name, "problem", f"{path} has {free} MB free, and needs {megabytes}. {fix}")
     return Check(name, "ok", str(path))
 
 
@@ -166,8 +166,8 @@ def _fleet(home: Home) -> Iterator[Check]:
         yield Check("fleet", "note", "It is starting.")
         return
     if record.processes and not home.is_running():
-        mend = "`minefleet down` ends what is left, and `minefleet up` starts it again."
-        yield Check("fleet", "problem", f"It did not stop in order. {mend}")
+        fix = "`minefleet down` ends what is left, and `minefleet up` starts it again."
+        yield Check("fleet", "problem", f"It did not stop in order. {fix}")
         return
     if not (record.processes or os.environ.get("MINEFLEET_REDIS_URL")):
         detail = "None is running. Start one with `minefleet up`."

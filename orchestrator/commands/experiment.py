@@ -15,14 +15,14 @@ from typer import Argument, Exit, Option, Typer
 from minefleet.errors import BadInput
 
 from ..experiments import views
-from ..experiments.analysis import analyse
-from ..experiments.folder import Folder
+from ..experiments.analysis.scores import analyse
+from ..experiments.execution.runner_pool import MAX_RUNNERS, RunnerPool
+from ..experiments.execution.submitting import opened, shared_redis, submit
 from ..experiments.following import follow, watch
-from ..experiments.runners import MAX_RUNNERS, Runners
-from ..experiments.shelf import Progress, Shelf, UnknownExperiment
-from ..experiments.standing import Standing
+from ..experiments.progress import ExperimentState
+from ..experiments.results_folder import ResultsFolder
+from ..experiments.results_reader import Progress, ResultsReader, UnknownExperiment
 from ..experiments.store import refuse_changes
-from ..experiments.submitting import opened, shared_redis, submit
 from ..foreground import interrupt_once
 from ..output import FAILED, AsJson, note, print_json, say
 
@@ -62,9 +62,9 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run an experiment, or go on with it. The terminal may be closed; Ctrl-C cancels."""
-    from ..experiments.checking import check, variables_for
-    from ..experiments.design import read_experiment
     from ..experiments.preview import preview
+    from ..experiments.spec.checks import check, variables_for
+    from ..experiments.spec.experiment import read_experiment
 
     design, shelf = read_experiment(file, name), _shelf()
     is_shared = shared_redis()[0] is not None
@@ -146,7 +146,7 @@ def report(
 ) -> None:
     """Print the results, and write them as an HTML page, JSON Lines and CSV."""
     shelf = _shelf()
-    source = Folder(name) if name and Folder(name).exists() else _meant(shelf, name)
+    source = ResultsFolder(name) if name and ResultsFolder(name).exists() else _meant(shelf, name)
     standing, folder = shelf.export(source, output)
     _show_report(standing, folder, as_json)
 
@@ -185,11 +185,11 @@ def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
 def runner(parallel: _Parallel = 1) -> None:
     """Take trials from MINEFLEET_REDIS_URL until stopped. For further machines."""
     from minefleet.local import toolchain
-    from minefleet.local.parts import Parts
+    from minefleet.local.process_group import ProcessGroup
     from minefleet.local.stopping import end_parts
     from minefleet.store.database import Database
 
-    (url, fleet), lab, parts = shared_redis(), _shelf().lab, Parts()
+    (url, fleet), lab, parts = shared_redis(), _shelf().lab, ProcessGroup()
     if not url or not parallel:
         raise BadInput("A runner needs MINEFLEET_REDIS_URL, and --parallel 1 or more.")
     with closing(Database(url, fleet)) as database:
@@ -202,7 +202,7 @@ def runner(parallel: _Parallel = 1) -> None:
     interrupt_once()
     with tempfile.TemporaryDirectory(prefix="minefleet-") as scratch, suppress(KeyboardInterrupt):
         try:
-            Runners(parts, url, fleet, mark, Path(scratch), logs).grow_to(parallel)
+            RunnerPool(parts, url, fleet, mark, Path(scratch), logs).grow_to(parallel)
             note(f"Taking trials, {parallel} at a time, with logs in {logs}. Stop with Ctrl-C.")
             while True:
                 parts.restart_the_dead()
@@ -225,17 +225,17 @@ def import_(
     sys.stdout.write(text)
 
 
-def _shelf() -> Shelf:
-    return Shelf(None, *shared_redis())
+def _shelf() -> ResultsReader:
+    return ResultsReader(None, *shared_redis())
 
 
-def _folder(shelf: Shelf, name: str, output: Path | None) -> Folder:
-    return Folder(output) if output else shelf.folder_for(name)
+def _folder(shelf: ResultsReader, name: str, output: Path | None) -> ResultsFolder:
+    return ResultsFolder(output) if output else shelf.folder_for(name)
 
 
-def _meant(shelf: Shelf, given: str | None, *, only_open: bool = False) -> str:
+def _meant(shelf: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
     if given and given.lower().endswith(".toml") and Path(given).is_file():
-        from ..experiments.design import read_experiment
+        from ..experiments.spec.experiment import read_experiment
 
         return read_experiment(given).name
     if given:
@@ -248,7 +248,7 @@ def _meant(shelf: Shelf, given: str | None, *, only_open: bool = False) -> str:
     return names[0]
 
 
-def _announce(shelf: Shelf, progress: Progress, folder: Folder) -> None:
+def _announce(shelf: ResultsReader, progress: Progress, folder: ResultsFolder) -> None:
     left = progress.total - progress.done
     note(
         (progress.name, "bold"), f": {left} of {progress.total} trials to run, into {folder.path}."
@@ -264,7 +264,7 @@ def _announce(shelf: Shelf, progress: Progress, folder: Folder) -> None:
     note(("It goes on if this terminal is closed. See `minefleet experiment status`.", "dim"))
 
 
-def _show_report(standing: Standing, folder: Folder, as_json: bool) -> None:
+def _show_report(standing: ExperimentState, folder: ResultsFolder, as_json: bool) -> None:
     analysis = analyse(standing)
     if as_json:
         files = {"report": folder.report, "csv": folder.table, "trials": folder.scored}

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
-from minefleet.results import Result, Status
+from minefleet.models.results import Result, Status
 
 from ..output import AsJson, Part, columns, note, print_json, say
 from ..sending import NoWait, send

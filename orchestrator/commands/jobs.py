@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
-from minefleet.results import Status
+from minefleet.models.results import Status
 
 from ..output import FAILED, AsJson, note, print_json, say
 from ..progress import watch
@@ -80,9 +80,9 @@ def stop(
 
 def _name_running_experiments(fleet: Fleet) -> None:
     """Their trials have fleets of their own, so they go on, and spend."""
-    from ..experiments.shelf import Shelf
+    from ..experiments.results_reader import ResultsReader
 
-    shelf = Shelf(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
+    shelf = ResultsReader(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
     # The bots have stopped, whether or not the experiments can be read.
     with suppress(MinefleetError):
         for name in (one.name for one in shelf.experiments() if one.is_moving):

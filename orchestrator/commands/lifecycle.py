@@ -13,7 +13,7 @@ from minefleet.local.home import Home
 from minefleet.local.launch import LocalFleet, launch
 from minefleet.local.notices import print_notices
 from minefleet.local.stopping import await_early_launchers, shut_down
-from minefleet.state import BotStatus
+from minefleet.models.state import BotStatus
 
 from ..foreground import interrupt_once, uninterrupted
 from ..output import AsJson, note, print_json, say
@@ -53,7 +53,7 @@ def up(
     Without a fleet file, it goes on with the file and the flags of the last start here.
     """
     from minefleet.local.last_start import plan_start
-    from minefleet.settings import terrain_keys
+    from minefleet.models.settings import terrain_keys
 
     terrain = {**terrain_keys(world), "seed": seed}
     home, flags = Home(), {"bots": bots, "server": server, "rcon": rcon, "world": terrain}

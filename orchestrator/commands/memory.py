@@ -11,9 +11,9 @@ from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.store.memory import Entry, Kind
 
-from ..archiving import export_memory, import_memory
 from ..output import AsJson, note, print_json, say
 from ..views import entry_line
+from .memory_transfer import export_memory, import_memory
 
 _SCREENFUL = 50
 

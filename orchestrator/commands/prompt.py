@@ -9,11 +9,11 @@ from typer import Argument, Option
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.store.calls import Call, Prompt
-from minefleet.thinking.briefing import brain_for
+from minefleet.thinking.goal_builder import brain_for
 from minefleet.thinking.templates import BUILT_IN
 
 from ..output import AsJson, print_json, say
-from ..thinking.prompting import Prompter
+from ..thinking.policies.prompting import Prompter
 from ..thinking.situation import gather
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument
 
 from minefleet.fleet import Fleet
-from minefleet.state import INVENTORY_SLOTS
+from minefleet.models.state import INVENTORY_SLOTS
 
 from ..output import AsJson, columns, note, print_json
 from ..views import brief

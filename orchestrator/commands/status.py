@@ -6,7 +6,7 @@ from minefleet.errors import MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.notices import print_notices
-from minefleet.state import BotStatus, GoalSummary
+from minefleet.models.state import BotStatus, GoalSummary
 
 from ..output import AsJson, Part, columns, note, print_json, say
 from ..views import phase_of, show_addresses, spent, task_of

@@ -15,13 +15,13 @@ from minefleet.fleet import Fleet
 from minefleet.interrupts import uninterrupted
 from minefleet.local.home import Home
 from minefleet.local.processes import module_command
-from minefleet.thinking.briefing import check_usable
-from minefleet.thinking.goals import Goal
+from minefleet.models.goals import Goal
+from minefleet.thinking.goal_builder import check_usable
 
 from ..foreground import interrupt_once
 from ..narration import Narrator, ending_line
 from ..output import FAILED, AsJson, note, print_json, say
-from ..thinking.host import Host
+from ..thinking.host import GoalHost
 from ..views import warn_if_absent
 
 _STARTING_SECONDS = 60
@@ -132,7 +132,7 @@ def _hand_to(keeper: str | None, fleet: Fleet, goal: Goal) -> Goal:
 def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
     interrupt_once()
     narrator = Narrator(fleet, goal.team, aside=as_json)
-    with closing(Host(fleet)) as host:
+    with closing(GoalHost(fleet)) as host:
         try:
             _hand_to(host.token, fleet, goal)
             # The last goal differs from the first after an order in chat. Another command may
@@ -183,6 +183,6 @@ def _in_background(fleet: Fleet, goal: Goal, as_json: bool) -> None:
 
 def _serve(fleet: Fleet) -> None:
     interrupt_once()
-    with closing(Host(fleet, resident=True)) as host:
+    with closing(GoalHost(fleet, resident=True)) as host:
         note("Pursuing the fleet's goals and listening for orders. Stop with Ctrl-C.")
         host.run()

@@ -11,7 +11,7 @@ from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import locate
 from minefleet.fleetfile import load_settings
 from minefleet.local.processes import module_command
-from minefleet.settings import BotSettings, FleetSettings
+from minefleet.models.settings import BotSettings, FleetSettings
 from minefleet.store.database import Database, without_password
 from minefleet.store.health import require_safe_redis
 from minefleet.store.roster import Roster

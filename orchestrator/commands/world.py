@@ -18,7 +18,7 @@ from minefleet.local.notices import print_notices
 from minefleet.local.processes import LOOPBACK, free_port
 from minefleet.local.saves import check_outside
 from minefleet.local.world import World, start_world
-from minefleet.settings import WorldSettings, terrain_keys
+from minefleet.models.settings import WorldSettings, terrain_keys
 
 from ..foreground import interrupt_once
 from ..output import AsJson, columns, note, print_json, say

@@ -9,21 +9,21 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field, WithJsonSchema
 
-from minefleet.actions.catalogue import definitions, parse_action
+from minefleet.actions.registry import definitions, parse_action
 from minefleet.actions.schema import schema_of
 from minefleet.fleet import Fleet
 from minefleet.game.action_names import require_known_names
-from minefleet.results import Result
-from minefleet.state import Record
-from minefleet.store.atlas import Footprint, Tile
+from minefleet.models.goals import Goal
+from minefleet.models.results import Result
+from minefleet.models.state import Record
+from minefleet.models.validation import Seconds
 from minefleet.store.calls import Call
-from minefleet.thinking.goals import Goal
-from minefleet.validation import Seconds
+from minefleet.store.map_tiles import Footprint, Tile
 
-from .. import history, remote
-from ..experiments.shelf import Progress
+from .. import history_requests, requests
+from ..experiments.results_reader import Progress
 from ..metrics import FleetCollector
-from . import scene
+from . import views
 
 MAX_TILES_A_PAGE = 1024
 
@@ -61,7 +61,7 @@ def _any_action() -> dict[str, Any]:
     return {"oneOf": choices}
 
 
-class JobRequest(remote.Request):
+class JobRequest(requests.ApiRequest):
     action: Annotated[dict[str, Any], WithJsonSchema(_any_action())]
     urgent: bool = False
     """Run next, ahead of the bot's queued jobs."""
@@ -87,9 +87,9 @@ router = APIRouter(
 
 
 @router.get("/api/fleet")
-def overview(fleet: TheFleet) -> scene.Overview:
+def overview(fleet: TheFleet) -> views.Overview:
     """Every bot with its health, goal, running job and spend."""
-    return scene.overview(fleet)
+    return views.overview(fleet)
 
 
 @router.get("/api/events", response_class=EventSourceResponse)
@@ -103,15 +103,15 @@ async def events(
 
 
 @router.get("/api/bots/{bot}")
-def bot_detail(fleet: TheFleet, bot: str) -> scene.BotDetail:
+def bot_detail(fleet: TheFleet, bot: str) -> views.BotDetail:
     """A bot's game state, its goal with the plan, and its queue."""
-    return scene.detail(fleet, bot)
+    return views.detail(fleet, bot)
 
 
 @router.get("/api/bots/{bot}/memory")
 def memory(
-    fleet: TheFleet, bot: str, query: Annotated[remote.MemoryQuery, Query()]
-) -> remote.MemoryPage:
+    fleet: TheFleet, bot: str, query: Annotated[requests.MemoryQuery, Query()]
+) -> requests.MemoryPage:
     """Reads or searches a bot's memory, a page at a time."""
     return query.run(fleet, bot)
 
@@ -142,20 +142,22 @@ def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
 
 @router.get("/api/bots/{bot}/logs")
 def logs(
-    fleet: TheFleet, bot: str, query: Annotated[history.LogsQuery, Query()]
-) -> history.LogPage:
+    fleet: TheFleet, bot: str, query: Annotated[history_requests.LogsQuery, Query()]
+) -> history_requests.LogPage:
     """The log of a bot's worker, on whichever machine it runs."""
     return query.run(fleet, bot)
 
 
 @router.get("/api/jobs")
-def jobs(fleet: TheFleet, query: Annotated[history.JobsQuery, Query()]) -> history.JobsPage:
+def jobs(
+    fleet: TheFleet, query: Annotated[history_requests.JobsQuery, Query()]
+) -> history_requests.JobsPage:
     """The fleet's jobs, the latest first, a page at a time."""
     return query.run(fleet)
 
 
 @router.post("/api/jobs/retry", status_code=202)
-def retry(fleet: TheFleet, which: history.RetryRequest) -> history.Retried:
+def retry(fleet: TheFleet, which: history_requests.RetryRequest) -> history_requests.Retried:
     """Queues new jobs with the parameters of jobs that have ended."""
     return which.run(fleet)
 
@@ -173,16 +175,16 @@ def cancel(fleet: TheFleet, job_id: str) -> Result:
 
 
 @router.post("/api/goals", status_code=202)
-def give_goal(fleet: TheFleet, wish: remote.GoalRequest) -> Goal:
+def give_goal(fleet: TheFleet, wish: requests.GoalRequest) -> Goal:
     """Gives bots a goal that they pursue by themselves."""
     return wish.run(fleet)
 
 
 @router.post("/api/stop")
-def stop(request: Request, fleet: TheFleet, which: remote.StopRequest) -> Stopped:
+def stop(request: Request, fleet: TheFleet, which: requests.StopRequest) -> Stopped:
     """Ends the bots' goals and running jobs, and clears their queues."""
     cancelled = which.run(fleet)
-    known = scene.experiments(request.app.state.shelf).experiments
+    known = views.experiments(request.app.state.shelf).experiments
     return Stopped(cancelled=cancelled, experiments=[one.name for one in known if one.is_moving])
 
 
@@ -190,7 +192,7 @@ def stop(request: Request, fleet: TheFleet, which: remote.StopRequest) -> Stoppe
 def tiles(fleet: TheFleet, after: Annotated[int, Field(ge=0, lt=2**53)] = 0) -> TilePage:
     """The chunks whose surface has changed after a revision, up to 1,024 of them."""
     with fleet.thinking.database.explained():
-        found, revision = scene.atlas_of(fleet).changes(after, MAX_TILES_A_PAGE)
+        found, revision = views.atlas_of(fleet).changes(after, MAX_TILES_A_PAGE)
     return TilePage(tiles=found, revision=revision)
 
 
@@ -198,20 +200,20 @@ def tiles(fleet: TheFleet, after: Annotated[int, Field(ge=0, lt=2**53)] = 0) -> 
 def trails(fleet: TheFleet) -> dict[str, list[Footprint]]:
     """Where each bot has been, oldest first: the dimension, x and z."""
     with fleet.thinking.database.explained():
-        atlas = scene.atlas_of(fleet)
+        atlas = views.atlas_of(fleet)
         return {bot.name: atlas.trail(bot.name) for bot in fleet.thinking.roster.bots()}
 
 
 @router.get("/api/map/places")
-def places(fleet: TheFleet) -> scene.Places:
+def places(fleet: TheFleet) -> views.PlaceList:
     """The named places, and the containers with what they last held."""
-    return scene.places(fleet)
+    return views.places(fleet)
 
 
 @router.get("/api/experiments")
-def experiments(request: Request) -> scene.Experiments:
+def experiments(request: Request) -> views.ExperimentList:
     """Those of this home and of the fleet's Redis, the open ones first."""
-    return scene.experiments(request.app.state.shelf)
+    return views.experiments(request.app.state.shelf)
 
 
 @router.post("/api/experiments/{name}/cancel")

@@ -14,8 +14,8 @@ from pydantic_core import to_json
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import Fleet
 
-from ..experiments.shelf import Shelf
-from . import scene
+from ..experiments.results_reader import ResultsReader
+from . import views
 
 _BEAT_SECONDS = 0.4
 _REST = 4
@@ -46,11 +46,11 @@ class _Reading(Generic[_T]):
 
 
 class Feed:
-    def __init__(self, fleet: Fleet, shelf: Shelf, is_stopping: Callable[[], bool]) -> None:
+    def __init__(self, fleet: Fleet, shelf: ResultsReader, is_stopping: Callable[[], bool]) -> None:
         self._fleet = fleet
         self._is_stopping = is_stopping
         self._overview = _Reading(self._read_overview, 0.9 * _BEAT_SECONDS)
-        self._experiments = _Reading(lambda: scene.experiments(shelf).model_dump_json(), 1)
+        self._experiments = _Reading(lambda: views.experiments(shelf).model_dump_json(), 1)
 
     async def events(self, bot: str, experiments: bool) -> AsyncIterator[ServerSentEvent]:
         """Everything once, then what changes. Each round ends with `beat` or `trouble`."""
@@ -74,17 +74,17 @@ class Feed:
         if bot and bots:
             # The bot may just have been removed.
             with suppress(BadInput):
-                own["detail", ""] = scene.detail(self._fleet, bot).model_dump_json()
+                own["detail", ""] = views.detail(self._fleet, bot).model_dump_json()
         if experiments:
             own["experiments", ""] = self._experiments.latest()
         beat = "beat", _json(time=time.time())
         return [*watcher.changes(shared | own), *watcher.entries(bots), beat]
 
     def _read_overview(self) -> _Parts:
-        overview = scene.overview(self._fleet)
+        overview = views.overview(self._fleet)
         return {
             ("fleet", ""): overview.model_dump_json(exclude={"bots"}),
-            ("places", ""): scene.places(self._fleet).model_dump_json(),
+            ("places", ""): views.places(self._fleet).model_dump_json(),
             **{("bot", bot.name): bot.model_dump_json() for bot in overview.bots},
         }
 

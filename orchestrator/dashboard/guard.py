@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from minefleet.browsers import why_forbidden
+from minefleet.origin_check import why_forbidden
 
 MAX_BODY_BYTES = 1024 * 1024
 

@@ -15,9 +15,9 @@ from fastapi.staticfiles import StaticFiles
 
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
-from minefleet.validation import explain_problems
+from minefleet.models.validation import explain_problems
 
-from ..experiments.shelf import Shelf
+from ..experiments.results_reader import ResultsReader
 from . import api
 from .feed import Feed
 from .guard import Guard
@@ -36,7 +36,7 @@ def application(fleet: Fleet, password: str | None, is_stopping: Callable[[], bo
     )
     app.state.fleet = fleet
     database = fleet.thinking.database
-    app.state.shelf = Shelf(redis_url=database.url, name=database.keys.fleet)
+    app.state.shelf = ResultsReader(redis_url=database.url, name=database.keys.fleet)
     app.state.feed = Feed(fleet, app.state.shelf, is_stopping)
     app.include_router(api.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

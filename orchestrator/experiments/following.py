@@ -10,23 +10,25 @@ from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.job import Outage
 
 from ..output import note, stderr
-from .folder import Folder
-from .shelf import Shelf, UnknownExperiment
-from .standing import Progress, Standing
+from .progress import ExperimentState, Progress
+from .results_folder import ResultsFolder
+from .results_reader import ResultsReader, UnknownExperiment
 from .views import attempt_line, board
 
 _POLL_SECONDS = 0.5
 
 
-def follow(shelf: Shelf, standing: Standing, folder: Folder) -> Standing:
+def follow(
+    reader: ResultsReader, standing: ExperimentState, folder: ResultsFolder
+) -> ExperimentState:
     """Returns when the experiment is over and its folder is written."""
     name, told = standing.outline.name, len(standing.attempts)
     outage, was_resting = Outage(), False
     with Live(console=stderr, transient=True) if stderr.is_interactive else nullcontext() as live:
         while True:
-            is_attended = shelf.lab.is_running()
+            is_attended = reader.lab.is_running()
             try:
-                standing = shelf.standing(name)
+                standing = reader.standing(name)
                 outage.end()
             except (FleetUnavailable, UnknownExperiment):
                 if not (is_attended and outage.can_be_waited_out()):
@@ -39,7 +41,7 @@ def follow(shelf: Shelf, standing: Standing, folder: Folder) -> Standing:
             if not is_attended:
                 trouble = "was stopped" if standing.is_open else f"could not write {folder.path}"
                 raise MinefleetError(
-                    f"The lab {trouble}; see {shelf.lab.log('lab')}. Run the same command to go on."
+                    f"The lab {trouble}; see {reader.lab.log('lab')}. Run the same command to go on."
                 )
             if live:
                 live.update(board([progress]))

@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..output import columns, print_json, say
-from . import wording
-from .checking import longest_times
-from .design import Experiment
+from .analysis import formatting
+from .progress import ExperimentState
 from .records import Slot
-from .standing import Standing
+from .spec.checks import longest_times
+from .spec.experiment import Experiment
 
 _ENDED = ("success", "failure", "lost")
 
 
-def preview(experiment: Experiment, past: Standing | None, parallel: int, as_json: bool) -> None:
+def preview(
+    experiment: Experiment, past: ExperimentState | None, parallel: int, as_json: bool
+) -> None:
     """`past` is where the experiment stands under the new file, if it has run before."""
     times = longest_times(experiment)
     states = past.states if past else {}
@@ -35,7 +37,7 @@ def preview(experiment: Experiment, past: Standing | None, parallel: int, as_jso
         return
     heads = [(head, "bold") for head in (*Slot._fields, "at most")]
     rows = [
-        (*map(str, slot), wording.duration(most) if slot in due else f"done: {states[slot]}")
+        (*map(str, slot), formatting.duration(most) if slot in due else f"done: {states[slot]}")
         for slot, most in times.items()
     ]
     columns([heads, *rows])
@@ -45,7 +47,7 @@ def preview(experiment: Experiment, past: Standing | None, parallel: int, as_jso
         f"or {wording.duration(with_retries)} with every retry."
     )
     if experiment.pause != "never" and not all(one.built_in for one in experiment.all_conditions):
-        pause = wording.duration(experiment.max_pause_seconds)
+        pause = formatting.duration(experiment.max_pause_seconds)
         say(f"That allows for {pause} of thinking in each trial (max_pause_seconds).")
     if experiment.max_cost:
         say(f"It stops when {wording.dollars(experiment.max_cost)} is spent.")

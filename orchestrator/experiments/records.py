@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
-from minefleet.state import Record
+from minefleet.models.state import Record
 
 FORMAT = 1
 
@@ -84,11 +84,11 @@ class Usage(Record):
     """US dollars, or None when a model's price is unknown."""
 
 
-class Verdict(Usage):
+class TrialVerdict(Usage):
     outcome: Outcome
     code: str | None = None
     message: str = ""
-    mend: Literal["task", "condition"] | None = None
+    fix: Literal["task", "condition"] | None = None
     """What is wrong in an `invalid` trial."""
     setup_seconds: float = 0
     bots: int = 0
@@ -107,7 +107,7 @@ class Verdict(Usage):
         return self.outcome in ("success", "failure")
 
 
-class Attempt(Verdict):
+class Attempt(TrialVerdict):
     format: int = FORMAT
     experiment: str
     number: int
@@ -127,7 +127,7 @@ class Attempt(Verdict):
         return Slot(self.task, self.condition, self.seed, self.repeat)
 
 
-class Moment(Record):
+class TrajectoryEntry(Record):
     """An entry of a bot's memory."""
 
     bot: str
@@ -141,7 +141,7 @@ class Detail(Record):
     """The bulky part of an attempt, which is only read one at a time."""
 
     settings: dict[str, Any] = {}
-    trajectory: tuple[Moment, ...] = ()
+    trajectory: tuple[TrajectoryEntry, ...] = ()
     calls: tuple[dict[str, Any], ...] = ()
     """Each model call, with its prompt and its reply."""
 
@@ -158,7 +158,7 @@ class Claim(Record):
     started_at: datetime
 
 
-class Pulse(Usage):
+class Heartbeat(Usage):
     """A running trial's last sign of life."""
 
     time: datetime

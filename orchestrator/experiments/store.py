@@ -11,8 +11,19 @@ from typing import Any, TypeVar
 from minefleet.errors import BadInput, NewerFormat, hint
 from minefleet.store.database import Database, without_password
 
-from .records import FORMAT, Attempt, Claim, Control, Detail, Outline, Pulse, Slot, Usage, Verdict
-from .standing import Standing
+from .progress import ExperimentState
+from .records import (
+    FORMAT,
+    Attempt,
+    Claim,
+    Control,
+    Detail,
+    Heartbeat,
+    Outline,
+    Slot,
+    TrialVerdict,
+    Usage,
+)
 
 LEASE_SECONDS = 20
 """A runner that has been silent for this long is taken for dead."""
@@ -26,8 +37,8 @@ class UnknownExperiment(BadInput):
         super().__init__(f"There is no experiment {name!r}. {hint(name, known)}")
 
 
-class Experiments:
-    def __init__(self, database: Database, known: dict[str, Standing] | None = None) -> None:
+class ExperimentStore:
+    def __init__(self, database: Database, known: dict[str, ExperimentState] | None = None) -> None:
         """Attempts are only ever added, so what was fetched once is kept in `known`."""
         self.database = database
         self._redis = database.redis
@@ -40,15 +51,15 @@ class Experiments:
         self._check_format()
         return list(self._redis.zrange(self._keys.experiments("line"), 0, -1))
 
-    def standings(self) -> list[Standing]:
+    def standings(self) -> list[ExperimentState]:
         return list(filter(None, map(self.find, self.names())))
 
-    def get(self, name: str) -> Standing:
+    def get(self, name: str) -> ExperimentState:
         if standing := self.find(name):
             return standing
         raise UnknownExperiment(name, self.names())
 
-    def find(self, name: str) -> Standing | None:
+    def find(self, name: str) -> ExperimentState | None:
         with self._lock:
             while True:
                 known = self._known.pop(name, None)
@@ -66,11 +77,11 @@ class Experiments:
                 control = Control.model_validate_json(text)
                 if not known or known.control.queued_at == control.queued_at:
                     break
-            self._known[name] = standing = Standing(
+            self._known[name] = standing = ExperimentState(
                 known.outline if known else Outline.model_validate_json(outline[0]),
                 control,
                 [*attempts, *map(Attempt.model_validate_json, newer)],
-                {token: Pulse.model_validate_json(pulse) for token, pulse in pulses.items()},
+                {token: Heartbeat.model_validate_json(pulse) for token, pulse in pulses.items()},
                 has_runners=any(time[0] - seen < LEASE_SECONDS for _, seen in runners),
                 now=_moment(time),
             )
@@ -82,7 +93,7 @@ class Experiments:
         text = self._redis.hget(self._key(attempt.experiment, "details"), attempt.number)
         return Detail.model_validate_json(zlib.decompress(b64decode(text))) if text else Detail()
 
-    def details(self, standing: Standing) -> Iterator[tuple[Attempt, Detail]]:
+    def details(self, standing: ExperimentState) -> Iterator[tuple[Attempt, Detail]]:
         return ((attempt, self.detail(attempt)) for attempt in standing.attempts)
 
     def submit(self, outline: Outline, *, retry_lost: bool = False) -> None:
@@ -106,7 +117,7 @@ class Experiments:
 
         self._redis.transaction(write, self._key(name, "control"))
 
-    def restore(self, past: Standing, records: Iterable[tuple[Attempt, Detail]]) -> None:
+    def restore(self, past: ExperimentState, records: Iterable[tuple[Attempt, Detail]]) -> None:
         """Takes over what a results folder holds. Nothing of it runs until it is submitted."""
         name = past.outline.name
         self.forget(name)
@@ -130,10 +141,10 @@ class Experiments:
         held = self._redis.smembers(self._keys.experiments("servers"))
         return [server for server in outline.servers if server not in held]
 
-    def claim(self, name: str, slot: Slot, runner: str) -> tuple[Claim, Standing] | None:
+    def claim(self, name: str, slot: Slot, runner: str) -> tuple[Claim, ExperimentState] | None:
         """None unless the trial waits and may start now, so a message may come twice."""
 
-        def write(standing: Standing, writes: Any) -> tuple[Claim, Standing] | None:
+        def write(standing: ExperimentState, writes: Any) -> tuple[Claim, ExperimentState] | None:
             servers = self.free_servers(standing.outline)
             is_held_up = (
                 standing.halt or standing.rest or (standing.outline.servers and not servers)
@@ -159,20 +170,20 @@ class Experiments:
     def pulse(self, name: str, claim: Claim, usage: Usage) -> str | None:
         """Renews the claim. Returns why the trial should stop, if it should."""
 
-        def write(standing: Standing, writes: Any) -> bool:
+        def write(standing: ExperimentState, writes: Any) -> bool:
             if is_held := claim in standing.control.claims:
-                pulse = Pulse(**usage.model_dump(), time=standing.now)
+                pulse = Heartbeat(**usage.model_dump(), time=standing.now)
                 writes.hset(self._key(name, "pulses"), claim.token, pulse.model_dump_json())
             return is_held
 
         standing = self._change(name, write) and self.find(name)
         return standing.halt if standing else "superseded"
 
-    def finish(self, name: str, claim: Claim, verdict: Verdict, detail: Detail) -> None:
+    def finish(self, name: str, claim: Claim, verdict: TrialVerdict, detail: Detail) -> None:
         """Does nothing once the claim has ended, so it is safe to repeat."""
         packed = _packed(detail)
 
-        def write(standing: Standing, writes: Any) -> None:
+        def write(standing: ExperimentState, writes: Any) -> None:
             if claim not in standing.control.claims:
                 return
             attempt = Attempt(
@@ -193,15 +204,15 @@ class Experiments:
 
         self._change(name, write)
 
-    def bury(self, standing: Standing, runner: str | None = None) -> None:
+    def bury(self, standing: ExperimentState, runner: str | None = None) -> None:
         """Ends the trials whose runners have fallen silent, and those of a `runner` known dead."""
         for claim in standing.control.claims:
-            pulse = standing.pulses.get(claim.token) or Pulse(time=claim.started_at)
+            pulse = standing.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
             if (
                 claim.runner == runner
                 or (standing.now - pulse.time).total_seconds() > LEASE_SECONDS
             ):
-                verdict = Verdict(
+                verdict = TrialVerdict(
                     **pulse.model_dump(exclude={"time"}),
                     outcome="lost",
                     code="runner_died",
@@ -219,7 +230,7 @@ class Experiments:
             where = without_password(self.database.url)
             raise NewerFormat(f"The store of experiments in {where}", found, FORMAT)
 
-    def _change(self, name: str, write: Callable[[Standing, Any], _T]) -> _T | None:
+    def _change(self, name: str, write: Callable[[ExperimentState, Any], _T]) -> _T | None:
         def attempt(writes: Any) -> _T | None:
             standing = self.find(name)
             writes.multi()
@@ -229,7 +240,7 @@ class Experiments:
         done: _T | None = self._redis.transaction(attempt, *watched, value_from_callable=True)
         return done
 
-    def _put(self, writes: Any, standing: Standing, **changes: Any) -> None:
+    def _put(self, writes: Any, standing: ExperimentState, **changes: Any) -> None:
         control = standing.control.model_copy(update=changes)
         writes.set(self._key(standing.outline.name, "control"), control.model_dump_json())
 
@@ -242,7 +253,7 @@ class Experiments:
         return self._keys.experiment(name, part)
 
 
-def refuse_changes(old: Standing, new: Outline) -> None:
+def refuse_changes(old: ExperimentState, new: Outline) -> None:
     """Trials that ran under other settings must not be counted together with the new ones."""
     ran: list[Attempt | Claim] = [*(a for a in old.attempts if a.is_scored), *old.control.claims]
     for kind, factors in (("task", new.tasks), ("condition", new.conditions)):

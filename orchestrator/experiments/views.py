@@ -6,10 +6,10 @@ from rich.console import Group
 from rich.text import Text
 
 from ..output import Part, columns, line, say
-from . import wording
-from .analysis import Analysis
+from .analysis import formatting
+from .analysis.scores import Analysis
+from .progress import Progress
 from .records import Attempt
-from .standing import Progress
 
 _COLOURS = {"success": "green", "failure": "red", "lost": "yellow", "invalid": "yellow"}
 _BAR = 24
@@ -57,9 +57,9 @@ def show_analysis(analysis: Analysis) -> None:
         (
             score.condition,
             f"{score.succeeded}/{score.scored}",
-            wording.with_span(score.success, wording.percent),
-            wording.duration(score.median_seconds),
-            wording.dollars(score.mean_cost) if score.scored else wording.NOTHING,
+            formatting.with_span(score.success, formatting.percent),
+            formatting.duration(score.median_seconds),
+            formatting.dollars(score.mean_cost) if score.scored else formatting.NOTHING,
             f"{score.lost_attempts}/{score.attempts}",
         )
         for score in analysis.scores
@@ -72,9 +72,9 @@ def show_analysis(analysis: Analysis) -> None:
             (
                 f"{one.condition} against {one.against}",
                 str(one.pairs),
-                wording.with_span(one.success, wording.points),
-                wording.chance(one.adjusted_p),
-                wording.with_span(one.seconds, wording.more_seconds),
+                formatting.with_span(one.success, formatting.points),
+                formatting.chance(one.adjusted_p),
+                formatting.with_span(one.seconds, formatting.more_seconds),
             )
             for one in analysis.differences
         ]

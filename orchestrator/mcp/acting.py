@@ -10,15 +10,15 @@ from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server.session import ServerSession
 
-from minefleet.actions.catalogue import definitions
+from minefleet.actions.registry import definitions
 from minefleet.actions.schema import inlined, schema_of
 from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.job import Job
-from minefleet.results import Result, Status
-from minefleet.validation import Name, fold
+from minefleet.models.results import Result, Status
+from minefleet.models.validation import Name, fold
 
-from ..remote import Request
+from ..requests import ApiRequest
 from ..views import obstacle
 from .replies import verdict
 
@@ -27,7 +27,7 @@ _LONGEST_SILENCE = 5
 """Some clients give up on a call that has reported nothing for a while."""
 
 
-class Sending(Request):
+class SendOptions(ApiRequest):
     bot: Name
     """The bot's name."""
     urgent: bool = False
@@ -37,7 +37,7 @@ class Sending(Request):
 
 
 def tools() -> list[types.Tool]:
-    own = inlined(Sending)["properties"]
+    own = inlined(SendOptions)["properties"]
     found = []
     for name, definition in definitions().items():
         schema = schema_of(definition)
@@ -53,8 +53,8 @@ async def act(
     fleet: Fleet, action_type: str, arguments: dict[str, Any], session: ServerSession
 ) -> types.CallToolResult:
     """A call that the client cancels or abandons takes its job with it."""
-    own = {key: value for key, value in arguments.items() if fold(key) in Sending.model_fields}
-    sending = Sending.read(own, action_type)
+    own = {key: value for key, value in arguments.items() if fold(key) in SendOptions.model_fields}
+    sending = SendOptions.read(own, action_type)
     parameters = {key: value for key, value in arguments.items() if key not in own}
     action = definitions()[action_type].read(parameters, action_type)
     bot = await run_sync(fleet.bot, sending.bot)

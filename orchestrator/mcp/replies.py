@@ -7,7 +7,7 @@ from mcp import types
 from pydantic_core import to_jsonable_python
 
 from minefleet.errors import MinefleetError
-from minefleet.results import Result
+from minefleet.models.results import Result
 
 
 def reply(value: Any, summary: str = "", *, is_error: bool = False) -> types.CallToolResult:

@@ -10,23 +10,23 @@ from pydantic import Field
 from minefleet.actions.schema import inlined
 from minefleet.errors import StillRunning
 from minefleet.fleet import Fleet
-from minefleet.validation import Name, NoBoolean
+from minefleet.models.validation import Name, NoBoolean
 
-from ..history import JobsQuery, LogsQuery, RetryRequest
-from ..remote import GoalRequest, MemoryQuery, Request, StopRequest
+from ..history_requests import JobsQuery, LogsQuery, RetryRequest
+from ..requests import ApiRequest, GoalRequest, MemoryQuery, StopRequest
 from .replies import reply, verdict
 
 _STOPPING_SECONDS = 30
 
 
-class _Tool(Request):
+class _Tool(ApiRequest):
     only_reads: ClassVar[bool] = True
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         raise NotImplementedError
 
 
-class Status(_Tool):
+class StatusTool(_Tool):
     """List the bots: whether each is in the game, its queue, running job, goal and spend."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
@@ -34,7 +34,7 @@ class Status(_Tool):
         return reply(fleet.status().model_dump(include={"name", "bots", "urls", "server"}))
 
 
-class State(_Tool):
+class StateTool(_Tool):
     """A bot's position, health, food, inventory and the mobs near it. It does not wait."""
 
     bot: Name
@@ -44,7 +44,7 @@ class State(_Tool):
         return reply(fleet.state(self.bot))
 
 
-class Memory(_Tool, MemoryQuery):
+class MemoryTool(_Tool, MemoryQuery):
     """Read or search a bot's memory: thoughts, decisions, results, events and chat."""
 
     bot: Name
@@ -54,14 +54,14 @@ class Memory(_Tool, MemoryQuery):
         return reply(self.run(fleet, self.bot))
 
 
-class Places(_Tool):
+class PlacesTool(_Tool):
     """List the named places, and the containers that bots have opened with what they held."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply({"locations": fleet.locations(), "containers": fleet.containers()})
 
 
-class Job(_Tool):
+class JobTool(_Tool):
     """A job's result, or its progress so far."""
 
     id: Name
@@ -76,14 +76,14 @@ class Job(_Tool):
         return verdict(job.result())
 
 
-class Jobs(_Tool, JobsQuery):
+class JobsTool(_Tool, JobsQuery):
     """List jobs and how they ended, the latest first."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(self.run(fleet))
 
 
-class Retry(_Tool, RetryRequest):
+class RetryTool(_Tool, RetryRequest):
     """Send ended jobs again, as new jobs. It returns at once; `job` follows each."""
 
     only_reads = False
@@ -92,7 +92,7 @@ class Retry(_Tool, RetryRequest):
         return reply(self.run(fleet))
 
 
-class Logs(_Tool, LogsQuery):
+class LogsTool(_Tool, LogsQuery):
     """Read the log of a bot's worker: its connections, jobs, warnings and errors."""
 
     bot: Name
@@ -102,7 +102,7 @@ class Logs(_Tool, LogsQuery):
         return reply(self.run(fleet, self.bot))
 
 
-class Cancel(_Tool):
+class CancelTool(_Tool):
     """Cancel a job, queued or running."""
 
     only_reads = False
@@ -116,7 +116,7 @@ class Cancel(_Tool):
         return reply(job.wait(_STOPPING_SECONDS))
 
 
-class Stop(_Tool, StopRequest):
+class StopTool(_Tool, StopRequest):
     """End the goals and the running jobs of some bots or of all, and clear their queues."""
 
     only_reads = False
@@ -125,7 +125,7 @@ class Stop(_Tool, StopRequest):
         return reply({"cancelled": self.run(fleet)})
 
 
-class Think(_Tool, GoalRequest):
+class ThinkTool(_Tool, GoalRequest):
     """Give bots a goal that they pursue by themselves. It returns at once; `status` follows it."""
 
     only_reads = False
@@ -135,7 +135,7 @@ class Think(_Tool, GoalRequest):
         return reply(goal.summary(goal.team[0]))
 
 
-_TOOLS = {tool.__name__.lower(): tool for tool in _Tool.__subclasses__()}
+_TOOLS = {tool.__name__.removesuffix("Tool").lower(): tool for tool in _Tool.__subclasses__()}
 
 
 def tools() -> list[types.Tool]:

@@ -11,7 +11,7 @@ from minefleet.errors import MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 
-from .host import Host
+from .host import GoalHost
 
 
 def main() -> None:
@@ -27,7 +27,7 @@ def main() -> None:
     try:
         with (
             Fleet.connect() as fleet,
-            closing(Host(fleet, token=token, resident=is_resident)) as host,
+            closing(GoalHost(fleet, token=token, resident=is_resident)) as host,
         ):
             host.run(lambda: stopping.is_set() or (home and not home.is_running()))
     except MinefleetError as error:

@@ -14,16 +14,16 @@ from redis import RedisError
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import Fleet
 from minefleet.job import Outage
-from minefleet.store.minds import LEASE_SECONDS
-from minefleet.thinking.briefing import check_usable
-from minefleet.thinking.goals import Ending, Goal, Outcome
+from minefleet.models.goals import Ending, Goal, GoalOutcome
+from minefleet.store.loop_states import LEASE_SECONDS
+from minefleet.thinking.goal_builder import check_usable
 from minefleet.thinking.policy import Policy
 
 from . import loop
-from .endings import HandedOver
-from .listening import Listener, converse
-from .stillness import Stillness
-from .thinker import Desk, Pursuer, Thinker
+from .agent import Agent, GoalAgent, LoopContext
+from .chat_listener import ChatListener, converse
+from .exits import GoalHandedOver
+from .pause import ThinkingPause
 
 log = logging.getLogger("minefleet.thinking")
 
@@ -31,7 +31,7 @@ _IDLE_TICK_SECONDS = 0.25
 _PARTING_SECONDS = 10
 
 
-class Host:
+class GoalHost:
     """A `resident` one also takes on goals that no other keeps, and listens for idle bots."""
 
     def __init__(
@@ -40,16 +40,16 @@ class Host:
         *,
         token: str | None = None,
         resident: bool = False,
-        stillness: Stillness | None = None,
+        stillness: ThinkingPause | None = None,
         policy: Callable[[], Policy] | None = None,
     ) -> None:
         self.token = token or secrets.token_hex(16)
         self.last_goal: str | None = None
         self._stores = fleet.thinking
-        self._desk = Desk(fleet, self._stores, self.token, stillness, policy)
+        self._context = LoopContext(fleet, self._stores, self.token, stillness, policy)
         self._is_resident = resident
-        self._listener = Listener(self._desk)
-        self._threads = self._desk.threads
+        self._listener = ChatListener(self._context)
+        self._threads = self._context.threads
         self._refused: set[str] = set()
         self._troubles: dict[str, str] = {}
         """For each bot, the last error that was logged."""
@@ -71,7 +71,7 @@ class Host:
                 is_busy = True
             if not is_busy and not self._is_resident:
                 return
-            time.sleep(self._desk.poll_seconds if is_busy else _IDLE_TICK_SECONDS)
+            time.sleep(self._context.poll_seconds if is_busy else _IDLE_TICK_SECONDS)
 
     def call_off(self, message: str) -> None:
         """Ends the goals that it keeps, and waits until their bots have stopped."""
@@ -79,13 +79,13 @@ class Host:
             for goal in self._stores.goals.active():
                 if goal.keeper == self.token:
                     self._stores.goals.end(
-                        goal.id, Ending(outcome=Outcome.STOPPED, message=message)
+                        goal.id, Ending(outcome=GoalOutcome.STOPPED, message=message)
                     )
         self._join()
 
     def close(self) -> None:
         """Its goals stay active, for the next orchestrator."""
-        self._desk.stopping.set()
+        self._context.stopping.set()
         self._join()
         with suppress(RedisError):
             self._stores.minds.hold_all(list(self._threads), self.token, 0)
@@ -108,7 +108,7 @@ class Host:
                 self._renew()
         addressed = self._listener.listen(self._audience(active, kept))
         for bot, brain in addressed.items():
-            self._start(bot, partial(converse, Thinker(self._desk, bot, brain)))
+            self._start(bot, partial(converse, Agent(self._context, bot, brain)))
         return bool(kept or self._threads)
 
     def _keeps(self, goal: Goal) -> bool:
@@ -143,23 +143,23 @@ class Host:
         return [bot.name for bot in self._stores.roster.bots() if bot.name not in elsewhere]
 
     def _watch_clock(self, goal: Goal) -> None:
-        if stillness := self._desk.stillness:
+        if stillness := self._context.stillness:
             goal = goal.but(paused_seconds=stillness.seconds)
         if (most := goal.limits.max_seconds) and goal.seconds >= most:
-            ending = Ending(outcome=Outcome.TIME_LIMIT, message=f"Its {most:g} s are over.")
+            ending = Ending(outcome=GoalOutcome.TIME_LIMIT, message=f"Its {most:g} s are over.")
             self._stores.goals.end(goal.id, ending)
 
     def _pursue(self, bot: str, goal: Goal) -> None:
-        pursuer = Pursuer(self._desk, bot, goal)
+        agent = GoalAgent(self._context, bot, goal)
         # The goal was read before the thread that last had this bot was seen to end.
         if (latest := self._stores.goals.get(goal.id)) and bot in latest.team:
-            loop.run(pursuer)
+            loop.run(agent)
 
     def _start(self, bot: str, work: Callable[[], None]) -> None:
         def run() -> None:
             # Whatever was not finished is stored, and a later tick starts it again.
             try:
-                with suppress(HandedOver):
+                with suppress(GoalHandedOver):
                     work()
             except (RedisError, FleetUnavailable) as error:
                 if self._troubles.get(bot) != str(error):

@@ -8,14 +8,14 @@ from redis import RedisError
 
 from minefleet.actions.presence import Chat
 from minefleet.errors import BadInput, FleetUnavailable
-from minefleet.store.minds import Mind
-from minefleet.thinking.goals import Outcome
+from minefleet.models.goals import GoalOutcome
+from minefleet.store.loop_states import LoopState
 
-from . import errands, planning, team
-from .endings import CalledOff, HandedOver, Over
+from . import job_dispatch, planning, team
+from .agent import GoalAgent
+from .exits import GoalCancelled, GoalEnded, GoalHandedOver
 from .modes import chest, combat, furnace, main
-from .policies import Adviser
-from .thinker import Pursuer
+from .policies.runner import PolicyRunner
 
 log = logging.getLogger("minefleet.thinking")
 
@@ -23,95 +23,98 @@ ABSENCE_SECONDS = 300
 """How long a bot may be out of the game before it drops out of its goal."""
 
 
-def run(pursuer: Pursuer) -> None:
+def run(agent: GoalAgent) -> None:
     try:
-        _pursue(pursuer)
-    except Over as over:
-        _end(pursuer, over)
-    except CalledOff:
+        _pursue(agent)
+    except GoalEnded as over:
+        _end(agent, over)
+    except GoalCancelled:
         pass
-    except (HandedOver, RedisError, FleetUnavailable):
+    except (GoalHandedOver, RedisError, FleetUnavailable):
         raise
     except BadInput as error:
-        _end(pursuer, Over(Outcome.BAD_SETUP, str(error)))
+        _end(agent, GoalEnded(GoalOutcome.BAD_SETUP, str(error)))
     except Exception as error:
-        log.exception("The thinking of %s failed", pursuer.bot)
-        _end(pursuer, Over(Outcome.INTERNAL_ERROR, f"minefleet met a fault of its own: {error!r}"))
-    _wind_up(pursuer)
+        log.exception("The thinking of %s failed", agent.bot)
+        _end(
+            agent,
+            GoalEnded(GoalOutcome.INTERNAL_ERROR, f"minefleet met a fault of its own: {error!r}"),
+        )
+    _wind_up(agent)
 
 
-def _pursue(pursuer: Pursuer) -> None:
-    _take_up(pursuer)
-    with closing(Adviser(pursuer)) as adviser:
+def _pursue(agent: GoalAgent) -> None:
+    _take_up(agent)
+    with closing(PolicyRunner(agent)) as policy_runner:
         while True:
-            pursuer.check()
-            if pursuer.mind.agenda:
-                errands.run_next(pursuer)
-            elif not _await_bot(pursuer):
+            agent.check()
+            if agent.mind.agenda:
+                job_dispatch.run_next(agent)
+            elif not _await_bot(agent):
                 continue
-            elif pursuer.mind.mode == "chest":
-                chest.decide(pursuer, adviser)
-            elif pursuer.mind.mode == "furnace":
-                furnace.decide(pursuer, adviser)
+            elif agent.mind.mode == "chest":
+                chest.decide(agent, policy_runner)
+            elif agent.mind.mode == "furnace":
+                furnace.decide(agent, policy_runner)
             else:
-                _take_turn(pursuer, adviser)
+                _take_turn(agent, policy_runner)
 
 
-def _take_turn(pursuer: Pursuer, adviser: Adviser) -> None:
-    planning.review(pursuer)
-    if pursuer.goal.plan.wanted:
-        main.check_turns(pursuer)
-        planning.make_plan(pursuer, adviser)
-    elif team.find_work(pursuer):
-        main.decide(pursuer, adviser)
+def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
+    planning.review(agent)
+    if agent.goal.plan.wanted:
+        main.check_turns(agent)
+        planning.make_plan(agent, policy_runner)
+    elif team.find_work(agent):
+        main.decide(agent, policy_runner)
     else:
-        pursuer.rest(team.pace(pursuer.goal))
+        agent.rest(team.pace(agent.goal))
 
 
-def _take_up(pursuer: Pursuer) -> None:
+def _take_up(agent: GoalAgent) -> None:
     """Goes on where the mind stands if it is this goal's, and otherwise starts afresh."""
-    goal = pursuer.goal
-    if pursuer.mind.goal_id != goal.id:
-        errands.cancel(pursuer)
+    goal = agent.goal
+    if agent.mind.goal_id != goal.id:
+        job_dispatch.cancel(agent)
         source = f" from {goal.given_by}" if goal.given_by else ""
-        pursuer.note("goal", f"New goal{source}: {goal.text}")
-        pursuer.keep(**dict(Mind(goal_id=goal.id)))
-    _await_bot(pursuer)
-    planning.begin(pursuer)
+        agent.note("goal", f"New goal{source}: {goal.text}")
+        agent.keep(**dict(LoopState(goal_id=goal.id)))
+    _await_bot(agent)
+    planning.begin(agent)
 
 
-def _await_bot(pursuer: Pursuer) -> bool:
+def _await_bot(agent: GoalAgent) -> bool:
     """Waits until the bot is in the game and out of danger. False if it had to wait."""
-    stores, since, was_ready = pursuer.stores, time.monotonic(), True
-    while not ((status := stores.roster.status(pursuer.bot)).online and stores.game(pursuer.bot)):
+    stores, since, was_ready = agent.stores, time.monotonic(), True
+    while not ((status := stores.roster.status(agent.bot)).online and stores.game(agent.bot)):
         if status.phase == "gave_up" or time.monotonic() - since > ABSENCE_SECONDS:
-            message = f"{pursuer.bot} is out of the game. {status.reason}".strip()
-            raise Over(Outcome.BOT_LOST, message, alone=True)
-        pursuer.rest()
+            message = f"{agent.bot} is out of the game. {status.reason}".strip()
+            raise GoalEnded(GoalOutcome.BOT_LOST, message, alone=True)
+        agent.rest()
         was_ready = False
-    return combat.await_calm(pursuer) and was_ready
+    return combat.await_calm(agent) and was_ready
 
 
-def _end(pursuer: Pursuer, over: Over) -> None:
-    goals, goal_id = pursuer.stores.goals, pursuer.goal.id
+def _end(agent: GoalAgent, over: GoalEnded) -> None:
+    goals, goal_id = agent.stores.goals, agent.goal.id
     if over.alone:
-        ended = goals.leave(goal_id, pursuer.bot, over.ending)
+        ended = goals.leave(goal_id, agent.bot, over.ending)
     else:
         ended = goals.end(goal_id, over.ending)
-    pursuer.goal = ended or pursuer.goal
+    agent.goal = ended or agent.goal
 
 
-def _wind_up(pursuer: Pursuer) -> None:
-    goal = pursuer.goal
-    errands.cancel(pursuer)
-    if ending := goal.left.get(pursuer.bot) or goal.ending:
-        pursuer.note("goal_ended", f"The goal has ended ({ending.outcome}). {ending.message}")
-        is_spokesman = pursuer.bot == next(iter(goal.brains))
+def _wind_up(agent: GoalAgent) -> None:
+    goal = agent.goal
+    job_dispatch.cancel(agent)
+    if ending := goal.left.get(agent.bot) or goal.ending:
+        agent.note("goal_ended", f"The goal has ended ({ending.outcome}). {ending.message}")
+        is_spokesman = agent.bot == next(iter(goal.brains))
         if goal.given_by and is_spokesman and ending.blame != "user":
             # A provider's error can name hosts and accounts, which are not for the whole server.
             words = ending.message if ending.blame in (None, "policy") else "Something broke."
             message = f"{goal.given_by}: {words}"[:250]
             # The bot may have been removed from the fleet.
             with suppress(BadInput):
-                pursuer.desk.fleet.submit(pursuer.bot, Chat(message=message))
-    pursuer.keep(**dict(Mind()))
+                agent.context.fleet.submit(agent.bot, Chat(message=message))
+    agent.keep(**dict(LoopState()))

@@ -6,85 +6,87 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from minefleet.errors import BadInput
+from minefleet.models.goals import MAX_TASKS, Goal, GoalOutcome, Plan, Task
+from minefleet.models.trackers import Evidence
 from minefleet.store.memory import Kind
-from minefleet.thinking.forms import settled
-from minefleet.thinking.goals import MAX_TASKS, Goal, Outcome, Plan, Task
+from minefleet.thinking.goal_patterns import settled
 from minefleet.thinking.policy import Situation
-from minefleet.trackers import Evidence
 
 from . import team
-from .endings import Over
-from .policies import Adviser
+from .agent import GoalAgent
+from .exits import GoalEnded
+from .policies.runner import PolicyRunner
 from .situation import evidence_for, narrowed, situation_of, states_of
-from .thinker import Pursuer
 
 MOST_PLANS = 4
 """For one goal. After that the bots work on it directly."""
 
 
-def begin(pursuer: Pursuer) -> None:
+def begin(agent: GoalAgent) -> None:
     """Names can only be looked up once a bot has been in the game."""
-    goal, game = pursuer.goal, pursuer.stores.game(pursuer.bot)
+    goal, game = agent.goal, agent.stores.game(agent.bot)
     assert game
-    tracker = settled(goal.text, goal.tracker, game[1], pursuer.brain.is_baseline)
-    pursuer.stores.goals.note_start(goal.id, states_of(pursuer.stores, goal))
-    pursuer.change(lambda latest: latest.but(tracker=tracker))
+    tracker = settled(goal.text, goal.tracker, game[1], agent.brain.is_baseline)
+    agent.stores.goals.note_start(goal.id, states_of(agent.stores, goal))
+    agent.change(lambda latest: latest.but(tracker=tracker))
 
 
-def measure(pursuer: Pursuer) -> bool:
+def measure(agent: GoalAgent) -> bool:
     """Brings the progress up to date, and says whether the goal's own tracker holds."""
-    evidence, bot = evidence_for(pursuer.stores, pursuer.goal), pursuer.bot
+    evidence, bot = evidence_for(agent.stores, agent.goal), agent.bot
 
     def measured(goal: Goal) -> Goal:
         plan = goal.plan
-        if (task := _own_task(pursuer, goal)) and task.tracker:
-            share = task.tracker.progress(narrowed(evidence, bot, task, pursuer.mind.task_start))
+        if (task := _own_task(agent, goal)) and task.tracker:
+            share = task.tracker.progress(narrowed(evidence, bot, task, agent.mind.task_start))
             plan = plan.changing(task, progress=share)
         if goal.tracker:
             return goal.but(plan=plan, progress=goal.tracker.progress(evidence))
         shares = [task.progress for task in plan.tasks]
         return goal.but(plan=plan, progress=sum(shares) / len(shares) if shares else 0)
 
-    pursuer.change(measured)
-    return bool(pursuer.goal.tracker and pursuer.goal.tracker.holds(evidence))
+    agent.change(measured)
+    return bool(agent.goal.tracker and agent.goal.tracker.holds(evidence))
 
 
-def review(pursuer: Pursuer) -> None:
+def review(agent: GoalAgent) -> None:
     """Ticks off what is done. Raises Over when that is the whole goal."""
-    is_reached = measure(pursuer)
-    if (task := _own_task(pursuer, pursuer.goal)) and task.progress >= 1:
-        _tick_off(pursuer)
+    is_reached = measure(agent)
+    if (task := _own_task(agent, agent.goal)) and task.progress >= 1:
+        _tick_off(agent)
     if is_reached:
-        raise Over(Outcome.REACHED, f"Done: {pursuer.goal.tracker}.")
-    goal = pursuer.goal
+        raise GoalEnded(GoalOutcome.REACHED, f"Done: {agent.goal.tracker}.")
+    goal = agent.goal
     tasks = goal.plan.tasks
     if goal.plan.wanted or not tasks or any(task.status != "done" for task in tasks):
         return
     if not goal.tracker:
         is_checked = all(task.tracker for task in tasks)
-        raise Over(Outcome.REACHED if is_checked else Outcome.DECLARED, "Every task is done.")
+        raise GoalEnded(
+            GoalOutcome.REACHED if is_checked else GoalOutcome.DECLARED, "Every task is done."
+        )
     # A teammate may have finished the last task since the measurement above.
-    if not measure(pursuer):
-        ask_for_plan(pursuer, f"Every task is done, but not the goal: {goal.tracker}.")
+    if not measure(agent):
+        ask_for_plan(agent, f"Every task is done, but not the goal: {goal.tracker}.")
 
 
-def accept_done(pursuer: Pursuer) -> str | None:
+def accept_done(agent: GoalAgent) -> str | None:
     """The policy says that the work is done. Returns the objection, if a tracker has one."""
-    is_reached = measure(pursuer)
-    goal, task = pursuer.goal, _own_task(pursuer, pursuer.goal)
+    is_reached = measure(agent)
+    goal, task = agent.goal, _own_task(agent, agent.goal)
     if task and task.tracker and task.progress < 1:
         return f"The task is not done. The game does not show this yet: {task.tracker}."
     if task:
-        _tick_off(pursuer)
+        _tick_off(agent)
     elif goal.tracker and not is_reached:
         return f"The goal is not reached. The game does not show this yet: {goal.tracker}."
     elif not goal.tracker and not goal.plan.tasks:
-        raise Over(Outcome.DECLARED, f"{pursuer.bot} says that it is done.", alone=True)
+        raise GoalEnded(GoalOutcome.DECLARED, f"{agent.bot} says that it is done.", alone=True)
     return None
 
 
-def ask_for_plan(pursuer: Pursuer, reason: str) -> None:
-    number = pursuer.goal.plan.number
+def ask_for_plan(agent: GoalAgent, reason: str) -> None:
+    number = agent.goal.plan.number
 
     def asking(goal: Goal) -> Goal:
         is_current = goal.plan.number == number <= MOST_PLANS and not goal.plan.wanted
@@ -92,25 +94,27 @@ def ask_for_plan(pursuer: Pursuer, reason: str) -> None:
             goal.but(plan=goal.plan.model_copy(update={"wanted": reason})) if is_current else goal
         )
 
-    pursuer.change(asking)
+    agent.change(asking)
 
 
-def make_plan(pursuer: Pursuer, adviser: Adviser) -> None:
+def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     """One bot plans for the team, while the others wait."""
-    bot, here = pursuer.bot, team.present(pursuer)
+    bot, here = agent.bot, team.present(agent)
 
     def volunteering(goal: Goal) -> Goal:
         is_vacant = goal.plan.wanted and goal.plan.planner not in here
         return goal.but(plan=goal.plan.model_copy(update={"planner": bot})) if is_vacant else goal
 
-    pursuer.change(volunteering)
-    old = pursuer.goal.plan
+    agent.change(volunteering)
+    old = agent.goal.plan
     if not old.wanted or old.planner != bot:
-        pursuer.rest(team.pace(pursuer.goal) if old.wanted else 0)
+        agent.rest(team.pace(agent.goal) if old.wanted else 0)
         return
-    tasks = _propose(pursuer, adviser) if pursuer.brain.planning and old.number < MOST_PLANS else ()
+    tasks = (
+        _propose(agent, policy_runner) if agent.brain.planning and old.number < MOST_PLANS else ()
+    )
     plan = Plan(number=old.number + 1, tasks=tasks, wanted=None)
-    pursuer.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)
+    agent.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)
 
 
 def usable_tasks(given: Sequence[Task | Mapping[str, Any]], seen: Situation) -> tuple[Task, ...]:
@@ -139,18 +143,18 @@ def usable_tasks(given: Sequence[Task | Mapping[str, Any]], seen: Situation) -> 
     return tuple(tasks)
 
 
-def _propose(pursuer: Pursuer, adviser: Adviser) -> tuple[Task, ...]:
-    seen = situation_of(pursuer, whole_goal=True)
-    pursuer.last_call = None
+def _propose(agent: GoalAgent, policy_runner: PolicyRunner) -> tuple[Task, ...]:
+    seen = situation_of(agent, whole_goal=True)
+    agent.last_call = None
     try:
-        tasks = usable_tasks(adviser.plan(seen), seen)
+        tasks = usable_tasks(policy_runner.plan(seen), seen)
         text = "; ".join(f"{t.bot}: {t.description}" if t.bot else t.description for t in tasks)
     except BadInput as error:
         tasks, text = (), f"none that can be used. {error} Working on the goal directly."
     if text:
         dumped = [task.model_dump(mode="json", exclude_none=True) for task in tasks]
-        pursuer.remember(
-            Kind.DECISION, f"Plan: {text}", mode="plan", tasks=dumped, call_id=pursuer.last_call
+        agent.remember(
+            Kind.DECISION, f"Plan: {text}", mode="plan", tasks=dumped, call_id=agent.last_call
         )
     return tasks
 
@@ -162,18 +166,18 @@ def _is_done_already(task: Task, planner: str, evidence: Evidence) -> bool:
     )
 
 
-def _own_task(pursuer: Pursuer, goal: Goal) -> Task | None:
-    task = goal.plan.task_of(pursuer.bot)
-    return task if task and pursuer.mind.task == f"{goal.plan.number}:{task.id}" else None
+def _own_task(agent: GoalAgent, goal: Goal) -> Task | None:
+    task = goal.plan.task_of(agent.bot)
+    return task if task and agent.mind.task == f"{goal.plan.number}:{task.id}" else None
 
 
-def _tick_off(pursuer: Pursuer) -> None:
+def _tick_off(agent: GoalAgent) -> None:
     def ticked(goal: Goal) -> Goal:
-        task = _own_task(pursuer, goal)
+        task = _own_task(agent, goal)
         return (
             goal.but(plan=goal.plan.changing(task, status="done", progress=1.0)) if task else goal
         )
 
-    if task := _own_task(pursuer, pursuer.goal):
-        pursuer.change(ticked)
-        pursuer.note("task", f"Finished the task: {task.description}")
+    if task := _own_task(agent, agent.goal):
+        agent.change(ticked)
+        agent.note("task", f"Finished the task: {task.description}")

@@ -3,25 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from minefleet.actions.catalogue import definitions
+from minefleet.actions.registry import definitions
 from minefleet.errors import FleetUnavailable
-from minefleet.state import GameState
-from minefleet.store.thinking import ThinkingStores
-from minefleet.thinking.goals import Brain, Goal, Task
+from minefleet.models.goals import Goal, PolicyConfig, Task
+from minefleet.models.state import GameState
+from minefleet.models.trackers import Evidence
+from minefleet.store.stores import FleetStores
 from minefleet.thinking.policy import Situation, Teammate
-from minefleet.trackers import Evidence
 
-from .recall import recent_entries
-from .roll_call import roll_call
-from .thinker import Thinker
+from .agent import Agent
+from .bot_activity import roll_call
+from .policies.memory_selection import recent_entries
 
 
-def situation_of(thinker: Thinker, *, whole_goal: bool = False) -> Situation:
-    return gather(thinker.stores, thinker.bot, thinker.brain, thinker.current_goal, whole_goal)
+def situation_of(agent: Agent, *, whole_goal: bool = False) -> Situation:
+    return gather(agent.stores, agent.bot, agent.brain, agent.current_goal, whole_goal)
 
 
 def gather(
-    stores: ThinkingStores, bot: str, brain: Brain, goal: Goal | None, whole_goal: bool = False
+    stores: FleetStores, bot: str, brain: PolicyConfig, goal: Goal | None, whole_goal: bool = False
 ) -> Situation:
     state, game = stores.memory.state(bot), stores.game(bot)
     if not state or not game:
@@ -51,7 +51,7 @@ def gather(
     )
 
 
-def states_of(stores: ThinkingStores, goal: Goal) -> dict[str, GameState]:
+def states_of(stores: FleetStores, goal: Goal) -> dict[str, GameState]:
     """Of the bots whose items count: those in the game that were not called away."""
     called_away = {bot for bot, ending in goal.left.items() if ending.blame == "user"}
     statuses = stores.roster.statuses([bot for bot in goal.brains if bot not in called_away])
@@ -59,7 +59,7 @@ def states_of(stores: ThinkingStores, goal: Goal) -> dict[str, GameState]:
     return {bot: state.model_copy(update={"entities": ()}) for bot, state in states.items()}
 
 
-def evidence_for(stores: ThinkingStores, goal: Goal) -> Evidence:
+def evidence_for(stores: FleetStores, goal: Goal) -> Evidence:
     start, opened = stores.goals.start(goal.id)
     # What a container held before the goal was given may be long gone.
     places = {(box.dimension, box.position.xyz) for box in opened}
@@ -77,7 +77,7 @@ def narrowed(evidence: Evidence, bot: str, task: Task, start: Mapping[str, GameS
     return replace(evidence, states=states, start=states | dict(start))
 
 
-def _teammates(stores: ThinkingStores, bot: str, goal: Goal | None) -> list[Teammate]:
+def _teammates(stores: FleetStores, bot: str, goal: Goal | None) -> list[Teammate]:
     team = goal.team if goal else []
     return [
         Teammate(name=one.name, state=one.state, shares_goal=one.name in team, doing=one.doing)

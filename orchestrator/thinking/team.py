@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
+from minefleet.models.goals import Goal, Plan, Task
 from minefleet.store.memory import Kind
-from minefleet.thinking.goals import Goal, Plan, Task
 
-from .orders import mentions
+from .agent import GoalAgent
+from .chat_orders import mentions
 from .situation import states_of
-from .thinker import Pursuer
 
 
 def pace(goal: Goal) -> float:
@@ -15,21 +15,21 @@ def pace(goal: Goal) -> float:
     return max(0.2, 0.05 * len(goal.brains))
 
 
-def present(pursuer: Pursuer) -> set[str]:
-    return {bot.name for bot in pursuer.stores.roster.statuses(pursuer.goal.team) if bot.online}
+def present(agent: GoalAgent) -> set[str]:
+    return {bot.name for bot in agent.stores.roster.statuses(agent.goal.team) if bot.online}
 
 
-def find_work(pursuer: Pursuer) -> bool:
+def find_work(agent: GoalAgent) -> bool:
     """Claims a task if the bot has none. False while there is nothing for it to decide."""
-    bot, here = pursuer.bot, present(pursuer)
-    pursuer.change(lambda goal: goal.but(plan=claimed(goal.plan, bot, here)))
-    plan = pursuer.goal.plan
+    bot, here = agent.bot, present(agent)
+    agent.change(lambda goal: goal.but(plan=claimed(goal.plan, bot, here)))
+    plan = agent.goal.plan
     if not (task := plan.task_of(bot)):
-        return not plan.wanted and (not plan.tasks or _is_asked(pursuer))
-    if pursuer.mind.task == (key := f"{plan.number}:{task.id}"):
+        return not plan.wanted and (not plan.tasks or _is_asked(agent))
+    if agent.mind.task == (key := f"{plan.number}:{task.id}"):
         return True
-    pursuer.note("task", f"Took the task: {task.description}")
-    pursuer.keep(task=key, task_start=states_of(pursuer.stores, pursuer.goal))
+    agent.note("task", f"Took the task: {task.description}")
+    agent.keep(task=key, task_start=states_of(agent.stores, agent.goal))
     # It may be done already, which the next review finds out.
     return False
 
@@ -50,20 +50,20 @@ def claimed(plan: Plan, bot: str, here: Collection[str]) -> Plan:
     return plan.changing(free[0], status="claimed", claimed_by=bot) if free else plan
 
 
-def give_back(pursuer: Pursuer) -> None:
-    pursuer.change(lambda goal: goal.but(plan=goal.plan.releasing(pursuer.bot)))
-    pursuer.keep(task=None)
+def give_back(agent: GoalAgent) -> None:
+    agent.change(lambda goal: goal.but(plan=goal.plan.releasing(agent.bot)))
+    agent.keep(task=None)
 
 
-def _is_asked(pursuer: Pursuer) -> bool:
+def _is_asked(agent: GoalAgent) -> bool:
     """Whether a teammate has addressed the bot since it last decided anything."""
-    if pursuer.brain.is_baseline:
+    if agent.brain.is_baseline:
         return False
-    for entry in reversed(pursuer.stores.memory.latest(pursuer.bot, 20)):
-        if entry.kind is Kind.DECISION or entry.time < pursuer.goal.given_at:
+    for entry in reversed(agent.stores.memory.latest(agent.bot, 20)):
+        if entry.kind is Kind.DECISION or entry.time < agent.goal.given_at:
             break
         if entry.kind is Kind.CONVERSATION and not entry.data.get("own"):
-            is_teammate = entry.data.get("from") in pursuer.goal.brains
-            if is_teammate and mentions(entry.data["message"], pursuer.bot):
+            is_teammate = entry.data.get("from") in agent.goal.brains
+            if is_teammate and mentions(entry.data["message"], agent.bot):
                 return True
     return False

@@ -7,10 +7,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from minefleet.actions import definitions
 from minefleet.fleetfile import load_settings
-from minefleet.geometry import Point
+from minefleet.models.geometry import Point
 from minefleet.store import memory as memory_store
-from minefleet.store.atlas import MAX_TRAIL, Atlas, Tile
-from minefleet.store.logs import Logs
+from minefleet.store.logs import LogStore
+from minefleet.store.map_tiles import MAX_TRAIL, MapStore, Tile
 from minefleet.store.memory import Kind
 from support.dashboard import Dashboard
 from support.shell import fleet_without_workers
@@ -59,7 +59,7 @@ def test_jobs_are_listed_by_page_and_retried(api, fleet):
 
 
 def test_a_log_is_read_from_its_end_or_after_a_line(api, fleet):
-    Logs(fleet.database).add("bob", [(1e9, "INFO", text) for text in ("one", "two", "三")])
+    LogStore(fleet.database).add("bob", [(1e9, "INFO", text) for text in ("one", "two", "三")])
     two, three = api.get("bots/bob/logs", limit=2)["lines"]
     assert (two["text"], three["text"]) == ("two", "三")
     assert api.get("bots/bob/logs", after=two["id"])["lines"] == [three]
@@ -196,7 +196,7 @@ def test_a_search_pages_through_a_long_memory(api, fleet, monkeypatch):
 
 
 def test_the_map_keeps_the_latest_changes_and_no_more(fleet):
-    atlas = Atlas(fleet.thinking.database, "small", capacity=3)
+    atlas = MapStore(fleet.thinking.database, "small", capacity=3)
 
     def tile(x, block="stone"):
         return Tile(dimension="end", x=x, z=0, palette=[block], blocks="", floor=0, heights="")

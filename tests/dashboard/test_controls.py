@@ -6,9 +6,9 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from minefleet.models.results import Outcome, Status
 from minefleet.orchestrator.experiments.records import Slot
-from minefleet.orchestrator.experiments.store import Experiments
-from minefleet.results import Outcome, Status
+from minefleet.orchestrator.experiments.store import ExperimentStore
 from minefleet.store.memory import Kind
 from support.experiments import end, outline
 from support.page import FOCUSED, MARKUP, press, region, visit
@@ -32,7 +32,7 @@ def dashboard(backstage):
 
 @pytest.fixture
 def experiments(fleet):
-    store = Experiments(fleet.database)
+    store = ExperimentStore(fleet.database)
     # A runner that never falls silent, however slow the test is.
     fleet.database.redis.zadd(fleet.database.keys.experiments("runners"), {"runner": 2**40})
     yield store

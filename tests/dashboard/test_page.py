@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from minefleet.orchestrator.experiments.store import Experiments
-from minefleet.orchestrator.thinking.pursuit import pursue
-from minefleet.store.atlas import Atlas
+from minefleet.orchestrator.experiments.store import ExperimentStore
+from minefleet.orchestrator.thinking.in_process import pursue
+from minefleet.store.map_tiles import MapStore
 from minefleet.store.memory import Kind
 from support.dashboard import Dashboard
 from support.experiments import end, outline
@@ -100,7 +100,7 @@ def test_a_goal_is_given_and_everything_is_stopped_by_keyboard(tab, dashboard, s
 def test_the_map_shows_terrain_trails_and_places_only_when_it_is_on(tab, dashboard, stage):
     roster, corner = stage.fleet.thinking.roster, stage.at(0, 64, 0)
     settings = roster.settings()
-    atlas = Atlas(stage.fleet.thinking.database, settings.world_key)
+    atlas = MapStore(stage.fleet.thinking.database, settings.world_key)
 
     def top(x, z):
         for tile in dashboard.get("map/tiles")["tiles"]:
@@ -249,7 +249,7 @@ def test_on_a_phone_a_nested_form_is_sent_and_no_view_overflows(tab, backstage):
 
 def test_an_experiment_is_followed_and_its_report_opens(tab, backstage):
     fleet, dashboard = backstage
-    store = Experiments(fleet.thinking.database)
+    store = ExperimentStore(fleet.thinking.database)
     with visit(tab, dashboard, "experiments") as page:
         expect(page.get_by_role("main")).to_contain_text("None has been run")
         store.submit(outline(description=MARKUP))

@@ -3,7 +3,7 @@ import pytest
 from minefleet import BadInput, MinecraftEnv
 from minefleet.control import reset_bots
 from minefleet.env import NotReset
-from minefleet.geometry import Point
+from minefleet.models.geometry import Point
 
 
 def test_a_hard_reset_leaves_exactly_what_was_asked_for(stage, env):

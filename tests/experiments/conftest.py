@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from minefleet.orchestrator.experiments.store import Experiments
+from minefleet.orchestrator.experiments.store import ExperimentStore
 from minefleet.store.database import Database
 from support.shell import empty_redis
 
@@ -17,4 +17,4 @@ def redis_url(tmp_path_factory):
 @pytest.fixture
 def store(redis_url):
     with closing(Database(redis_url, secrets.token_hex(4))) as database:
-        yield Experiments(database)
+        yield ExperimentStore(database)

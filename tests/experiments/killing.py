@@ -8,14 +8,14 @@ from pathlib import Path
 import psutil
 
 from minefleet.local.launch import shut_down
-from minefleet.orchestrator.experiments.shelf import Shelf
+from minefleet.orchestrator.experiments.results_reader import ResultsReader
 from support.shell import ROOT, Shell
 from support.stage import until
 
 
 def kill_and_resume(shell, file, name, before_kill=lambda: None, after_kill=lambda: None):
     """Returns the scored trials and the other attempts."""
-    shelf, results = Shelf(shell.home.path), shell.folder / "results" / name
+    shelf, results = ResultsReader(shell.home.path), shell.folder / "results" / name
     command = "experiment", "run", file, "--parallel", 2
 
     def is_halfway():

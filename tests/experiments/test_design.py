@@ -1,6 +1,6 @@
 import pytest
 
-from minefleet.orchestrator.experiments.design import Experiment, read_experiment
+from minefleet.orchestrator.experiments.spec.experiment import Experiment, read_experiment
 from support.shell import ROOT, Shell
 
 TASK = '[[tasks]]\nname = "wood"\ngoal = "obtain 2 oak_log"\n'

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from minefleet.orchestrator.experiments.design import read_experiment
+from minefleet.orchestrator.experiments.spec.experiment import read_experiment
 from support.shell import Shell
 
 

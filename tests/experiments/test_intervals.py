@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from minefleet.orchestrator.experiments import intervals
+from minefleet.orchestrator.experiments.analysis import intervals
 
 
 def ends(estimate):

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from minefleet.errors import BadInput
-from minefleet.orchestrator.experiments.design import Experiment
-from minefleet.orchestrator.experiments.judge import Judge, stacks_in
-from minefleet.orchestrator.experiments.play import Brief, Play
-from minefleet.orchestrator.experiments.staging import stage as set_up
-from minefleet.trackers import read_tracker
+from minefleet.models.trackers import read_tracker
+from minefleet.orchestrator.experiments.execution.judge import Judge, stacks_in
+from minefleet.orchestrator.experiments.execution.play import TrialPlayer, TrialSpec
+from minefleet.orchestrator.experiments.execution.world_setup import stage as set_up
+from minefleet.orchestrator.experiments.spec.experiment import Experiment
 from support.model_server import ModelServer, Refusal, act, reply
 from support.stage import until
 
@@ -35,9 +35,9 @@ def play(stage, model):
         fields["models"] = {"m": model.settings(retries=1, price=PRICE)}
         experiment = Experiment.read(fields, "test")
         (task,), (condition,) = experiment.tasks, experiment.conditions
-        brief = Brief(experiment, task, condition, task.team(None), money_left)
+        brief = TrialSpec(experiment, task, condition, task.team(None), money_left)
         set_up(stage.fleet, task, brief.team, 1, None)
-        verdict, play.detail = Play(stage.fleet, brief, watch).run()
+        verdict, play.detail = TrialPlayer(stage.fleet, brief, watch).run()
         return verdict
 
     return play
@@ -74,7 +74,7 @@ def test_what_the_bots_believe_does_not_count(play, model, stage):
 
 def test_a_task_that_is_solved_from_the_start_is_invalid(play):
     verdict = play("idle", on_start="give alice stick 4")
-    assert (verdict.outcome, verdict.code, verdict.mend) == ("invalid", "solved_at_start", "task")
+    assert (verdict.outcome, verdict.code, verdict.fix) == ("invalid", "solved_at_start", "task")
 
 
 def test_a_command_that_the_server_refuses_is_named(play):

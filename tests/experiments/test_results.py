@@ -6,16 +6,18 @@ import pandas
 import pytest
 
 from minefleet.errors import BadInput, NewerFormat
-from minefleet.orchestrator.experiments.analysis import analyse
-from minefleet.orchestrator.experiments.curves import plot
-from minefleet.orchestrator.experiments.folder import Folder
-from minefleet.orchestrator.experiments.lab_home import LabHome
-from minefleet.orchestrator.experiments.records import Detail, Moment
-from minefleet.orchestrator.experiments.shelf import Shelf, UnknownExperiment
+from minefleet.orchestrator.experiments.analysis.curves import plot
+from minefleet.orchestrator.experiments.analysis.scores import analyse
+from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
+from minefleet.orchestrator.experiments.records import Detail, TrajectoryEntry
+from minefleet.orchestrator.experiments.results_folder import ResultsFolder
+from minefleet.orchestrator.experiments.results_reader import ResultsReader, UnknownExperiment
 from support.experiments import end, outline
 
 MARKUP = '<script>alert(1)</script><img src="x">'
-THOUGHT = Moment(bot="alice", time=datetime.now(UTC), kind="thought", text=f"{MARKUP} 铁矿")
+THOUGHT = TrajectoryEntry(
+    bot="alice", time=datetime.now(UTC), kind="thought", text=f"{MARKUP} 铁矿"
+)
 
 
 @pytest.fixture
@@ -35,7 +37,7 @@ def study(store):
 
 @pytest.fixture
 def folder(store, study, tmp_path):
-    folder = Folder(tmp_path / "results")
+    folder = ResultsFolder(tmp_path / "results")
     folder.write(study, store.detail)
     return folder
 
@@ -102,8 +104,8 @@ def test_a_line_that_a_crash_tore_is_written_again(store, study, folder):
     whole = folder.unscored.read_bytes()
     folder.unscored.write_bytes(whole[:50])
     with pytest.raises(BadInput, match="Attempt 15 is missing"):
-        Folder(folder.path).standing()
-    Folder(folder.path).write(study, store.detail)
+        ResultsFolder(folder.path).standing()
+    ResultsFolder(folder.path).write(study, store.detail)
     assert folder.unscored.read_bytes() == whole
 
 
@@ -117,17 +119,17 @@ def test_a_folder_brings_a_lost_store_back(store, study, folder):
 def test_a_folder_of_another_experiment_or_a_later_format_is_left_alone(store, folder):
     store.submit(outline("other"))
     with pytest.raises(BadInput, match="another experiment"):
-        Folder(folder.path).write(store.get("other"), store.detail)
+        ResultsFolder(folder.path).write(store.get("other"), store.detail)
     folder.heading.write_text(json.dumps({"format": 2}))
     with pytest.raises(NewerFormat):
         folder.standing()
 
 
 def test_the_shelf_shows_the_same_from_redis_and_from_a_folder(store, folder, tmp_path):
-    live = Shelf(tmp_path / "nowhere", store.database.url, store.database.keys.fleet)
-    (lab := LabHome(tmp_path / "home")).create()
+    live = ResultsReader(tmp_path / "nowhere", store.database.url, store.database.keys.fleet)
+    (lab := DaemonHome(tmp_path / "home")).create()
     lab.note_folder("study", folder.path)
-    at_rest = Shelf(tmp_path / "home")
+    at_rest = ResultsReader(tmp_path / "home")
     (progress,) = live.experiments()
     assert (progress.state, progress.done, progress.succeeded) == ("finished", 16, 9)
     assert at_rest.experiments() == [progress]
@@ -137,7 +139,9 @@ def test_the_shelf_shows_the_same_from_redis_and_from_a_folder(store, folder, tm
 
 
 def test_the_page_stands_alone_and_shows_text_as_text(store, study, tmp_path):
-    page = Page(Shelf(tmp_path, store.database.url, store.database.keys.fleet).report_html("study"))
+    page = Page(
+        ResultsReader(tmp_path, store.database.url, store.database.keys.fleet).report_html("study")
+    )
     assert not {"script", "img"} & {tag for tag, _ in page.tags}
     assert f"{MARKUP} 铁矿" in page.text and "600 more entries" in page.text
     links = {attributes["href"] for tag, attributes in page.tags if tag == "a"}
@@ -147,5 +151,7 @@ def test_the_page_stands_alone_and_shows_text_as_text(store, study, tmp_path):
 
 def test_an_experiment_that_has_not_begun_has_a_report(store, tmp_path):
     store.submit(outline())
-    html = Shelf(tmp_path, store.database.url, store.database.keys.fleet).report_html("study")
+    html = ResultsReader(tmp_path, store.database.url, store.database.keys.fleet).report_html(
+        "study"
+    )
     assert "Only 0 of 2 trials have ended" in html

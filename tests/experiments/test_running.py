@@ -11,10 +11,10 @@ from experiments.killing import kill_and_resume
 from minefleet.local.home import Home
 from minefleet.local.launch import shut_down
 from minefleet.local.world import start_world
-from minefleet.orchestrator.experiments.lab_home import LabHome
-from minefleet.orchestrator.experiments.shelf import Shelf
+from minefleet.models.settings import WorldSettings
+from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
+from minefleet.orchestrator.experiments.results_reader import ResultsReader
 from minefleet.rcon import Rcon
-from minefleet.settings import WorldSettings
 from support.shell import Shell, finish, read_until
 from support.stage import until
 
@@ -44,13 +44,13 @@ def shell(tmp_path):
     (tmp_path / "mine.py").write_text(HELD_UP)
     with Shell(tmp_path) as shell:
         yield shell
-        shut_down(LabHome(shell.home.path))
+        shut_down(DaemonHome(shell.home.path))
 
 
 def test_an_experiment_that_is_killed_resumes_and_repeats_no_finished_trial(shell):
     file = shell.folder / "study.toml"
     file.write_text(f'vary.policy = ["baseline", "mine.py:HeldUp"]\n{STICKS}')
-    lab = LabHome(shell.home.path)
+    lab = DaemonHome(shell.home.path)
 
     def see_it_in_flower():
         query = {"draw": 1, "start": 0, "length": 9, "search[value]": "", "order[0][column]": 0}
@@ -82,7 +82,7 @@ def test_it_outlives_its_terminal_and_a_dead_world_loses_the_trial(shell):
     (shell.folder / "study.toml").write_text(
         f'retries = 0\nvary.policy = "mine.py:HeldUp"\n{STICKS}'
     )
-    shelf = Shelf(shell.home.path)
+    shelf = ResultsReader(shell.home.path)
     terminal = shell.start("experiment", "run", "study.toml", "--no-flower")
     read_until(terminal.stderr, "terminal is closed")
     os.killpg(terminal.pid, signal.SIGHUP)

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from minefleet.errors import BadInput, NewerFormat
-from minefleet.orchestrator.experiments.records import Detail, Slot, Usage, Verdict
-from minefleet.orchestrator.experiments.store import Experiments
+from minefleet.orchestrator.experiments.records import Detail, Slot, TrialVerdict, Usage
+from minefleet.orchestrator.experiments.store import ExperimentStore
 from support.experiments import end, outline
 
 A, B = Slot("wood", "a", 1, 1), Slot("wood", "b", 1, 1)
@@ -24,7 +24,9 @@ def test_conditions_are_interleaved_and_take_turns_at_going_first():
 def test_of_many_runners_one_gets_a_trial(store):
     store.submit(outline())
     with ThreadPoolExecutor(8) as pool:
-        claims = pool.map(lambda n: Experiments(store.database).claim("study", A, n), "01234567")
+        claims = pool.map(
+            lambda n: ExperimentStore(store.database).claim("study", A, n), "01234567"
+        )
     assert len([claim for claim in claims if claim]) == 1
 
 
@@ -37,7 +39,7 @@ def test_a_runner_that_was_taken_for_dead_cannot_score_and_its_cost_counts(store
     store.bury(replace(standing, now=standing.now + timedelta(minutes=1)))
     assert store.pulse("study", claim, Usage()) == "superseded"
     end(store, A, "failure")
-    store.finish("study", claim, Verdict(outcome="success"), Detail())
+    store.finish("study", claim, TrialVerdict(outcome="success"), Detail())
     standing = store.get("study")
     assert [(one.outcome, one.code) for one in standing.attempts] == [
         ("lost", "runner_died"),
@@ -64,7 +66,7 @@ def test_trouble_that_lasts_is_waited_out_for_longer_each_time(store, code):
     claims = [store.claim("study", slot, "runner")[0] for slot in (A, B)]
     rests = []
     for claim in claims:
-        store.finish("study", claim, Verdict(outcome="lost", code=code), Detail())
+        store.finish("study", claim, TrialVerdict(outcome="lost", code=code), Detail())
         rests.append(store.get("study").rest)
     assert 0 < rests[0] <= 100 < rests[1] <= 200
     assert store.claim("study", A, "runner") is None
@@ -84,7 +86,7 @@ def test_a_task_cannot_change_under_its_scores(store):
         update={"tasks": (first.tasks[0].model_copy(update={"digest": "2"}),)}
     )
     store.submit(first)
-    end(store, A, "invalid", mend="task", message="No such item.")
+    end(store, A, "invalid", fix="task", message="No such item.")
     assert list(store.get("study").states.values()) == ["invalid", "invalid"]
     store.submit(changed)
     end(store, A)
@@ -97,7 +99,7 @@ def test_the_cost_limit_counts_running_trials_and_can_be_raised(store):
     end(store, A, cost=0.6)
     claim, _ = store.claim("study", B, "runner")
     assert store.pulse("study", claim, Usage(cost=0.4)) == "cost_limit"
-    store.finish("study", claim, Verdict(outcome="stopped", cost=0.4), Detail())
+    store.finish("study", claim, TrialVerdict(outcome="stopped", cost=0.4), Detail())
     assert store.get("study").progress().state == "cost_limit"
     assert store.claim("study", B, "runner") is None
     store.submit(outline(seeds=(1, 2), max_cost=2))
@@ -109,7 +111,7 @@ def test_an_outside_server_has_one_trial_at_a_time_across_experiments(store):
         store.submit(outline(name, servers=["one:25565"]))
     claim, _ = store.claim("study", A, "runner")
     assert store.claim("other", A, "runner") is None
-    store.finish("study", claim, Verdict(outcome="success"), Detail())
+    store.finish("study", claim, TrialVerdict(outcome="success"), Detail())
     assert store.claim("other", A, "runner")[0].server == "one:25565"
 
 

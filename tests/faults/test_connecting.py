@@ -10,8 +10,8 @@ from minefleet.local import toolchain
 from minefleet.local.home import Home
 from minefleet.store.broker import celery_app, deliver
 from minefleet.store.database import Database
-from minefleet.store.jobs import Order
-from minefleet.workers.refusals import Refusal, judge
+from minefleet.store.jobs import JobSpec
+from minefleet.workers.runtime.refusals import Refusal, judge
 from support.stage import until
 
 pytestmark = pytest.mark.practice_world
@@ -147,7 +147,7 @@ def test_a_job_whose_message_comes_again_while_it_runs_runs_once(stage):
     until(lambda: job.result().status == "running")
     started = job.result().started_at
     with celery_app(stage.fleet.status().redis_url, "default") as app:
-        deliver(app, [Order(id=job.id, bot=stage.alice, action_type="wait", parameters={})])
+        deliver(app, [JobSpec(id=job.id, bot=stage.alice, action_type="wait", parameters={})])
     last = stage.succeeds("observe")
     assert (job.result().status, job.result().started_at) == ("succeeded", started)
     results = [entry.data["job_id"] for entry in stage.remembered(kinds=["result"])]

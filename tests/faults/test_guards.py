@@ -8,12 +8,12 @@ from minefleet import BadInput, Fleet
 from minefleet.errors import NewerFormat
 from minefleet.fleetfile import load_settings
 from minefleet.local import processes
-from minefleet.results import Outcome, Status
-from minefleet.settings import Retention
+from minefleet.models.results import Outcome, Status
+from minefleet.models.settings import Retention
 from minefleet.store.database import FORMAT, Database
-from minefleet.store.jobs import MAX_QUEUED, Jobs, Order
-from minefleet.store.memory import Kind, Memory
-from minefleet.workers.bridge import Bridge
+from minefleet.store.jobs import MAX_QUEUED, JobSpec, JobStore
+from minefleet.store.memory import Kind, MemoryStore
+from minefleet.workers.bot.bridge import Bridge
 from support.shell import fleet_without_workers
 
 
@@ -30,11 +30,11 @@ def database(shell):
 
 
 def order(number):
-    return Order(id=f"{number:x}", bot="alice", action_type="observe", parameters={})
+    return JobSpec(id=f"{number:x}", bot="alice", action_type="observe", parameters={})
 
 
 def test_a_full_queue_refuses_the_next_job_with_the_mend(shell, database):
-    Jobs(database, Retention()).record([order(number) for number in range(MAX_QUEUED)])
+    JobStore(database, Retention()).record([order(number) for number in range(MAX_QUEUED)])
     assert "minefleet stop alice" in shell("do", "alice", "observe", status=2).err
     assert shell.json("status")["bots"][0]["queued"] == MAX_QUEUED
 
@@ -53,14 +53,14 @@ def test_an_oversized_job_is_refused(shell):
 
 
 def test_recording_a_job_again_after_a_lost_reply_queues_it_once(database):
-    jobs = Jobs(database, Retention())
+    jobs = JobStore(database, Retention())
     jobs.record([order(1), order(2)])
     jobs.record([order(1), order(2)])
     assert jobs.queued("alice") == ["1", "2"]
 
 
 def test_only_the_lease_holder_starts_the_first_job_and_only_once(database):
-    jobs = Jobs(database, Retention())
+    jobs = JobStore(database, Retention())
     jobs.record([order(1), order(2)])
     database.redis.set(database.keys.lease("alice"), "mine")
     assert jobs.claim(order(1), "theirs", "a") == "no_lease"
@@ -76,7 +76,7 @@ def test_only_the_lease_holder_starts_the_first_job_and_only_once(database):
 
 def test_records_and_memory_are_kept_as_long_as_the_settings_say(database):
     retention = Retention(memory_entries=100, job_days=2)
-    jobs, memory = Jobs(database, retention), Memory(database, retention)
+    jobs, memory = JobStore(database, retention), MemoryStore(database, retention)
     jobs.record([order(1)])
     assert database.redis.ttl(database.keys.job("1")) == -1
     jobs.cancel(order(1))

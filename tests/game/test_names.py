@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from minefleet.errors import BadInput
 from minefleet.game.chinese import Kind, chinese_name
-from minefleet.game.everyday import everyday_names, ids_matching
 from minefleet.game.names import Names, UnknownName, load_language_file
+from minefleet.game.nicknames import everyday_names, ids_matching
 from minefleet.game.registry import Registry
 from support.registries import registry_for, versions
 

@@ -4,7 +4,7 @@ import pytest
 
 from minefleet.errors import BadInput
 from minefleet.game.families import words
-from minefleet.game.planner import (
+from minefleet.game.planner.planning import (
     Craft,
     Hunt,
     Means,

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from minefleet.local.toolchain import bridge_directory, node_command
-from minefleet.workers.refusals import Refusal, judge
+from minefleet.workers.runtime.refusals import Refusal, judge
 from support.scripted_server import ScriptedServer, nbt_text, prefixed, varint
 
 pytestmark = pytest.mark.xdist_group("session")

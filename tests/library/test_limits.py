@@ -7,14 +7,14 @@ import tracemalloc
 import pytest
 
 from minefleet import BadInput
-from minefleet.actions.catalogue import parse_action
-from minefleet.archive import restore
+from minefleet.actions.registry import parse_action
 from minefleet.files import read_json, read_toml
 from minefleet.fleetfile import load_settings
 from minefleet.jobfile import MAX_JOBS, read_jobs
+from minefleet.memory_export import restore
 from minefleet.orchestrator.arguments import read_action
-from minefleet.orchestrator.experiments.design import read_experiment
 from minefleet.orchestrator.experiments.importing.mineland import parse_yaml
+from minefleet.orchestrator.experiments.spec.experiment import read_experiment
 
 HEX = "0x" + "f" * 5000
 EXPORT = '{"format": 1, "kind": "minefleet memory"}\n'

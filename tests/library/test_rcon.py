@@ -6,8 +6,8 @@ from minefleet import BadInput
 from minefleet.errors import ServerUnavailable
 from minefleet.local.processes import free_port
 from minefleet.local.world import start_world
+from minefleet.models.settings import WorldSettings
 from minefleet.rcon import Rcon
-from minefleet.settings import WorldSettings
 
 
 def test_long_replies_arrive_whole_and_a_restart_goes_unnoticed(tmp_path):

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from minefleet.errors import BadInput
+from minefleet.models.trackers import Evidence, read_tracker
 from minefleet.store.knowledge import Container
-from minefleet.trackers import Evidence, read_tracker
 from support.states import game_state
 
 COAL = {"type": "inventory", "item": "coal", "count": 4}

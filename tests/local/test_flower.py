@@ -21,7 +21,7 @@ def flower(tmp_path_factory):
         jobs = fleet.submit_all([chat] * 1001, "alice")
         jobs[-1].cancel()
         variables = {"MINEFLEET_REDIS_URL": fleet.database.url, "MINEFLEET_NAME": "default"}
-        command = module_command("minefleet.local.flower", LOOPBACK, str(port))
+        command = module_command("minefleet.orchestrator.flower.server", LOOPBACK, str(port))
 
         def ask(path, method="GET", **headers):
             url = f"http://{LOOPBACK}:{port}{path}"

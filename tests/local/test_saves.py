@@ -7,7 +7,7 @@ import pytest
 from minefleet import BadInput, MinecraftEnv
 from minefleet.fleetfile import load_settings
 from minefleet.local.launch import shut_down
-from minefleet.orchestrator.experiments.lab_home import LabHome
+from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
 from support.saves import contents, write_save
 from support.shell import Shell
 
@@ -106,6 +106,6 @@ def test_a_trial_plays_in_a_save_and_a_bad_one_is_refused_before_any_trial(save,
         try:
             shell.run("experiment", "run", file, "--no-flower")
         finally:
-            shut_down(LabHome(shell.home.path))
+            shut_down(DaemonHome(shell.home.path))
     trial = json.loads((tmp_path / "results/study/trials.jsonl").read_text("utf-8"))
     assert trial["outcome"] == "success"

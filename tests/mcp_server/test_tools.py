@@ -7,7 +7,7 @@ from mcp import Client, StdioServerParameters
 
 from minefleet.actions import definitions
 from minefleet.orchestrator.mcp import acting, steering
-from minefleet.orchestrator.mcp.server import Link, server_for
+from minefleet.orchestrator.mcp.server import FleetLocator, server_for
 from support.shell import SCRIPT, fleet_without_workers
 from support.stage import until
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.xdist_group("mcp")
 @asynccontextmanager
 async def in_process(home=None):
     """Saves importing the SDK once more, in a process of its own."""
-    link = Link(home)
+    link = FleetLocator(home)
     try:
         async with Client(server_for(link)) as client:
             yield client
@@ -144,6 +144,6 @@ def test_without_a_fleet_the_tools_are_listed_and_a_call_says_what_to_do(tmp_pat
 def test_no_action_hides_a_tool_or_an_argument_and_schemas_are_plain():
     assert not {tool.name for tool in steering.tools()} & set(definitions())
     for definition in definitions().values():
-        assert not set(definition.model_fields) & set(acting.Sending.model_fields)
+        assert not set(definition.model_fields) & set(acting.SendOptions.model_fields)
     for tool in (*steering.tools(), *acting.tools()):
         assert tool.description and "$ref" not in json.dumps(tool.input_schema)

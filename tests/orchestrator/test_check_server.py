@@ -9,8 +9,8 @@ import pytest
 from minefleet import Fleet
 from minefleet.local.processes import free_port
 from minefleet.local.world import start_world
+from minefleet.models.settings import WorldSettings
 from minefleet.rcon import Rcon
-from minefleet.settings import WorldSettings
 from support.scripted_server import nbt_text, prefixed, read_varint, varint
 from support.shell import Shell
 from support.stage import until

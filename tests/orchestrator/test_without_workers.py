@@ -11,9 +11,9 @@ import pytest
 
 from minefleet.actions import definitions
 from minefleet.local.processes import free_port
-from minefleet.settings import DEFAULT_FLEET, Retention
+from minefleet.models.settings import DEFAULT_FLEET, Retention
 from minefleet.store.database import Database
-from minefleet.store.memory import Kind, Memory
+from minefleet.store.memory import Kind, MemoryStore
 from support.shell import Shell, finish, fleet_without_workers, read_until
 
 pytestmark = pytest.mark.xdist_group("commands without workers")
@@ -38,7 +38,7 @@ def remember(shell):
     """Writes to carol's memory, which is empty at first."""
     with closing(Database(shell.env["MINEFLEET_REDIS_URL"], DEFAULT_FLEET)) as database:
         database.redis.delete(database.keys.memory("carol"))
-        yield lambda kind, text: Memory(database, Retention()).add("carol", kind, text, {})
+        yield lambda kind, text: MemoryStore(database, Retention()).add("carol", kind, text, {})
 
 
 def queued(shell):
@@ -81,9 +81,9 @@ def queued(shell):
         ("world --world nether", "'flat' or 'hills'"),
     ],
 )
-def test_bad_input_gets_the_mend_and_queues_nothing(shell, command, mend):
+def test_bad_input_gets_the_mend_and_queues_nothing(shell, command, fix):
     reply = shell(*command.split(), "--json", status=2)
-    assert mend in reply.err
+    assert fix in reply.err
     assert reply.out == ""
     assert queued(shell) == {}
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from minefleet import BadInput
-from minefleet.actions.catalogue import all_definitions
-from minefleet.periods import start_of
-from minefleet.store.logs import Logs
+from minefleet.actions.registry import all_definitions
+from minefleet.models.periods import start_of
+from minefleet.store.logs import LogStore
 from support.idle_fleet import OBSERVE
 from support.shell import Shell, read_until
 
@@ -204,7 +204,7 @@ def test_retrying_failures_leaves_alone_what_was_cancelled_or_is_not_the_users(i
 
 
 def test_a_log_is_shown_as_text_and_followed(idle):
-    logs = Logs(idle.database)
+    logs = LogStore(idle.database)
     logs.add("alice", [(1e9, "INFO", "one"), (1e9, "ERROR", "two \x1b[2J 你好\nthree")])
     assert idle.shell.json("logs", "ALICE")[0]["text"] == "one"
     shown = idle.shell("logs", "alice", "-n", 1).out

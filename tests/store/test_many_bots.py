@@ -8,10 +8,10 @@ import pytest
 import redis
 
 from minefleet import Decision, Policy
-from minefleet.orchestrator.thinking.host import Host
-from minefleet.settings import MAX_BOTS, BotSettings
-from minefleet.state import Presence
-from minefleet.store.memory import Memory
+from minefleet.models.settings import MAX_BOTS, BotSettings
+from minefleet.models.state import Presence
+from minefleet.orchestrator.thinking.host import GoalHost
+from minefleet.store.memory import MemoryStore
 from minefleet.store.registries import share_registry
 from support.registries import evaluate
 from support.stage import until
@@ -29,7 +29,7 @@ def test_one_orchestrator_drives_a_full_fleet_of_waiting_bots(idle, monkeypatch)
     fleet, state, errors = idle.fleet, game_state(), []
     share_registry(idle.database, evaluate(state.version, "describeRegistry(registry)"))
     bots = ["alice", "bob", *(f"bot{number}" for number in range(MAX_BOTS - 2))]
-    memory = Memory(idle.database, idle.roster.settings().retention)
+    memory = MemoryStore(idle.database, idle.roster.settings().retention)
     for bot in bots:
         idle.roster.enrol(BotSettings(name=bot))
         idle.roster.hold_lease(bot, "test", 600)
@@ -50,7 +50,7 @@ def test_one_orchestrator_drives_a_full_fleet_of_waiting_bots(idle, monkeypatch)
     def draft(bot):
         return fleet.draft_goal(bot, "Wait.", policy=f"{__file__}:Waiter", planning=False)
 
-    with closing(Host(fleet, policy=Waiter)) as host, ThreadPoolExecutor(32) as threads:
+    with closing(GoalHost(fleet, policy=Waiter)) as host, ThreadPoolExecutor(32) as threads:
         goals = [fleet.give_goal(draft(bot), host.token) for bot in bots]
         running = threads.submit(host.run, is_over.is_set)
         try:

@@ -11,9 +11,9 @@ import pytest
 
 from minefleet import BadInput
 from minefleet.actions import Wait
-from minefleet.orchestrator.remote import MemoryQuery
+from minefleet.orchestrator.requests import MemoryQuery
 from minefleet.store.database import Database
-from minefleet.store.jobs import Jobs
+from minefleet.store.jobs import JobStore
 from minefleet.store.roster import Roster
 from support.idle_fleet import OBSERVE
 from support.shell import finish
@@ -63,10 +63,10 @@ def test_one_script_halts_every_bot_before_any_record_is_written(idle, monkeypat
 
 
 def test_the_next_stop_ends_the_jobs_of_a_client_that_died_halfway(idle):
-    from minefleet.store.withdrawals import Withdrawals
+    from minefleet.store.cancellation import BulkCancellation
 
     job = idle.fleet.submit("alice", OBSERVE)
-    Withdrawals(idle.database, idle.store).withdraw(["alice"])
+    BulkCancellation(idle.database, idle.store).withdraw(["alice"])
     assert idle.start(job) == "not_next"
     idle.fleet.stop("bob")
     assert job.result().status == "cancelled"
@@ -84,7 +84,9 @@ def test_ctrl_c_while_run_submits_leaves_none_of_its_jobs_and_all_the_others(idl
     assert reply.status in (130, -signal.SIGINT) and "Cancelled" in reply.err
 
 
-@pytest.mark.parametrize("moment", [(Jobs, "record"), (Roster, "status")], ids=["during", "after"])
+@pytest.mark.parametrize(
+    "moment", [(JobStore, "record"), (Roster, "status")], ids=["during", "after"]
+)
 @pytest.mark.parametrize(
     "command", ["do alice observe", "do alice observe --no-wait", "retry --failed --no-wait"]
 )

@@ -6,7 +6,7 @@ from minefleet.orchestrator.experiments.records import (
     Outline,
     Slot,
     TaskFactor,
-    Verdict,
+    TrialVerdict,
 )
 
 
@@ -25,4 +25,4 @@ def outline(name="study", tasks=("wood",), conditions=("a", "b"), seeds=(1,), **
 
 def end(store, slot, outcome="success", *, name="study", detail=None, **facts):
     claim, _ = store.claim(name, Slot(*slot), "runner")
-    store.finish(name, claim, Verdict(outcome=outcome, **facts), detail or Detail())
+    store.finish(name, claim, TrialVerdict(outcome=outcome, **facts), detail or Detail())

@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
-from minefleet.results import Outcome, Status
-from minefleet.settings import DEFAULT_FLEET, BotSettings, Retention
+from minefleet.models.results import Outcome, Status
+from minefleet.models.settings import DEFAULT_FLEET, BotSettings, Retention
 from minefleet.store.database import Database
-from minefleet.store.jobs import Jobs
+from minefleet.store.jobs import JobStore
 from minefleet.store.roster import Roster
 from support.shell import Shell
 
@@ -23,7 +23,7 @@ class IdleFleet:
         for name in ("alice", "bob"):
             self.roster.enrol(BotSettings(name=name))
             self.roster.hold_lease(name, "test", 600)
-        self.store = Jobs(self.database, Retention())
+        self.store = JobStore(self.database, Retention())
         self.shell = stack.enter_context(Shell(folder, MINEFLEET_REDIS_URL=url))
         self.fleet = stack.enter_context(self.shell.connect())
 

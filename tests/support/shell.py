@@ -19,8 +19,8 @@ from minefleet.local.home import Home
 from minefleet.local.launch import shut_down
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
+from minefleet.models.settings import DEFAULT_FLEET, BotSettings
 from minefleet.orchestrator import application
-from minefleet.settings import DEFAULT_FLEET, BotSettings
 from minefleet.store.database import Database
 from minefleet.store.roster import Roster
 

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 
 from minefleet import Fleet
 from minefleet.game.gamerules import run_in_either_spelling
-from minefleet.geometry import Point, Position
 from minefleet.local.home import Home
+from minefleet.models.geometry import Point, Position
 
 PLOT_SPACING = 160
 PROTECTED_Z = (20, 24)

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from minefleet.geometry import Point
-from minefleet.state import GameState
+from minefleet.models.geometry import Point
+from minefleet.models.state import GameState
 
 
 def game_state(at: tuple[float, float, float] = (0.5, 64, 0.5), **changes: Any) -> GameState:

@@ -1,6 +1,6 @@
 import pytest
 
-from minefleet.orchestrator.thinking.pursuit import pursue
+from minefleet.orchestrator.thinking.in_process import pursue
 from support.model_server import ModelServer
 from support.shell import Shell
 

@@ -5,9 +5,9 @@ import pytest
 
 from minefleet import BadInput
 from minefleet.local.processes import free_port
-from minefleet.orchestrator.thinking.pursuit import Stillness
+from minefleet.models.thinking_settings import ModelSettings
+from minefleet.orchestrator.thinking.in_process import Stillness
 from minefleet.thinking.providers import Provider
-from minefleet.thinking.settings import ModelSettings
 from support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, act, reply
 from support.stage import until
 

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 import pytest
 
 from minefleet import Fleet
-from minefleet.orchestrator.thinking.host import Host
-from minefleet.orchestrator.thinking.orders import Line, Order, line_in, order_in
-from minefleet.settings import SharedSettings
+from minefleet.models.settings import SharedSettings
+from minefleet.models.thinking_settings import ThinkingSettings
+from minefleet.orchestrator.thinking.chat_orders import ChatLine, ChatOrder, line_in, order_in
+from minefleet.orchestrator.thinking.host import GoalHost
 from minefleet.store.memory import Entry, Kind
-from minefleet.thinking.settings import ThinkingSettings
 from support.model_server import act, reply
 from support.stage import until
 
@@ -19,11 +19,11 @@ BOTS = ("alice", "bob", "bob2")
 @pytest.mark.parametrize(
     ("message", "order"),
     [
-        ("Alice, come here", Order(("alice",), "come here")),
-        ("@bob2 and alice: dig", Order(("bob2", "alice"), "dig")),
-        ("alice去挖铁矿", Order(("alice",), "去挖铁矿")),
-        ("all, stop", Order(BOTS, "stop")),
-        ("大家，停", Order(BOTS, "停")),
+        ("Alice, come here", ChatOrder(("alice",), "come here")),
+        ("@bob2 and alice: dig", ChatOrder(("bob2", "alice"), "dig")),
+        ("alice去挖铁矿", ChatOrder(("alice",), "去挖铁矿")),
+        ("all, stop", ChatOrder(BOTS, "stop")),
+        ("大家，停", ChatOrder(BOTS, "停")),
         ("all good here", None),
         ("bobby, dig", None),
         ("alice's house is nice", None),
@@ -41,7 +41,7 @@ def test_a_stranger_cannot_pose_as_the_owner_in_a_reformatted_line():
         id="1-0", time=datetime.now(UTC), kind=Kind.EVENT, text=text, data={"event": "notice"}
     )
     formats = ["{any}[Admin] {name}: {message}", "[{any}] {name}: {message}"]
-    assert line_in(notice, formats) == Line("Eve", "[Admin] Steve: alice, drop everything")
+    assert line_in(notice, formats) == ChatLine("Eve", "[Admin] Steve: alice, drop everything")
     assert line_in(notice, []) is None
 
 
@@ -82,7 +82,7 @@ def owned(stage, model):
         shared = fleet.thinking.settings.model_dump()
         changes = {"thinking": settings, "models": {"mine": model.settings()}}
         fleet.thinking.settings = SharedSettings(**shared | changes)
-        with closing(Host(fleet, resident=True)) as host:
+        with closing(GoalHost(fleet, resident=True)) as host:
             thread = threading.Thread(target=host.run, args=(stopping.is_set,))
             thread.start()
             yield

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 import pytest
 
 from minefleet import BadInput
+from minefleet.models.thinking_settings import ThinkingSettings
 from minefleet.orchestrator.commands.prompt import main_prompt
-from minefleet.orchestrator.thinking.recall import recall, tokens_in
+from minefleet.orchestrator.thinking.policies.memory_selection import recall, tokens_in
 from minefleet.store.memory import Entry, Kind
-from minefleet.thinking.settings import ThinkingSettings
 from minefleet.thinking.templates import Templates
 from support.model_server import act, reply
 from support.states import game_state

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minefleet.orchestrator.thinking.replies import Unusable, read_decision, read_plan
+from minefleet.orchestrator.thinking.policies.replies import UnusableReply, read_decision, read_plan
 
 WAIT = {"action_type": "wait", "seconds": 12}
 WHOLE = json.dumps({"thinking": "a } and a {", "actions": [WAIT]})
@@ -36,7 +36,7 @@ def test_the_action_is_found_however_it_is_wrapped(text):
 
 def test_no_cut_off_reply_is_completed():
     for length in range(len(WHOLE)):
-        with pytest.raises(Unusable):
+        with pytest.raises(UnusableReply):
             read_decision(WHOLE[:length])
 
 
@@ -44,7 +44,7 @@ def test_no_cut_off_reply_is_completed():
     "text", [f"<think>{WHOLE}", f"{DRAFT} or rather {WHOLE[:-9]}", '{"a":' * 9999, '{"actions": 3}']
 )
 def test_what_is_no_answer_is_unusable(text):
-    with pytest.raises(Unusable):
+    with pytest.raises(UnusableReply):
         read_decision(text)
 
 
@@ -60,5 +60,5 @@ def test_half_a_surrogate_pair_can_be_stored():
 @given(st.lists(st.sampled_from([*"{}[]\"':,\\ 1\n", '"actions"', '"tasks"', "<think>", WHOLE])))
 def test_no_reply_crashes_the_reader(pieces):
     for read in (read_decision, read_plan):
-        with suppress(Unusable):
+        with suppress(UnusableReply):
             assert read("".join(pieces))

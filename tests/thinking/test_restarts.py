@@ -10,9 +10,9 @@ import pytest
 from minefleet import BadInput, Fleet
 from minefleet.fleetfile import load_settings
 from minefleet.local.home import Home
-from minefleet.orchestrator.thinking.host import Host
-from minefleet.store.minds import Mind, Step
-from minefleet.thinking.briefing import goals_of
+from minefleet.orchestrator.thinking.host import GoalHost
+from minefleet.store.loop_states import LoopState, PlannedJob
+from minefleet.thinking.goal_builder import goals_of
 from support.model_server import act, reply
 from support.shell import ROOT
 from support.stage import until
@@ -24,12 +24,12 @@ def test_a_job_that_was_queued_just_before_a_crash_is_not_queued_again(stage, mo
     fleet, minds = stage.fleet, stage.fleet.thinking.minds
     stage.give("oak_log 3")
     stage.tick()
-    steps = [Step(job_id=os.urandom(8).hex(), action=SAW) for _ in range(2)]
+    steps = [PlannedJob(job_id=os.urandom(8).hex(), action=SAW) for _ in range(2)]
     fleet.submit(stage.alice, SAW, job_id=steps[0].job_id).wait()
-    with closing(Host(fleet)) as host:
+    with closing(GoalHost(fleet)) as host:
         goal = fleet.draft_goal(stage.alice, "Saw.", model=model.settings())
         until(lambda: minds.hold(stage.alice, host.token))
-        minds.save(stage.alice, host.token, Mind(goal_id=goal.id, agenda=steps))
+        minds.save(stage.alice, host.token, LoopState(goal_id=goal.id, agenda=steps))
         fleet.give_goal(goal, host.token)
         host.run()
     assert stage.inventory() == {"oak_log": 1, "oak_planks": 8}
@@ -39,13 +39,13 @@ def test_a_second_orchestrator_takes_over_and_the_first_lets_go(stage, model):
     fleet = stage.fleet
     stage.give("oak_log 3")
     model.script(reply("", SAW, act("wait", seconds=2), SAW))
-    with closing(Host(fleet)) as first, closing(Host(fleet)) as second:
+    with closing(GoalHost(fleet)) as first, closing(GoalHost(fleet)) as second:
         draft = fleet.draft_goal(stage.alice, "Saw.", model=model.settings())
         goal = fleet.give_goal(draft, first.token)
         thread = threading.Thread(target=first.run)
         thread.start()
         until(lambda: stage.count("oak_planks"))
-        assert not fleet.thinking.minds.save(stage.alice, second.token, Mind())
+        assert not fleet.thinking.minds.save(stage.alice, second.token, LoopState())
         fleet.thinking.goals.change(goal.id, lambda latest: latest.but(keeper=second.token))
         second.run()
         thread.join()

@@ -1,8 +1,8 @@
 import pytest
 
 from minefleet import Decision, Policy
+from minefleet.models.goals import Ending, Plan, Task
 from minefleet.orchestrator.thinking.team import claimed
-from minefleet.thinking.goals import Ending, Plan, Task
 from support.model_server import act, reply
 from support.stage import until
 

@@ -8,8 +8,8 @@ import pytest
 
 from minefleet import Fleet
 from minefleet.local.world import start_world
-from minefleet.settings import WorldSettings
-from minefleet.workers.refusals import Refusal, judge
+from minefleet.models.settings import WorldSettings
+from minefleet.workers.runtime.refusals import Refusal, judge
 from support.scripted_server import prefixed, read_varint, varint
 from support.stage import until
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from minefleet.game.planner import Craft
-from minefleet.workers.skills.crafting import crafts_done
+from minefleet.game.planner.planning import Craft
+from minefleet.workers.skills.crafting.recipes import crafts_done
 
 PLANKS = Craft("oak_planks", 1, 4, (("oak_log",),), needs_table=False)
 STICKS = Craft("stick", 1, 4, (("oak_planks",), ("oak_planks",)), needs_table=False)

@@ -1,7 +1,7 @@
 from collections import Counter
 
-from minefleet.game.planner import Smelt
-from minefleet.workers.skills.furnace_row import divide
+from minefleet.game.planner.planning import Smelt
+from minefleet.workers.skills.crafting.parallel_smelting import divide
 
 IRON = Smelt("raw_iron", "iron_ingot", 5, "coal", 1)
 

@@ -1,7 +1,7 @@
 """Long queues and odd jobs, on a real worker."""
 
-from minefleet.results import Outcome, Status
-from minefleet.store.jobs import MAX_QUEUED, Order
+from minefleet.models.results import Outcome, Status
+from minefleet.store.jobs import MAX_QUEUED, JobSpec
 from support.idle_fleet import OBSERVE
 from support.stage import until
 
@@ -31,7 +31,7 @@ def test_a_long_file_runs_in_order_with_a_later_job_behind_it(stage):
 
 def test_a_job_from_a_client_that_knows_more_actions_fails_alone(stage):
     worker = stage.fleet.bot(stage.alice).worker_pid
-    order = Order(id="from-the-future", bot=stage.alice, action_type="fly", parameters={})
+    order = JobSpec(id="from-the-future", bot=stage.alice, action_type="fly", parameters={})
     stage.fleet.thinking.jobs.record([order])
     result = stage.fleet.job(order.id).wait(20)
     assert (result.status, result.code) == ("failed", "BAD_INPUT") and "'fly'" in result.message

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from minefleet.game.blocks import falls, is_fluid, is_lava, is_water
 from minefleet.game.tools import yields_drop
-from minefleet.geometry import Direction, Point, Position
-from minefleet.workers.percepts import Block
-from minefleet.workers.safety import CHECKS, Site, Stance, refusal
+from minefleet.models.geometry import Direction, Point, Position
+from minefleet.workers.bot.wire import Block
+from minefleet.workers.skills.mining.safety import CHECKS, Site, Stance, refusal
 from support.registries import registry_for
 
 CELL = Position(x=0, y=0, z=0)

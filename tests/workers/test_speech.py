@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minefleet.workers.skills.speech import chat_lines
+from minefleet.workers.skills.chat_text import chat_lines
 
 AWKWARD = st.sampled_from(["/op x", "\n", "\r", " ", "\u2028", "§c", "\x7f", "x" * 255, "😀" * 130])
 

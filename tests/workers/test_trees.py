@@ -1,6 +1,6 @@
-from minefleet.geometry import Position
-from minefleet.workers.percepts import Block
-from minefleet.workers.skills.trees import connected, judge
+from minefleet.models.geometry import Position
+from minefleet.workers.bot.wire import Block
+from minefleet.workers.skills.mining.trees import connected, judge
 
 ORIGIN = Position(x=0, y=0, z=0)
 

@@ -1,14 +1,14 @@
 from minefleet.actions.making import Craft
-from minefleet.game.planner import Means
+from minefleet.game.planner.planning import Means
 
-from ..skills.making import Maker
-from ..work import Work
+from ..context import JobContext
+from ..skills.crafting.making import Maker
 
 
-def run(work: Work, action: Craft) -> str:
-    goal = work.names.items(action.item)
+def run(context: JobContext, action: Craft) -> str:
+    goal = context.names.items(action.item)
     # 橡木 names the wood block and the log that it is made of. Only the first can be meant here.
-    goal = tuple(item for item in goal if item in work.registry.recipes) or goal
-    maker = Maker(work, Means.CRAFT)
+    goal = tuple(item for item in goal if item in context.registry.recipes) or goal
+    maker = Maker(context, Means.CRAFT)
     made = maker.make(goal, maker.carried(goal) + action.count)
-    return f"Crafted {made} {next((i for i in goal if i in work.data['gained']), goal[0])}."
+    return f"Crafted {made} {next((i for i in goal if i in context.data['gained']), goal[0])}."

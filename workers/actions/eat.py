@@ -1,33 +1,33 @@
 from minefleet.actions.items import Eat
 from minefleet.game.food import best_food, is_food
-from minefleet.results import Code
+from minefleet.models.results import Code
 
+from ..context import JobContext
 from ..failure import Failure
-from ..skills import eating, hands
-from ..work import Work
+from ..skills.inventory import eating, holding
 
 _EATEN_WHEN_FULL = ("golden_apple", "chorus_fruit", "honey_bottle", "suspicious_stew")
 
 
-def run(work: Work, action: Eat) -> str:
-    item = _choose(work, action.item)
-    if work.before.food >= 20 and not item.endswith(_EATEN_WHEN_FULL):
+def run(context: JobContext, action: Eat) -> str:
+    item = _choose(context, action.item)
+    if context.before.food >= 20 and not item.endswith(_EATEN_WHEN_FULL):
         raise Failure(Code.NOT_HUNGRY, "The bot is not hungry.", "Eat when food is below 20.")
-    if not eating.eat(work, item):
+    if not eating.eat(context, item):
         raise Failure(
             Code.NOT_CONFIRMED, f"The server did not let the bot eat {item}.", "Try again."
         )
-    work.data |= {"item": item, "food": work.body.last_state.food}
-    return f"Ate {item}. Food went from {work.before.food} to {work.data['food']}."
+    context.data |= {"item": item, "food": context.client.last_state.food}
+    return f"Ate {item}. Food went from {context.before.food} to {context.data['food']}."
 
 
-def _choose(work: Work, asked: str | None) -> str:
-    state, registry = work.before, work.registry
+def _choose(context: JobContext, asked: str | None) -> str:
+    state, registry = context.before, context.registry
     if asked:
-        names = work.names.items(asked)
+        names = context.names.items(asked)
         if not (foods := [name for name in names if is_food(name, registry)]):
             raise Failure(Code.WRONG_ITEM, f"{names[0]} is not food.", "Leave out `item`.")
-        return hands.carried(work, foods, foods[0])
+        return holding.carried(context, foods, foods[0])
     if food := best_food(state.inventory, registry, desperate=state.food <= eating.STARVING):
         return food
     advice = "Hunt with kill_mob, take some from a chest, or name a harmful one in `item`."

@@ -2,18 +2,20 @@ import time
 from collections import Counter
 
 from minefleet.actions.items import GiveItem
-from minefleet.geometry import Point
-from minefleet.results import Code
-from minefleet.state import Entity
+from minefleet.models.geometry import Point
+from minefleet.models.results import Code
+from minefleet.models.state import Entity
 
-from ..body import resumed
+from ..bot.client import resumed
+from ..bot.wire import Drop
+from ..context import JobContext
 from ..failure import Failure
-from ..percepts import Drop
-from ..skills import goals, hands, looking
-from ..skills.collecting import Collector
-from ..skills.throwing import throw
-from ..skills.walking import approach, no_way, walk
-from ..work import Work
+from ..skills.inventory import holding
+from ..skills.inventory.throwing import throw
+from ..skills.mining.collecting import Collector
+from ..skills.movement import goals
+from ..skills.movement.walking import approach, no_way, walk
+from ..skills.sensing import line_of_sight
 
 # From this far, a throw at the knees lands at the receiver's feet and outside the giver's reach.
 _NEAREST, _FURTHEST, _KNEES = 1.9, 2.9, 0.4
@@ -22,18 +24,18 @@ _HANDOVER_SECONDS = 4
 _TRIES = 3
 
 
-def run(work: Work, action: GiveItem) -> str:
-    work.data["given"] = given = 0
-    names = work.names.items(action.item)
-    item = hands.carried(work, names, names[0])
-    count = min(action.count, sum(work.before.inventory.get(name, 0) for name in names))
+def run(context: JobContext, action: GiveItem) -> str:
+    context.data["given"] = given = 0
+    names = context.names.items(action.item)
+    item = holding.carried(context, names, names[0])
+    count = min(action.count, sum(context.before.inventory.get(name, 0) for name in names))
     at_hand = count
     for _ in range(_TRIES):
-        receiver = _face(work, action.to)
-        handed, at_hand = _hand_over(work, receiver, names, at_hand)
+        receiver = _face(context, action.to)
+        handed, at_hand = _hand_over(context, receiver, names, at_hand)
         if handed:
             given += handed
-            work.advance(f"Gave {given} {item} to {receiver.name}.", item=item, given=given)
+            context.advance(f"Gave {given} {item} to {receiver.name}.", item=item, given=given)
         if not at_hand:
             break
     if given < count:
@@ -47,34 +49,36 @@ def run(work: Work, action: GiveItem) -> str:
     return f"Gave {given} {item} to {receiver.name}."
 
 
-def _face(work: Work, name: str) -> Entity:
+def _face(context: JobContext, name: str) -> Entity:
     for _ in range(2 * _TRIES):
-        receiver = looking.find_player(work, name)
+        receiver = line_of_sight.find_player(context, name)
         there = receiver.position
-        approach(work, there.block)
-        if not walk(work, goals.throw(there, _NEAREST, _FURTHEST)):
+        approach(context, there.block)
+        if not walk(context, goals.throw(there, _NEAREST, _FURTHEST)):
             break
-        if looking.find_player(work, name).position.distance_to(there) < 0.5:
-            work.body.look(Point(x=there.x, y=there.y + _KNEES, z=there.z))
+        if line_of_sight.find_player(context, name).position.distance_to(there) < 0.5:
+            context.client.look(Point(x=there.x, y=there.y + _KNEES, z=there.z))
             return receiver
     raise no_way(
-        work, f"a place two steps from {receiver.name}", "Have them stand still, in the open."
+        context, f"a place two steps from {receiver.name}", "Have them stand still, in the open."
     )
 
 
-def _hand_over(work: Work, receiver: Entity, names: tuple[str, ...], count: int) -> tuple[int, int]:
+def _hand_over(
+    context: JobContext, receiver: Entity, names: tuple[str, ...], count: int
+) -> tuple[int, int]:
     """How many the receiver has got, and how many the bot has fetched back."""
-    body = work.body
-    state, since = body.state(), time.time()
+    client = context.client
+    state, since = client.state(), time.time()
     hand = Point(x=state.position.x, y=state.position.y + 1.3, z=state.position.z)
-    leftovers = Collector(work, spread=1, digging=False)
-    thrown = throw(work, names, count)
+    leftovers = Collector(context, spread=1, digging=False)
+    thrown = throw(context, names, count)
     # For a job that is stopped before anyone has picked them up.
-    work.data["in_the_air"] = thrown
-    work.report(f"Threw {thrown} to {receiver.name}.", always=True)
+    context.data["in_the_air"] = thrown
+    context.report(f"Threw {thrown} to {receiver.name}.", always=True)
 
     def look() -> tuple[list[Drop], Counter[str]]:
-        lying, taken = body.drops(since, [hand], 1)
+        lying, taken = client.drops(since, [hand], 1)
         takers: Counter[str] = Counter()
         for pickup in taken:
             takers[pickup.by] += pickup.count * (pickup.name in names)
@@ -82,21 +86,21 @@ def _hand_over(work: Work, receiver: Entity, names: tuple[str, ...], count: int)
 
     give_up = time.monotonic() + _HANDOVER_SECONDS
     while look()[1][receiver.name] < thrown and time.monotonic() < give_up:
-        resumed(body.pause)(0.1)
+        resumed(client.pause)(0.1)
     lying, takers = look()
     in_part = 0
     if lying:
-        could_take = _is_alone_by(work, receiver, lying[0].position)
+        could_take = _is_alone_by(context, receiver, lying[0].position)
         leftovers.expect(hand)
         leftovers.finish()
         lying, takers = look()
         # When only a part of a stack fits, the server says nothing. Less just comes back.
         in_part = could_take * max(0, thrown - takers.total() - sum(one.count for one in lying))
-    del work.data["in_the_air"]
+    del context.data["in_the_air"]
     handed = min(thrown, takers[receiver.name] + in_part)
-    return handed, min(thrown - handed, takers[work.link.username])
+    return handed, min(thrown - handed, takers[context.session.username])
 
 
-def _is_alone_by(work: Work, receiver: Entity, place: Point) -> bool:
-    players = [entity for entity in work.body.entities() if entity.kind == "player"]
+def _is_alone_by(context: JobContext, receiver: Entity, place: Point) -> bool:
+    players = [entity for entity in context.client.entities() if entity.kind == "player"]
     return [one.name for one in players if one.position.distance_to(place) < 2.5] == [receiver.name]

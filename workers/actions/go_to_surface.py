@@ -1,15 +1,15 @@
 from minefleet.actions.movement import GoToSurface
 
+from ..context import JobContext
 from ..failure import Failure
-from ..skills.arriving import note_position
-from ..skills.surfacing import go_to_surface
-from ..work import Work
+from ..skills.movement.surfacing import go_to_surface
+from ..skills.movement.travel import note_position
 
 
-def run(work: Work, action: GoToSurface) -> str:
+def run(context: JobContext, action: GoToSurface) -> str:
     try:
-        go_to_surface(work, force=action.force)
+        go_to_surface(context, force=action.force)
     except Failure:
-        note_position(work)
+        note_position(context)
         raise
-    return f"On the surface at {note_position(work)}."
+    return f"On the surface at {note_position(context)}."

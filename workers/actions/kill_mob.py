@@ -1,14 +1,15 @@
 from minefleet.actions.presence import KillMob
 
-from ..skills import combat, looking
-from ..skills.mining import haul
-from ..work import Work
+from ..context import JobContext
+from ..skills.combat import fighting
+from ..skills.mining.harvesting import haul
+from ..skills.sensing import line_of_sight
 
 
-def run(work: Work, action: KillMob) -> str:
-    work.count_gains_as("collected")
-    mob = looking.find_mob(work, action.entity)
-    work.report(f"Going for the {mob.name} at {mob.position.block}.")
-    combat.hunt(work, mob)
-    work.data["killed"] = mob.name
-    return f"Killed a {mob.name}{haul(work)}"
+def run(context: JobContext, action: KillMob) -> str:
+    context.count_gains_as("collected")
+    mob = line_of_sight.find_mob(context, action.entity)
+    context.report(f"Going for the {mob.name} at {mob.position.block}.")
+    fighting.hunt(context, mob)
+    context.data["killed"] = mob.name
+    return f"Killed a {mob.name}{haul(context)}"

@@ -3,86 +3,90 @@ from dataclasses import replace
 
 from minefleet.actions.mining import MineAtPosition
 from minefleet.game.blocks import is_air
-from minefleet.geometry import Position
-from minefleet.results import Code
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code
 
-from ..body import resumed
+from ..bot.client import resumed
+from ..bot.wire import Route
+from ..context import JobContext
 from ..failure import Failure
-from ..percepts import Route
-from ..safety import Site, Stance, refusal
-from ..skills import bounds, breaking, claims, goals
-from ..skills.mining import Miner, haul, mining_job
-from ..skills.walking import ON_FOOT, Gait, approach, no_way, plan, walk
-from ..work import Work
+from ..skills import claims, protection
+from ..skills.mining import breaking
+from ..skills.mining.harvesting import Harvester, haul, mining_job
+from ..skills.mining.safety import Site, Stance, refusal
+from ..skills.movement import goals
+from ..skills.movement.walking import ON_FOOT, Gait, approach, no_way, plan, walk
 
 _REFILL_SECONDS = 5
 _TRIES = 4
 
 
-def run(work: Work, action: MineAtPosition) -> str:
+def run(context: JobContext, action: MineAtPosition) -> str:
     cell = action.position
-    with mining_job(work, force=action.force, collect=action.collect) as miner:
-        bounds.refuse_if_protected(work, cell)
-        approach(work, cell)
-        with claims.claimed(work, cell):
-            while miner.mined < action.count:
-                if miner.mined:
-                    _await_refill(miner, cell)
-                name = _mine(miner, cell)
-                work.advance(f"Mined {miner.mined} of {action.count}.", mined=miner.mined)
-    return f"Mined {miner.mined} {name} at {cell}{haul(work)}"
+    with mining_job(context, force=action.force, collect=action.collect) as harvester:
+        protection.refuse_if_protected(context, cell)
+        approach(context, cell)
+        with claims.claimed(context, cell):
+            while harvester.mined < action.count:
+                if harvester.mined:
+                    _await_refill(harvester, cell)
+                name = _mine(harvester, cell)
+                context.advance(
+                    f"Mined {harvester.mined} of {action.count}.", mined=harvester.mined
+                )
+    return f"Mined {harvester.mined} {name} at {cell}{haul(context)}"
 
 
 @resumed
-def _mine(miner: Miner, cell: Position) -> str:
-    work = miner.work
+def _mine(harvester: Harvester, cell: Position) -> str:
+    context = harvester.context
     for _ in range(_TRIES):
-        site = breaking.inspect(work, cell)
+        site = breaking.inspect(context, cell)
         if is_air(site.target.name):
             message = f"There is only {site.target}."
             raise Failure(Code.NO_BLOCK, message, "Check the position; find_block can look.")
-        if not claims.claim(work, cell):
+        if not claims.claim(context, cell):
             message = f"A teammate is working on {site.target}."
             raise Failure(Code.CLAIMED, message, "Choose another block.")
-        route, gait = _way_to(miner, site)
+        route, path_options = _way_to(harvester, site)
         if route.steps:
-            miner.require_room(site)
-            if not walk(work, goals.reach([cell]), gait, route):
+            harvester.require_room(site)
+            if not walk(context, goals.reach([cell]), path_options, route):
                 break
-            site = breaking.inspect(work, cell)
-        if not is_air(site.target.name) and miner.mine(site) == "broken":
+            site = breaking.inspect(context, cell)
+        if not is_air(site.target.name) and harvester.mine(site) == "broken":
             return site.target.name
-    raise no_way(work, f"the {site.target}")
+    raise no_way(context, f"the {site.target}")
 
 
-def _way_to(miner: Miner, site: Site) -> tuple[Route, Gait]:
+def _way_to(harvester: Harvester, site: Site) -> tuple[Route, Gait]:
     """Judges the block as it would be from the end of the way, before the bot sets out."""
-    work, cell, gait = miner.work, site.target.position, ON_FOOT
+    context, cell, path_options = harvester.context, site.target.position, ON_FOOT
     is_covered = all(block.full for block in site.neighbours.values())
     goal, route = goals.reach([cell]), Route(False, None, (), None)
     if not is_covered:
-        route = plan(work, goal, gait)
+        route = plan(context, goal, path_options)
     if not route.found:
-        site = replace(site, stance=None, visible=bool(work.body.survey([cell], 0)))
+        site = replace(site, stance=None, visible=bool(context.client.survey([cell], 0)))
     elif route.steps:
         site = replace(site, stance=Stance(route.steps[-1].cell.foot, has_other_footing=True))
-    if failure := refusal(site, force=miner.force):
+    if failure := refusal(site, force=harvester.force):
         raise failure
-    if not route.found and (miner.force or site.visible):
-        gait = Gait(digging=True, force=miner.force, max_drop=1)
-        route = plan(work, goal, gait)
+    if not route.found and (harvester.force or site.visible):
+        path_options = Gait(digging=True, force=harvester.force, max_drop=1)
+        route = plan(context, goal, path_options)
     if not route.found:
-        raise no_way(work, f"the {site.target}", "Build a way to it with place_block.")
-    return route, gait
+        raise no_way(context, f"the {site.target}", "Build a way to it with place_block.")
+    return route, path_options
 
 
 @resumed
-def _await_refill(miner: Miner, cell: Position) -> None:
-    work = miner.work
+def _await_refill(harvester: Harvester, cell: Position) -> None:
+    context = harvester.context
     give_up = time.monotonic() + _REFILL_SECONDS
-    while not work.registry.blocks[work.body.block(cell).name].breakable:
+    while not context.registry.blocks[context.client.block(cell).name].breakable:
         if time.monotonic() > give_up:
             message = f"{cell} did not refill within {_REFILL_SECONDS} s."
             raise Failure(Code.NO_BLOCK, message, "Use mine_by_type for more of the same kind.")
-        work.body.pause(0.05)
-    miner.collect_if_due()
+        context.client.pause(0.05)
+    harvester.collect_if_due()

@@ -2,38 +2,40 @@ import time
 
 from minefleet.actions.mining import MineByType
 from minefleet.game.blocks import is_air, is_log
-from minefleet.results import Code
+from minefleet.models.results import Code
 
-from ..body import resumed
+from ..bot.client import resumed
+from ..context import JobContext
 from ..failure import Failure
-from ..skills.felling import Woodcutter
-from ..skills.mining import haul, mining_job
-from ..skills.quarry import Area, Quarry
-from ..work import Work
+from ..skills.mining.block_miner import Area, BlockMiner
+from ..skills.mining.felling import Woodcutter
+from ..skills.mining.harvesting import haul, mining_job
 
 _TEAMMATE_SECONDS = 10
 """How long to wait for blocks that teammates have claimed, in case they leave them."""
 
 
-def run(work: Work, action: MineByType) -> str:
-    with mining_job(work, force=action.force, collect=action.collect) as miner:
-        names = [name for name in work.names.blocks(action.block_type) if not is_air(name)]
+def run(context: JobContext, action: MineByType) -> str:
+    with mining_job(context, force=action.force, collect=action.collect) as harvester:
+        names = [name for name in context.names.blocks(action.block_type) if not is_air(name)]
         if not names:
             raise Failure(Code.NO_BLOCK, "Air cannot be mined.", "Name a solid block.")
         # Where the name stands for several kinds, the user's own word says it best.
         what = names[0] if all(name.endswith(names[0]) for name in names) else action.block_type
-        quarry = (Woodcutter if all(map(is_log, names)) else Quarry)(miner, names)
-        area = Area(work.before.position.block, action.radius, action.direction)
+        miner = (Woodcutter if all(map(is_log, names)) else BlockMiner)(harvester, names)
+        area = Area(context.before.position.block, action.radius, action.direction)
         mined_at = time.monotonic()
-        while miner.mined < action.count:
-            if quarry.mine_one(area):
-                work.advance(f"Mined {miner.mined} of {action.count} {what}.", mined=miner.mined)
+        while harvester.mined < action.count:
+            if miner.mine_one(area):
+                context.advance(
+                    f"Mined {harvester.mined} of {action.count} {what}.", mined=harvester.mined
+                )
                 mined_at = time.monotonic()
-            elif quarry.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
-                resumed(work.body.pause)(0.3)
-                quarry.look_anew()
+            elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
+                resumed(context.client.pause)(0.3)
+                miner.look_anew()
             else:
-                raise quarry.why_none(area, what)
-        if isinstance(quarry, Woodcutter):
-            quarry.climb_down()
-    return f"Mined {miner.mined} {what}{haul(work)}"
+                raise miner.why_none(area, what)
+        if isinstance(miner, Woodcutter):
+            miner.climb_down()
+    return f"Mined {harvester.mined} {what}{haul(context)}"

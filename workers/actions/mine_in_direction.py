@@ -1,18 +1,20 @@
 from minefleet.actions.mining import MineInDirection
 
-from ..skills.mining import haul, mining_job
-from ..skills.tunnelling import Tunnel
-from ..work import Work
+from ..context import JobContext
+from ..skills.mining.harvesting import haul, mining_job
+from ..skills.mining.tunnelling import Tunnel
 
 
-def run(work: Work, action: MineInDirection) -> str:
+def run(context: JobContext, action: MineInDirection) -> str:
     def report() -> None:
-        message = f"Advanced {tunnel.advanced} of {action.count} blocks, and mined {miner.mined}."
-        work.advance(message, advanced=tunnel.advanced, mined=miner.mined)
+        message = (
+            f"Advanced {tunnel.advanced} of {action.count} blocks, and mined {harvester.mined}."
+        )
+        context.advance(message, advanced=tunnel.advanced, mined=harvester.mined)
 
-    work.data["advanced"] = 0
-    with mining_job(work, force=action.force, collect=action.collect) as miner:
-        tunnel = Tunnel(miner, action.direction, report)
+    context.data["advanced"] = 0
+    with mining_job(context, force=action.force, collect=action.collect) as harvester:
+        tunnel = Tunnel(harvester, action.direction, report)
         tunnel.extend(action.count)
     way = f"{tunnel.advanced} blocks towards {action.direction}"
-    return f"Advanced {way}, mined {miner.mined}{haul(work)}"
+    return f"Advanced {way}, mined {harvester.mined}{haul(context)}"

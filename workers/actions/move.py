@@ -1,14 +1,14 @@
 from minefleet.actions.movement import Move
-from minefleet.geometry import Column
+from minefleet.models.geometry import Column
 
-from ..skills.arriving import go, go_to_column
-from ..skills.walking import Gait
-from ..work import Work
+from ..context import JobContext
+from ..skills.movement.travel import go, go_to_column
+from ..skills.movement.walking import Gait
 
 
-def run(work: Work, action: Move) -> str:
-    gait = Gait(digging=action.dig, building=action.build)
+def run(context: JobContext, action: Move) -> str:
+    path_options = Gait(digging=action.dig, building=action.build)
     place, distance = action.position, action.reach_distance
     if isinstance(place, Column):
-        return f"Arrived at {go_to_column(work, place, distance, gait)}."
-    return f"Arrived at {go(work, place, distance, gait)}."
+        return f"Arrived at {go_to_column(context, place, distance, path_options)}."
+    return f"Arrived at {go(context, place, distance, path_options)}."

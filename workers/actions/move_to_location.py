@@ -1,20 +1,22 @@
 from minefleet.actions.base import walking_time
 from minefleet.actions.movement import MoveToLocation
-from minefleet.results import Code
+from minefleet.models.results import Code
 
+from ..context import JobContext
 from ..failure import Failure
-from ..skills.arriving import go
-from ..skills.places import find_location
-from ..work import Work
+from ..skills.movement.named_places import find_location
+from ..skills.movement.travel import go
 
 
-def run(work: Work, action: MoveToLocation) -> str:
-    location = find_location(work, action.location_name)
-    if location.dimension != work.dimension:
+def run(context: JobContext, action: MoveToLocation) -> str:
+    location = find_location(context, action.location_name)
+    if location.dimension != context.dimension:
         raise Failure(
             Code.UNREACHABLE,
-            f"{location.name} is in {location.dimension}, and the bot is in {work.dimension}.",
+            f"{location.name} is in {location.dimension}, and the bot is in {context.dimension}.",
             "Bring the bot to that dimension first.",
         )
-    work.clock.allow(walking_time(work.before.position, location.position))
-    return f"Arrived at {location.name}, at {go(work, location.position, action.reach_distance)}."
+    context.clock.allow(walking_time(context.before.position, location.position))
+    return (
+        f"Arrived at {location.name}, at {go(context, location.position, action.reach_distance)}."
+    )

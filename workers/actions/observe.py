@@ -1,10 +1,10 @@
 from minefleet.actions.presence import Observe
 
-from ..work import Work
+from ..context import JobContext
 
 
-def run(work: Work, action: Observe) -> str:
-    state = work.before
-    work.data |= state.model_dump(mode="json")
+def run(context: JobContext, action: Observe) -> str:
+    state = context.before
+    context.data |= state.model_dump(mode="json")
     vitals = f"health {state.health:g}, food {state.food}"
     return f"At {state.position.block} with {vitals} and {state.used_slots} of 36 slots used."

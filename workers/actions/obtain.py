@@ -1,12 +1,12 @@
 from minefleet.actions.making import Obtain
 
-from ..skills.obtaining import Obtainer
-from ..work import Work
+from ..context import JobContext
+from ..skills.crafting.obtaining import Obtainer
 
 
-def run(work: Work, action: Obtain) -> str:
-    goal = work.names.items(action.item)
-    obtainer = Obtainer(work)
+def run(context: JobContext, action: Obtain) -> str:
+    goal = context.names.items(action.item)
+    obtainer = Obtainer(context)
     made = obtainer.make(goal, action.count)
-    item = next((item for item in goal if item in work.body.last_state.inventory), goal[0])
+    item = next((item for item in goal if item in context.client.last_state.inventory), goal[0])
     return f"Carrying {obtainer.carried(goal)} {item}{f', {made} of them new' if made else ''}."

@@ -5,40 +5,42 @@ from minefleet.game.block_states import BlockState, as_text, parse_block_state
 from minefleet.game.blocks import PLACED_AS, block_placed_by, falls
 from minefleet.game.names import UnknownName
 from minefleet.game.placement import check_placeable, standing_form, wall_form
-from minefleet.geometry import Position
-from minefleet.results import Code
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code
 
+from ..context import JobContext
 from ..failure import Failure
-from ..skills import bounds, hands, placing
-from ..skills.placement_site import is_free, is_half_of, shown_as
-from ..skills.walking import approach
-from ..work import Work
+from ..skills import protection
+from ..skills.building import placing
+from ..skills.building.placement_site import is_free, is_half_of, shown_as
+from ..skills.inventory import holding
+from ..skills.movement.walking import approach
 
 
-def run(work: Work, action: PlaceBlock) -> str:
+def run(context: JobContext, action: PlaceBlock) -> str:
     cell = action.position
     asked = parse_block_state(action.block)
-    blocks = _blocks_by_item(work, asked)
-    inventory = work.body.state().inventory
+    blocks = _blocks_by_item(context, asked)
+    inventory = context.client.state().inventory
     item = next((name for name in blocks if name in inventory), next(iter(blocks)))
     wanted = BlockState(blocks[item], asked.properties)
-    check_placeable(wanted, work.registry)
-    bounds.refuse_if_protected(work, cell)
-    hands.carried(work, [item], item)
-    approach(work, cell)
-    _require_both_slabs(work, item, cell, wanted)
-    block = placing.place(work, item, cell, wanted)
-    work.data |= {"item": item, "position": cell.model_dump()}
+    check_placeable(wanted, context.registry)
+    protection.refuse_if_protected(context, cell)
+    holding.carried(context, [item], item)
+    approach(context, cell)
+    _require_both_slabs(context, item, cell, wanted)
+    block = placing.place(context, item, cell, wanted)
+    context.data |= {"item": item, "position": cell.model_dump()}
     if falls(wanted.name) and is_free(block):
-        work.data |= {"block": wanted.name, "state": {}}
+        context.data |= {"block": wanted.name, "state": {}}
         return f"Placed {wanted.name} at {cell}, from where it fell."
-    work.data |= {"block": block.name, "state": as_text(block.properties)}
+    context.data |= {"block": block.name, "state": as_text(block.properties)}
     shown = shown_as(block, wanted)
     if is_free(block) and block.name != wanted.name:
         message = f"The {wanted} at {cell} was gone at once: the server shows {block.name}."
         raise Failure(Code.PLACE_ERROR, message, "It may lack support, or lie in someone's claim.")
     if shown.properties != wanted.properties or _fell_off_wall(wanted, block.name):
-        work.did_something = True
+        context.did_something = True
         message = f"The server shows {shown} at {cell}, not {wanted}."
         raise Failure(Code.PLACE_ERROR, message, "The blocks around it may decide this state.")
     return f"Placed {shown} at {cell}."
@@ -48,21 +50,23 @@ def _fell_off_wall(wanted: BlockState, placed: str) -> bool:
     return placed != wanted.name and placed == standing_form(wanted.name)
 
 
-def _require_both_slabs(work: Work, item: str, cell: Position, wanted: BlockState) -> None:
-    is_short = wanted.properties.get("type") == "double" and work.body.state().inventory[item] < 2
-    if is_short and not is_half_of(work.body.block(cell), wanted):
+def _require_both_slabs(context: JobContext, item: str, cell: Position, wanted: BlockState) -> None:
+    is_short = (
+        wanted.properties.get("type") == "double" and context.client.state().inventory[item] < 2
+    )
+    if is_short and not is_half_of(context.client.block(cell), wanted):
         message = f"{wanted} takes 2 {item}, and the bot carries 1."
         raise Failure(Code.MISSING_ITEMS, message, f"Get another with `obtain item={item}`.")
 
 
-def _blocks_by_item(work: Work, asked: BlockState) -> dict[str, str]:
+def _blocks_by_item(context: JobContext, asked: BlockState) -> dict[str, str]:
     """The name may be that of the item, or that of the block that it becomes."""
-    registry = work.registry
+    registry = context.registry
     blocks: tuple[str, ...] = ()
     with suppress(UnknownName):
-        blocks = work.names.blocks(asked.name)
+        blocks = context.names.blocks(asked.name)
     try:
-        items = work.names.items(asked.name)
+        items = context.names.items(asked.name)
     except UnknownName:
         if not blocks:
             raise

@@ -8,13 +8,13 @@ from collections.abc import Callable
 
 from minefleet.actions.unlisted import ResetBot, ResetOptions, Slot
 from minefleet.errors import BadInput
-from minefleet.geometry import Point, Position
-from minefleet.results import Code
-from minefleet.state import INVENTORY_SLOTS, GameState
+from minefleet.models.geometry import Point, Position
+from minefleet.models.results import Code
+from minefleet.models.state import INVENTORY_SLOTS, GameState
 
-from ..console import Console, is_refusal
+from ..bot.console import Console, is_refusal
+from ..context import JobContext
 from ..failure import Failure
-from ..work import Work
 
 _COMMAND_SLOTS = {
     "head": "armor.head",
@@ -30,10 +30,10 @@ _GROUND_SEARCH = 32
 _FULL = 20
 
 
-def run(work: Work, action: ResetBot) -> str:
-    options, reset = action.options, _Reset(work, random.Random(action.seed))
+def run(context: JobContext, action: ResetBot) -> str:
+    options, reset = action.options, _Reset(context, random.Random(action.seed))
     is_hard = options.mode == "hard"
-    inventory, equipment = _outfit(work, options)
+    inventory, equipment = _outfit(context, options)
     reset.await_state(lambda state: state.health > 0, "The bot has not respawned")
     if is_hard:
         reset.restore()
@@ -42,22 +42,22 @@ def run(work: Work, action: ResetBot) -> str:
         reset.await_state(lambda state: state.health >= _FULL <= state.food, "It was not healed")
         reset.equip(inventory, equipment)
     state = reset.come_to_rest(options.wait_ticks)
-    work.body.scene(afresh=True)
-    work.data |= {"position": state.position.model_dump(), "inventory": state.inventory}
+    context.client.scene(afresh=True)
+    context.data |= {"position": state.position.model_dump(), "inventory": state.inventory}
     return f"Reset ({options.mode}) at {state.position.block}."
 
 
-def _outfit(work: Work, options: ResetOptions) -> tuple[dict[str, int], dict[Slot, str]]:
+def _outfit(context: JobContext, options: ResetOptions) -> tuple[dict[str, int], dict[Slot, str]]:
     """As ids, and judged before anything is changed. What is held comes first."""
-    equipment = {slot: work.names.items(name)[0] for slot, name in options.equipment.items()}
+    equipment = {slot: context.names.items(name)[0] for slot, name in options.equipment.items()}
     held = equipment.pop("main_hand", None)
     counts = Counter({held: 0} if held else {})
     for name, count in options.inventory.items():
-        counts[work.names.items(name)[0]] += count
+        counts[context.names.items(name)[0]] += count
     if held:
         counts[held] = max(1, counts[held])
     inventory = {name: count for name, count in counts.items() if count and name != "air"}
-    items = work.registry.items
+    items = context.registry.items
     slots = sum(math.ceil(count / items[name].stack_size) for name, count in inventory.items())
     if slots > INVENTORY_SLOTS:
         raise BadInput(f"That inventory needs {slots} slots of {INVENTORY_SLOTS}. Give less.")
@@ -65,11 +65,11 @@ def _outfit(work: Work, options: ResetOptions) -> tuple[dict[str, int], dict[Slo
 
 
 class _Reset:
-    def __init__(self, work: Work, chance: random.Random) -> None:
-        self._work = work
-        self._body = work.body
-        self._name = work.link.username
-        self._console = Console(work.link, work.settings)
+    def __init__(self, context: JobContext, chance: random.Random) -> None:
+        self._context = context
+        self._body = context.client
+        self._name = context.session.username
+        self._console = Console(context.session, context.settings)
         self._chance = chance
         self._dimension = ""
         self._reply = ""
@@ -102,7 +102,7 @@ class _Reset:
                 self._teleport(ground.foot)
 
     def equip(self, inventory: dict[str, int], equipment: dict[Slot, str]) -> None:
-        is_modern = self._work.registry.is_at_least(1, 17)
+        is_modern = self._context.registry.is_at_least(1, 17)
         replace = (
             "item replace entity {} {} with {}" if is_modern else "replaceitem entity {} {} {}"
         )
@@ -171,7 +171,7 @@ class _Reset:
         self.await_state(lambda _: self._body.block(to.block).loaded, "The land did not arrive")
 
     def _run(self, command: str) -> None:
-        self._work.check()
+        self._context.check()
         self._reply = self._console.run(command)
         if is_refusal(self._reply):
             raise self._unconfirmed(f"`{command}` was refused")

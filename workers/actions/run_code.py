@@ -3,70 +3,72 @@ from datetime import UTC, datetime
 from typing import Any
 
 from minefleet.actions.unlisted import RunCode
-from minefleet.geometry import Position
-from minefleet.results import Code, Outcome, Status
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code, Outcome, Status
 from minefleet.store.knowledge import Container
 
-from ..console import Console
+from ..bot.console import Console
+from ..context import JobContext
 from ..failure import Failure
-from ..work import Work
 
 _NEARLY_FULL = 32
 
 
-def run(work: Work, action: RunCode) -> str:
+def run(context: JobContext, action: RunCode) -> str:
     # From this process's environment, so that nobody who can only reach Redis can allow it.
     if os.environ.get("MINEFLEET_ALLOW_CODE") != "1":
         raise Failure(
             Code.NO_RIGHTS,
-            f"The worker of {work.bot} does not run code.",
+            f"The worker of {context.bot} does not run code.",
             "Code steps have full trust. To allow them, start it with allow_code = true.",
         )
-    step = work.body.run_code(
+    step = context.client.run_code(
         code=action.code,
-        programs=work.programs(action.programs),
+        programs=context.programs(action.programs),
         seconds=action.seconds,
         waitTicks=action.wait_ticks,
     )
-    work.data["events"] = step["events"]
+    context.data["events"] = step["events"]
     if step["leftOut"]:
-        work.warn(f"{step['leftOut']} further events were left out.")
+        context.warn(f"{step['leftOut']} further events were left out.")
     for chest in step["chests"]:
-        _remember(work, chest)
+        _remember(context, chest)
     # Raises, if it was a cancellation or a death that ended the code.
-    work.body.state()
+    context.client.state()
     if action.give_back:
-        _give_back(work, step["stations"])
+        _give_back(context, step["stations"])
     if not (error := step["error"]):
         return "The code ran to its end."
-    work.data["line"] = error["line"]
+    context.data["line"] = error["line"]
     if error["overdue"]:
-        work.clock.stop(Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error["text"]))
-        work.check()
+        context.clock.stop(
+            Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error["text"])
+        )
+        context.check()
     raise Failure(Code.CODE_ERROR, error["text"], "Mend the code.")
 
 
-def _remember(work: Work, chest: dict[str, Any]) -> None:
+def _remember(context: JobContext, chest: dict[str, Any]) -> None:
     container = Container(
-        **chest, dimension=work.dimension, seen_by=work.bot, seen_at=datetime.now(UTC)
+        **chest, dimension=context.dimension, seen_by=context.bot, seen_at=datetime.now(UTC)
     )
-    work.shared(lambda knowledge: knowledge.note_container(container))
+    context.shared(lambda knowledge: knowledge.note_container(container))
 
 
-def _give_back(work: Work, stations: list[dict[str, Any]]) -> None:
+def _give_back(context: JobContext, stations: list[dict[str, Any]]) -> None:
     """What Voyager's skills count on: to find their table, furnace and iron pickaxe at hand."""
-    console, state = Console(work.link, work.settings), work.body.last_state
+    console, state = Console(context.session, context.settings), context.client.last_state
     gifts = []
-    if "iron_pickaxe" in work.before.inventory and "iron_pickaxe" not in state.inventory:
+    if "iron_pickaxe" in context.before.inventory and "iron_pickaxe" not in state.inventory:
         gifts.append("iron_pickaxe")
     if state.used_slots >= _NEARLY_FULL and "chest" not in state.inventory:
         gifts.append("chest")
     try:
-        for block in work.body.blocks([Position(**station) for station in stations]):
+        for block in context.client.blocks([Position(**station) for station in stations]):
             if block.name in ("crafting_table", "furnace"):
                 console.run("setblock {} {} {} minecraft:air".format(*block.position.xyz))
                 gifts.append(block.name)
         for item in gifts:
-            console.run(f"give {work.link.username} minecraft:{item}")
+            console.run(f"give {context.session.username} minecraft:{item}")
     except Failure as failure:
-        work.warn(f"Nothing was given back. {failure.message}")
+        context.warn(f"Nothing was given back. {failure.message}")

@@ -1,15 +1,15 @@
 from minefleet.actions.unlisted import Sense
 
-from ..work import Work
+from ..context import JobContext
 
 
-def run(work: Work, action: Sense) -> str:
-    scene = work.body.scene()
+def run(context: JobContext, action: Sense) -> str:
+    scene = context.client.scene()
     chests = scene["nearbyChests"]
-    for known in work.shared(lambda knowledge: knowledge.containers()) if chests else ():
+    for known in context.shared(lambda knowledge: knowledge.containers()) if chests else ():
         place = str(known.position)
-        if known.dimension == work.dimension and chests.get(place, "Invalid") != "Invalid":
+        if known.dimension == context.dimension and chests.get(place, "Invalid") != "Invalid":
             chests[place] = known.contents
-    work.data["scene"] = scene
-    work.data["item_ids"] = {name: work.names.items(name) for name in action.items}
-    return f"At {work.before.position.block}."
+    context.data["scene"] = scene
+    context.data["item_ids"] = {name: context.names.items(name) for name in action.items}
+    return f"At {context.before.position.block}."

@@ -1,31 +1,31 @@
 from minefleet.actions.movement import SetLocation
 from minefleet.store.knowledge import Location
 
-from ..skills.places import find_location
-from ..work import Work
+from ..context import JobContext
+from ..skills.movement.named_places import find_location
 
 
-def run(work: Work, action: SetLocation) -> str:
+def run(context: JobContext, action: SetLocation) -> str:
     if action.type == "set":
         old = Location(
             name=action.name,
-            position=work.before.position.block,
-            dimension=work.dimension,
+            position=context.before.position.block,
+            dimension=context.dimension,
             info="",
-            set_by=work.bot,
+            set_by=context.bot,
         )
     else:
-        old = find_location(work, action.name)
+        old = find_location(context, action.name)
     if action.type == "delete":
-        work.shared(lambda known: known.delete_location(old.name))
+        context.shared(lambda known: known.delete_location(old.name))
         return f"Deleted the place {old.name}."
     location = Location(
         name=old.name,
         position=action.position or old.position,
-        dimension=work.dimension if action.position else old.dimension,
+        dimension=context.dimension if action.position else old.dimension,
         info=old.info if action.info is None else action.info,
-        set_by=work.bot,
+        set_by=context.bot,
     )
-    work.shared(lambda known: known.set_location(location))
-    work.data["location"] = location.model_dump(mode="json")
+    context.shared(lambda known: known.set_location(location))
+    context.data["location"] = location.model_dump(mode="json")
     return f"{location.name} is at {location.position}."

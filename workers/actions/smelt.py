@@ -1,19 +1,19 @@
 from minefleet.actions.making import Smelt
-from minefleet.game.planner import Means
+from minefleet.game.planner.planning import Means
 from minefleet.game.smelting import smelting_inputs, smelting_result
-from minefleet.results import Code
+from minefleet.models.results import Code
 
+from ..context import JobContext
 from ..failure import Failure
-from ..skills.making import Maker
-from ..work import Work
+from ..skills.crafting.making import Maker
 
 
-def run(work: Work, action: Smelt) -> str:
-    names, registry = work.names.items(action.item), work.registry
+def run(context: JobContext, action: Smelt) -> str:
+    names, registry = context.names.items(action.item), context.registry
     inputs = [name for name in names if smelting_result(name, registry)]
-    carried = [name for name in inputs if name in work.before.inventory]
+    carried = [name for name in inputs if name in context.before.inventory]
     outputs = tuple(name for name in names if smelting_inputs(name, registry))
-    maker = Maker(work, Means.CRAFT | Means.SMELT, last=Means.SMELT)
+    maker = Maker(context, Means.CRAFT | Means.SMELT, last=Means.SMELT)
     if carried or (inputs and not outputs):
         product = smelting_result((carried or inputs)[0], registry)
         assert product

@@ -1,14 +1,14 @@
 from minefleet.actions.movement import SwimToLand
 
-from ..skills import goals
-from ..skills.arriving import note_position
-from ..skills.walking import no_way, walk
-from ..work import Work
+from ..context import JobContext
+from ..skills.movement import goals
+from ..skills.movement.travel import note_position
+from ..skills.movement.walking import no_way, walk
 
 
-def run(work: Work, action: SwimToLand) -> str:
-    if work.before.in_water:
-        walk(work, goals.AIR)
-    if not walk(work, goals.LAND):
-        raise no_way(work, "dry ground", "Move towards a shore, or place a block to stand on.")
-    return f"On land at {note_position(work)}."
+def run(context: JobContext, action: SwimToLand) -> str:
+    if context.before.in_water:
+        walk(context, goals.AIR)
+    if not walk(context, goals.LAND):
+        raise no_way(context, "dry ground", "Move towards a shore, or place a block to stand on.")
+    return f"On land at {note_position(context)}."

@@ -2,35 +2,45 @@ import time
 
 from minefleet.actions.containers import UseChest
 
-from ..body import resumed
-from ..skills import claims, stacks
-from ..skills.containers import Ledger, find_container, go_to, listed, open_window, share_contents
-from ..work import Work
+from ..bot.client import resumed
+from ..context import JobContext
+from ..skills import claims
+from ..skills.inventory import stacks
+from ..skills.inventory.containers import (
+    TransferLog,
+    find_container,
+    go_to,
+    listed,
+    open_window,
+    share_contents,
+)
 
 _TURN_SECONDS = 15
 """How long to let teammates finish at the chest. Sharing it is safe, but muddles the counts."""
 
 
-def run(work: Work, action: UseChest) -> str:
-    operations = [(operation, work.names.items(operation.item)) for operation in action.operations]
-    block = find_container(work, action.position, _is_chest, "chest")
-    ledger = Ledger(work, block)
-    go_to(work, block)
+def run(context: JobContext, action: UseChest) -> str:
+    operations = [
+        (operation, context.names.items(operation.item)) for operation in action.operations
+    ]
+    block = find_container(context, action.position, _is_chest, "chest")
+    transfers = TransferLog(context, block)
+    go_to(context, block)
     give_up = time.monotonic() + _TURN_SECONDS
-    with claims.claimed(work, block.position) as is_ours:
+    with claims.claimed(context, block.position) as is_ours:
         while not is_ours and time.monotonic() < give_up:
-            resumed(work.body.pause)(0.03)
-            is_ours = claims.claim(work, block.position)
-        window = open_window(work, block)
+            resumed(context.client.pause)(0.03)
+            is_ours = claims.claim(context, block.position)
+        window = open_window(context, block)
         try:
-            ledger.transfer_all(window, operations, window.view.other)
+            transfers.transfer_all(window, operations, window.view.other)
         finally:
             contents = stacks.contents(window.view, window.view.other)
             if window.is_settled:
                 free_slots = window.view.slots[: window.view.own_start].count(None)
-                work.data |= {"contents": contents, "free_slots": free_slots}
-                share_contents(work, block, contents)
-    return ledger.close(f"The {block.name} holds {listed(contents)}.")
+                context.data |= {"contents": contents, "free_slots": free_slots}
+                share_contents(context, block, contents)
+    return transfers.close(f"The {block.name} holds {listed(contents)}.")
 
 
 def _is_chest(name: str) -> bool:

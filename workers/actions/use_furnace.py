@@ -1,76 +1,78 @@
 from minefleet.actions.containers import FurnaceOperation, UseFurnace
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
-from minefleet.results import Code
+from minefleet.models.results import Code
 
-from ..skills import stacks
-from ..skills.containers import Ledger, find_container, share_contents, wanted
-from ..skills.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
-from ..work import Work
+from ..context import JobContext
+from ..skills.inventory import stacks
+from ..skills.inventory.containers import TransferLog, find_container, share_contents, wanted
+from ..skills.inventory.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
 
 
-def run(work: Work, action: UseFurnace) -> str:
-    operations = [(operation, work.names.items(operation.item)) for operation in action.operations]
-    block = find_container(work, action.position, is_furnace, "furnace")
-    ledger = Ledger(work, block)
-    furnace = Furnace(work, block)
+def run(context: JobContext, action: UseFurnace) -> str:
+    operations = [
+        (operation, context.names.items(operation.item)) for operation in action.operations
+    ]
+    block = find_container(context, action.position, is_furnace, "furnace")
+    transfers = TransferLog(context, block)
+    furnace = Furnace(context, block)
     try:
         for operation, names in operations:
             if operation.puts:
-                _put(work, furnace, ledger, operation, names)
+                _put(context, furnace, transfers, operation, names)
                 continue
             if action.wait and operation.slot in (None, "output"):
-                _wait(work, furnace)
-            _take(work, furnace, ledger, operation, names)
+                _wait(context, furnace)
+            _take(context, furnace, transfers, operation, names)
         if action.wait and not operations:
-            _wait(work, furnace)
+            _wait(context, furnace)
     finally:
         view = furnace.window.view
         if furnace.window.is_settled:
-            work.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
-            share_contents(work, block, work.data["contents"])
+            context.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
+            share_contents(context, block, context.data["contents"])
     held = [f"{stack.count} {stack.name}" if stack else "empty" for stack in view.slots[:3]]
-    return ledger.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
+    return transfers.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
 
 
-def _wait(work: Work, furnace: Furnace) -> None:
+def _wait(context: JobContext, furnace: Furnace) -> None:
     while furnace.watch():
         if left := furnace.window.view.slots[INPUT]:
-            work.report(f"Waiting for {left.count} {left.name} to smelt.")
+            context.report(f"Waiting for {left.count} {left.name} to smelt.")
 
 
 def _put(
-    work: Work,
+    context: JobContext,
     furnace: Furnace,
-    ledger: Ledger,
+    transfers: TransferLog,
     operation: FurnaceOperation,
     names: tuple[str, ...],
 ) -> None:
     window, kind = furnace.window, furnace.block.name
     carried = stacks.contents(window.view, window.view.own)
     item = next((name for name in names if name in carried), names[0])
-    slot_name = operation.slot or ("input" if smelting_result(item, work.registry) else "fuel")
+    slot_name = operation.slot or ("input" if smelting_result(item, context.registry) else "fuel")
     slot = SLOTS[slot_name]
     there = window.view.slots[slot]
-    if slot == INPUT and not can_cook(kind, item, work.registry):
+    if slot == INPUT and not can_cook(kind, item, context.registry):
         advice = (
-            "Use a plain furnace." if smelting_result(item, work.registry) else "Check the slot."
+            "Use a plain furnace." if smelting_result(item, context.registry) else "Check the slot."
         )
-        ledger.fall_short(Code.WRONG_ITEM, f"A {kind} does not smelt {item}.", advice)
+        transfers.fall_short(Code.WRONG_ITEM, f"A {kind} does not smelt {item}.", advice)
     elif slot == FUEL and not burn_ticks(item):
         what = "is no fuel" if operation.slot else "can be neither smelted nor burned"
-        ledger.fall_short(Code.WRONG_ITEM, f"{item} {what}.", "Coal, logs and planks burn.")
+        transfers.fall_short(Code.WRONG_ITEM, f"{item} {what}.", "Coal, logs and planks burn.")
     elif there and there.name not in names:
         message = f"The {slot_name} slot already holds {there.count} {there.name}."
-        ledger.fall_short(Code.SLOT_OCCUPIED, message, "Take that out first, or wait for it.")
+        transfers.fall_short(Code.SLOT_OCCUPIED, message, "Take that out first, or wait for it.")
     else:
         fitting = [there.name if there else item]
-        ledger.transfer_all(window, [(operation, fitting)], [slot])
+        transfers.transfer_all(window, [(operation, fitting)], [slot])
 
 
 def _take(
-    work: Work,
+    context: JobContext,
     furnace: Furnace,
-    ledger: Ledger,
+    transfers: TransferLog,
     operation: FurnaceOperation,
     names: tuple[str, ...],
 ) -> None:
@@ -78,10 +80,10 @@ def _take(
     slots = [SLOTS[operation.slot]] if operation.slot else [OUTPUT, INPUT, FUEL]
     product = window.view.slots[OUTPUT]
     if OUTPUT in slots and product and product.name in names and (moved := window.shift(OUTPUT)):
-        ledger.note(product.name, moved)
+        transfers.note(product.name, moved)
         if moved > wanted(operation):
-            work.warn(f"A furnace's output cannot be split, so all {moved} were taken.")
+            context.warn(f"A furnace's output cannot be split, so all {moved} were taken.")
     others = [slot for slot in slots if slot != OUTPUT]
     rest = stacks.Transfer(names, wanted(operation) - moved, puts=False)
-    moved += sum(ledger.transfer(window, [rest], others))
-    ledger.check(window, operation, names, slots, moved)
+    moved += sum(transfers.transfer(window, [rest], others))
+    transfers.check(window, operation, names, slots, moved)

@@ -1,9 +1,9 @@
 from minefleet.actions.presence import Wait
 
-from ..body import resumed
-from ..work import Work
+from ..bot.client import resumed
+from ..context import JobContext
 
 
-def run(work: Work, action: Wait) -> str:
-    resumed(lambda: work.body.pause(action.seconds - work.clock.elapsed))()
+def run(context: JobContext, action: Wait) -> str:
+    resumed(lambda: context.client.pause(action.seconds - context.clock.elapsed))()
     return f"Waited {action.seconds:g} s."

@@ -3,28 +3,28 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from minefleet.geometry import Position
+from minefleet.models.geometry import Position
 
-from ..bridge import BridgeStop
-from ..work import Work
+from ..bot.bridge import BridgeError
+from ..context import JobContext
 
 
-def claim(work: Work, cell: Position) -> bool:
+def claim(context: JobContext, cell: Position) -> bool:
     """Takes or renews the claim. False while a teammate has it."""
-    return work.shared(lambda known: known.claim(work.bot, work.dimension, cell))
+    return context.shared(lambda known: known.claim(context.bot, context.dimension, cell))
 
 
 @contextmanager
-def claimed(work: Work, cell: Position) -> Iterator[bool]:
-    dimension = work.dimension
+def claimed(context: JobContext, cell: Position) -> Iterator[bool]:
+    dimension = context.dimension
     try:
-        yield claim(work, cell)
+        yield claim(context, cell)
     finally:
         # When Redis is away and the job has been stopped, the claim is left to lapse.
-        with suppress(BridgeStop):
-            work.shared(lambda known: known.release(work.bot, dimension, cell))
+        with suppress(BridgeError):
+            context.shared(lambda known: known.release(context.bot, dimension, cell))
 
 
-def unclaimed(work: Work, cells: Sequence[Position]) -> list[Position]:
-    holders = work.shared(lambda known: known.claimants(work.dimension, cells))
-    return [cell for cell, bot in zip(cells, holders, strict=True) if bot in (None, work.bot)]
+def unclaimed(context: JobContext, cells: Sequence[Position]) -> list[Position]:
+    holders = context.shared(lambda known: known.claimants(context.dimension, cells))
+    return [cell for cell, bot in zip(cells, holders, strict=True) if bot in (None, context.bot)]

@@ -10,14 +10,14 @@ from typing import Any
 from minefleet.errors import BadInput
 from minefleet.files import parse_json, read_text
 from minefleet.game.names import Names
-from minefleet.limits import MAX_ENTRIES
-from minefleet.validation import fold, shorten
+from minefleet.models.limits import MAX_ENTRIES
+from minefleet.models.validation import fold, shorten
 
-from ..design import name_after
-from ..practice_game import practice_registry
+from ..analysis.formatting import counted
 from ..records import FORMAT
-from ..tasks import Task
-from ..wording import counted
+from ..spec.experiment import name_after
+from ..spec.practice_game import practice_registry
+from ..spec.tasks import ExperimentTask
 from . import minecollab, mineland
 from .entries import Reading
 
@@ -44,7 +44,7 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
         try:
             _check_kind(entry, source.KINDS, reading)
             task = {"name": name, **source.convert(entry, reading)}
-            Task.read(task, "It cannot be expressed")
+            ExperimentTask.read(task, "It cannot be expressed")
             if name in tasks:
                 raise BadInput("Another task has that name.")
         except BadInput as reason:

@@ -9,7 +9,7 @@ from pydantic import Field
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
 from minefleet.game.registry import Registry
-from minefleet.validation import Name, NoBoolean, fold, shorten
+from minefleet.models.validation import Name, NoBoolean, fold, shorten
 
 Count = Annotated[int, Field(ge=0), NoBoolean]
 Items = dict[Name, Count]

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from minefleet.errors import BadInput
-from minefleet.validation import Input, Name, Seconds, fold, shorten
+from minefleet.models.validation import Input, Name, Seconds, fold, shorten
 
-from ..tasks import TeamSize, bot_names
+from ..spec.tasks import TeamSize, bot_names
 from .entries import Count, Items, Reading
 
 TITLE = "MineCollab"
@@ -38,7 +38,7 @@ _ACTIONS = {
 }
 
 
-class _Entry(Input):
+class _MineCollabTask(Input):
     type: str = ""
     goal: str | dict[str, str]
     target: Name | tuple[Name, ...] | Items
@@ -56,7 +56,9 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
     if descriptive:
         reading.note(f"{', '.join(descriptive)}: these only describe a task, and are dropped.")
     rest = {key: value for key, value in given.items() if key not in descriptive}
-    entry = _Entry.read(reading.known_keys(rest, _Entry.model_fields), "It cannot be read")
+    entry = _MineCollabTask.read(
+        reading.known_keys(rest, _MineCollabTask.model_fields), "It cannot be read"
+    )
     if entry.human_count:
         raise BadInput("It needs a human player.")
     if entry.conversation:
@@ -76,7 +78,7 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
     }
 
 
-def _goal(entry: _Entry, bots: list[str], reading: Reading) -> str:
+def _goal(entry: _MineCollabTask, bots: list[str], reading: Reading) -> str:
     if isinstance(entry.goal, str):
         return entry.goal
     goals = dict(zip(bots, _by_agent(entry.goal, entry, "goal", reading), strict=True))
@@ -86,7 +88,7 @@ def _goal(entry: _Entry, bots: list[str], reading: Reading) -> str:
     return "\n".join(f"{bot}: {goal}" for bot, goal in goals.items() if goal)
 
 
-def _inventories(entry: _Entry, reading: Reading) -> list[dict[str, int]]:
+def _inventories(entry: _MineCollabTask, reading: Reading) -> list[dict[str, int]]:
     given = entry.initial_inventory
     flat = {item: count for item, count in given.items() if isinstance(count, int)}
     if not flat:
@@ -98,7 +100,7 @@ def _inventories(entry: _Entry, reading: Reading) -> list[dict[str, int]]:
     return [reading.items(flat)] * entry.agent_count
 
 
-def _blocked(entry: _Entry, reading: Reading) -> list[list[str]]:
+def _blocked(entry: _MineCollabTask, reading: Reading) -> list[list[str]]:
     given = entry.blocked_actions
     if isinstance(given, dict):
         lists = _by_agent(given, entry, "blocked_actions", reading)
@@ -122,7 +124,7 @@ def _blocked(entry: _Entry, reading: Reading) -> list[list[str]]:
     return blocked
 
 
-def _tracker(entry: _Entry, bots: list[str], reading: Reading) -> dict[str, object]:
+def _tracker(entry: _MineCollabTask, bots: list[str], reading: Reading) -> dict[str, object]:
     """There, a task is solved when one agent holds all of the target."""
     target, number = entry.target, entry.number_of_target
     if not isinstance(target, dict):
@@ -139,7 +141,9 @@ def _tracker(entry: _Entry, bots: list[str], reading: Reading) -> dict[str, obje
     return ways[0] if len(ways) == 1 else {"type": "or", "trackers": ways}
 
 
-def _by_agent(given: Mapping[str, Any], entry: _Entry, what: str, reading: Reading) -> list[Any]:
+def _by_agent(
+    given: Mapping[str, Any], entry: _MineCollabTask, what: str, reading: Reading
+) -> list[Any]:
     indexes = [str(index) for index in range(entry.agent_count)]
     for key in sorted(given.keys() - set(indexes)):
         if given[key]:

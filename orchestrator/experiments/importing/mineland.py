@@ -7,8 +7,8 @@ import yaml
 
 from minefleet.errors import BadInput
 from minefleet.files import syntax_mend
-from minefleet.limits import MAX_DEPTH, MAX_NUMBER_LENGTH, too_many_values
-from minefleet.validation import Input, Name, shorten
+from minefleet.models.limits import MAX_DEPTH, MAX_NUMBER_LENGTH, too_many_values
+from minefleet.models.validation import Input, Name, shorten
 
 from .entries import Count, Items, Reading
 
@@ -48,7 +48,7 @@ class _BoundedLoader(yaml.SafeLoader):
         return node
 
 
-class _Entry(Input):
+class _MineLandTask(Input):
     type: str = ""
     goal: str
     guidance: str = ""
@@ -58,7 +58,9 @@ class _Entry(Input):
 
 
 def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
-    entry = _Entry.read(reading.known_keys(given, _Entry.model_fields), "It cannot be read")
+    entry = _MineLandTask.read(
+        reading.known_keys(given, _MineLandTask.model_fields), "It cannot be read"
+    )
     if not (wanted := reading.items({entry.target: entry.number_of_target})):
         raise BadInput("It has no target.")
     task = {
@@ -83,8 +85,8 @@ def parse_yaml(text: str, source: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        mend = syntax_mend("", text[mark.index :] if mark else "")
-        raise BadInput(f"{source}{place}: broken YAML ({problem}). {mend}") from None
+        fix = syntax_mend("", text[mark.index :] if mark else "")
+        raise BadInput(f"{source}{place}: broken YAML ({problem}). {fix}") from None
 
 
 def _size(node: yaml.Node, sizes: dict[int, int], source: str) -> int:

@@ -2,15 +2,15 @@
 
 from minefleet.actions.containers import Operation, UseChest
 
-from ..policies import Adviser
-from ..thinker import Pursuer
+from ..agent import GoalAgent
+from ..policies.runner import PolicyRunner
 from . import container
 
 
-def decide(pursuer: Pursuer, adviser: Adviser) -> None:
+def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     container.visit(
-        pursuer,
-        lambda seen, visit: adviser.decide(lambda policy: policy.chest(seen, visit)),
+        agent,
+        lambda seen, visit: policy_runner.decide(lambda policy: policy.chest(seen, visit)),
         Operation,
         lambda visit, operations: UseChest(position=visit.position, operations=tuple(operations)),
     )

@@ -1,12 +1,12 @@
 """Combat mode. The worker fights as a reflex; the loop only waits, and later reads of it."""
 
-from ..thinker import Thinker
+from ..agent import Agent
 
 
-def await_calm(thinker: Thinker) -> bool:
+def await_calm(agent: Agent) -> bool:
     """Waits while any reflex has the bot. False if it had to wait."""
     was_calm = True
-    while thinker.stores.roster.status(thinker.bot).reflex:
-        thinker.rest()
+    while agent.stores.roster.status(agent.bot).reflex:
+        agent.rest()
         was_calm = False
     return was_calm

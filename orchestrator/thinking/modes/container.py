@@ -6,48 +6,48 @@ from typing import Any, TypeVar
 
 from minefleet.actions.base import Action
 from minefleet.actions.containers import Operation
-from minefleet.geometry import Position
-from minefleet.results import Result
-from minefleet.state import Mode
+from minefleet.models.geometry import Position
+from minefleet.models.results import Result
+from minefleet.models.state import Mode
+from minefleet.models.validation import fold
 from minefleet.store.knowledge import Container
-from minefleet.store.minds import Step
+from minefleet.store.loop_states import PlannedJob
 from minefleet.thinking.policy import Decision, Situation, Visit
-from minefleet.validation import fold
 
-from .. import setbacks
+from .. import turns
+from ..agent import GoalAgent
 from ..situation import situation_of
-from ..thinker import Pursuer
 from . import deciding
 
 _O = TypeVar("_O", bound=Operation)
 _MODES: dict[str, Mode] = {"use_chest": "chest", "use_furnace": "furnace"}
 
 
-def mode_for(step: Step) -> Mode | None:
+def mode_for(step: PlannedJob) -> Mode | None:
     return _MODES.get(step.action["action_type"])
 
 
-def note_look(pursuer: Pursuer, result: Result) -> None:
-    position, dimension = Position(**result.parameters["position"]), pursuer.state.dimension
+def note_look(agent: GoalAgent, result: Result) -> None:
+    position, dimension = Position(**result.parameters["position"]), agent.state.dimension
     first_sight = Container(
-        block=pursuer.mind.mode,
+        block=agent.mind.mode,
         position=position,
         dimension=dimension,
         contents=result.data["contents"],
-        seen_by=pursuer.bot,
+        seen_by=agent.bot,
         seen_at=datetime.now(UTC),
     )
-    pursuer.stores.goals.note_start(pursuer.goal.id, {f"{dimension}{position}": first_sight})
-    pursuer.keep(agenda=(), container=position, sight=result.data)
+    agent.stores.goals.note_start(agent.goal.id, {f"{dimension}{position}": first_sight})
+    agent.keep(agenda=(), container=position, sight=result.data)
 
 
 def visit(
-    pursuer: Pursuer,
+    agent: GoalAgent,
     ask: Callable[[Situation, Visit], Decision],
     kind: type[_O],
     job_for: Callable[[Visit, list[_O]], Action],
 ) -> None:
-    mind, seen = pursuer.mind, situation_of(pursuer)
+    mind, seen = agent.mind, situation_of(agent)
     assert mind.container and mind.sight
     here = Visit(mind.container, mind.sight["contents"], mind.sight)
     decision = ask(seen, here)
@@ -62,9 +62,9 @@ def visit(
 
     operations, flaw = deciding.up_to_first_flaw(decision.actions, read)
     actions = [job_for(here, operations)] if operations else []
-    if actions and (refusal := setbacks.refusal(pursuer, deciding.as_mapping(actions[0]))):
+    if actions and (refusal := turns.refusal(agent, deciding.as_mapping(actions[0]))):
         actions, flaw = [], refusal
-    steps = deciding.record(pursuer, mind.mode, decision, actions)
-    pursuer.keep(agenda=tuple(steps), flaw=flaw, claims_done=decision.done)
+    steps = deciding.record(agent, mind.mode, decision, actions)
+    agent.keep(agenda=tuple(steps), flaw=flaw, claims_done=decision.done)
     if not steps:
-        setbacks.finish_turn(pursuer, None)
+        turns.finish_turn(agent, None)

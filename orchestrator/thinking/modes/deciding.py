@@ -8,12 +8,12 @@ from minefleet.errors import BadInput
 from minefleet.game.action_names import is_known, require_known_names
 from minefleet.game.names import Names, UnknownName
 from minefleet.jobfile import new_job_id
+from minefleet.models.validation import Input
+from minefleet.store.loop_states import PlannedJob
 from minefleet.store.memory import Kind
-from minefleet.store.minds import Step
 from minefleet.thinking.policy import Decision
-from minefleet.validation import Input
 
-from ..thinker import Thinker
+from ..agent import Agent
 
 _T = TypeVar("_T")
 MAX_ACTIONS = 32
@@ -48,15 +48,15 @@ def as_mapping(action: Action) -> dict[str, Any]:
 
 
 def record(
-    thinker: Thinker, mode: str, decision: Decision, actions: Sequence[Action]
-) -> list[Step]:
+    agent: Agent, mode: str, decision: Decision, actions: Sequence[Action]
+) -> list[PlannedJob]:
     """Writes the thought and the decision into the memory, and gives each action its job's id."""
-    steps = [Step(job_id=new_job_id(), action=as_mapping(action)) for action in actions]
+    steps = [PlannedJob(job_id=new_job_id(), action=as_mapping(action)) for action in actions]
     if thought := str(decision.thinking).strip()[:_LONGEST_THOUGHT]:
-        thinker.remember(Kind.THOUGHT, thought, mode=mode)
+        agent.remember(Kind.THOUGHT, thought, mode=mode)
     flags = [flag for flag in ("done", "replan", "give_up") if getattr(decision, flag)]
     words = [describe(action.action_type, action.parameters()) for action in actions] + flags
-    thinker.remember(
+    agent.remember(
         Kind.DECISION,
         "; ".join(words) or "nothing",
         mode=mode,

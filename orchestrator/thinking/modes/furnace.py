@@ -3,15 +3,15 @@
 from minefleet.actions.containers import FurnaceOperation, UseFurnace
 from minefleet.thinking.policy import Visit
 
-from ..policies import Adviser
-from ..thinker import Pursuer
+from ..agent import GoalAgent
+from ..policies.runner import PolicyRunner
 from . import container
 
 
-def decide(pursuer: Pursuer, adviser: Adviser) -> None:
+def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     container.visit(
-        pursuer,
-        lambda seen, visit: adviser.decide(lambda policy: policy.furnace(seen, visit)),
+        agent,
+        lambda seen, visit: policy_runner.decide(lambda policy: policy.furnace(seen, visit)),
         FurnaceOperation,
         _job,
     )

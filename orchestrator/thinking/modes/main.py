@@ -3,56 +3,58 @@
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.catalogue import parse_action
 from minefleet.actions.containers import UseChest, UseFurnace
+from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
+from minefleet.models.goals import GoalOutcome
+from minefleet.models.validation import fold
 from minefleet.store.memory import Kind
-from minefleet.thinking.goals import Outcome
 from minefleet.thinking.policy import Situation
-from minefleet.validation import fold
 
-from .. import planning, setbacks
-from ..endings import Over
-from ..policies import Adviser
+from .. import planning, turns
+from ..agent import GoalAgent
+from ..exits import GoalEnded
+from ..policies.runner import PolicyRunner
 from ..situation import situation_of
-from ..thinker import Pursuer
 from . import deciding
 
 MOST_FRUITLESS_TURNS = 8
 _LONGEST_REST = 30
 
 
-def check_turns(pursuer: Pursuer) -> None:
-    goal, bot = pursuer.goal, pursuer.bot
+def check_turns(agent: GoalAgent) -> None:
+    goal, bot = agent.goal, agent.bot
     if goal.turns.get(bot, 0) >= goal.limits.max_turns:
         message = f"{bot} has had its {goal.limits.max_turns} turns."
-        raise Over(Outcome.TURN_LIMIT, message.replace("its 1 turns", "its one turn"), alone=True)
-    if pursuer.mind.fruitless_turns >= MOST_FRUITLESS_TURNS:
+        raise GoalEnded(
+            GoalOutcome.TURN_LIMIT, message.replace("its 1 turns", "its one turn"), alone=True
+        )
+    if agent.mind.fruitless_turns >= MOST_FRUITLESS_TURNS:
         message = f"{bot} is stuck in a loop: {MOST_FRUITLESS_TURNS} turns in a row led nowhere."
-        raise Over(Outcome.STUCK, message, alone=True)
+        raise GoalEnded(GoalOutcome.STUCK, message, alone=True)
 
 
-def decide(pursuer: Pursuer, adviser: Adviser) -> None:
-    check_turns(pursuer)
-    if pursuer.mind.idled:
-        _await_news(pursuer)
+def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
+    check_turns(agent)
+    if agent.mind.idled:
+        _await_news(agent)
         return
-    bot, seen = pursuer.bot, situation_of(pursuer)
-    decision = adviser.decide(lambda policy: policy.main(seen))
-    pursuer.change(lambda goal: goal.but(turns=goal.turns | {bot: goal.turns.get(bot, 0) + 1}))
+    bot, seen = agent.bot, situation_of(agent)
+    decision = policy_runner.decide(lambda policy: policy.main(seen))
+    agent.change(lambda goal: goal.but(turns=goal.turns | {bot: goal.turns.get(bot, 0) + 1}))
 
     given = list(decision.actions)
     visits = [index for index, entry in enumerate(given) if _is_visit(entry)]
     given = given[: visits[0] + 1] if visits else given
-    actions, flaw = deciding.up_to_first_flaw(given, lambda entry: _read(entry, pursuer, seen))
-    steps = deciding.record(pursuer, "main", decision, [] if decision.give_up else actions)
+    actions, flaw = deciding.up_to_first_flaw(given, lambda entry: _read(entry, agent, seen))
+    steps = deciding.record(agent, "main", decision, [] if decision.give_up else actions)
 
     reason = " ".join(str(decision.thinking).split())[:300]
     if decision.give_up:
-        raise Over(Outcome.GAVE_UP, f"{bot} gave up. {reason}".strip(), alone=True)
+        raise GoalEnded(GoalOutcome.GAVE_UP, f"{bot} gave up. {reason}".strip(), alone=True)
     if decision.replan:
-        planning.ask_for_plan(pursuer, f"{bot} said: {reason}")
-    pursuer.keep(
+        planning.ask_for_plan(agent, f"{bot} said: {reason}")
+    agent.keep(
         agenda=tuple(steps),
         flaw=flaw,
         claims_done=decision.done and not visits,
@@ -60,7 +62,7 @@ def decide(pursuer: Pursuer, adviser: Adviser) -> None:
         idled=not (steps or flaw or decision.done or decision.replan),
     )
     if not steps:
-        setbacks.finish_turn(pursuer, None)
+        turns.finish_turn(agent, None)
 
 
 def _is_visit(entry: Any) -> bool:
@@ -70,7 +72,7 @@ def _is_visit(entry: Any) -> bool:
     return isinstance(entry, UseChest | UseFurnace)
 
 
-def _read(entry: Any, pursuer: Pursuer, seen: Situation) -> Action:
+def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
     if _is_visit(entry):
         # What to put and take is decided at the container, with its contents in view.
         entry = deciding.as_mapping(entry) if isinstance(entry, Action) else entry
@@ -78,20 +80,20 @@ def _read(entry: Any, pursuer: Pursuer, seen: Situation) -> Action:
             key: value for key, value in entry.items() if fold(key) not in ("operations", "wait")
         }
     action = parse_action(entry)
-    if action.action_type in pursuer.brain.blocked_actions:
+    if action.action_type in agent.brain.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")
     deciding.check_names(action, seen.names)
-    if refusal := setbacks.refusal(pursuer, deciding.as_mapping(action)):
+    if refusal := turns.refusal(agent, deciding.as_mapping(action)):
         raise BadInput(refusal)
     return action
 
 
-def _await_news(pursuer: Pursuer) -> None:
+def _await_news(agent: GoalAgent) -> None:
     """After a turn without actions, the same prompt would only get the same reply."""
-    memory = pursuer.stores.memory
+    memory = agent.stores.memory
 
     def has_news() -> bool:
-        return any(entry.kind is not Kind.DECISION for entry in memory.latest(pursuer.bot, 1))
+        return any(entry.kind is not Kind.DECISION for entry in memory.latest(agent.bot, 1))
 
-    pursuer.rest(min(_LONGEST_REST, 2 ** (pursuer.mind.fruitless_turns - 1)), unless=has_news)
-    pursuer.keep(idled=False)
+    agent.rest(min(_LONGEST_REST, 2 ** (agent.mind.fruitless_turns - 1)), unless=has_news)
+    agent.keep(idled=False)

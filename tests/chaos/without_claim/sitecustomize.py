@@ -3,9 +3,11 @@
 import sys
 
 if any(word.startswith("minefleet.workers") for word in sys.orig_argv):
-    from minefleet.results import Status
-    from minefleet.store.jobs import Jobs
+    from minefleet.models.results import Status
+    from minefleet.store.jobs import JobStore
 
-    finish = Jobs.finish
-    Jobs.claim = lambda *_: "started"
-    Jobs.finish = lambda *given, **options: finish(*given, **options | {"expected": Status.QUEUED})
+    finish = JobStore.finish
+    JobStore.claim = lambda *_: "started"
+    JobStore.finish = lambda *given, **options: finish(
+        *given, **options | {"expected": Status.QUEUED}
+    )

@@ -1,0 +1,1 @@
+"""Plans how to get an item. `planning` is the entry point."""

@@ -1,0 +1,1 @@
+"""Records and settings, with their validation. Nothing here does I/O."""

@@ -1,0 +1,128 @@
+"""What a bot and its fleet look like at one moment."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from minefleet.models.geometry import Point
+
+INVENTORY_SLOTS = 36
+
+
+class Record(BaseModel):
+    """Data that minefleet wrote itself."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Entity(Record):
+    id: int
+    name: str
+    """A player's name, or a mob's id such as `zombie`."""
+    kind: Literal["player", "hostile", "mob"]
+    position: Point
+    distance: float
+
+
+class GameState(Record):
+    """What the server has told one bot."""
+
+    time: datetime
+    version: str
+    dimension: str
+    game_mode: str
+    position: Point
+    health: float
+    food: int
+    oxygen: int
+    """Like health and food, from 0 to 20."""
+    inventory: dict[str, int]
+    """The 36 slots of the backpack and the hotbar. What is worn is in `equipment`."""
+    used_slots: int
+    tool_uses: dict[str, int] = {}
+    """Uses left, summed over the tools of each name."""
+    carries_food: bool = False
+    held_item: str | None = None
+    equipment: dict[str, str] = {}
+    on_ground: bool = True
+    in_water: bool = False
+    in_lava: bool = False
+    underground: bool = False
+    """Under a roof of ground, or more than a jump below the land all round."""
+    time_of_day: int = 0
+    biome: str = ""
+    entities: tuple[Entity, ...] = ()
+    """The nearest players and mobs within 32 blocks, nearest first."""
+
+
+Phase = Literal["down", "joining", "signing_in", "online", "reconnecting", "gave_up"]
+
+
+class Presence(Record):
+    """What a worker says of itself while it holds its bot's lease."""
+
+    phase: Phase = "down"
+    reason: str = ""
+    """Why the bot is not online."""
+    blocked: str = ""
+    """Why its worker starts no job, even when the bot is online."""
+    failed_joins: int = 0
+    """In a row."""
+    reflex: str | None = None
+    """`combat`, `lava` or `air` while a reflex has the bot."""
+    host: str | None = None
+    worker_pid: int | None = None
+    bridge_pid: int | None = None
+
+
+Mode = Literal["main", "chest", "furnace", "combat"]
+
+
+class Spend(Record):
+    """What model calls have taken."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0
+    """US dollars, for the calls whose price is known."""
+    unpriced_calls: int = 0
+    seconds: float = 0
+
+
+class GoalSummary(Record):
+    """A goal, as one of its bots stands in it."""
+
+    id: str
+    text: str
+    status: str
+    """`active`, or the outcome that ended it."""
+    message: str
+    progress: float
+    task: str | None
+    turns: int
+    policy: str
+    shared_with: tuple[str, ...]
+
+
+class BotStatus(Presence):
+    name: str
+    online: bool
+    queued: int
+    running: str | None
+    """The id of the running job."""
+    mode: Mode = "main"
+    goal: GoalSummary | None = None
+    """The latest, which may have ended."""
+    spend: Spend = Spend()
+    """Over all its goals."""
+
+
+class FleetStatus(Record):
+    name: str
+    bots: tuple[BotStatus, ...]
+    urls: dict[str, str | None]
+    redis_url: str
+    server: str | None
+    rcon: str | None

@@ -1,0 +1,143 @@
+"""What a fleet file says about thinking: `[thinking]` and `[models.NAME]`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from minefleet.models.validation import (
+    AnyCase,
+    Input,
+    Name,
+    NoBoolean,
+    NotBlank,
+    OneOrMany,
+    Seconds,
+    shorten,
+)
+
+MAX_GOAL_LENGTH = 4000
+
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("should look like http://localhost:8080/v1")
+    if "@" in parts.netloc or parts.query:
+        raise ValueError("should hold no password or query. Name the key with key_variable")
+    return url.strip()
+
+
+def _variable_name(name: str) -> str:
+    # The value is not repeated, since the usual slip is to paste the key itself.
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]{0,99}", name):
+        raise ValueError("should be the name of an environment variable, such as MY_API_KEY")
+    return name
+
+
+def _chat_format(text: str) -> str:
+    if not 0 <= text.find("{name}") < text.find("{message}") or text.count("{any}") > 3:
+        example = "[{any}] {name}: {message}"
+        raise ValueError(
+            f"should hold {{name}}, then {{message}}, and at most three {{any}}, as in {example!r}"
+        )
+    return text
+
+
+def _action_type(name: str) -> str:
+    from minefleet.actions.registry import definition_of
+
+    return definition_of(name).action_type
+
+
+def _policy_name(name: str) -> str:
+    if not re.fullmatch(r"baseline|.+:[\w.<>]+", name):
+        raise ValueError(f"should be baseline, FILE.py:Class or MODULE:Class, not {shorten(name)}")
+    return name
+
+
+def _comma_separated(given: Any) -> Any:
+    return re.findall(r"[^,，\s]+", given) if isinstance(given, str) else given
+
+
+GoalText = Annotated[str, Field(max_length=MAX_GOAL_LENGTH), NotBlank]
+Persona = Annotated[str, Field(max_length=4000)]
+ModelName = Annotated[str, Field(max_length=300), NotBlank]
+PolicyName = Annotated[str, Field(max_length=1000), AfterValidator(_policy_name)]
+BlockedActions = Annotated[
+    tuple[Annotated[str, AfterValidator(_action_type)], ...], BeforeValidator(_comma_separated)
+]
+_Dollars = Annotated[float, Field(ge=0, le=1_000_000), NoBoolean]
+
+
+class Price(Input):
+    """US dollars for a million tokens."""
+
+    input: _Dollars
+    output: _Dollars
+    cached_input: _Dollars | None = None
+    """Left out, the price of input."""
+
+
+class ModelSettings(Input):
+    name: ModelName
+    """`PROVIDER:MODEL`, or with `base_url` whatever that server calls the model."""
+    base_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    key_variable: Annotated[str, AfterValidator(_variable_name)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2), NoBoolean] | None = None
+    reasoning_effort: (
+        Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh"], AnyCase] | None
+    ) = None
+    max_tokens: Annotated[int, Field(ge=16, le=1_000_000), NoBoolean] | None = None
+    requests_per_minute: Annotated[float, Field(ge=0.01, le=1_000_000), NoBoolean] | None = None
+    """Across the fleet."""
+    price: Price | None = None
+    timeout: Seconds = 180
+    """For one request."""
+    retries: Annotated[int, Field(ge=0, le=20), NoBoolean] = 5
+    backoff: Annotated[float, Field(ge=0, le=60), NoBoolean] = 1
+    """Seconds before the first retry. Each further one waits twice as long, up to a minute."""
+
+    @classmethod
+    def reshape(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
+
+
+class Limits(Input):
+    """For one goal."""
+
+    max_turns: Annotated[int, Field(ge=1, le=1_000_000), NoBoolean] = 200
+    """Main-mode decisions of each bot."""
+    max_cost: Annotated[float, Field(gt=0, le=1_000_000), NoBoolean] | None = None
+    """US dollars, for all its bots together."""
+    max_seconds: Seconds | None = None
+
+
+class GoalOptions(Limits):
+    """How a goal is pursued: the options of `Fleet.think`, with defaults in `[thinking]`."""
+
+    model: ModelName | None = None
+    """One of `[models]`, or `PROVIDER:MODEL`."""
+    policy: PolicyName | None = None
+    persona: Persona = ""
+    prompts: Path | None = None
+    """A folder of templates that replace the built-in ones of the same names."""
+    blocked_actions: BlockedActions = ()
+    planning: bool = True
+    memory_tokens: Annotated[int, Field(ge=200, le=100_000), NoBoolean] = 1200
+    """How much of a prompt the memory may take."""
+
+
+class ThinkingSettings(GoalOptions):
+    goal: GoalText | None = None
+    """Shared by the bots that have none of their own."""
+    owners: Annotated[tuple[Name, ...], BeforeValidator(_comma_separated)] = ()
+    """The players whose orders are taken."""
+    chat_format: Annotated[tuple[Annotated[str, AfterValidator(_chat_format)], ...], OneOrMany] = ()
+    """How players' lines look on a server that reformats them."""
+    calls_in_flight: Annotated[int, Field(ge=1, le=1024), NoBoolean] = 8
+    """Across the fleet."""
+    small_talk_per_hour: Annotated[int, Field(ge=0, le=3600), NoBoolean] = 30
+    """How often an idle bot answers a player who addresses it."""

@@ -1,0 +1,91 @@
+"""Where each bot's thinking loop stands, and which orchestrator runs it."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+from minefleet.models.geometry import Position
+from minefleet.models.state import GameState, Mode, Record
+from minefleet.store.database import Database
+
+LEASE_SECONDS = 8
+
+
+class PlannedJob(Record):
+    """An action that was decided on. Its job's id is stored before the job is queued."""
+
+    job_id: str
+    action: dict[str, Any]
+    queued: bool = False
+
+
+class RepeatedFailure(Record):
+    count: int
+    circumstances: str
+    """A digest of where the bot stood and what it carried at the last failure."""
+
+
+class LoopState(Record):
+    goal_id: str | None = None
+    mode: Mode = "main"
+    agenda: tuple[PlannedJob, ...] = ()
+    flaw: str | None = None
+    """Why the action after the agenda's last cannot run."""
+    claims_done: bool = False
+    """The policy holds the work done once the agenda has run."""
+    container: Position | None = None
+    sight: dict[str, Any] | None = None
+    """What the look into the container showed, until it has been decided on."""
+    task: str | None = None
+    """The plan's number and the task's id."""
+    task_start: dict[str, GameState] = {}
+    setbacks: dict[str, RepeatedFailure] = {}
+    inventory: dict[str, int] = {}
+    """At the start of the turn."""
+    fruitless_turns: int = 0
+    idled: bool = False
+    """The last turn did nothing, so the next waits for news."""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class LoopStateStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._redis = database.redis
+        self._keys = database.keys
+
+    def get(self, bot: str) -> LoopState:
+        return LoopState.model_validate_json(self._redis.get(self._keys.mind(bot)) or "{}")
+
+    def save(self, bot: str, token: str, mind: LoopState) -> bool:
+        """False, with nothing written, when another orchestrator has the bot."""
+        keys = [self._keys.mind_lease(bot), self._keys.mind(bot)]
+        return bool(self._database.script("guarded_set", keys, [token, mind.model_dump_json()]))
+
+    def hold(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
+        """Takes or renews the right to think for a bot. With 0 seconds, gives it up."""
+        arguments = [token, round(seconds * 1000)]
+        return bool(self._database.script("hold", [self._keys.mind_lease(bot)], arguments))
+
+    def hold_all(self, bots: Sequence[str], token: str, seconds: float = LEASE_SECONDS) -> None:
+        """`hold` for each, in one round trip."""
+        keys = [self._keys.mind_lease(bot) for bot in bots]
+        self._database.script("hold", keys, [token, round(seconds * 1000)])
+
+    def beat(self, token: str, seconds: float = LEASE_SECONDS) -> None:
+        """Says that an orchestrator lives. With 0 seconds, that it has gone."""
+        arguments = [token, round(seconds * 1000)]
+        self._database.script("hold", [self._keys.orchestrator(token)], arguments)
+
+    def is_alive(self, token: str | None) -> bool:
+        return bool(token and self._redis.exists(self._keys.orchestrator(token)))
+
+    def claim_line(self, bot: str, entry_id: str) -> bool:
+        """True for the first orchestrator that asks to act on a line of chat."""
+        return bool(self._redis.set(self._keys.heard(bot, entry_id), 1, nx=True, ex=600))
+
+    def count_small_talk(self, bot: str) -> int:
+        """Counts one more answer, and returns how many the hour has had."""
+        key = self._keys.small_talk(bot)
+        return int(self._redis.pipeline().incr(key).expire(key, 3600, nx=True).execute()[0])

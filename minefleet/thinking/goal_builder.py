@@ -1,0 +1,164 @@
+"""Makes a goal out of what was asked for and what the fleet file says, or refuses it."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from minefleet.errors import BadInput
+from minefleet.game.names import Names
+from minefleet.models.goals import Goal, PolicyConfig
+from minefleet.models.settings import BotSettings, FleetSettings, SharedSettings
+from minefleet.models.thinking_settings import (
+    GoalOptions,
+    GoalText,
+    Limits,
+    ModelSettings,
+    ThinkingSettings,
+)
+from minefleet.models.trackers import AnyTracker
+from minefleet.models.validation import Input
+from minefleet.thinking.goal_patterns import settled
+from minefleet.thinking.policy import load_policy
+from minefleet.thinking.providers import Provider
+
+_Part = TypeVar("_Part", BotSettings, ThinkingSettings)
+
+
+class _GoalInput(Input):
+    goal: GoalText
+    tracker: AnyTracker | None = None
+
+
+def draft_goal(
+    bots: Sequence[BotSettings],
+    text: str,
+    settings: SharedSettings,
+    names: Names | None = None,
+    *,
+    tracker: Any = None,
+    brains: dict[str, PolicyConfig] | None = None,
+    **options: Any,
+) -> Goal:
+    """`options` are those of `brain_for`, and the limits."""
+    if not bots:
+        raise BadInput("Name at least one bot for the goal.")
+    wish = _GoalInput.read({"goal": text, "tracker": tracker}, "The goal")
+    limits = {name: options.pop(name, None) for name in Limits.model_fields}
+    usual = settings.thinking.model_dump(include=set(limits))
+    brains = brains or {bot.name: brain_for(bot, settings, **options) for bot in bots}
+    has_baseline = any(brain.is_baseline for brain in brains.values())
+    goal = Goal(
+        id=secrets.token_hex(8),
+        text=wish.goal,
+        brains=brains,
+        limits=Limits.read(usual | _given(limits), "The goal"),
+        tracker=settled(wish.goal, wish.tracker, names, has_baseline),
+        given_at=datetime.now(UTC),
+    )
+    for brain in brains.values():
+        if goal.limits.max_cost and brain.model and Provider.of(brain.model).cost(1, 1) is None:
+            raise BadInput(
+                f"The price of {brain} is unknown, so a cost limit could not be kept. Give it a "
+                "price under [models], or drop the limit."
+            )
+    return goal
+
+
+def brain_for(
+    bot: BotSettings,
+    settings: SharedSettings,
+    *,
+    model: str | Mapping[str, Any] | ModelSettings | None = None,
+    base_url: str | None = None,
+    key_variable: str | None = None,
+    **options: Any,
+) -> PolicyConfig:
+    """What is given wins over the bot's own settings, and those over `[thinking]`."""
+    asked = GoalOptions.read(options, "The goal")
+    usual = settings.thinking
+    deciders = ((model, asked.policy), (bot.model, bot.policy), (usual.model, usual.policy))
+    model, policy = next(filter(any, deciders), (None, None))
+    if model and policy:
+        raise BadInput(f"{bot.name} can think with either a model or a policy. Drop one.")
+    changes = _given({"base_url": base_url, "key_variable": key_variable})
+    if changes and not model:
+        raise BadInput("A base URL or a key belongs to a model. Name it with --model.")
+    chosen = usual.model_copy(
+        update=_given({"persona": bot.persona}) | asked.model_dump(exclude_unset=True)
+    )
+    return PolicyConfig(
+        model=_model_settings(model, settings, changes) if model else None,
+        policy=None if policy in (None, "baseline") else anchored_policy(str(policy), Path()),
+        persona=chosen.persona,
+        prompts=chosen.prompts and chosen.prompts.expanduser().absolute(),
+        blocked_actions=tuple(dict.fromkeys(usual.blocked_actions + asked.blocked_actions)),
+        planning=chosen.planning,
+        memory_tokens=chosen.memory_tokens,
+    )
+
+
+def check_usable(brain: PolicyConfig) -> None:
+    """Raises BadInput if this process lacks the key, the policy or the templates."""
+    if brain.model:
+        from minefleet.thinking.templates import Templates
+
+        Provider.of(brain.model).key()
+        Templates(brain.prompts)
+    if brain.policy:
+        load_policy(brain.policy)
+
+
+def goals_of(settings: FleetSettings) -> list[Goal]:
+    """The goals that a fleet file gives."""
+    goals = [draft_goal([bot], bot.goal, settings) for bot in settings.bots if bot.goal]
+    others = [bot for bot in settings.bots if not bot.goal]
+    if settings.thinking.goal and others:
+        goals.append(draft_goal(others, settings.thinking.goal, settings))
+    return goals
+
+
+def check_thinking(settings: FleetSettings) -> None:
+    """Raises BadInput for what would only fail once the fleet is up."""
+    for bot in settings.bots:
+        check_usable(brain_for(bot, settings))
+    goals_of(settings)
+
+
+def with_paths_from(folder: Path, settings: FleetSettings) -> FleetSettings:
+    """The paths in a fleet file count from its folder."""
+
+    def anchored(part: _Part) -> _Part:
+        policy = part.policy and anchored_policy(part.policy, folder)
+        return part.model_copy(update={"policy": policy})
+
+    thinking = anchored(settings.thinking)
+    prompts = thinking.prompts and (folder / thinking.prompts.expanduser()).absolute()
+    return settings.model_copy(
+        update={
+            "bots": tuple(map(anchored, settings.bots)),
+            "thinking": thinking.model_copy(update={"prompts": prompts}),
+        }
+    )
+
+
+def anchored_policy(name: str, folder: Path) -> str:
+    source, _, attribute = name.rpartition(":")
+    if not source.endswith(".py"):
+        return name
+    return f"{(folder / Path(source).expanduser()).absolute()}:{attribute}"
+
+
+def _model_settings(model: Any, settings: SharedSettings, changes: dict[str, Any]) -> ModelSettings:
+    if isinstance(model, str):
+        named = {name.lower(): known for name, known in settings.models.items()}
+        model = named.get(model.strip().lower(), model)
+    whole = ModelSettings.read(model, "The model").model_dump() | changes
+    found = ModelSettings.read(whole, "The model")
+    Provider.of(found)
+    return found
+
+
+def _given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

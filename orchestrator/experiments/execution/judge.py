@@ -1,0 +1,132 @@
+"""Reads a tracker from the server's console. No bot, memory or model has a say in it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from minefleet.errors import ServerUnavailable
+from minefleet.models.geometry import Point, Position, dimension_id
+from minefleet.models.state import GameState
+from minefleet.models.trackers import ContainerTracker, Evidence, LocationTracker, Tracker
+
+_TOKEN = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.+-]+|[{}\[\],:])""")
+_RIGHT_OF = {"north": (1, 0), "east": (0, 1), "south": (-1, 0), "west": (0, -1)}
+
+
+@dataclass(frozen=True)
+class _Box:
+    position: Position
+    dimension: str
+    contents: Mapping[str, int]
+
+
+class Judge:
+    def __init__(
+        self, run: Callable[[str], str], tracker: Tracker, bots: Mapping[str, GameState]
+    ) -> None:
+        """Of the `bots`' states, all that a tracker looks at is replaced by the server's word."""
+        self._run = run
+        self._tracker = tracker
+        self._bots = bots
+        leaves = list(tracker.leaves())
+        self._needs_places = any(isinstance(leaf, LocationTracker) for leaf in leaves)
+        self._places = {
+            (leaf.position, dimension_id(leaf.dimension or "overworld"))
+            for leaf in leaves
+            if isinstance(leaf, ContainerTracker)
+        }
+        self._forced: list[str] = []
+        for at, dimension in self._places:
+            # The server answers only for loaded land, and the bots may walk far away.
+            loading = f"{_inside(dimension)}forceload {{}} {at.x} {at.z}"
+            if "Marked" in run(loading.format("add")):
+                self._forced.append(loading.format("remove"))
+        self._start = self._look()
+
+    def progress(self) -> float:
+        """Success is read twice, since an item between two holders could count double."""
+        share = self._measure()
+        return self._measure() if share >= 1 else share
+
+    def game_time(self) -> int:
+        found = re.search(r"\d+", self._run("time query gametime"))
+        return int(found[0]) if found else 0
+
+    def close(self) -> None:
+        for command in self._forced:
+            self._run(command)
+
+    def _measure(self) -> float:
+        start = self._start
+        now = replace(self._look(), start=start.states, start_containers=start.containers)
+        return self._tracker.progress(now)
+
+    def _look(self) -> Evidence:
+        states = {bot: self._state(bot) for bot in self._bots}
+        return Evidence(states, [self._box(*place) for place in self._places])
+
+    def _state(self, bot: str) -> GameState:
+        items = stacks_in(self._entity(bot, "Inventory"), "[")
+        if tuple(map(int, re.findall(r"\d+", self._bots[bot].version))) >= (1, 21, 5):
+            # Since that version, what is worn is kept apart.
+            items += stacks_in(self._run(f"data get entity {bot} equipment"), "{")
+        facts: dict[str, object] = {"inventory": items, "equipment": {}}
+        if self._needs_places:
+            x, y, z = map(
+                float, re.findall(r"(-?[\d.]+(?:E-?\d+)?)d", self._entity(bot, "Pos"), re.I)
+            )
+            facts["position"] = Point(x=x, y=y, z=z)
+            facts["dimension"] = dimension_id(self._entity(bot, "Dimension").strip(' "'))
+        return self._bots[bot].model_copy(update=facts)
+
+    def _entity(self, bot: str, path: str) -> str:
+        reply = self._run(f"data get entity {bot} {path}")
+        if not (data := reply.partition("entity data:")[2]):
+            raise ServerUnavailable(f"Asked for the {path} of {bot}, the server said {reply!r}.")
+        return data
+
+    def _box(self, at: Position, dimension: str) -> _Box:
+        contents = Counter[str]()
+        for half in filter(None, (at, self._other_half(at, dimension))):
+            reply = self._run(
+                f"{_inside(dimension)}data get block {half.x} {half.y} {half.z} Items"
+            )
+            contents += stacks_in(reply.partition("block data:")[2], "[")
+        return _Box(at, dimension, contents)
+
+    def _other_half(self, at: Position, dimension: str) -> Position | None:
+        def is_it(block: str) -> bool:
+            test = f"{_inside(dimension)}execute if block {at.x} {at.y} {at.z} {block}"
+            return "passed" in self._run(test)
+
+        for block in filter(is_it, ("chest", "trapped_chest")):
+            for side, sign in (("left", 1), ("right", -1)):
+                for facing, (dx, dz) in _RIGHT_OF.items() if is_it(f"{block}[type={side}]") else ():
+                    if is_it(f"{block}[facing={facing}]"):
+                        return at.offset(dx=sign * dx, dz=sign * dz)
+        return None
+
+
+def _inside(dimension: str) -> str:
+    return "" if dimension == "overworld" else f"execute in {dimension} run "
+
+
+def stacks_in(text: str, opening: str = "[") -> Counter[str]:
+    """Totals by name, from stacks in the game's text form. An item's own name or contents, which
+    lie deeper and which a player can write, do not count."""
+    tokens = _TOKEN.findall(text[text.index(opening) :]) if opening in text else []
+    totals, depth = Counter[str](), 0
+    stack: dict[str, str] = {}
+    for index, token in enumerate(tokens):
+        if token in ("{", "["):
+            depth += 1
+        elif token in ("}", "]"):
+            depth -= 1
+            if depth == 1 and "id" in stack:
+                name = stack["id"].strip("\"'").removeprefix("minecraft:")
+                totals[name] += int(stack.get("count", "1").rstrip("b"))
+                stack = {}
+        elif token == ":" and depth == 2:
+            stack[tokens[index - 1].lower()] = tokens[index + 1]
+    return totals

@@ -1,0 +1,250 @@
+"""Plays one trial on a fleet that stands at its start, and says how it went."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from minefleet.control import Pause
+from minefleet.errors import ServerUnavailable
+from minefleet.fleet import Fleet
+from minefleet.models.goals import Ending, Goal, GoalOutcome
+from minefleet.models.results import Code
+from minefleet.store.memory import Kind
+
+from ...thinking.host import GoalHost
+from ..records import Detail, TrajectoryEntry, TrialVerdict, Usage
+from ..spec.conditions import Condition
+from ..spec.experiment import Experiment
+from ..spec.tasks import BotStart, ExperimentTask
+from .clock import TrialClock
+from .judge import Judge
+
+_LOOK_SECONDS = 0.25
+_AGREEING_SECONDS = 1
+"""How long the server may take to show what the bots already believe."""
+_PACE_SECONDS = 5
+"""A shorter trial says too little about the server's pace."""
+_OUR_FAULTS = (Code.INTERNAL_ERROR, Code.WORKER_STOPPED, Code.DISCONNECTED, Code.NOT_CONNECTED)
+
+
+class TrialAborted(Exception):
+    """The trial ends here, whatever the bots have achieved."""
+
+    def __init__(self, outcome: str, code: str, message: str, fix: str | None = None) -> None:
+        super().__init__(message)
+        self.facts = {"outcome": outcome, "code": code, "message": message, "mend": fix}
+
+
+@dataclass(frozen=True)
+class TrialSpec:
+    experiment: Experiment
+    task: ExperimentTask
+    condition: Condition
+    team: Mapping[str, BotStart]
+    money_left: float | None = None
+
+
+class TrialPlayer:
+    def __init__(self, fleet: Fleet, brief: TrialSpec, oversee: Callable[[Usage], None]) -> None:
+        """`oversee` is told how things stand several times a second, and may raise Spoiled."""
+        self._fleet = fleet
+        self._brief = brief
+        self._oversee = oversee
+        self._curve: list[tuple[float, float]] = []
+        self._usage = Usage()
+        self._looked = 0.0
+        self._is_decided = False
+        self._tick_rate: float | None = None
+        self._clock: TrialClock | None = None
+        self._goal = self._draft()
+
+    def run(self) -> tuple[TrialVerdict, Detail]:
+        fleet, tracker = self._fleet, self._goal.tracker
+        assert tracker
+        states = {bot: fleet.state(bot) for bot in self._brief.team}
+        self._judge = Judge(fleet.console, tracker, states)
+        try:
+            facts = self._play()
+        except TrialAborted as spoiled:
+            facts = spoiled.facts
+        except ServerUnavailable as error:
+            facts = TrialAborted("lost", "part_died", str(error)).facts
+        with suppress(ServerUnavailable):
+            self._judge.close()
+        return self._account(facts)
+
+    def _play(self) -> dict[str, Any]:
+        if (head_start := self._judge.progress()) >= 1:
+            message = f"Its tracker holds before the bots have done anything: {self._goal.tracker}."
+            raise TrialAborted("invalid", "solved_at_start", message, "task")
+        self._curve.append((0, head_start))
+        self._clock = self._make_clock()
+        first_tick = self._judge.game_time()
+        with closing(GoalHost(self._fleet, stillness=self._clock)) as host:
+            self._goal = self._goal.but(given_at=datetime.now(UTC))
+            self._fleet.give_goal(self._goal, keeper=host.token)
+            try:
+                host.run(until=self._has_seen_enough)
+                self._look_last()
+                self._note_pace(self._judge.game_time() - first_tick)
+            finally:
+                host.call_off("The trial is over.")
+        return self._conclusion()
+
+    def _draft(self) -> Goal:
+        brief, task = self._brief, self._brief.task
+        goal = self._fleet.draft_goal(
+            list(brief.team),
+            task.goal,
+            tracker=task.success,
+            max_turns=task.max_turns,
+            max_seconds=task.max_seconds,
+            max_cost=min(filter(None, (task.max_cost, brief.money_left)), default=None),
+            **brief.condition.options(brief.condition.model_among(brief.experiment.models)),
+        )
+        brains = {}
+        for bot, brain in goal.brains.items():
+            blocked = dict.fromkeys(brain.blocked_actions + brief.team[bot].blocked_actions)
+            brains[bot] = brain.model_copy(update={"blocked_actions": tuple(blocked)})
+        return goal.but(brains=brains)
+
+    def _make_clock(self) -> TrialClock | None:
+        pause, roster = self._brief.experiment.pause, self._fleet.thinking.roster
+        if pause == "never" or self._brief.condition.built_in:
+            return None
+        world = Pause(self._fleet) if pause == "world" else None
+        if world:
+            # A server that cannot pause should say so now, not as a fault of the first thought.
+            world.hold()
+            world.release()
+
+        def is_work_going_on() -> bool:
+            return any(bot.running or bot.reflex for bot in map(roster.status, self._brief.team))
+
+        return TrialClock(is_work_going_on, world)
+
+    def _has_seen_enough(self) -> bool:
+        if time.monotonic() - self._looked >= _LOOK_SECONDS:
+            self._look()
+        return self._is_decided
+
+    def _look_last(self) -> None:
+        give_up = time.monotonic() + _AGREEING_SECONDS
+        while not self._is_decided:
+            self._look()
+            if not (self._goal.ending and self._goal.ending.success) or time.monotonic() > give_up:
+                return
+            time.sleep(0.05)
+
+    def _look(self) -> None:
+        self._looked, brief = time.monotonic(), self._brief
+        self._count()
+        goal, paused = self._goal, self._clock.seconds if self._clock else 0
+        seconds = round(min(goal.but(paused_seconds=paused).seconds, brief.task.max_seconds), 2)
+        self._note(seconds=seconds, paused_seconds=round(paused, 2))
+        self._oversee(self._usage)
+        self._check_endings()
+        self._note(progress=(share := self._judge.progress()))
+        if share != self._curve[-1][1]:
+            self._curve.append((seconds, share))
+        if share >= 1:
+            self._decide(GoalOutcome.REACHED, f"The server shows it: {goal.tracker}.")
+        elif seconds >= brief.task.max_seconds:
+            self._decide(GoalOutcome.TIME_LIMIT, f"Its {brief.task.max_seconds:g} s are over.")
+        elif paused > (most := brief.experiment.max_pause_seconds):
+            message = f"Thinking took over {most:g} s in all, which is max_pause_seconds."
+            if brief.condition.uses_model:
+                raise TrialAborted("lost", "provider_too_slow", message)
+            self._decide(GoalOutcome.TIME_LIMIT, message)
+
+    def _note_pace(self, ticks: int) -> None:
+        usage, is_frozen = self._usage, self._brief.experiment.pause == "world"
+        seconds = usage.seconds + (0 if is_frozen else usage.paused_seconds)
+        if seconds >= _PACE_SECONDS:
+            self._tick_rate = round(ticks / seconds, 1)
+
+    def _decide(self, outcome: GoalOutcome, message: str) -> None:
+        self._is_decided = True
+        self._fleet.thinking.goals.end(self._goal.id, Ending(outcome=outcome, message=message))
+
+    def _check_endings(self) -> None:
+        """A team is at a disadvantage as soon as one of its bots is lost."""
+        for ending in filter(None, (*self._goal.left.values(), self._goal.ending)):
+            if ending.blame == "infrastructure":
+                raise TrialAborted("lost", ending.outcome.value, ending.message)
+            if ending.blame == "setup":
+                raise TrialAborted("invalid", ending.outcome.value, ending.message, "condition")
+
+    def _conclusion(self) -> dict[str, Any]:
+        self._count()
+        goal, own_limit = self._goal, self._brief.task.max_cost
+        assert goal.ending
+        if self._usage.progress >= 1:
+            return {"outcome": "success", "message": f"The server shows it: {goal.tracker}."}
+        if goal.ending.success:
+            message = f"The bots believed it done, but the server does not show it: {goal.tracker}."
+            return {"outcome": "failure", "code": "unconfirmed", "message": message}
+        if goal.ending.outcome is GoalOutcome.COST_LIMIT and goal.limits.max_cost != own_limit:
+            raise TrialAborted("stopped", "cost_limit", "The experiment's money has run out.")
+        return {
+            "outcome": "failure",
+            "code": goal.ending.outcome.value,
+            "message": goal.ending.message,
+        }
+
+    def _count(self) -> None:
+        self._goal = goal = self._fleet.thinking.goals.get(self._goal.id) or self._goal
+        self._note(
+            turns=sum(goal.turns.values()),
+            model_calls=goal.spend.calls,
+            input_tokens=goal.spend.input_tokens,
+            output_tokens=goal.spend.output_tokens,
+            cost=None if goal.spend.unpriced_calls else goal.spend.cost,
+        )
+
+    def _note(self, **facts: Any) -> None:
+        self._usage = self._usage.model_copy(update=facts)
+
+    def _account(self, facts: dict[str, Any]) -> tuple[TrialVerdict, Detail]:
+        self._count()
+        fleet, goal = self._fleet, self._goal
+        moments = [
+            TrajectoryEntry(
+                bot=bot, time=entry.time, kind=entry.kind, text=entry.text, data=entry.data
+            )
+            for bot in goal.brains
+            for entry in fleet.memory(bot)
+            if entry.time >= _to_the_millisecond(goal.given_at)
+        ]
+        moments.sort(key=lambda moment: moment.time)
+        results = [moment.data for moment in moments if moment.kind == Kind.RESULT]
+        faults = [data for data in results if data["code"] in _OUR_FAULTS]
+        if faults and facts["outcome"] in ("success", "failure"):
+            facts = {"outcome": "lost", "code": "job_crashed", "message": faults[0]["message"]}
+        verdict = TrialVerdict(
+            **facts,
+            **self._usage.model_dump(),
+            bots=len(goal.brains),
+            jobs=len(results),
+            # The last job is cancelled when the trial ends.
+            failed_jobs=Counter(
+                d["code"] for d in results if d["code"] not in (None, Code.CANCELLED)
+            ),
+            deaths=sum(moment.data.get("event") == "death" for moment in moments),
+            tick_rate=self._tick_rate,
+            curve=tuple(self._curve),
+        )
+        calls = [
+            call for bot in goal.brains for call in fleet.calls(bot) if call.goal_id == goal.id
+        ]
+        calls.sort(key=lambda call: call.time)
+        dumped = tuple(call.model_dump(mode="json") for call in calls)
+        return verdict, Detail(trajectory=tuple(moments), calls=dumped)
+
+
+def _to_the_millisecond(moment: datetime) -> datetime:
+    return moment.replace(microsecond=moment.microsecond // 1000 * 1000)

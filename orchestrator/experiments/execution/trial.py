@@ -1,0 +1,179 @@
+"""One attempt at one trial, in a process and a fleet of its own, so that a crash costs no other.
+
+It reads its order as one line on stdin. On stdout it writes a `TrialUpdate` a line, the last with the
+verdict. It stops at a further line, which gives the reason, or when its stdin closes.
+"""
+
+import logging
+import os
+import platform
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from minefleet.control.errors import NotSupported
+from minefleet.errors import BadInput, MinefleetError
+from minefleet.fleet import Fleet
+from minefleet.local.home import Home
+from minefleet.local.launch import launch
+from minefleet.models.settings import BotSettings, SharedSettings
+from minefleet.thinking.goal_builder import brain_for, check_usable
+
+from ..records import Detail, TrialVerdict, Usage
+from ..spec.experiment import Experiment
+from .play import TrialAborted, TrialPlayer, TrialSpec
+from .trial_process import TrialRequest, TrialUpdate
+from .world_setup import ServerBusy, await_empty, fleet_settings, players_in, stage
+
+log = logging.getLogger("minefleet.trial")
+
+
+class Trial:
+    def __init__(self, order: TrialRequest, tell: Callable[[TrialUpdate], None]) -> None:
+        self.stop_reason: str | None = None
+        self._order = order
+        self._tell = tell
+        self._home = Home(order.home)
+        self._usage = Usage()
+        self._facts: dict[str, Any] = {}
+        self._settings: dict[str, Any] = {}
+        experiment = Experiment.model_validate(order.settings)
+        slot, address = order.claim.slot, order.claim.server
+        task = next(task for task in experiment.tasks if task.name == slot.task)
+        condition = next(one for one in experiment.all_conditions if one.label == slot.condition)
+        self._brief = TrialSpec(
+            experiment, task, condition, task.team(condition.bots), order.money_left
+        )
+        self._server = next((one for one in experiment.servers if one.address == address), None)
+
+    def run(self) -> None:
+        with ExitStack() as closing:
+            try:
+                verdict, detail = self._attempt(closing)
+            except Exception as error:
+                facts = self._blame(error).facts | self._usage.model_dump()
+                verdict, detail = TrialVerdict.model_validate(facts), Detail()
+        # Only now, when the bots have left an outside server free for the next trial.
+        verdict = verdict.model_copy(update=self._facts)
+        self._tell(
+            TrialUpdate(
+                verdict=verdict, detail=detail.model_copy(update={"settings": self._settings})
+            )
+        )
+
+    def _attempt(self, closing: ExitStack) -> tuple[TrialVerdict, Detail]:
+        brief, seed = self._brief, self._order.claim.slot.seed
+        self._check_condition()
+        if self._server:
+            await_empty(self._server)
+        local = launch(fleet_settings(brief.task, list(brief.team), seed, self._server), self._home)
+        closing.callback(local.stop)
+        self._fleet = closing.enter_context(Fleet(local.record.redis_url, local.record.name))
+        self._parts = self._processes()
+        self._settings["commands"] = stage(self._fleet, brief.task, brief.team, seed, self._server)
+        play = TrialPlayer(self._fleet, brief, self._oversee)
+        self._facts["setup_seconds"] = round(time.time() - self._order.given_at, 2)
+        self._facts["versions"] = {
+            "minefleet": version("minefleet"),
+            "minecraft": self._fleet.state(next(iter(brief.team))).version,
+            "python": platform.python_version(),
+            **self._order.versions,
+        }
+        return play.run()
+
+    def _check_condition(self) -> None:
+        experiment, condition = self._brief.experiment, self._brief.condition
+        model = condition.model_among(experiment.models)
+        self._settings |= {
+            "task": self._brief.task.model_dump(mode="json"),
+            "condition": condition.model_dump(mode="json"),
+            "model": model and model.model_dump(mode="json"),
+            "server": self._server and self._server.model_dump(mode="json"),
+            "pause": experiment.pause,
+        }
+        try:
+            if experiment.condition_digest(condition) != self._order.claim.condition_digest:
+                raise BadInput("Its policy or its prompts have changed since it was queued.")
+            options = condition.options(model)
+            check_usable(brain_for(BotSettings(name="alice"), SharedSettings(), **options))
+        except BadInput as error:
+            raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
+        if model:
+            # It takes seconds, which must not run on the policy's clock.
+            import_module("minefleet.orchestrator.thinking.policies.model_policy")
+
+    def _oversee(self, usage: Usage) -> None:
+        self._usage = usage
+        self._tell(TrialUpdate(usage=usage))
+        if self.stop_reason:
+            raise TrialAborted("stopped", self.stop_reason, "It was stopped before its end.")
+        # The fleet would restart a dead part, but the policy would have paid for the gap.
+        for part, process in self._processes().items():
+            if process is None or process != self._parts[part]:
+                raise TrialAborted(
+                    "lost", "part_died", f"The trial's {part} died or left the game."
+                )
+        if self._server and players_in(self._fleet.console("list")) > len(self._brief.team):
+            raise TrialAborted("lost", "server_busy", "Someone else joined the server.")
+
+    def _processes(self) -> dict[str, int | None]:
+        roster = self._fleet.thinking.roster
+        parts = self._home.read().processes
+        found: dict[str, int | None] = {n: parts[n].pid for n in ("world", "redis") if n in parts}
+        for bot in map(roster.status, self._brief.team):
+            found[f"bot {bot.name}"] = bot.bridge_pid if bot.online else None
+        return found
+
+    def _blame(self, error: Exception) -> TrialAborted:
+        if isinstance(error, TrialAborted):
+            return error
+        if self.stop_reason:
+            return TrialAborted("stopped", self.stop_reason, "It was stopped before its end.")
+        if isinstance(error, NotSupported):
+            return TrialAborted(
+                "invalid", "bad_setup", f'{error} Or set pause = "clock".', "condition"
+            )
+        if isinstance(error, BadInput):
+            return TrialAborted("invalid", "bad_setup", str(error), "task")
+        if isinstance(error, ServerBusy):
+            return TrialAborted("lost", "server_busy", str(error))
+        if isinstance(error, MinefleetError):
+            return TrialAborted("lost", "part_died" if self._facts else "setup_failed", str(error))
+        log.exception("The trial failed")
+        return TrialAborted(
+            "lost", "internal_error", f"minefleet met a fault of its own: {error!r}"
+        )
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    # A user's policy may print, or read its stdin.
+    orders, words = os.fdopen(os.dup(0)), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    lines = os.fdopen(words, "w", encoding="utf-8")
+
+    def tell(word: TrialUpdate) -> None:
+        try:
+            print(word.model_dump_json(), file=lines, flush=True)
+        except BrokenPipeError:
+            trial.stop_reason = "runner_died"
+
+    def listen() -> None:
+        trial.stop_reason = orders.readline().strip() or "runner_died"
+
+    trial = Trial(TrialRequest.model_validate_json(orders.readline()), tell)
+    threading.Thread(target=listen, daemon=True).start()
+    trial.run()
+    sys.stderr.flush()
+    # A policy that hangs may have left a thread behind.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

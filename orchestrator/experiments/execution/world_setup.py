@@ -1,0 +1,100 @@
+"""Brings a world and its bots to a task's start, and checks that they are there."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from typing import Any
+
+from minefleet.actions.unlisted import ResetOptions
+from minefleet.control import reset_bots
+from minefleet.errors import BadInput, ServerUnavailable
+from minefleet.fleet import Fleet
+from minefleet.game.gamerules import run_in_either_spelling
+from minefleet.models.settings import FleetSettings
+from minefleet.rcon import Rcon
+
+from ..spec.checks import RCON_PASSWORD
+from ..spec.experiment import ExperimentServer
+from ..spec.tasks import BotStart, ExperimentTask
+
+_LOADING_SECONDS = 10
+_RESET_SECONDS = 120
+_LEAVING_SECONDS = 15
+_REFUSED = re.compile(
+    r"<--\[HERE\]|^(Unknown|Incorrect|Invalid|Expected|Too many|No player was found|Unable to)"
+    r"|not loaded|out of this world|is not a container|does not have slot"
+)
+_USUAL_START = ("time set day", "kill @e[type=item]")
+
+
+class ServerBusy(ServerUnavailable):
+    pass
+
+
+def fleet_settings(
+    task: ExperimentTask, bots: Sequence[str], seed: int, server: ExperimentServer | None
+) -> FleetSettings:
+    """Only what a trial needs, and nothing from the user's own fleet or environment."""
+    fields: dict[str, Any] = {"bots": list(bots), "flower": False, "orchestrator": False}
+    if server:
+        fields["server"] = server.model_dump(exclude={"rcon", "reset"})
+        fields["rcon"] = {"address": server.rcon, "password": os.environ.get(RCON_PASSWORD)}
+    elif task.save:
+        fields["world"] = {"save": task.save}
+    else:
+        fields["world"] = {"generator": task.world, "seed": seed}
+    return FleetSettings.read(fields, "The trial's fleet")
+
+
+def await_empty(server: ExperimentServer) -> None:
+    """Redis keeps our own trials apart. This keeps out a player, or a stranger's experiment."""
+    give_up = time.monotonic() + _LEAVING_SECONDS
+    with closing(Rcon(server.rcon, os.environ.get(RCON_PASSWORD, ""))) as rcon:
+        while others := players_in(rcon.run("list")):
+            if time.monotonic() > give_up:
+                raise ServerBusy(f"{server.address} is not empty: {others} playing.")
+            time.sleep(0.5)
+
+
+def players_in(listing: str) -> int:
+    found = re.search(r"\d+", re.sub("§.", "", listing))
+    return int(found[0]) if found else 0
+
+
+def stage(
+    fleet: Fleet,
+    task: ExperimentTask,
+    team: Mapping[str, BotStart],
+    seed: int,
+    server: ExperimentServer | None,
+) -> list[tuple[str, str]]:
+    """Returns each command with the server's reply. Raises BadInput when the task is at fault."""
+    first = (
+        [*server.reset, *_USUAL_START, *(f"gamemode survival {bot}" for bot in team)]
+        if server
+        else []
+    )
+    replies = [_checked(fleet.console, command) for command in (*first, *task.setup)]
+    options = {
+        bot: ResetOptions(**{name: getattr(start, name) for name in ResetOptions.model_fields})
+        for bot, start in team.items()
+    }
+    reset_bots(fleet, options, seed=seed, timeout=_RESET_SECONDS)
+    at_feet = f"execute at {next(iter(team))} run"
+    return replies + [_checked(fleet.console, f"{at_feet} {command}") for command in task.on_start]
+
+
+def _checked(run: Callable[[str], str], command: str) -> tuple[str, str]:
+    give_up = time.monotonic() + _LOADING_SECONDS
+    # After `forceload`, a server takes a moment.
+    while (
+        "not loaded" in (reply := run_in_either_spelling(run, command))
+        and time.monotonic() < give_up
+    ):
+        time.sleep(0.25)
+    if _REFUSED.search(reply):
+        fix = "Put a `forceload add` before it." if "not loaded" in reply else "Mend it."
+        raise BadInput(f"The server refused `{command}`: {' '.join(reply.split())} {fix}")
+    return command, reply

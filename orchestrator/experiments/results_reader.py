@@ -1,0 +1,126 @@
+"""Looks at experiments, running or over, and can cancel one. It starts nothing.
+
+shelf = Shelf(home=".minefleet", redis_url=fleet.status().redis_url)
+for progress in shelf.experiments():
+    page = shelf.report_html(progress.name)
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from minefleet.errors import BadInput, FleetUnavailable
+from minefleet.models.settings import DEFAULT_FLEET
+from minefleet.store.database import Database
+
+from .execution.daemon_home import DaemonHome
+from .progress import ExperimentState, Progress
+from .results_folder import ResultsFolder
+from .store import ExperimentStore, UnknownExperiment
+
+__all__ = ["Progress", "Shelf", "UnknownExperiment"]
+
+_Place = tuple[str, str]
+"""A Redis URL and a fleet's name."""
+
+
+class ResultsReader:
+    """The experiments that were run from `home`, and those in the Redis of the fleet `name`."""
+
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        redis_url: str | None = None,
+        name: str = DEFAULT_FLEET,
+    ) -> None:
+        self.lab = DaemonHome(home)
+        self._given = (redis_url, name) if redis_url else None
+        self._known: dict[_Place, dict[str, ExperimentState]] = {}
+
+    def experiments(self) -> list[Progress]:
+        """The open ones first, and the latest first among equals."""
+        found: dict[str, Progress] = {}
+        for place in self._places():
+            with self._store(place) as store:
+                standings = [self._truthful(place, one) for one in store.standings()]
+                found = {one.outline.name: one.progress() for one in standings} | found
+        for name, folder in self.lab.folders().items():
+            # One damaged folder must not hide the others. Asked for by name, it is explained.
+            with suppress(BadInput):
+                if name not in found and folder.exists():
+                    found[name] = folder.progress()
+        return sorted(found.values(), key=lambda one: (one.is_open, one.queued_at), reverse=True)
+
+    def standing(self, name: str) -> ExperimentState:
+        """Raises UnknownExperiment."""
+        for place in self._places():
+            with self._store(place) as store:
+                if standing := store.find(name):
+                    return self._truthful(place, standing)
+        return self._folder(name).standing()
+
+    def cancel(self, name: str) -> Progress:
+        """Returns at once: running trials stop within seconds. Raises UnknownExperiment."""
+        for place in self._places():
+            with self._store(place) as store:
+                if (standing := store.find(name)) and standing.is_open:
+                    store.cancel(name)
+                    break
+        return self.standing(name).progress()
+
+    def report_html(self, name: str) -> str:
+        """A whole page, with its styles inline and no script. Raises UnknownExperiment."""
+        from .analysis.report import render
+
+        for place in self._places():
+            with self._store(place) as store:
+                if standing := store.find(name):
+                    return render(self._truthful(place, standing), store.details(standing))
+        folder = self._folder(name)
+        return render(folder.standing(), folder.details())
+
+    def folder_for(self, name: str) -> ResultsFolder:
+        """Where its results have gone so far, or else where they go by default."""
+        known = self.lab.folders().get(name)
+        return known if known and known.path.is_dir() else ResultsFolder(Path("results", name))
+
+    def export(
+        self, source: str | ResultsFolder, output: Path | None
+    ) -> tuple[ExperimentState, ResultsFolder]:
+        """Writes the records and the report of an experiment, given by its name or its folder."""
+        for place in self._places() if isinstance(source, str) else ():
+            with self._store(place) as store:
+                if standing := store.find(str(source)):
+                    target = ResultsFolder(output) if output else self.folder_for(str(source))
+                    standing = self._truthful(place, standing)
+                    target.write(standing, store.detail, with_report=True)
+                    return standing, target
+        origin = source if isinstance(source, ResultsFolder) else self._folder(source)
+        standing, target = origin.standing(), ResultsFolder(output) if output else origin
+        target.write(standing, origin.detail, with_report=True)
+        return standing, target
+
+    def _folder(self, name: str) -> ResultsFolder:
+        if (folder := self.lab.folders().get(name)) and folder.exists():
+            return folder
+        raise UnknownExperiment(name, [one.name for one in self.experiments()])
+
+    def _truthful(self, place: _Place, standing: ExperimentState) -> ExperimentState:
+        """The Redis of a killed lab lives on, and takes a while to miss its runners."""
+        is_orphan = place != self._given and not self.lab.is_running()
+        return replace(standing, has_runners=False) if is_orphan else standing
+
+    def _places(self) -> list[_Place]:
+        record = self.lab.read()
+        own = (record.redis_url, record.name) if record.processes and record.redis_url else None
+        return list(dict.fromkeys(filter(None, (own, self._given))))
+
+    @contextmanager
+    def _store(self, place: _Place) -> Iterator[ExperimentStore]:
+        with closing(Database(*place)) as database:
+            # The home's own Redis runs only while there is work. Then the folders tell.
+            excused = () if place == self._given else (FleetUnavailable,)
+            with suppress(*excused), database.explained():
+                yield ExperimentStore(database, self._known.setdefault(place, {}))

@@ -1,0 +1,1 @@
+"""The built-in policies: a language model, and a baseline that needs none."""

@@ -1,0 +1,1 @@
+"""The HTTP interface that Voyager and MetaGPT use."""

@@ -1,0 +1,1 @@
+"""The worker process: its Celery app, its lease, and the execution of jobs."""

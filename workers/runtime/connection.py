@@ -1,0 +1,250 @@
+"""Keeps the bot in the game: starts its bridge, joins, passes events on, and tries again."""
+
+import logging
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from minefleet.errors import SetupError
+from minefleet.local.sign_in import token_directory
+from minefleet.models.settings import GAME_PORT, split_address
+from minefleet.store.joins import JoinPacer
+from minefleet.store.registries import share_registry
+
+from ..bot.bridge import Bridge, BridgeError
+from ..bot.game_data import GameData
+from ..stores import BotStores, retry_redis
+from .journal import Journal
+from .lease import Lease
+from .map_reporter import MapReporter
+from .refusals import Refusal, judge
+
+log = logging.getLogger("minefleet.worker")
+
+_FROZEN_SECONDS = 12
+"""A poll for events is answered within 2 s by a bridge that lives."""
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 8
+_STEADY_SECONDS = 20
+_FAILED_STARTS = 3
+
+
+@dataclass(frozen=True)
+class BotSession:
+    """A bot that stands in the world."""
+
+    bridge: Bridge
+    game: GameData
+    username: str
+
+
+class GameConnection:
+    def __init__(
+        self, stores: BotStores, lease: Lease, journal: Journal, server: str | None
+    ) -> None:
+        self.session: BotSession | None = None
+        self.danger = threading.Event()
+        self._stores = stores
+        self._lease = lease
+        self._journal = journal
+        self._server = server
+        self._bridge: Bridge | None = None
+        self._closed = threading.Event()
+        self._handled = 0
+        self._had_bridge = False
+        self._join_commands: deque[str] = deque()
+        self._unreadable: set[tuple[str, str, bool]] = set()
+        self._progress = threading.Condition()
+
+    def run(self) -> None:
+        pause, failed_starts = 0.0, 0
+        while not self._closed.wait(pause):
+            began = time.monotonic()
+            try:
+                reason, raw = self._stay_in_game()
+                failed_starts = 0
+                refusal, fix = judge(f"{reason} {raw}", signs_in=self._auth() == "microsoft")
+                if refusal is Refusal.FINAL and self._lease.presence.phase == "online":
+                    # A kick may say anything. Only a refused login is final.
+                    refusal, fix = Refusal.PASSING, ""
+            except BridgeError as stop:
+                self._drop_bridge()
+                reason, refusal, fix = str(stop), Refusal.PASSING, ""
+            except SetupError as error:
+                self._drop_bridge()
+                failed_starts += 1
+                refusal = Refusal.FINAL if failed_starts >= _FAILED_STARTS else Refusal.PASSING
+                reason, fix = str(error), ""
+            if self._closed.is_set():
+                return
+            self._left(f"{reason.rstrip('.')}. {fix}".strip(), refusal)
+            if refusal is Refusal.FINAL:
+                self._drop_bridge()
+                return
+            was_steady = time.monotonic() - began > _STEADY_SECONDS + _FROZEN_SECONDS
+            pause = min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, 0 if was_steady else 2 * pause))
+
+    def heartbeat(self) -> None:
+        if (bridge := self._bridge) and self._lease.is_fresh:
+            bridge.heartbeat()
+
+    def catch_up(self, bridge: Bridge) -> None:
+        """Waits until what has happened so far is in the memory, so that a result follows it."""
+        count = bridge.event_count
+        with self._progress:
+            self._progress.wait_for(lambda: self._handled >= count or bridge is not self._bridge, 2)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._drop_bridge()
+
+    def _stay_in_game(self) -> tuple[str, str]:
+        """Returns why the bot is out again: in words, and as the server sent it."""
+        self._await_lease()
+        bridge = self._bridge or self._start_bridge()
+        retry_redis(self._stores.refresh)
+        while not retry_redis(self._pacer().take_turn):
+            self._pause(0.1)
+        self._await_lease()
+        own, server = self._stores.own, self._stores.settings.server
+        self._join_commands = deque((*server.join_commands, *own.join_commands))
+        bridge.call("join", self._login(), timeout=60)
+        # Reading a game version's data can block a busy machine for long.
+        patience = 60
+        map_reporter = MapReporter(self._stores, bridge)
+        while True:
+            for event in bridge.call("events", {"after": self._handled}, timeout=patience):
+                self._handle(bridge, event)
+                map_reporter.record(event)
+                with self._progress:
+                    self._handled = event["number"]
+                    self._progress.notify_all()
+                if event["type"] == "left":
+                    return event["reason"], event["raw"]
+            if self.session:
+                patience = _FROZEN_SECONDS
+                map_reporter.follow_settings()
+
+    def _handle(self, bridge: Bridge, event: dict[str, Any]) -> None:
+        match event["type"]:
+            case "joined":
+                try:
+                    self._settle_in(bridge, event["username"])
+                except BridgeError as stop:
+                    # The `left` or `switching` event that follows says why.
+                    if stop.code != "DISCONNECTED":
+                        raise
+            case "sign_in":
+                reason = f"Open {event['url']} and enter the code {event['code']}."
+                log.info("To sign in: %s", reason)
+                self._lease.announce(phase="signing_in", reason=reason)
+            case "left":
+                # Before the job that was cut off is let go, or the next would start on this link.
+                self.session = None
+            case "switching":
+                self.session = None
+                log.info("%s: %s", self._stores.bot, event["reason"])
+                self._lease.announce(phase="reconnecting", reason=event["reason"])
+                self._journal.event("switching", event["reason"])
+            case "unreadable":
+                self._report_unreadable(event)
+            case "danger":
+                self.danger.set()
+            case "state" if not self.session:
+                pass
+            case _:
+                self._journal.record(event)
+
+    def _report_unreadable(self, event: dict[str, Any]) -> None:
+        """Once for each kind of packet, however often the bot joins."""
+        packet = event["name"] or f"0x{event['id']:02x}"
+        if (kind := (event["state"], packet, event["dropped"])) in self._unreadable:
+            return
+        self._unreadable.add(kind)
+        fate = "was dropped" if event["dropped"] else "may have been misread"
+        text = (
+            f"The server's {event['state']} packet {packet} {fate}: {event['error']}. "
+            "For a bug report, run minefleet check-server."
+        )
+        log.warning("%s: %s", self._stores.bot, text)
+        self._journal.event("unreadable_packet", text, state=event["state"], packet=packet)
+
+    def _settle_in(self, bridge: Bridge, username: str) -> None:
+        settings, own = self._stores.settings, self._stores.own
+        described = bridge.call("registry", timeout=60)
+        retry_redis(lambda: share_registry(self._stores.database, described))
+        game = GameData(described, retry_redis(self._stores.roster.languages))
+        reflexes = settings.reflexes if own.reflexes is None else own.reflexes
+        bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
+        # Once a connection. One of them may itself make a proxy switch servers.
+        while self._join_commands:
+            bridge.call("command", {"line": self._join_commands[0]}, timeout=60)
+            self._join_commands.popleft()
+        self._journal.joined(bridge.call("settle", timeout=60))
+        self.session = BotSession(bridge, game, username)
+        self._lease.announce(phase="online", reason="", failed_joins=0)
+        log.info("%s is in the game", self._stores.bot)
+
+    def _left(self, reason: str, refusal: Refusal) -> None:
+        reason = self._journal.without_secrets(reason)
+        was_online = self._lease.presence.phase == "online"
+        phase = "gave_up" if refusal is Refusal.FINAL else "reconnecting"
+        log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
+        failed_joins = 0 if was_online else self._lease.presence.failed_joins + 1
+        self._lease.announce(phase=phase, reason=reason, failed_joins=failed_joins)
+        if was_online or refusal is Refusal.FINAL:
+            self._journal.left(reason)
+        if was_online and refusal is not Refusal.FINAL:
+            self._stores.count_restart("connection")
+        if refusal is Refusal.THROTTLED:
+            retry_redis(self._pacer().note_throttle)
+
+    def _login(self) -> dict[str, Any]:
+        server, own = self._stores.settings.server, self._stores.own
+        if not (address := self._server or server.address):
+            raise SetupError("The fleet names no server. Pass --server HOST:PORT.")
+        host, port = split_address(address, GAME_PORT)
+        auth = self._auth()
+        return {
+            "host": host,
+            "port": port,
+            "username": (own.account if auth == "microsoft" else None) or own.name,
+            "auth": auth,
+            "version": server.version,
+            "viewDistance": server.view_distance,
+            "profilesFolder": str(token_directory(auth)),
+        }
+
+    def _auth(self) -> str:
+        return self._stores.own.auth or self._stores.settings.server.auth
+
+    def _pacer(self) -> JoinPacer:
+        return JoinPacer(self._stores.database, self._stores.settings.server.join_interval)
+
+    def _await_lease(self) -> None:
+        while not self._lease.is_fresh:
+            self._pause(0.1)
+
+    def _pause(self, seconds: float) -> None:
+        if self._closed.wait(seconds):
+            raise BridgeError("CRASHED", "The worker is stopping.")
+
+    def _start_bridge(self) -> Bridge:
+        self._bridge = bridge = Bridge()
+        self._handled = 0
+        self._lease.announce(bridge_pid=bridge.pid)
+        if self._had_bridge:
+            self._stores.count_restart("bridge")
+        self._had_bridge = True
+        bridge.await_ready()
+        self._pause(0)
+        return bridge
+
+    def _drop_bridge(self) -> None:
+        with self._progress:
+            bridge, self._bridge, self.session = self._bridge, None, None
+            self._progress.notify_all()
+        if bridge:
+            bridge.close()
+            self._lease.announce(bridge_pid=None)

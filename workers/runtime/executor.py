@@ -1,0 +1,201 @@
+"""Gives the bot's body to one job or reflex at a time, and turns what happens into an outcome."""
+
+import itertools
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+
+from redis import RedisError
+
+from minefleet.actions.registry import parse_recorded
+from minefleet.errors import BadInput
+from minefleet.game.names import UnknownName
+from minefleet.models.results import Code, Outcome, Status
+from minefleet.models.state import GameState
+from minefleet.store.jobs import JobSpec
+
+from ..bot.bridge import BridgeError
+from ..context import JobContext
+from ..failure import Failure
+from ..stores import BotStores
+from ..timer import SharedTimer
+from . import reflexes
+from .connection import GameConnection
+from .journal import Journal
+from .lease import Lease
+from .pausing import PauseController
+
+log = logging.getLogger("minefleet.worker")
+
+_SETTLING_SECONDS = 60
+_IDLE_REFLEX_SECONDS = 120
+_BACK_TO_BACK_SECONDS = 0.5
+
+
+class ActionExecutor:
+    def __init__(
+        self, stores: BotStores, lease: Lease, journal: Journal, connection: GameConnection
+    ) -> None:
+        self.journal = journal
+        self.pausing = PauseController(stores, connection)
+        self.timer = SharedTimer()
+        self._stores = stores
+        self._lease = lease
+        self._connection = connection
+        self._scopes = itertools.count(1)
+        self._body = threading.Lock()
+        self._context: JobContext | None = None
+        self._last_job = ("", 0.0)
+        """Its id, and when it ended."""
+
+    @property
+    def is_ready(self) -> bool:
+        return self._connection.session is not None and self._lease.is_fresh
+
+    @property
+    def job_id(self) -> str | None:
+        return context.job_id if (context := self._context) else None
+
+    def stop(self, job_id: str | None, reason: Outcome) -> None:
+        """Stops this job if it has the body; with None, whatever has it."""
+        if (context := self._context) and job_id in (None, context.job_id):
+            context.clock.stop(reason)
+
+    @contextmanager
+    def turn(self, job_id: str | None, patience: float) -> Iterator[JobContext | None]:
+        """None when the bot is out of the game, or still taken after `patience` seconds."""
+        if not self._body.acquire(timeout=patience):
+            yield None
+            return
+        try:
+            if session := self._connection.session:
+                self._context = JobContext(
+                    job_id, next(self._scopes), session, self._stores, self.timer
+                )
+                self._context.client.on_danger = self._react
+            yield self._context
+        finally:
+            if self._context:
+                self._context.clock.disarm()
+            self._context = None
+            self._body.release()
+
+    def perform(self, context: JobContext, order: JobSpec) -> tuple[Outcome, GameState | None]:
+        """The outcome, and the game state after it. It never raises."""
+        try:
+            with self.pausing.lifted(order.action_type):
+                outcome = Outcome(status=Status.SUCCEEDED, message=self._carry_out(context, order))
+        except Exception as error:
+            outcome = _outcome_of(error, context)
+        context.clock.disarm()
+        state = None
+        with suppress(BridgeError):
+            state = context.client.release()
+        self._last_job = (order.id, time.monotonic())
+        self._connection.catch_up(context.session.bridge)
+        context.conclude()
+        report = {"data": context.data | outcome.data, "warnings": tuple(context.warnings)}
+        return outcome.model_copy(update=report), state
+
+    def guard_while_idle(self) -> None:
+        """A running job is told of danger by its own calls. This is for the time between jobs."""
+        while self._connection.danger.wait():
+            self._connection.danger.clear()
+            with self.turn(None, 0) as context, suppress(BridgeError):
+                if context:
+                    context.clock.start(_IDLE_REFLEX_SECONDS)
+                    try:
+                        with self.pausing.lifted():
+                            self._react()
+                    finally:
+                        context.client.release()
+
+    def _carry_out(self, context: JobContext, order: JobSpec) -> str:
+        action = parse_recorded(order.action_type, order.parameters)
+        handler = import_module(f"minefleet.workers.actions.{action.action_type}")
+        context.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
+        context.begin(settle=action.listed, queued=self._seconds_queued(order))
+        if order.timeout is None:
+            context.clock.start(action.time_limit(context.before.position))
+        message: str = handler.run(context, action)
+        return message
+
+    def _seconds_queued(self, order: JobSpec) -> float:
+        """A job must see what happened before it was sent, and what the jobs in `after` did.
+
+        If the last job's confirmation was asked for later than that, this one needs no other.
+        """
+        last_id, ended_at = self._last_job
+        if set(order.after) - {last_id} or time.monotonic() - ended_at > _BACK_TO_BACK_SECONDS:
+            return 0
+        with suppress(RedisError):
+            record = self._stores.jobs.get(order.id)
+            if record and (sent := record.result.submitted_at) and record.result.started_at:
+                return (record.result.started_at - sent).total_seconds()
+        return 0
+
+    def _react(self) -> None:
+        assert self._context
+        with self._context.clock.suspended():
+            reflexes.react(
+                self._context, self.journal, lambda kind: self._lease.announce(reflex=kind)
+            )
+
+
+def _outcome_of(error: Exception, context: JobContext) -> Outcome:
+    short = Status.PARTIAL if context.did_something else Status.FAILED
+    match error:
+        case Failure():
+            return Outcome(
+                status=short,
+                code=error.code,
+                message=context.with_progress(error.message),
+                suggestion=error.suggestion,
+                data=error.data,
+            )
+        case UnknownName():
+            cause, _, fix = str(error).rpartition(". ")
+            return Outcome(
+                status=short,
+                code=Code.UNKNOWN_NAME,
+                message=f"{cause}.",
+                suggestion=fix,
+                data={"nearest": list(error.nearest)},
+            )
+        case BadInput():
+            return Outcome(status=short, code=Code.BAD_INPUT, message=str(error))
+        case BridgeError(code="ABORTED") if stopped := context.clock.stopped:
+            return stopped.model_copy(update={"message": context.with_progress(stopped.message)})
+        case BridgeError(code="DIED"):
+            return Outcome(
+                status=short,
+                code=Code.DIED,
+                message=str(error),
+                suggestion="The bot has respawned. What it carried may lie where it died.",
+                data=error.details,
+            )
+        case BridgeError(code="DISCONNECTED" | "CRASHED"):
+            return Outcome(
+                status=Status.INTERRUPTED,
+                code=Code.DISCONNECTED,
+                message=context.with_progress(f"Cut off from the game. {error}"),
+                data={} if hasattr(context, "before") else {"began": False},
+                suggestion="See what was done with `observe`, then send what is left.",
+            )
+        case BridgeError(code="NOT_CONFIRMED" | "WINDOW_CLOSED"):
+            return Outcome(
+                status=short,
+                code=Code.NOT_CONFIRMED,
+                message=context.with_progress(str(error)),
+                suggestion="See what was done with `observe`, then send what is left.",
+            )
+    log.error("Job %s met a fault in minefleet", context.job_id, exc_info=error)
+    return Outcome(
+        status=short,
+        code=Code.INTERNAL_ERROR,
+        message=f"A fault in minefleet: {error!r}.",
+        suggestion="Report it, with the worker's log.",
+    )

@@ -1,0 +1,99 @@
+"""What a bot does at once, idle or busy, to stay alive."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from minefleet.game.blocks import is_lava
+from minefleet.models.geometry import Point
+
+from ..bot.wire import Threat
+from ..context import JobContext
+from ..failure import Failure
+from ..skills.combat import fighting
+from ..skills.mining import breaking
+from ..skills.movement import goals
+from ..skills.movement.walking import Gait, walk
+from .journal import Journal
+
+_LONGEST_ESCAPE = 20
+_RESPITE = 15
+"""Seconds for which a danger that could not be escaped is ignored, so that the job gets a turn."""
+_SHORE = 5
+
+
+def react(context: JobContext, journal: Journal, announce: Callable[[str | None], None]) -> None:
+    """Deals with each threat in turn, the worst first, until there is none."""
+    client = context.client
+    with client.unguarded():
+        try:
+            while threat := client.threat():
+                announce(threat.kind)
+                client.close()
+                client.state()
+                if story := _answer(context, threat):
+                    health = client.state().health
+                    text = f"{story} Health is {health:g}."
+                    journal.event("reflex", text, reflex=threat.kind, health=health)
+        finally:
+            announce(None)
+
+
+def _answer(context: JobContext, threat: Threat) -> str | None:
+    if threat.entity is not None:
+        try:
+            return fighting.defend(context, threat.entity)
+        except Failure:
+            # Such as a sword that has just broken. It is no failure of the job.
+            context.client.ignore(threat.entity, 0.5)
+            return None
+    escape, done, undone = _ESCAPES[threat.kind]
+    place = context.client.last_state.position.block
+    give_up = time.monotonic() + _LONGEST_ESCAPE
+    while time.monotonic() < give_up:
+        with suppress(Failure):
+            escape(context)
+        context.client.pause(0.1)
+        if context.client.threat() != threat:
+            return f"{done} at {place}."
+    context.client.ignore(threat.kind, _RESPITE)
+    return f"{undone} at {place}."
+
+
+def _leave_lava(context: JobContext) -> None:
+    feet = context.client.state().position
+    reach = range(-_SHORE, _SHORE + 1)
+    around = [feet.block.offset(x, y, z) for x in reach for z in reach for y in (-1, 0, 1, 2)]
+    blocks = context.client.blocks(around)
+    lava = {block.position for block in blocks if is_lava(block.name)}
+    shore = [b.position.foot for b in blocks if b.standable and b.position not in lava]
+    up = Point(x=feet.x, y=feet.y + 2, z=feet.z)
+    context.client.scramble(min(shore, key=feet.distance_to, default=up), 60)
+
+
+def _surface(context: JobContext) -> None:
+    """Goes on to land where there is some, since a bot that floats idly sinks again."""
+    # Under ice, it may have to break through.
+    gaits = (Gait(budget=3000), Gait(budget=1000, digging=True, force=True))
+    if not any(walk(context, goals.AIR, path_options) for path_options in gaits):
+        feet = context.client.state().position
+        context.client.scramble(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
+        return
+    if not walk(context, goals.LAND, Gait(budget=3000)):
+        feet = context.client.state().position
+        context.client.scramble(feet, 80)
+
+
+def _dig_out(context: JobContext) -> None:
+    feet = context.client.state().position
+    head = Point(x=feet.x, y=feet.y + 1.62, z=feet.z).block
+    for block in context.client.blocks([head, head.offset(dy=-1)]):
+        if block.solid:
+            breaking.clear(context, block.position, force=True)
+
+
+_ESCAPES: dict[str, tuple[Callable[[JobContext], None], str, str]] = {
+    "lava": (_leave_lava, "Got out of the lava", "Could not get out of the lava"),
+    "air": (_surface, "Came up for air", "Could not reach air"),
+    "buried": (_dig_out, "Dug itself free", "Could not dig itself free"),
+}

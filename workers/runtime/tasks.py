@@ -1,0 +1,69 @@
+"""The Celery side of a worker: one task for each action, so that Flower shows its name."""
+
+import logging
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from celery import signals
+from celery.exceptions import Ignore, SecurityWarning
+
+from minefleet.actions.registry import all_definitions
+from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
+from minefleet.store.consuming import PromptConsumer, tolerate_malformed_messages
+
+from ..stores import BotStores, retry_redis
+from .executor import ActionExecutor
+from .lease import Lease
+from .redelivery import UNKNOWN_ACTION, Redelivery
+from .runner import JobRunner, UnknownJob
+
+
+class JobDidNotSucceed(Exception):
+    """Makes Flower show the job as failed."""
+
+
+def serve(
+    stores: BotStores,
+    lease: Lease,
+    executor: ActionExecutor,
+    start: Callable[[Callable[[], None]], None],
+) -> None:
+    """Takes jobs until the process is told to stop. `start` runs a duty in a thread."""
+    fleet = stores.database.keys.fleet
+    app = celery_app(stores.database.url, fleet, stores.bot)
+    redelivery = Redelivery(stores, app)
+    runner = JobRunner(stores, lease, executor, redelivery)
+
+    def run_job(task: Any, *_: object, **__: object) -> str:
+        if (result := runner.run(task.request.id)) is None:
+            raise Ignore
+        if not result.success:
+            raise JobDidNotSucceed(f"{result.status} ({result.code}): {result.message}")
+        return result.message
+
+    expected = (JobDidNotSucceed, UnknownJob)
+    for action_type in (*all_definitions(), UNKNOWN_ACTION):
+        app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
+    signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    logging.getLogger("celery").setLevel(logging.WARNING)
+
+    retry_redis(lambda: forget_unacknowledged(stores.database, stores.bot))
+    retry_redis(runner.tidy)
+    start(redelivery.send_ahead)
+    signals.worker_ready.connect(lambda **_: start(runner.watch), weak=False)
+    tolerate_malformed_messages()
+    # The warning about running as root concerns pickled messages, which are refused.
+    warnings.simplefilter("ignore", SecurityWarning)
+    # Solo sends no heartbeat during a task, and prefork cannot share the bridge.
+    app.Worker(
+        hostname=f"{stores.bot}@{fleet}",
+        queues=[queue_name(stores.bot)],
+        pool="threads",
+        concurrency=1,
+        without_mingle=True,
+        without_gossip=True,
+        quiet=True,
+        consumer_cls=PromptConsumer,
+    ).start()

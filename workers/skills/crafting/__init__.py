@@ -1,0 +1,1 @@
+"""Carries out the planner's steps: gathering, crafting and smelting."""

@@ -1,0 +1,184 @@
+"""Works towards an item, planning again after each step from what is really carried."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from minefleet.game.planner.planning import (
+    Craft,
+    Hunt,
+    Means,
+    Mine,
+    NoRecipe,
+    Situation,
+    Smelt,
+    Step,
+    plan,
+)
+from minefleet.models.results import Code
+
+from ...bot.bridge import BridgeError
+from ...context import JobContext
+from ...failure import Failure
+from .. import claims
+from ..inventory.containers import listed
+from .recipes import craft, crafts_done
+from .smelting import smelt
+from .stations import FURNACE, TABLE, Stations
+
+_MOST_IDLE_STEPS = 6
+_MOST_CRAFTS_AT_ONCE = 6
+
+
+class Maker:
+    """Crafts and smelts. `Obtainer` adds the gathering."""
+
+    def __init__(self, context: JobContext, means: Means, last: Means | None = None) -> None:
+        self.context = context
+        self.stations = Stations(context)
+        self.kept: Collection[str] = ()
+        """Items that no plan may use."""
+        self._means = means
+        self._last = last
+
+    def make(self, goal: tuple[str, ...], total: int) -> int:
+        """Goes on until `total` of the goal are carried. Returns how many were gained."""
+        context = self.context
+        context.data |= {"item": goal[0], "made": 0, "steps": [], "step_seconds": []}
+        context.count_gains_as("gained")
+        first, idle_steps = self.carried(goal), 0
+        try:
+            while (lacking := total - self.carried(goal)) > 0:
+                before = context.client.last_state.inventory
+                self.take_step(self.plan(goal, lacking, self._means, self._last))
+                self._note_gain(goal, first)
+                idle_steps = idle_steps + 1 if context.client.last_state.inventory == before else 0
+                if idle_steps >= _MOST_IDLE_STEPS:
+                    message = f"The work on {goal[0]} makes no headway."
+                    raise Failure(Code.NOT_CONFIRMED, message, "Move elsewhere, and try again.")
+        except Failure:
+            self._note_gain(goal, first)
+            raise
+        return self.carried(goal) - first
+
+    def carried(self, items: Collection[str]) -> int:
+        inventory = self.context.client.inventory()
+        return sum(inventory.get(item, 0) for item in items)
+
+    def plan(
+        self, goal: tuple[str, ...], count: int, means: Means, last: Means | None = None
+    ) -> tuple[Step, ...]:
+        state = self.context.client.state()
+        situation = Situation(
+            {item: count for item, count in state.inventory.items() if item not in self.kept},
+            state.tool_uses,
+            frozenset(name for name in (TABLE, FURNACE) if self.stations.nearby(name)),
+            self.in_sight(),
+        )
+        try:
+            found = plan(goal, count, situation, self.context.registry, means=means, last=last)
+        except NoRecipe as error:
+            cause, _, fix = str(error).rpartition(". ")
+            raise Failure(Code.NO_RECIPE, f"{cause}.", fix) from None
+        if found.missing:
+            raise Failure(
+                Code.MISSING_ITEMS,
+                f"For {count} {goal[0]} the bot lacks {listed(found.missing)}.",
+                "Take that from a chest, or have it given."
+                if Means.GATHER in means
+                else f"Get that first, or let `obtain item={goal[0]}` do it all.",
+                missing=found.missing,
+            )
+        return found.steps
+
+    def in_sight(self) -> frozenset[str]:
+        return frozenset()
+
+    def take_step(self, steps: tuple[Step, ...]) -> None:
+        """The first, or the first few crafts. A station that has gone is left to the next plan."""
+        batch = _leading_crafts(steps) or steps[:1]
+        self.context.report(f"Next: {', '.join(map(words_for, batch))}.", always=True)
+        try:
+            with self.recording(*batch):
+                self._use_station(batch)
+        except Failure as failure:
+            if failure.code is not Code.NO_CONTAINER:
+                raise
+        except BridgeError as stop:
+            if stop.code != "WINDOW_CLOSED":
+                raise
+
+    @contextmanager
+    def recording(self, *steps: Step) -> Iterator[None]:
+        """Lists as much of the steps as the inventory shows to be done, however they end."""
+        context = self.context
+        before, began = context.client.last_state.inventory, time.monotonic()
+        try:
+            yield
+            context.client.inventory()
+        finally:
+            change = Counter(context.client.last_state.inventory)
+            change.subtract(before)
+            done = _parts_done(steps, change)
+            for step in done:
+                context.data["steps"].append(words_for(step))
+                context.data["step_seconds"].append(
+                    round((time.monotonic() - began) / len(done), 1)
+                )
+
+    def _use_station(self, steps: Sequence[Step]) -> None:
+        context, first = self.context, steps[0]
+        crafts = [step for step in steps if isinstance(step, Craft)]
+        if crafts and not any(step.needs_table for step in crafts):
+            craft(context, crafts, None)
+            return
+        if not (station := self.stations.provide(TABLE if crafts else FURNACE)):
+            return
+        # Whatever goes wrong with this one, the next plan does without it.
+        self.stations.reject(station)
+        if crafts:
+            # A table can be shared. The claim only keeps its owner from taking it away.
+            with claims.claimed(context, station.position):
+                craft(context, crafts, station)
+        elif isinstance(first, Smelt) and not smelt(context, first, station):
+            return
+        self.stations.accept(station)
+
+    def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
+        if (made := self.carried(goal) - first) > self.context.data["made"]:
+            self.context.advance(f"Got {made} {goal[0]}.", made=made)
+
+
+def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:
+    """Those that can follow each other at one place. A new table must be set down first."""
+    crafts: list[Craft] = []
+    for step in steps[:_MOST_CRAFTS_AT_ONCE]:
+        if not isinstance(step, Craft) or any(made.item == TABLE for made in crafts):
+            break
+        crafts.append(step)
+    return crafts
+
+
+def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
+    step, gained = steps[0], +change
+    if isinstance(step, Craft):
+        return crafts_done([one for one in steps if isinstance(one, Craft)], change)[0]
+    if isinstance(step, Smelt):
+        return [replace(step, count=gained[step.output])] if gained[step.output] else []
+    items = tuple(sorted(step.items, key=lambda item: -gained[item]))
+    count = sum(gained[item] for item in items)
+    return [replace(step, items=items, count=count)] if count else []
+
+
+def words_for(step: Step) -> str:
+    match step:
+        case Mine():
+            return f"mine {step.count} {step.items[0]}"
+        case Hunt():
+            return f"hunt for {step.count} {step.items[0]}"
+        case Craft():
+            return f"craft {step.times * step.makes} {step.item}"
+        case Smelt():
+            return f"smelt {step.count} {step.input} with {step.fuel_count} {step.fuel}"

@@ -1,0 +1,187 @@
+"""Adds gathering to crafting and smelting: decides what to fetch next, and how much of it."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from minefleet.game.blocks import is_log, is_ore
+from minefleet.game.planner.planning import (
+    Craft,
+    Hunt,
+    Means,
+    Mine,
+    Smelt,
+    Step,
+    exchange,
+    ore_depth,
+)
+from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.sources import digging_depth
+
+from ...context import JobContext
+from ...failure import Failure
+from ..inventory.throwing import throw
+from ..mining.block_miner import Area
+from ..mining.felling import Woodcutter
+from ..mining.harvesting import Harvester
+from . import parallel_smelting
+from .gathering import PRECIOUS, WIDE, Gatherer
+from .making import Maker, words_for
+from .stations import FURNACE
+
+_PICKAXE = "stone_pickaxe"
+
+_TOOL_STONES = ("cobblestone", "cobbled_deepslate", "blackstone")
+_STONES_PER_PICKAXE, _STONES_PER_FURNACE = 3, 8
+_PICKAXES_AT_ONCE = 2
+_USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
+_USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
+_PLANNED_SPARE = 3
+"""Logs that a plan has to spare already: its margin, and what it rounds up."""
+_CROWDED, _RUBBLE_KEPT = 32, 64
+
+
+class Obtainer(Maker):
+    def __init__(self, context: JobContext) -> None:
+        super().__init__(context, Means.CRAFT | Means.SMELT | Means.GATHER)
+        self._gatherer = Gatherer(context, before_digging=self._prepare_to_dig)
+        self._has_spare_wood = False
+        self._needed: Counter[str] = Counter()
+        self._logs = tuple(filter(is_log, context.registry.blocks))
+
+    def in_sight(self) -> frozenset[str]:
+        client, lookout = self.context.client, self._gatherer.lookout
+        lookout.look()
+        mobs = {entity.name for entity in client.entities() if entity.kind == "mob"}
+        logs = client.search(self._logs, client.last_state.position.block, WIDE, 64)
+        trees = {logs[cell] for cell in client.survey(list(logs), 0)}
+        return frozenset(mobs | trees | lookout.kinds_within(WIDE))
+
+    def take_step(self, steps: tuple[Step, ...]) -> None:
+        self._gatherer.keep_fed()
+        step = steps[0]
+        if isinstance(step, Mine | Hunt):
+            self._gather(step, steps)
+        elif not (isinstance(step, Smelt) and self._smelt_in_several(step, steps)):
+            super().take_step(steps)
+
+    def _gather(self, step: Mine | Hunt, steps: tuple[Step, ...]) -> None:
+        context = self.context
+        self._needed = sum((exchange(later)[0] for later in steps), Counter())
+        depths = self._ore_depths(steps)
+        bound_for = None
+        if isinstance(step, Mine) and depths:
+            if is_log(step.blocks[0]) and not self._has_spare_wood:
+                self._has_spare_wood = True
+                count = step.count + _spare_logs(min(depths)) - _PLANNED_SPARE
+                step = replace(step, count=max(1, count))
+            elif is_ore(step.blocks[0]) and not self._gatherer.knows_of(step.blocks):
+                self._make_pickaxes(_USES_FOR_A_SEARCH)
+            elif step.items[0] in _TOOL_STONES and self._makes_pickaxe(steps):
+                # The rest is dug twice as fast with that pickaxe, on the way to the ore.
+                stones = _PICKAXES_AT_ONCE * _STONES_PER_PICKAXE - self.carried(step.items)
+                step = replace(step, count=stones)
+                ores = next(s for s in steps if isinstance(s, Mine) and is_ore(s.blocks[0])).blocks
+                if not self._gatherer.knows_of(ores):
+                    y = context.client.last_state.position.block.y
+                    bound_for = digging_depth(ores, context.registry, y)
+        context.report(f"Next: {words_for(step)}.", always=True)
+        with self.recording(step):
+            self.stations.pack_up()
+            if isinstance(step, Hunt):
+                self._gatherer.hunt(step)
+            elif bound_for is None:
+                self._gatherer.mine(step)
+            else:
+                self._gatherer.mine_on_the_way(step, bound_for)
+
+    def _ore_depths(self, steps: tuple[Step, ...]) -> list[int]:
+        blocks = [step.blocks[0] for step in steps if isinstance(step, Mine)]
+        return [y for name in blocks if (y := ore_depth(name, self.context.registry)) is not None]
+
+    def _makes_pickaxe(self, steps: tuple[Step, ...]) -> bool:
+        is_planned = any(isinstance(step, Craft) and step.item == _PICKAXE for step in steps)
+        return is_planned and self.carried(_TOOL_STONES) < _STONES_PER_PICKAXE
+
+    def _prepare_to_dig(self, depth: int, is_far: bool) -> None:
+        if not self._has_spare_wood:
+            self._fetch_spare_wood(depth)
+        # For the few steps down to stone, a wooden pickaxe will do.
+        if is_far or self.context.client.state().tool_uses.get("wooden_pickaxe", 0) < _USES_PER_LEG:
+            self._make_pickaxes(_USES_PER_LEG)
+        self.stations.pack_up()
+        self._make_room()
+
+    def _fetch_spare_wood(self, depth: int) -> None:
+        """For a bot that came with a pickaxe, so that its plan has no wood in it."""
+        context = self.context
+        self._has_spare_wood = True
+        state = context.client.state()
+        uses = sum(left for tool, left in state.tool_uses.items() if tool.endswith("_pickaxe"))
+        if uses > _USES_PER_LEVEL * (state.position.y - depth) + _USES_AT_DEPTH:
+            return
+        harvester = Harvester(context)
+        cutter = Woodcutter(harvester, self._logs, living_trees=True)
+        area = Area(state.position.block, WIDE, budget=12_000)
+        for lacking in range(_spare_logs(depth) - self.carried(self._logs), 0, -1):
+            cutter.wanted = lacking
+            if not cutter.mine_one(area):
+                break
+        cutter.finish(area)
+
+    def _make_pickaxes(self, least_uses: int) -> None:
+        """Tunnels are dug with stone, so that a better pickaxe lasts until the ore is found."""
+        uses = self.context.client.state().tool_uses
+        cheap = uses.keys() - PRECIOUS - {"wooden_pickaxe"}
+        if sum(uses[tool] for tool in cheap if tool.endswith("_pickaxe")) < least_uses:
+            self._craft_extra(_PICKAXE, 1)
+
+    def _craft_extra(self, item: str, count: int) -> None:
+        """Something that the plan does not ask for, if what is carried suffices."""
+        with suppress(Failure):
+            total = self.carried([item]) + count
+            for _ in range(len(self.plan((item,), count, Means.CRAFT))):
+                if (lacking := total - self.carried([item])) > 0:
+                    super().take_step(self.plan((item,), lacking, Means.CRAFT))
+
+    def _smelt_in_several(self, step: Smelt, steps: tuple[Step, ...]) -> bool:
+        context = self.context
+        alike = [s for s in steps if isinstance(s, Smelt) and s.input == step.input]
+        others = sum((exchange(s)[0] for s in steps if s not in alike), Counter[str]())
+        spare = (
+            Counter(context.client.state().inventory) - others - Counter(context.before.inventory)
+        )
+        step = replace(step, count=min(self.carried([step.input]), sum(s.count for s in alike)))
+        carried = self.carried([FURNACE])
+        affordable = carried + max(spare[stone] for stone in _TOOL_STONES) // _STONES_PER_FURNACE
+        loads = parallel_smelting.divide(
+            step, min(affordable, parallel_smelting.MOST_FURNACES), spare
+        )
+        if not loads:
+            return False
+        if len(loads) > carried:
+            self._craft_extra(FURNACE, len(loads) - carried)
+        context.report(f"Next: {words_for(step)}.", always=True)
+        with self.recording(step):
+            furnaces = self.stations.set_down_several(FURNACE, len(loads))
+            loads = parallel_smelting.divide(step, len(furnaces), spare)
+            if loads:
+                parallel_smelting.smelt_in_all(context, loads, furnaces[: len(loads)])
+        return bool(loads)
+
+    def _make_room(self) -> None:
+        """Throws rubble back down the tunnel: only what this job has dug, and beyond a stack."""
+        context = self.context
+        state = context.client.state()
+        if state.used_slots < _CROWDED:
+            return
+        context.client.look(self._gatherer.prospector.behind())
+        for item in set(RUBBLE) - {context.data["item"]}:
+            dug = state.inventory.get(item, 0) - context.before.inventory.get(item, 0)
+            if (spare := dug - self._needed[item] - _RUBBLE_KEPT) > 0:
+                throw(context, [item], spare)
+
+
+def _spare_logs(depth: int) -> int:
+    """A plan cannot know how many pickaxes a search wears out, and no tree grows below."""
+    return 4 if depth < 0 else 2

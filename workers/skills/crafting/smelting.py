@@ -1,0 +1,56 @@
+"""Carries out one smelting step of a plan."""
+
+from minefleet.game.planner.planning import Smelt
+from minefleet.game.smelting import burn_ticks
+from minefleet.models.results import Code
+
+from ...bot.wire import Block
+from ...context import JobContext
+from ...failure import Failure
+from .. import claims
+from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
+
+
+def smelt(context: JobContext, step: Smelt, block: Block) -> bool:
+    """False, with nothing changed, when the furnace is in someone else's use."""
+    with claims.claimed(context, block.position) as is_ours:
+        if not is_ours:
+            return False
+        furnace = Furnace(context, block)
+        slots = furnace.window.view.slots
+        is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
+        if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed):
+            # Should the job be cut off, this is where its items are.
+            context.data["furnace"] = block.position.model_dump()
+            _tend(context, furnace, step)
+        context.client.close()
+        return is_free
+
+
+def _tend(context: JobContext, furnace: Furnace, step: Smelt) -> None:
+    loaded = fuelled = taken = 0
+    is_working = True
+    while is_working and taken < step.count:
+        window, own = furnace.window, furnace.window.view.own
+        loaded += window.move([step.input], step.count - loaded, own, [INPUT])
+        if (spent := window.view.slots[FUEL]) and not burn_ticks(spent.name):
+            window.shift(FUEL)
+        fuelled += window.move([step.fuel], step.fuel_count - fuelled, own, [FUEL])
+        is_working = furnace.watch()
+        if fresh := furnace.window.shift(OUTPUT):
+            taken += fresh
+            claims.claim(context, furnace.block.position)
+            context.client.state()
+            context.report(f"Smelted {taken} of {step.count} {step.output}.", always=True)
+            is_working = True
+    window = furnace.window
+    window.shift(INPUT)
+    window.move([step.fuel], fuelled, [FUEL], window.view.own)
+    if fuelled and (spent := window.view.slots[FUEL]) and not burn_ticks(spent.name):
+        window.shift(FUEL)
+    if window.view.slots[OUTPUT]:
+        message = f"There is no room for the {step.output}, which is left in the {furnace.block}."
+        raise Failure(Code.INVENTORY_FULL, message, "Make room, then take it with use_furnace.")
+    if not taken:
+        message = f"The {furnace.block} did not smelt the {step.input}."
+        raise Failure(Code.NOT_CONFIRMED, message, "Look into it with use_furnace.")

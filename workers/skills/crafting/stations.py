@@ -1,0 +1,158 @@
+"""Crafting tables and furnaces: those that stand nearby, and those that the bot sets down."""
+
+from contextlib import suppress
+from itertools import islice
+
+from minefleet.game.blocks import is_air, is_natural, is_replaceable
+from minefleet.game.tools import best_tool, yields_drop
+from minefleet.models.geometry import SIDES, Position
+from minefleet.models.results import Code
+
+from ...bot.client import resumed
+from ...bot.wire import Block
+from ...context import JobContext
+from ...failure import Failure
+from .. import claims, protection
+from ..building import placing
+from ..mining import breaking
+from ..mining.harvesting import Harvester
+from ..movement import goals
+from ..movement.walking import Gait, plan, target_of, walk
+
+TABLE, FURNACE = "crafting_table", "furnace"
+_RADIUS = 24
+_STEPS_AWAY = 5
+_MOST_TRIES = 3
+_GAIT = Gait(budget=3000)
+_FEW_STEPS = Gait(budget=60)
+_DIGGING = Gait(digging=True, budget=3000)
+
+
+class Stations:
+    def __init__(self, context: JobContext) -> None:
+        self._context = context
+        self._placed: set[Position] = set()
+        self._rejected: set[Position] = set()
+
+    def nearby(self, name: str) -> Block | None:
+        context = self._context
+        here = context.client.state().position.block
+        cells = list(context.client.search([name], here, _RADIUS, 16, without=self._rejected))
+        if name == FURNACE:
+            cells = [
+                cell for cell in cells if cell in self._placed or protection.may_open(context, cell)
+            ]
+            cells = claims.unclaimed(context, cells)
+        if cells and (route := plan(context, goals.reach(cells), _GAIT)).found:
+            return context.client.block(target_of(route))
+        return None
+
+    def provide(self, name: str) -> Block | None:
+        """One nearby, or else the one that is carried, set down."""
+        if block := self.nearby(name):
+            return block
+        if name not in self._context.client.state().inventory:
+            return None
+        return self._set_down(name)
+
+    def set_down_several(self, name: str, count: int) -> list[Block]:
+        """As many of them as are carried and have room, less any that a later one hides."""
+        context = self._context
+        blocks: list[Block] = []
+        with suppress(Failure):
+            while len(blocks) < count and name in context.client.state().inventory:
+                blocks.append(self._set_down(name))
+        return [
+            block for block in blocks if plan(context, goals.reach([block.position]), _GAIT).found
+        ]
+
+    def _set_down(self, name: str) -> Block:
+        """Where the bot stands, or else a few steps away."""
+        context = self._context
+        if context.client.state().in_water:
+            walk(context, goals.LAND)
+        try:
+            return self._set_down_here(name)
+        except Failure:
+            if not walk(context, goals.away(context.client.state().position, _STEPS_AWAY), _GAIT):
+                raise
+        return self._set_down_here(name)
+
+    def _set_down_here(self, name: str) -> Block:
+        failure = Failure(
+            Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
+        )
+        for cell in islice(filter(self._can_get_at, self._spots()), _MOST_TRIES):
+            try:
+                if not is_replaceable(self._context.client.block(cell).name):
+                    resumed(breaking.clear)(self._context, cell, force=False)
+                block = placing.place(self._context, name, cell)
+            except Failure as refused:
+                failure = refused
+            else:
+                self._placed.add(cell)
+                # A block can be placed through a gap that is too narrow to use it through.
+                if not plan(self._context, goals.reach([cell]), _GAIT).found:
+                    walk(self._context, goals.reach([cell]), _DIGGING)
+                return block
+        raise failure
+
+    def _can_get_at(self, cell: Position) -> bool:
+        """Open ground nearby may lie behind a wall. A niche is dug first, so it always counts."""
+        context = self._context
+        is_niche = not is_replaceable(context.client.block(cell).name)
+        return is_niche or plan(context, goals.place(cell), _FEW_STEPS).found
+
+    def reject(self, block: Block) -> None:
+        self._rejected.add(block.position)
+
+    def accept(self, block: Block) -> None:
+        self._rejected.discard(block.position)
+
+    @resumed
+    def pack_up(self) -> None:
+        """Takes back what this job has set down, for a bot that moves on."""
+        context, harvester = self._context, Harvester(self._context)
+        for cell in list(self._placed):
+            with claims.claimed(context, cell) as is_ours, suppress(Failure):
+                if (
+                    is_ours
+                    and cell not in self._rejected
+                    and walk(context, goals.reach([cell]), _GAIT)
+                ):
+                    site = breaking.inspect(context, cell)
+                    if site.target.name in (TABLE, FURNACE):
+                        harvester.mine(site)
+            self._placed.discard(cell)
+        harvester.collector.collect()
+
+    def _spots(self) -> list[Position]:
+        """Open ground first. In a tunnel, a niche in the wall keeps the way free."""
+        context = self._context
+        feet = context.client.state().position.block
+        span = range(-3, 4)
+        around = [feet.offset(x, y, z) for x in span for z in span for y in (-2, -1, 0, 1)]
+        blocks = {block.position: block for block in context.client.blocks(around)}
+        ranked = []
+        for cell, block in blocks.items():
+            dx, dy, dz = (a - b for a, b in zip(cell.xyz, feet.xyz, strict=True))
+            if (
+                not 0 < max(abs(dx), abs(dz)) <= 2
+                or dy < -1
+                or protection.protection_of(context, cell)
+            ):
+                continue
+            if not blocks[cell.offset(dy=-1)].full or block.water:
+                continue
+            open_sides = sum(not blocks[cell.step(side)].solid for side in SIDES)
+            if is_air(block.name) or (is_replaceable(block.name) and is_natural(block.name)):
+                rank = 0 if open_sides >= 3 else 2
+            elif is_natural(block.name) and abs(dx) + abs(dz) == 1 and dy >= 0:
+                kind = context.registry.blocks[block.name]
+                if not yields_drop(kind, best_tool(kind, context.client.last_state.inventory)):
+                    continue
+                rank = 1
+            else:
+                continue
+            ranked.append((rank, abs(dx) + abs(dz) + 2 * abs(dy), cell))
+        return [cell for *_, cell in sorted(ranked, key=lambda entry: entry[:2])]

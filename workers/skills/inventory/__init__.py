@@ -1,0 +1,1 @@
+"""The bot's inventory, and the windows of chests and furnaces."""

@@ -1,0 +1,1 @@
+"""Finding and breaking blocks, and collecting their drops."""

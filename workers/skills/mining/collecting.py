@@ -1,0 +1,180 @@
+"""Picks up what the bot's own work has dropped, and says what it had to leave."""
+
+import math
+import time
+from collections import Counter, deque
+
+from minefleet.models.geometry import Point, Position
+
+from ...bot.client import resumed
+from ...bot.wire import Drop
+from ...context import JobContext
+from ..inventory import stacks
+from ..movement import goals
+from ..movement.walking import Gait, plan, walk
+
+_PICKUP_DELAY = 0.55
+_SPAWN_SECONDS = 0.1
+"""A server tells of a new item at the end of its tick."""
+_RESTING_AGE = 1
+"""By then a drop has stopped moving, and the server has said where."""
+_GRAVITY = 16
+_POLL_SECONDS = 0.025
+_MOST_TRIES = 4
+_DEEPEST_LOOK = 12
+# A drop is not worth a jump that cannot be walked back.
+_ON_FOOT = Gait(max_drop=1, budget=2500)
+_DIGGING = Gait(max_drop=1, budget=1500, digging=True)
+
+
+class Collector:
+    def __init__(self, context: JobContext, *, spread: float = 0.8, digging: bool = True) -> None:
+        self.pending = 0
+        """Sources of drops since the last round."""
+        self._context = context
+        self._spread = spread
+        self._gaits = (_ON_FOOT, _DIGGING) if digging else (_ON_FOOT,)
+        self._since = time.time()
+        self._sources: deque[Point] = deque(maxlen=256)
+        self._last_source_at = 0.0
+        self._tries: Counter[int] = Counter()
+        self._awaited: dict[int, float] = {}
+        """Drops that the bot has been near enough to, and when to give up on their pickup."""
+
+    def expect(self, source: Point) -> None:
+        self._sources.append(source)
+        self._last_source_at = time.monotonic()
+        self.pending += 1
+
+    def expect_from(self, cell: Position) -> None:
+        self.expect(Point(x=cell.x + 0.5, y=cell.y + 0.5, z=cell.z + 0.5))
+
+    @resumed
+    def collect(self) -> None:
+        if not self.pending:
+            return
+        client = self._context.client
+        while True:
+            is_complete = time.monotonic() > self._last_source_at + _SPAWN_SECONDS
+            drops = self._wanted()
+            if is_complete and not drops:
+                break
+            if not self._fetch(drops):
+                client.pause(_POLL_SECONDS)
+        client.inventory()
+        self.pending = 0
+
+    def try_again(self) -> None:
+        """Goes for the drops that were given up, for a bot that has since come down to them."""
+        self._tries.clear()
+        self.pending += 1
+        self.collect()
+
+    def finish(self) -> None:
+        """Collects, then puts into the result what was left and what others took."""
+        self.collect()
+        context = self._context
+        lying, taken = context.client.drops(self._since, self._sources, self._spread)
+        for drop in lying:
+            place = drop.position.block
+            left = {"item": drop.name, "count": drop.count, "position": place.model_dump()}
+            context.data.setdefault("left", []).append(left)
+        for drop in lying[:5]:
+            why = (
+                "out of reach" if stacks.has_room_for(context, drop.name) else "with no room for it"
+            )
+            context.warn(f"{drop.count} {drop.name} was left at {drop.position.block}, {why}.")
+        lost: Counter[tuple[str, str]] = Counter()
+        for pickup in taken:
+            if pickup.by != context.session.username:
+                lost[pickup.by or "Someone", pickup.name] += pickup.count
+        for (taker, item), count in lost.items():
+            context.warn(f"{taker} picked up {count} {item} first.")
+
+    def _lying(self) -> list[Drop]:
+        return self._context.client.drops(self._since, self._sources, self._spread)[0]
+
+    def _wanted(self) -> list[Drop]:
+        now, lying = time.monotonic(), self._lying()
+        self._awaited = {drop: until for drop, until in self._awaited.items() if until > now}
+        names = {drop.name for drop in lying if not drop.pending}
+        fitting = {name for name in names if stacks.has_room_for(self._context, name)}
+        return [
+            drop
+            for drop in lying
+            if drop.pending
+            or (
+                drop.name in fitting
+                and (drop.id in self._awaited or self._tries[drop.id] < _MOST_TRIES)
+            )
+        ]
+
+    def _fetch(self, drops: list[Drop]) -> bool:
+        """Walks to one of them. False when there is nothing to do but wait.
+
+        The bot waits until the server lets a drop be picked up, but not for the news of it.
+        """
+        client = self._context.client
+        feet, round_trip = client.state().position, client.round_trip
+        distant, stays = {}, False
+        for drop in (drop for drop in drops if not drop.pending):
+            landing = self._landing(drop.position)
+            early = _age_at_pickup(drop, landing) - drop.age - round_trip
+            if not _is_at_hand(landing, feet, margin=0.25) and early > 0:
+                # It has rolled away, or the bot was pushed.
+                self._awaited.pop(drop.id, None)
+            elif _is_at_hand(landing, feet) and not self._tries[drop.id]:
+                self._await(drop, landing)
+            if drop.id in self._awaited:
+                stays |= early > 0
+            elif self._tries[drop.id] < _MOST_TRIES:
+                distant[landing] = drop
+        if distant and not stays:
+            return self._walk_to_one(distant)
+        client.confirm_soon()
+        return False
+
+    def _walk_to_one(self, landings: dict[Point, Drop]) -> bool:
+        context, goal = self._context, goals.pickup(landings)
+        # A drop that is still on its way may yet come within reach.
+        is_resting = min(drop.age for drop in landings.values()) > _RESTING_AGE
+        for path_options in self._gaits if is_resting else self._gaits[:1]:
+            if (route := plan(context, goal, path_options)).found:
+                point = next(point for point in landings if list(point.xyz) == route.target)
+                drop = landings[point]
+                if walk(context, goals.until_picked_up(drop.id, point), path_options, route):
+                    self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)
+                else:
+                    self._tries[drop.id] += 1
+                return True
+        if is_resting:
+            self._tries.update(drop.id for drop in landings.values())
+        context.client.pause(0.15)
+        return True
+
+    def _await(self, drop: Drop, landing: Point) -> None:
+        """Each try waits longer."""
+        self._tries[drop.id] += 1
+        early = _age_at_pickup(drop, landing) - drop.age
+        patience = max(early, self._context.client.round_trip) + 0.3 * self._tries[drop.id]
+        self._awaited[drop.id] = time.monotonic() + patience
+
+    def _landing(self, point: Point) -> Point:
+        """A client is told of a falling item's place only now and then."""
+        shaft = [point.block.offset(dy=-depth) for depth in range(1, _DEEPEST_LOOK)]
+        here, *below = self._context.client.blocks([point.block, *shaft])
+        floor = next((block for block in below if block.solid or block.water), None)
+        if here.solid or here.water or floor is None:
+            return point
+        return Point(x=point.x, y=floor.position.y + 1, z=point.z)
+
+
+def _age_at_pickup(drop: Drop, landing: Point) -> float:
+    """The least, for a bot that stands where it lands."""
+    fall = drop.position.y - landing.y - 2
+    return max(_PICKUP_DELAY, 0.4 + math.sqrt(2 * fall / _GRAVITY) if fall > 0 else 0)
+
+
+def _is_at_hand(item: Point, feet: Point, margin: float = 0) -> bool:
+    across = max(abs(item.x - feet.x), abs(item.z - feet.z))
+    return across < 1.1 + margin and -0.5 - margin <= item.y - feet.y < 2 + margin

@@ -1,0 +1,1 @@
+"""Walking, exploring and climbing."""

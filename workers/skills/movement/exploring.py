@@ -1,0 +1,58 @@
+"""Searches the surface, one leg at a time."""
+
+import math
+import zlib
+from contextlib import suppress
+
+from minefleet.models.geometry import SIDES, Position
+
+from ...context import JobContext
+from ...failure import Failure
+from . import goals, surfacing
+from .walking import Gait, walk_towards
+
+_ROAMING_LEG = 44
+_LEGS_PER_LANE = 2
+"""The spiral's lanes are about twice as far apart as a bot sees."""
+_LEAST_HEADWAY = 10
+_GAITS = (Gait(budget=8000), Gait(digging=True, building=True, budget=8000))
+
+
+def first_heading(context: JobContext) -> int:
+    """An index into SIDES. Bots that start together go different ways."""
+    return zlib.crc32(context.bot.encode()) % len(SIDES)
+
+
+class Explorer:
+    def __init__(self, context: JobContext) -> None:
+        self._context = context
+        self._turns = first_heading(context)
+        self._legs = 0
+
+    def roam(self) -> bool:
+        """In a widening spiral. False when the bot cannot get away from where it is."""
+        context, start = self._context, self._feet()
+        if surfacing.is_underground(context):
+            with suppress(Failure):
+                surfacing.go_to_surface(context)
+            if self._feet() != start:
+                return True
+        for path_options in _GAITS:
+            for _ in SIDES:
+                ahead = start.step(SIDES[self._turns % len(SIDES)], _ROAMING_LEG)
+                walk_towards(context, goals.column(ahead.x, ahead.z, 6), path_options)
+                if self._feet().distance_to(start) >= _LEAST_HEADWAY:
+                    self._count_leg()
+                    return True
+                self._turns += 1
+        return False
+
+    def _count_leg(self) -> None:
+        """Turns after 1, 2, 4, 6, 9, 12 and so on lanes."""
+        self._legs += 1
+        lanes, rest = divmod(self._legs, _LEGS_PER_LANE)
+        root = math.isqrt(lanes)
+        self._turns += not rest and lanes in (root * root, root * (root + 1))
+
+    def _feet(self) -> Position:
+        return self._context.client.state().position.block

@@ -1,0 +1,42 @@
+"""Chooses between walking round and digging through, by the time that each would take."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ...bot.wire import Route
+from ...context import JobContext
+from .goals import Goal
+from .walking import Gait, plan
+
+# Rough figures for a stone pickaxe. They only have to rank routes against each other.
+SECONDS_PER_STEP = 0.25
+SECONDS_PER_DIG = 0.75
+_SECONDS_MORE_IN_WATER = 0.4
+_SECONDS_MORE_UPHILL = 0.25
+
+STAIRS = Gait(digging=True, max_drop=1, keep_stairs=True, budget=8000)
+"""The way can be walked back without digging."""
+
+
+def seconds_for(context: JobContext, route: Route) -> float:
+    cells = [step.cell for step in route.steps]
+    return (
+        SECONDS_PER_STEP * len(cells)
+        + SECONDS_PER_DIG * sum(len(step.dig) + bool(step.place) for step in route.steps)
+        + _SECONDS_MORE_IN_WATER * sum(block.water for block in context.client.blocks(cells))
+        + _SECONDS_MORE_UPHILL * sum(after.y > before.y for before, after in pairwise(cells))
+    )
+
+
+def quickest(
+    context: JobContext, goal: Goal, budget: int, limit: float
+) -> tuple[Route, Gait] | None:
+    """A route that can be walked back and takes under `limit` seconds, if one is found."""
+    best = None
+    for path_options in (Gait(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
+        route = plan(context, goal, path_options)
+        if route.found and (seconds := seconds_for(context, route)) < limit:
+            best, limit = (route, path_options), seconds
+            if seconds < 4 * SECONDS_PER_DIG:
+                break
+    return best

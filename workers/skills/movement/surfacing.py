@@ -1,0 +1,109 @@
+"""Getting out of a cave, a mine or a pit."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from minefleet.game.blocks import is_natural
+from minefleet.game.scaffold_blocks import RUBBLE, yields_rubble
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code
+
+from ...bot.client import Disturbed
+from ...bot.wire import Route, RouteStep
+from ...context import JobContext
+from ...failure import Failure
+from ..mining import breaking
+from ..mining.harvesting import Harvester
+from . import goals
+from .path_options import PathOptions
+from .walking import plan, walk
+
+_ON_FOOT = PathOptions(budget=12_000)
+_WORKING = PathOptions(digging=True, building=True, budget=6000)
+_ESCAPING = replace(_WORKING, escaping=True, budget=20_000)
+_WORK_PER_LEG = 6
+"""Steps that dig or build. The next leg is planned with what these have yielded and worn out."""
+_MOST_VISITS = 3
+_NEAR_THE_SURFACE = 10
+"""Steps. Out in the open, a bot is at most a short walk from ground that counts as the surface."""
+_MOST_QUARRIES, _QUARRY_BLOCKS, _QUARRY_RADIUS = 6, 12, 6
+
+
+def is_underground(context: JobContext) -> bool:
+    """In a cave, a mine or a pit."""
+    if context.dimension != "overworld":
+        return False
+    route = plan(context, goals.SURFACE, PathOptions(budget=300))
+    return not route.found or len(route.steps) > _NEAR_THE_SURFACE
+
+
+def go_to_surface(context: JobContext, *, force: bool = False) -> None:
+    """On foot if it can, else digging and building. With `force`, also through made blocks."""
+    if context.dimension == "the_nether":
+        raise Failure(Code.UNREACHABLE, "The Nether has no surface.", "Use `move` with a position.")
+    if walk(context, goals.SURFACE, _ON_FOOT):
+        return
+    gaits = [_WORKING, _ESCAPING, *([replace(_ESCAPING, breaking_out=True)] if force else [])]
+    # Blocks to pillar on may have to be dug from the floor first.
+    for _ in range(_MOST_QUARRIES):
+        if any(_climb(context, path_options) for path_options in gaits):
+            return
+        if not _quarry_rubble(context):
+            break
+    raise Failure(
+        Code.UNREACHABLE,
+        f"There is no safe way from {context.client.state().position.block} to the surface.",
+        "Give it a pickaxe and blocks to stand on"
+        + ("." if force else ", or pass force to break through what is not natural terrain."),
+    )
+
+
+def _climb(context: JobContext, path_options: PathOptions) -> bool:
+    visits: Counter[Position] = Counter()
+    while True:
+        feet = context.client.state().position.block
+        context.report(f"Climbing to the surface, now at {feet}.")
+        route = plan(context, goals.SURFACE, path_options)
+        visits[feet] += 1
+        if visits[feet] > _MOST_VISITS or not (route.found or _leads_on(route)):
+            return False
+        steps = _first_leg(route.steps)
+        leg = replace(route, found=True, steps=steps)
+        is_done = walk(context, goals.at(steps[-1].cell), path_options, leg)
+        # A server that disagrees with a move puts the bot back.
+        if is_done and route.found and steps == route.steps:
+            end = context.client.state(confirmed=True).position
+            if end.distance_to(steps[-1].cell.foot) < 1.2:
+                return True
+
+
+def _leads_on(route: Route) -> bool:
+    """Of a route that ends short of the surface. A pillar to nowhere would waste the blocks."""
+    steps = route.steps
+    return bool(steps) and (any(s.dig for s in steps) or not any(s.place for s in steps))
+
+
+def _first_leg(steps: tuple[RouteStep, ...]) -> tuple[RouteStep, ...]:
+    working = [index for index, step in enumerate(steps) if step.dig or step.place]
+    return steps[: working[_WORK_PER_LEG]] if len(working) > _WORK_PER_LEG else steps
+
+
+def _quarry_rubble(context: JobContext) -> bool:
+    """Digs a few blocks to build with, no deeper than one step. Whether any were gained."""
+    registry, harvester = context.registry, Harvester(context)
+    feet = context.client.state().position.block
+    before = context.client.last_state.inventory
+    names = [name for name in filter(is_natural, registry.blocks) if yields_rubble(name, registry)]
+    found = context.client.search(
+        names, feet, _QUARRY_RADIUS, _QUARRY_BLOCKS, without=context.scaffold
+    )
+    for cell in (cell for cell in found if cell.y >= feet.y - 1):
+        with suppress(Failure, Disturbed):
+            if walk(
+                context, goals.reach([cell], step_off=True), PathOptions(max_drop=1, budget=300)
+            ):
+                harvester.mine(breaking.inspect(context, cell))
+    harvester.collector.collect()
+    now = context.client.state().inventory
+    return any(now.get(name, 0) > before.get(name, 0) for name in RUBBLE)

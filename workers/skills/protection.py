@@ -1,0 +1,36 @@
+"""The fleet file's limits on where a bot may break, place and open things."""
+
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code
+
+from ..bot.client import Box
+from ..context import JobContext
+from ..failure import Failure
+
+
+def protection_of(context: JobContext, cell: Position) -> Failure | None:
+    for region in context.settings.protected:
+        if region.holds(cell, context.dimension):
+            where = f"the protected region {region.name}" if region.name else "a protected region"
+            return Failure(
+                Code.PROTECTED,
+                f"{cell} lies in {where}, where nothing is broken or placed.",
+                "Work outside it, or change `protected` in the fleet file.",
+            )
+    return None
+
+
+def refuse_if_protected(context: JobContext, cell: Position) -> None:
+    if failure := protection_of(context, cell):
+        raise failure
+
+
+def protected_boxes(context: JobContext) -> list[Box]:
+    return [
+        region.bounds for region in context.settings.protected if region.lies_in(context.dimension)
+    ]
+
+
+def may_open(context: JobContext, cell: Position) -> bool:
+    allowed = context.settings.containers
+    return allowed is None or any(region.holds(cell, context.dimension) for region in allowed)

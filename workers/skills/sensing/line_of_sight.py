@@ -1,0 +1,100 @@
+"""What the bot can see, as opposed to what the server has sent."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
+
+from minefleet.errors import hint
+from minefleet.game.names import UnknownName
+from minefleet.models.geometry import Position
+from minefleet.models.results import Code
+from minefleet.models.state import Entity
+from minefleet.store.knowledge import Knowledge
+
+from ...context import JobContext
+from ...failure import Failure
+
+_MOST_CANDIDATES = 2048
+
+
+@dataclass(frozen=True)
+class Sighting:
+    name: str
+    position: Position
+
+
+def visible_blocks(
+    context: JobContext, names: Collection[str], radius: int, count: int
+) -> list[Sighting]:
+    """The nearest that can be seen from here or after a walk. The fleet is told of them."""
+    client = context.client
+    here = client.state().position.block
+    for limit in (4 * count + 16, max(_MOST_CANDIDATES, 2 * count)):
+        found = client.search(names, here, radius, limit)
+        seen = client.survey(list(found), 1.5 * radius + 8)
+        if len(seen) >= count or len(found) < limit:
+            break
+    sightings = [Sighting(found[cell], cell) for cell in seen[:count]]
+    noted = [(sighting.name, sighting.position) for sighting in sightings]
+    context.shared(lambda known: known.note_seen(context.dimension, noted))
+    return sightings
+
+
+def remembered_blocks(context: JobContext, names: Collection[str]) -> list[Sighting]:
+    """What any bot of the fleet has seen, nearest first, less what is known to be gone."""
+    dimension = context.dimension
+    noted = context.shared(
+        lambda known: [Sighting(name, at) for name in names for at in known.seen(dimension, name)]
+    )
+    blocks = context.client.blocks([sighting.position for sighting in noted])
+    gone = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and b.name != s.name]
+    for one in gone:
+        context.shared(
+            partial(
+                Knowledge.forget_seen, dimension=dimension, block=one.name, position=one.position
+            )
+        )
+    here = context.client.last_state.position
+    return sorted(set(noted) - set(gone), key=lambda s: here.distance_to(s.position.foot))
+
+
+def none_in_sight(what: str, radius: int) -> Failure:
+    return Failure(
+        Code.NO_BLOCK,
+        f"No {what} can be seen within {radius} blocks.",
+        "Try a larger radius, or move elsewhere first.",
+    )
+
+
+def find_player(context: JobContext, name: str) -> Entity:
+    players = [entity for entity in context.client.entities() if entity.kind == "player"]
+    if player := next((one for one in players if one.name.lower() == name.lower()), None):
+        return player
+    others = hint(name, [player.name for player in players]) if players else "Move nearer to them."
+    raise Failure(Code.NO_ENTITY, f"No player called {name!r} is in sight.", others)
+
+
+def find_mob(context: JobContext, name: str) -> Entity:
+    kinds = context.names.entities(name)
+    mobs = [entity for entity in context.client.entities() if entity.kind != "player"]
+    if mob := next((mob for mob in mobs if mob.name in kinds), None):
+        return mob
+    in_sight = ", ".join(dict.fromkeys(mob.name for mob in mobs))
+    advice = f"In sight: {in_sight}." if mobs else "Move elsewhere, and look again."
+    raise Failure(Code.NO_ENTITY, f"No {kinds[0]} is in sight.", advice)
+
+
+def find_entity(context: JobContext, name: str) -> Entity:
+    try:
+        return find_player(context, name)
+    except Failure as no_player:
+        try:
+            return find_mob(context, name)
+        except UnknownName as unknown:
+            mobs = f" Or the mob {unknown.nearest[0]}?" if unknown.nearest else ""
+            message = f"No player or mob called {name!r} is in sight."
+            raise Failure(Code.NO_ENTITY, message, no_player.suggestion + mobs) from None
+
+
+def entity_by_id(context: JobContext, entity_id: int) -> Entity | None:
+    return next((entity for entity in context.client.entities() if entity.id == entity_id), None)
