@@ -2,12 +2,14 @@
 require('../tuning')
 require('./navigation/physics-fixes')
 const { createInterface } = require('node:readline')
+const { warnOfUncheckedLibraries } = require('../tuning/versions')
 const { Bridge } = require('./rpc/dispatcher')
 const { serve } = require('./rpc/http-server')
 
 // Shorter than the worker's lease, so that the bot has left before another worker may join it.
 const SILENCE_MS = 8000
 
+warnOfUncheckedLibraries()
 const bridge = new Bridge()
 const lines = createInterface({ input: process.stdin })
 let heardAt = performance.now()
