@@ -52,7 +52,7 @@ class Supervisor:
         self._record = home.read()
         self._forkserver: ForkServer | None = None
         self._restarts = RestartCounter()
-        self._processes = ProcessGroup(on_restart=self._restarts.add)
+        self._group = ProcessGroup(on_restart=self._restarts.add)
         self._workers: WorkerPool | None = None
         self._saved: HomeRecord | None = None
         self._ports = dict(self._record.ports)
@@ -91,7 +91,7 @@ class Supervisor:
             self._record = self._record.model_copy(update=own | start)
             self._save()
             if self._settings.workers:
-                crew = WorkerPool(roster, self._processes, self._start_worker)
+                crew = WorkerPool(roster, self._group, self._start_worker)
                 for bot in bots:
                     crew.hire(bot)
                     self._save()
@@ -104,7 +104,7 @@ class Supervisor:
 
     def tend(self) -> None:
         try:
-            self._processes.restart_the_dead()
+            self._group.restart_the_dead()
             if self._workers:
                 self._workers.tend()
             self._save()
@@ -115,7 +115,7 @@ class Supervisor:
     def stop(self) -> None:
         bots = tuple(self._workers.final_bots()) if self._workers else self._record.bots
         end_parts(self._processes())
-        self._processes.close()
+        self._group.close()
         self._home.write(self._record.model_copy(update={"processes": {}, "bots": bots}))
 
     def _check_wanted(self) -> None:
@@ -143,7 +143,7 @@ class Supervisor:
         return self._forkserver.fork(bot, self._home.log(f"worker-{bot}"))
 
     def _processes(self) -> dict[str, ProcessId]:
-        return self._processes.ids() | (
+        return self._group.ids() | (
             {"forkserver": self._forkserver.parent.id} if self._forkserver else {}
         )
 
@@ -194,7 +194,7 @@ class Supervisor:
         return port
 
     def _add(self, name: str, start: Callable[[], Child]) -> None:
-        self._processes.add(name, start)
+        self._group.add(name, start)
         self._save()
         self._check_wanted()
 
@@ -202,7 +202,7 @@ class Supervisor:
         processes, before = self._processes(), self._record.failing
         failing = {
             name: before.get(name) or last_line(self._home.log(name))
-            for name in self._processes.failing()
+            for name in self._group.failing()
         }
         self._record = self._record.model_copy(
             update={

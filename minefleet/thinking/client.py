@@ -16,13 +16,14 @@ if TYPE_CHECKING:
     from minefleet.models.settings import SharedSettings
     from minefleet.store.calls import Call
     from minefleet.store.experiences import Experience
+    from minefleet.store.stores import FleetStores
 
 
 class GoalClient:
     _database: Database
 
     @cached_property
-    def thinking(self) -> "ThinkingStores":
+    def thinking(self) -> "FleetStores":
         """The stores behind these methods, for programs that need more of them."""
         from minefleet.store.stores import FleetStores
 

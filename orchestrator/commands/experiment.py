@@ -19,10 +19,10 @@ from ..experiments.analysis.scores import analyse
 from ..experiments.execution.runner_pool import MAX_RUNNERS, RunnerPool
 from ..experiments.execution.submitting import opened, shared_redis, submit
 from ..experiments.following import follow, watch
-from ..experiments.progress import ExperimentState
+from ..experiments.progress import ExperimentState, Progress
 from ..experiments.results_folder import ResultsFolder
-from ..experiments.results_reader import Progress, ResultsReader, UnknownExperiment
-from ..experiments.store import refuse_changes
+from ..experiments.results_reader import ResultsReader
+from ..experiments.store import UnknownExperiment, refuse_changes
 from ..foreground import interrupt_once
 from ..output import FAILED, AsJson, note, print_json, say
 

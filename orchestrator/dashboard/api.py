@@ -21,7 +21,7 @@ from minefleet.store.calls import Call
 from minefleet.store.map_tiles import Footprint, Tile
 
 from .. import history_requests, requests
-from ..experiments.results_reader import Progress
+from ..experiments.progress import Progress
 from ..metrics import FleetCollector
 from . import views
 

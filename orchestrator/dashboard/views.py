@@ -13,7 +13,8 @@ from minefleet.models.state import BotStatus, GameState, Record
 from minefleet.store.knowledge import Container, Location
 from minefleet.store.map_tiles import MapStore
 
-from ..experiments.results_reader import Progress, ResultsReader
+from ..experiments.progress import Progress
+from ..experiments.results_reader import ResultsReader
 from ..views import obstacle, task_of
 
 SHOWN_JOBS = 20

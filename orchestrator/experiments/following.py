@@ -12,7 +12,8 @@ from minefleet.job import Outage
 from ..output import note, stderr
 from .progress import ExperimentState, Progress
 from .results_folder import ResultsFolder
-from .results_reader import ResultsReader, UnknownExperiment
+from .results_reader import ResultsReader
+from .store import UnknownExperiment
 from .views import attempt_line, board
 
 _POLL_SECONDS = 0.5
@@ -41,7 +42,8 @@ def follow(
             if not is_attended:
                 trouble = "was stopped" if standing.is_open else f"could not write {folder.path}"
                 raise MinefleetError(
-                    f"The lab {trouble}; see {reader.lab.log('lab')}. Run the same command to go on."
+                    f"The experiment daemon {trouble}; see {reader.lab.log('lab')}. "
+                    "Run the same command to continue."
                 )
             if live:
                 live.update(board([progress]))

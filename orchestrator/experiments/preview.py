@@ -42,15 +42,15 @@ def preview(
     ]
     columns([heads, *rows])
     say(
-        f"{len(due)} of {wording.counted(len(times), 'trial')} to run, {lanes} at a time. "
-        f"Worst case: {wording.duration(worst)}, "
-        f"or {wording.duration(with_retries)} with every retry."
+        f"{len(due)} of {formatting.counted(len(times), 'trial')} to run, {lanes} at a time. "
+        f"Worst case: {formatting.duration(worst)}, "
+        f"or {formatting.duration(with_retries)} with every retry."
     )
     if experiment.pause != "never" and not all(one.built_in for one in experiment.all_conditions):
         pause = formatting.duration(experiment.max_pause_seconds)
         say(f"That allows for {pause} of thinking in each trial (max_pause_seconds).")
     if experiment.max_cost:
-        say(f"It stops when {wording.dollars(experiment.max_cost)} is spent.")
+        say(f"It stops when {formatting.dollars(experiment.max_cost)} is spent.")
 
 
 def _makespan(durations: Iterable[float], lanes: int) -> float:

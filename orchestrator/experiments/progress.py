@@ -78,7 +78,7 @@ class ExperimentState:
     has_runners: bool = False
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
-    def inherit(self, twin: "Standing") -> None:
+    def inherit(self, twin: "ExperimentState") -> None:
         """Spares the sums, from a standing with the same control and the same attempts."""
         for name in {"digests", "current", "faults", "states"} & vars(twin).keys():
             vars(self)[name] = vars(twin)[name]

@@ -20,8 +20,6 @@ from .progress import ExperimentState, Progress
 from .results_folder import ResultsFolder
 from .store import ExperimentStore, UnknownExperiment
 
-__all__ = ["Progress", "Shelf", "UnknownExperiment"]
-
 _Place = tuple[str, str]
 """A Redis URL and a fleet's name."""
 

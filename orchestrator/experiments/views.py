@@ -19,7 +19,7 @@ _MOST_RUNNING = 16
 def attempt_line(attempt: Attempt) -> Text:
     why = f"  {attempt.code}: {attempt.message}" if attempt.code else ""
     outcome = f"{attempt.outcome:<8}", _COLOURS.get(attempt.outcome, "dim")
-    return line(outcome, f"{attempt.slot}  {wording.duration(attempt.seconds)}", (why, "dim"))
+    return line(outcome, f"{attempt.slot}  {formatting.duration(attempt.seconds)}", (why, "dim"))
 
 
 def board(experiments: Sequence[Progress]) -> Group:
@@ -30,14 +30,14 @@ def progress_lines(progress: Progress) -> Iterator[Text]:
     filled = _BAR * progress.done // progress.total
     facts = [f"{progress.done}/{progress.total} trials"]
     if progress.lost_attempts:
-        facts.append(f"{wording.counted(progress.lost_attempts, 'attempt')} lost")
+        facts.append(f"{formatting.counted(progress.lost_attempts, 'attempt')} lost")
     if progress.invalid:
         facts.append(f"{progress.invalid} could not be set up")
     if progress.cost or progress.max_cost:
-        limit = f" of {wording.dollars(progress.max_cost)}" if progress.max_cost else ""
-        facts.append(f"{wording.dollars(progress.cost)}{limit}")
+        limit = f" of {formatting.dollars(progress.max_cost)}" if progress.max_cost else ""
+        facts.append(f"{formatting.dollars(progress.cost)}{limit}")
     if progress.seconds_left:
-        facts.append(f"about {wording.duration(progress.seconds_left)} left")
+        facts.append(f"about {formatting.duration(progress.seconds_left)} left")
     bar = ("#" * filled, "cyan"), ("-" * (_BAR - filled), "dim")
     state = progress.state.replace("_", " ")
     yield line((progress.name, "bold"), f"  {state}  ", *bar, "  ", ", ".join(facts))
@@ -46,7 +46,7 @@ def progress_lines(progress: Progress) -> Iterator[Text]:
     for one in progress.conditions:
         yield line(f"  {one.name}: {one.succeeded} of {one.scored} solved")
     for trial in progress.running[:_MOST_RUNNING]:
-        stage = f"{wording.duration(trial.seconds)}, {trial.progress:.0%}"
+        stage = f"{formatting.duration(trial.seconds)}, {trial.progress:.0%}"
         yield line((f"  > {trial.trial}  {stage if trial.seconds else 'setting up'}", "dim"))
 
 

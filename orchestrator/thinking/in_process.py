@@ -14,8 +14,6 @@ from .agent import POLL_SECONDS
 from .host import GoalHost
 from .pause import ThinkingPause
 
-__all__ = ["Stillness", "pursue"]
-
 
 def pursue(
     fleet: Fleet,

@@ -11,7 +11,8 @@ from minefleet.orchestrator.experiments.analysis.scores import analyse
 from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
 from minefleet.orchestrator.experiments.records import Detail, TrajectoryEntry
 from minefleet.orchestrator.experiments.results_folder import ResultsFolder
-from minefleet.orchestrator.experiments.results_reader import ResultsReader, UnknownExperiment
+from minefleet.orchestrator.experiments.results_reader import ResultsReader
+from minefleet.orchestrator.experiments.store import UnknownExperiment
 from support.experiments import end, outline
 
 MARKUP = '<script>alert(1)</script><img src="x">'

@@ -4,22 +4,22 @@ import pytest
 
 from minefleet.errors import BadInput
 from minefleet.game.families import words
-from minefleet.game.planner.planning import (
-    Craft,
-    Hunt,
-    Means,
-    Mine,
+from minefleet.game.planner import (
+    CraftStep,
+    HuntStep,
+    ItemPlan,
+    MineStep,
     NoRecipe,
-    Plan,
-    Situation,
-    Smelt,
+    PlannerInput,
+    SmeltStep,
+    StepKind,
     ore_depth,
     plan,
 )
 from minefleet.game.registry import Registry
 from support.registries import registry_for
 
-EVERYTHING = Means.CRAFT | Means.SMELT | Means.GATHER
+EVERYTHING = StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER
 WORKSHOP = "crafting_table furnace"
 
 
@@ -27,25 +27,27 @@ def planned(
     goal: str,
     count: int = 1,
     *,
-    means: Means = EVERYTHING,
-    last: Means | None = None,
+    means: StepKind = EVERYTHING,
+    last: StepKind | None = None,
     beside: str = "",
     seeing: str = "",
     uses: Mapping[str, int] | None = None,
     version: str = "1.21.4",
     **inventory: int,
-) -> Plan:
-    situation = Situation(inventory, uses or {}, frozenset(words(beside)), frozenset(words(seeing)))
+) -> ItemPlan:
+    situation = PlannerInput(
+        inventory, uses or {}, frozenset(words(beside)), frozenset(words(seeing))
+    )
     return plan(words(goal), count, situation, registry_for(version), means=means, last=last)
 
 
-def outline(result: Plan) -> list[str]:
-    def line(step: Mine | Hunt | Craft | Smelt) -> str:
-        if isinstance(step, Craft):
+def outline(result: ItemPlan) -> list[str]:
+    def line(step: MineStep | HuntStep | CraftStep | SmeltStep) -> str:
+        if isinstance(step, CraftStep):
             return step.item
-        if isinstance(step, Smelt):
+        if isinstance(step, SmeltStep):
             return f"smelt {step.count} with {step.fuel_count} {step.fuel}"
-        return f"{step.count} {step.blocks[0] if isinstance(step, Mine) else step.mobs[0]}"
+        return f"{step.count} {step.blocks[0] if isinstance(step, MineStep) else step.mobs[0]}"
 
     return [line(step) for step in result.steps]
 
@@ -61,24 +63,24 @@ def test_an_iron_pickaxe_takes_one_trip_each_for_wood_stone_and_iron(
 
 def test_the_wood_in_sight_comes_first_but_any_tree_will_do() -> None:
     felling, sawing, _ = planned("crafting_table", seeing="spruce_log").steps
-    assert isinstance(felling, Mine) and isinstance(sawing, Craft)
+    assert isinstance(felling, MineStep) and isinstance(sawing, CraftStep)
     assert felling.blocks[0] == "spruce_log" and "oak_log" in felling.blocks
     assert sawing.item == "spruce_planks"
 
 
 def test_a_birch_door_is_made_of_birch_whatever_is_in_sight() -> None:
     first = planned("birch_door", seeing="oak_log", beside=WORKSHOP).steps[0]
-    assert first == Mine(("birch_log",), ("birch_log",), 2)
+    assert first == MineStep(("birch_log",), ("birch_log",), 2)
 
 
 def test_odd_planks_are_mixed_in_one_grid() -> None:
-    (step,) = planned("crafting_table", means=Means.CRAFT, oak_planks=3, birch_planks=1).steps
+    (step,) = planned("crafting_table", means=StepKind.CRAFT, oak_planks=3, birch_planks=1).steps
     grid = (("oak_planks", "oak_planks"), ("oak_planks", "birch_planks"))
-    assert step == Craft("crafting_table", 1, 1, grid, needs_table=False)
+    assert step == CraftStep("crafting_table", 1, 1, grid, needs_table=False)
 
 
 def test_the_wood_that_a_fence_needs_is_not_whittled_into_its_sticks() -> None:
-    result = planned("oak_fence", means=Means.CRAFT, beside=WORKSHOP, oak_log=1, birch_log=1)
+    result = planned("oak_fence", means=StepKind.CRAFT, beside=WORKSHOP, oak_log=1, birch_log=1)
     assert outline(result) == ["oak_planks", "birch_planks", "stick", "oak_fence"]
 
 
@@ -105,7 +107,7 @@ def test_crafting_lists_exactly_what_is_missing(
     carried: dict[str, int], missing: dict[str, int]
 ) -> None:
     result = plan(
-        ("iron_pickaxe",), 1, Situation(carried), registry_for("1.21.4"), means=Means.CRAFT
+        ("iron_pickaxe",), 1, PlannerInput(carried), registry_for("1.21.4"), means=StepKind.CRAFT
     )
     assert result.missing == missing
     assert bool(result.steps) != bool(missing)
@@ -122,8 +124,8 @@ def test_ingots_are_never_made_from_the_ingots_already_carried() -> None:
 
 def test_last_forces_the_way_to_the_goal() -> None:
     carried = {"iron_block": 1, "raw_iron": 1, "coal": 1}
-    situation = Situation(carried, stations=frozenset(words(WORKSHOP)))
-    for last, kind in ((Means.CRAFT, Craft), (Means.SMELT, Smelt)):
+    situation = PlannerInput(carried, stations=frozenset(words(WORKSHOP)))
+    for last, kind in ((StepKind.CRAFT, CraftStep), (StepKind.SMELT, SmeltStep)):
         result = plan(("iron_ingot",), 1, situation, registry_for("1.21.4"), means=last, last=last)
         assert [type(step) for step in result.steps] == [kind]
 
@@ -135,7 +137,7 @@ def test_coal_is_burnt_first_and_logs_are_sawn_before_burning() -> None:
 
 def test_neither_tools_nor_the_goal_are_burnt() -> None:
     result = planned(
-        "charcoal", means=Means.SMELT, beside=WORKSHOP, oak_log=1, charcoal=9, wooden_axe=1
+        "charcoal", means=StepKind.SMELT, beside=WORKSHOP, oak_log=1, charcoal=9, wooden_axe=1
     )
     assert result.missing == {"coal": 1}
 
@@ -160,7 +162,7 @@ def test_spare_wood_is_never_the_only_reason_to_fell_a_tree() -> None:
 
 def test_cobblestone_is_never_taken_from_a_wall_in_sight() -> None:
     (step,) = planned("cobblestone", 4, seeing="cobblestone", wooden_pickaxe=1).steps
-    assert step == Mine(("stone",), ("cobblestone",), 4)
+    assert step == MineStep(("stone",), ("cobblestone",), 4)
 
 
 def test_meat_is_hunted_and_cooked() -> None:
@@ -169,24 +171,24 @@ def test_meat_is_hunted_and_cooked() -> None:
 
 
 def test_carried_wool_of_any_colour_is_dyed() -> None:
-    result = planned("blue_wool", means=Means.CRAFT, red_wool=1, lapis_lazuli=1)
+    result = planned("blue_wool", means=StepKind.CRAFT, red_wool=1, lapis_lazuli=1)
     assert outline(result) == ["blue_dye", "blue_wool"]
 
 
 @pytest.mark.parametrize(
     ("goal", "last", "advice"),
     [
-        ("glass", Means.CRAFT, "Use smelt"),
-        ("stick", Means.SMELT, "Use craft"),
-        ("oak_log", Means.CRAFT, "Use obtain"),
+        ("glass", StepKind.CRAFT, "Use smelt"),
+        ("stick", StepKind.SMELT, "Use craft"),
+        ("oak_log", StepKind.CRAFT, "Use obtain"),
         ("iron_ore", None, "gives raw_iron"),
         ("carrot", None, "Use mine_by_type"),
         ("saddle", None, "from a chest"),
-        ("oak_wood oak_log", Means.CRAFT, "Ask for oak_wood alone"),
+        ("oak_wood oak_log", StepKind.CRAFT, "Ask for oak_wood alone"),
     ],
 )
 def test_an_impossible_goal_is_refused_with_advice(
-    goal: str, last: Means | None, advice: str
+    goal: str, last: StepKind | None, advice: str
 ) -> None:
     with pytest.raises(NoRecipe, match=advice):
         planned(goal, last=last)
@@ -198,7 +200,7 @@ def test_a_goal_must_be_an_item() -> None:
 
 
 def test_a_goal_that_is_met_needs_no_steps() -> None:
-    assert planned("stick", 0) == Plan((), {})
+    assert planned("stick", 0) == ItemPlan((), {})
 
 
 def test_ores_are_sought_where_the_version_puts_them(registry: Registry) -> None:

@@ -9,24 +9,24 @@ from hypothesis import strategies as st
 
 from minefleet.game.drops import drops_of, mobs_dropping
 from minefleet.game.families import words
-from minefleet.game.planner.planning import (
-    Craft,
-    Hunt,
-    Means,
-    Mine,
+from minefleet.game.planner import (
+    CraftStep,
+    HuntStep,
+    ItemPlan,
+    MineStep,
     NoRecipe,
-    Plan,
-    Situation,
-    Smelt,
+    PlannerInput,
+    SmeltStep,
     Step,
+    StepKind,
 )
-from minefleet.game.planner.planning import plan as make_plan
+from minefleet.game.planner import plan as make_plan
 from minefleet.game.registry import Registry
 from minefleet.game.smelting import burn_ticks, smelting_result
 from minefleet.game.tools import best_tool, yields_drop
 from support.registries import registry_for
 
-EVERYTHING = Means.CRAFT | Means.SMELT | Means.GATHER
+EVERYTHING = StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER
 
 GOALS = words("""
     stick oak_planks crafting_table chest torch furnace wooden_pickaxe stone_pickaxe iron_pickaxe
@@ -54,8 +54,8 @@ class PaperBot:
     stations: frozenset[str] = frozenset()
     in_sight: frozenset[str] = frozenset()
 
-    def plan(self, goal: str, count: int, means: Means = EVERYTHING) -> Plan:
-        situation = Situation(+self.inventory, +self.uses, self.stations, self.in_sight)
+    def plan(self, goal: str, count: int, means: StepKind = EVERYTHING) -> ItemPlan:
+        situation = PlannerInput(+self.inventory, +self.uses, self.stations, self.in_sight)
         return make_plan((goal,), count, situation, self.registry, means=means)
 
     def receive(self, item: str, count: int) -> None:
@@ -65,14 +65,14 @@ class PaperBot:
     def run(self, step: Step, luck: Random | None = None) -> None:
         """With `luck`, a mining step finds any of its blocks, not the first."""
         match step:
-            case Mine():
+            case MineStep():
                 self._mine(step, luck)
-            case Hunt():
+            case HuntStep():
                 assert set(step.mobs) & set(mobs_dropping(step.items[0]))
                 self.receive(step.items[0], step.count)
-            case Craft():
+            case CraftStep():
                 self._craft(step)
-            case Smelt():
+            case SmeltStep():
                 assert smelting_result(step.input, self.registry) == step.output
                 assert burn_ticks(step.fuel) * step.fuel_count >= 200 * step.count > 0
                 assert not self.registry.items[step.fuel].max_durability
@@ -81,7 +81,7 @@ class PaperBot:
                 assert "furnace" in self.stations or self.inventory["furnace"]
                 self.receive(step.output, step.count)
 
-    def _mine(self, step: Mine, luck: Random | None) -> None:
+    def _mine(self, step: MineStep, luck: Random | None) -> None:
         assert step.count > 0
         left = step.count
         while left > 0:
@@ -97,7 +97,7 @@ class PaperBot:
             self.receive(item, found)
             left -= found
 
-    def _craft(self, step: Craft) -> None:
+    def _craft(self, step: CraftStep) -> None:
         cells = [cell for row in step.grid for cell in row]
         assert any(
             recipe.makes == step.makes
@@ -165,7 +165,7 @@ def test_running_a_whole_plan_reaches_the_goal(bot: PaperBot, goal: str, count: 
     for step in result.steps:
         before = bot.inventory[goal]
         bot.run(step)
-        if not (goal.endswith("_pickaxe") and isinstance(step, Mine)):
+        if not (goal.endswith("_pickaxe") and isinstance(step, MineStep)):
             assert bot.inventory[goal] >= before
             made += bot.inventory[goal] - before
     assert made >= count
@@ -186,9 +186,9 @@ def test_planning_again_after_each_step_reaches_the_goal(
 
 
 @examples
-@given(bots(), goals, counts, st.sampled_from([Means.CRAFT, Means.CRAFT | Means.SMELT]))
+@given(bots(), goals, counts, st.sampled_from([StepKind.CRAFT, StepKind.CRAFT | StepKind.SMELT]))
 def test_what_is_missing_is_enough_to_finish(
-    bot: PaperBot, goal: str, count: int, means: Means
+    bot: PaperBot, goal: str, count: int, means: StepKind
 ) -> None:
     try:
         missing = bot.plan(goal, count, means).missing
@@ -201,7 +201,9 @@ def test_what_is_missing_is_enough_to_finish(
     result = bot.plan(goal, count, means)
     assert not result.missing
     for step in result.steps:
-        assert isinstance(step, Craft) or (isinstance(step, Smelt) and Means.SMELT in means)
+        assert isinstance(step, CraftStep) or (
+            isinstance(step, SmeltStep) and StepKind.SMELT in means
+        )
         bot.run(step)
     assert bot.inventory[goal] >= before + count
 

@@ -46,7 +46,7 @@ def queued(shell):
 
 
 @pytest.mark.parametrize(
-    ("command", "mend"),
+    ("command", "fix"),
     [
         ("do alcie observe", "Did you mean 'alice'?"),
         ("do zed observe", "Choose from: alice, bob, carol."),
@@ -81,7 +81,7 @@ def queued(shell):
         ("world --world nether", "'flat' or 'hills'"),
     ],
 )
-def test_bad_input_gets_the_mend_and_queues_nothing(shell, command, fix):
+def test_bad_input_gets_the_fix_and_queues_nothing(shell, command, fix):
     reply = shell(*command.split(), "--json", status=2)
     assert fix in reply.err
     assert reply.out == ""

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from minefleet.game.planner.planning import Craft
+from minefleet.game.planner import CraftStep
 from minefleet.workers.skills.crafting.recipes import crafts_done
 
-PLANKS = Craft("oak_planks", 1, 4, (("oak_log",),), needs_table=False)
-STICKS = Craft("stick", 1, 4, (("oak_planks",), ("oak_planks",)), needs_table=False)
-SWORD = Craft("wooden_sword", 1, 1, (("oak_planks",), ("oak_planks",), ("stick",)), True)
+PLANKS = CraftStep("oak_planks", 1, 4, (("oak_log",),), needs_table=False)
+STICKS = CraftStep("stick", 1, 4, (("oak_planks",), ("oak_planks",)), needs_table=False)
+SWORD = CraftStep("wooden_sword", 1, 1, (("oak_planks",), ("oak_planks",), ("stick",)), True)
 STEPS = [PLANKS, STICKS, SWORD]
 
 

@@ -1,9 +1,9 @@
 from collections import Counter
 
-from minefleet.game.planner.planning import Smelt
+from minefleet.game.planner import SmeltStep
 from minefleet.workers.skills.crafting.parallel_smelting import divide
 
-IRON = Smelt("raw_iron", "iron_ingot", 5, "coal", 1)
+IRON = SmeltStep("raw_iron", "iron_ingot", 5, "coal", 1)
 
 
 def loads(furnaces, **spare):

@@ -15,7 +15,8 @@ from ..skills.mining import breaking
 from ..skills.mining.harvesting import Harvester, haul, mining_job
 from ..skills.mining.safety import Site, Stance, refusal
 from ..skills.movement import goals
-from ..skills.movement.walking import ON_FOOT, Gait, approach, no_way, plan, walk
+from ..skills.movement.path_options import ON_FOOT, PathOptions
+from ..skills.movement.walking import approach, no_way, plan, walk
 
 _REFILL_SECONDS = 5
 _TRIES = 4
@@ -59,7 +60,7 @@ def _mine(harvester: Harvester, cell: Position) -> str:
     raise no_way(context, f"the {site.target}")
 
 
-def _way_to(harvester: Harvester, site: Site) -> tuple[Route, Gait]:
+def _way_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
     """Judges the block as it would be from the end of the way, before the bot sets out."""
     context, cell, path_options = harvester.context, site.target.position, ON_FOOT
     is_covered = all(block.full for block in site.neighbours.values())
@@ -73,7 +74,7 @@ def _way_to(harvester: Harvester, site: Site) -> tuple[Route, Gait]:
     if failure := refusal(site, force=harvester.force):
         raise failure
     if not route.found and (harvester.force or site.visible):
-        path_options = Gait(digging=True, force=harvester.force, max_drop=1)
+        path_options = PathOptions(digging=True, force=harvester.force, max_drop=1)
         route = plan(context, goal, path_options)
     if not route.found:
         raise no_way(context, f"the {site.target}", "Build a way to it with place_block.")

@@ -2,12 +2,12 @@ from minefleet.actions.movement import Move
 from minefleet.models.geometry import Column
 
 from ..context import JobContext
+from ..skills.movement.path_options import PathOptions
 from ..skills.movement.travel import go, go_to_column
-from ..skills.movement.walking import Gait
 
 
 def run(context: JobContext, action: Move) -> str:
-    path_options = Gait(digging=action.dig, building=action.build)
+    path_options = PathOptions(digging=action.dig, building=action.build)
     place, distance = action.position, action.reach_distance
     if isinstance(place, Column):
         return f"Arrived at {go_to_column(context, place, distance, path_options)}."

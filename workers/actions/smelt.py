@@ -1,5 +1,5 @@
 from minefleet.actions.making import Smelt
-from minefleet.game.planner.planning import Means
+from minefleet.game.planner import StepKind
 from minefleet.game.smelting import smelting_inputs, smelting_result
 from minefleet.models.results import Code
 
@@ -13,7 +13,7 @@ def run(context: JobContext, action: Smelt) -> str:
     inputs = [name for name in names if smelting_result(name, registry)]
     carried = [name for name in inputs if name in context.before.inventory]
     outputs = tuple(name for name in names if smelting_inputs(name, registry))
-    maker = Maker(context, Means.CRAFT | Means.SMELT, last=Means.SMELT)
+    maker = Maker(context, StepKind.CRAFT | StepKind.SMELT, last=StepKind.SMELT)
     if carried or (inputs and not outputs):
         product = smelting_result((carried or inputs)[0], registry)
         assert product

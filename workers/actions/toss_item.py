@@ -11,7 +11,8 @@ from ..failure import Failure
 from ..skills.inventory import holding
 from ..skills.inventory.throwing import throw
 from ..skills.movement import goals
-from ..skills.movement.walking import Gait, walk
+from ..skills.movement.path_options import PathOptions
+from ..skills.movement.walking import walk
 
 _FLIGHT = 4
 _CLEAR_OF_PICKUP = 2.5
@@ -49,6 +50,6 @@ def _back_away(context: JobContext, origin: Point, since: float) -> None:
     resumed(context.client.pause)(0.6)
     lying, _ = context.client.drops(since, [origin], 1)
     if lying and not walk(
-        context, goals.away(lying[0].position, _CLEAR_OF_PICKUP), Gait(budget=500)
+        context, goals.away(lying[0].position, _CLEAR_OF_PICKUP), PathOptions(budget=500)
     ):
         context.warn("There is no room to step away, so the bot may pick the items up again.")

@@ -13,7 +13,8 @@ from ..failure import Failure
 from ..skills.combat import fighting
 from ..skills.mining import breaking
 from ..skills.movement import goals
-from ..skills.movement.walking import Gait, walk
+from ..skills.movement.path_options import PathOptions
+from ..skills.movement.walking import walk
 from .journal import Journal
 
 _LONGEST_ESCAPE = 20
@@ -74,12 +75,12 @@ def _leave_lava(context: JobContext) -> None:
 def _surface(context: JobContext) -> None:
     """Goes on to land where there is some, since a bot that floats idly sinks again."""
     # Under ice, it may have to break through.
-    gaits = (Gait(budget=3000), Gait(budget=1000, digging=True, force=True))
+    gaits = (PathOptions(budget=3000), PathOptions(budget=1000, digging=True, force=True))
     if not any(walk(context, goals.AIR, path_options) for path_options in gaits):
         feet = context.client.state().position
         context.client.scramble(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
         return
-    if not walk(context, goals.LAND, Gait(budget=3000)):
+    if not walk(context, goals.LAND, PathOptions(budget=3000)):
         feet = context.client.state().position
         context.client.scramble(feet, 80)
 

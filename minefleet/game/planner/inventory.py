@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from math import ceil, inf
 
-from minefleet.game.planner.methods import Ingredient, Method
+from minefleet.game.planner.methods import Method, Need
 from minefleet.game.planner.prices import Prices
 from minefleet.game.planner.types import PlannerInput, StepKind
 from minefleet.game.registry import BlockType, Registry
@@ -93,7 +93,7 @@ class PlannedInventory:
             return total + _NEW_FURNACE_SECONDS
         return total
 
-    def _cost_of_need(self, need: Ingredient, count: int, making: frozenset[str]) -> float:
+    def _cost_of_need(self, need: Need, count: int, making: frozenset[str]) -> float:
         carried = [item for item in need.accepted if self.free.get(item) and item not in making]
         short = count - sum(self.free[item] for item in carried)
         if short <= 0:

@@ -20,7 +20,7 @@ _SMELT_SECONDS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Ingredient:
+class Need:
     """One ingredient of a way."""
 
     cell: Ingredient
@@ -39,7 +39,7 @@ class Method:
     seconds: float
     """For one batch, apart from getting what it needs."""
     makes: int = 1
-    needs: tuple[Ingredient, ...] = ()
+    needs: tuple[Need, ...] = ()
     recipe: Recipe | None = None
     source: str = ""
     """The block or mob, when gathering."""
@@ -91,13 +91,13 @@ def _crafting(item: str, registry: Registry, spared: Collection[str]) -> Iterato
         yield Method(item, StepKind.CRAFT, _CRAFT_SECONDS, recipe.makes, tuple(needs), recipe)
 
 
-def _need(item: str, cell: Ingredient, count: int, spared: Collection[str]) -> Ingredient:
+def _need(item: str, cell: Ingredient, count: int, spared: Collection[str]) -> Need:
     accepted = tuple(name for name in cell if name != item and name not in spared)
     if cell[0] in DYED_CONTAINERS:
-        return Ingredient(cell, count, accepted, tuple(n for n in accepted if n == cell[0]))
+        return Need(cell, count, accepted, tuple(n for n in accepted if n == cell[0]))
     colour, _, kind = item.rpartition("_")
     is_redyed = colour in COLOURS and len(cell) > 1 and cell[0].endswith(f"_{kind}")
     if is_redyed and kind != "dye":
         # Nobody dyes wool blue in order to dye it red, and 16 colours make a vast search.
-        return Ingredient(cell, count, accepted, tuple(n for n in accepted if n == f"white_{kind}"))
-    return Ingredient(cell, count, accepted, accepted)
+        return Need(cell, count, accepted, tuple(n for n in accepted if n == f"white_{kind}"))
+    return Need(cell, count, accepted, accepted)

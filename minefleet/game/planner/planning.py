@@ -15,27 +15,9 @@ from minefleet.game.planner.types import (
     ItemPlan,
     NoRecipe,
     PlannerInput,
-    Step,
     StepKind,
-    exchange,
 )
 from minefleet.game.registry import Registry
-from minefleet.game.sources import ore_depth
-
-__all__ = [
-    "Craft",
-    "Hunt",
-    "Means",
-    "Mine",
-    "NoRecipe",
-    "Plan",
-    "Situation",
-    "Smelt",
-    "Step",
-    "exchange",
-    "ore_depth",
-    "plan",
-]
 
 _MOST_RETRIES = 6
 _DONE_BY = {StepKind.CRAFT: "crafted", StepKind.SMELT: "smelted", StepKind.GATHER: "gathered"}

@@ -11,6 +11,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from ..progress import ExperimentState, TrialState
 from ..records import FORMAT, Attempt, Detail, Slot
+from . import formatting
 from .curves import plot
 from .scores import analyse
 
@@ -93,5 +94,5 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"say": wording, "median": median}
+    templates.globals |= {"say": formatting, "median": median}
     return templates

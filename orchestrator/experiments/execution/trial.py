@@ -1,7 +1,7 @@
 """One attempt at one trial, in a process and a fleet of its own, so that a crash costs no other.
 
-It reads its order as one line on stdin. On stdout it writes a `TrialUpdate` a line, the last with the
-verdict. It stops at a further line, which gives the reason, or when its stdin closes.
+It reads its order as one line on stdin. On stdout it writes one `TrialUpdate` per line, the last
+with the verdict. It stops at a further line, which gives the reason, or when its stdin closes.
 """
 
 import logging

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from minefleet.game.planner import planning
-from minefleet.game.planner.planning import Means, NoRecipe, Step, exchange
+from minefleet.game import planner
+from minefleet.game.planner import NoRecipe, Step, StepKind, exchange
 from minefleet.models.goals import Task
 from minefleet.models.trackers import ContainerTracker, CraftTracker, InventoryTracker, ItemTracker
 from minefleet.thinking.policy import Situation
 
-_INDOORS = Means.CRAFT | Means.SMELT
+_INDOORS = StepKind.CRAFT | StepKind.SMELT
 _STATIONS = frozenset(("crafting_table", "furnace"))
 
 Inventories = Mapping[str, Mapping[str, int]]
@@ -37,15 +37,15 @@ def _steps_to(
     count: int,
     inventory: Mapping[str, int],
     seen: Situation,
-    means: Means,
+    means: StepKind,
     stations: frozenset[str] | None = None,
 ) -> tuple[Step, ...] | None:
     """None where the means do not suffice. Left out, `stations` are those that the fleet knows."""
     if stations is None:
         stations = _STATIONS & {box.block for box in seen.containers}
     try:
-        at_hand = planning.Situation(inventory, stations=stations)
-        found = planning.plan(goal, count, at_hand, seen.registry, means=means)
+        at_hand = planner.PlannerInput(inventory, stations=stations)
+        found = planner.plan(goal, count, at_hand, seen.registry, means=means)
     except NoRecipe:
         return None
     return None if found.missing else found.steps
@@ -106,7 +106,7 @@ def _used_by_best_way(
 ) -> Counter[str]:
     """What making them takes out of the pool, with stations that are carried."""
     none = frozenset[str]()
-    ways = ((_INDOORS, none), (_INDOORS, _STATIONS), (_INDOORS | Means.GATHER, none))
+    ways = ((_INDOORS, none), (_INDOORS, _STATIONS), (_INDOORS | StepKind.GATHER, none))
     steps = next(filter(None, (_steps_to(goal, count, pool, seen, *way) for way in ways)), ())
     made, used = Counter[str](), Counter[str]()
     for step in steps:

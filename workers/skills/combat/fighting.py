@@ -15,7 +15,8 @@ from ..inventory import eating, holding
 from ..mining.collecting import Collector
 from ..movement import goals
 from ..movement.chasing import close_in
-from ..movement.walking import Gait, no_way, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import no_way, walk
 from ..sensing.line_of_sight import entity_by_id
 
 FLEEING_HEALTH = 6
@@ -44,7 +45,9 @@ def defend(context: JobContext, entity_id: int) -> str | None:
     while time.monotonic() < give_up and fruitless < 2 and mob.distance <= _SAFE_DISTANCE:
         if not is_cornered and stance_towards(mob.name, client.state()) == "flee":
             if walk(
-                context, goals.away(mob.position, _SAFE_DISTANCE), Gait(hurry=True, budget=4000)
+                context,
+                goals.away(mob.position, _SAFE_DISTANCE),
+                PathOptions(hurry=True, budget=4000),
             ):
                 eating.eat_if_hungry(context, below=18)
                 return f"Fled from a {mob.name}."

@@ -7,7 +7,7 @@ from dataclasses import replace
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.drops import block_yields, mob_yields
 from minefleet.game.food import is_food
-from minefleet.game.planner.planning import Hunt, Mine
+from minefleet.game.planner import HuntStep, MineStep
 from minefleet.game.sources import digging_depth
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
@@ -23,7 +23,8 @@ from ..mining.prospecting import Prospector
 from ..mining.veins import VeinMiner
 from ..movement import goals
 from ..movement.exploring import Explorer
-from ..movement.walking import Gait, approach, walk, walk_towards
+from ..movement.path_options import PathOptions
+from ..movement.walking import approach, walk, walk_towards
 from ..sensing import line_of_sight
 from ..sensing.lookout import Lookout
 
@@ -56,7 +57,7 @@ class Gatherer:
     def knows_of(self, ores: Collection[str]) -> bool:
         return not self.lookout.kinds_within(WIDE).isdisjoint(ores)
 
-    def mine_on_the_way(self, step: Mine, depth: int) -> None:
+    def mine_on_the_way(self, step: MineStep, depth: int) -> None:
         """Takes stone from the first steps of the staircase that a later step needs anyway."""
         context, prospector = self._context, self.prospector
         total = _carried(context, step.items) + step.count
@@ -72,7 +73,7 @@ class Gatherer:
         if (lacking := total - _carried(context, step.items)) > 0:
             self.mine(replace(step, count=lacking))
 
-    def mine(self, step: Mine) -> None:
+    def mine(self, step: MineStep) -> None:
         context = self._context
         harvester = Harvester(context)
         miner = self._quarry_for(harvester, step.blocks)
@@ -105,7 +106,7 @@ class Gatherer:
                 raise
             harvester.collector.collect()
 
-    def hunt(self, step: Hunt) -> None:
+    def hunt(self, step: HuntStep) -> None:
         context = self._context
         total = _carried(context, step.items) + step.count
         tried: set[int] = set()
@@ -225,7 +226,9 @@ class Gatherer:
                 self._visited.add(cell)
                 with suppress(Failure):
                     approach(context, cell)
-                    walk_towards(context, goals.column(cell.x, cell.z, WIDE / 2), Gait(budget=8000))
+                    walk_towards(
+                        context, goals.column(cell.x, cell.z, WIDE / 2), PathOptions(budget=8000)
+                    )
                 return context.client.state().position.block.distance_to(here) > _CLOSE
         return False
 
@@ -233,7 +236,7 @@ class Gatherer:
 class _Tally:
     """Compares what has come into the inventory with what the mined blocks should have given."""
 
-    def __init__(self, context: JobContext, step: Mine, harvester: Harvester) -> None:
+    def __init__(self, context: JobContext, step: MineStep, harvester: Harvester) -> None:
         self._context = context
         self._step = step
         self._harvester = harvester

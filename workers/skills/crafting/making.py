@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from minefleet.game.planner.planning import (
-    Craft,
-    Hunt,
-    Means,
-    Mine,
+from minefleet.game.planner import (
+    CraftStep,
+    HuntStep,
+    MineStep,
     NoRecipe,
-    Situation,
-    Smelt,
+    PlannerInput,
+    SmeltStep,
     Step,
+    StepKind,
     plan,
 )
 from minefleet.models.results import Code
@@ -35,7 +35,7 @@ _MOST_CRAFTS_AT_ONCE = 6
 class Maker:
     """Crafts and smelts. `Obtainer` adds the gathering."""
 
-    def __init__(self, context: JobContext, means: Means, last: Means | None = None) -> None:
+    def __init__(self, context: JobContext, means: StepKind, last: StepKind | None = None) -> None:
         self.context = context
         self.stations = Stations(context)
         self.kept: Collection[str] = ()
@@ -68,10 +68,10 @@ class Maker:
         return sum(inventory.get(item, 0) for item in items)
 
     def plan(
-        self, goal: tuple[str, ...], count: int, means: Means, last: Means | None = None
+        self, goal: tuple[str, ...], count: int, means: StepKind, last: StepKind | None = None
     ) -> tuple[Step, ...]:
         state = self.context.client.state()
-        situation = Situation(
+        situation = PlannerInput(
             {item: count for item, count in state.inventory.items() if item not in self.kept},
             state.tool_uses,
             frozenset(name for name in (TABLE, FURNACE) if self.stations.nearby(name)),
@@ -87,7 +87,7 @@ class Maker:
                 Code.MISSING_ITEMS,
                 f"For {count} {goal[0]} the bot lacks {listed(found.missing)}.",
                 "Take that from a chest, or have it given."
-                if Means.GATHER in means
+                if StepKind.GATHER in means
                 else f"Get that first, or let `obtain item={goal[0]}` do it all.",
                 missing=found.missing,
             )
@@ -130,7 +130,7 @@ class Maker:
 
     def _use_station(self, steps: Sequence[Step]) -> None:
         context, first = self.context, steps[0]
-        crafts = [step for step in steps if isinstance(step, Craft)]
+        crafts = [step for step in steps if isinstance(step, CraftStep)]
         if crafts and not any(step.needs_table for step in crafts):
             craft(context, crafts, None)
             return
@@ -142,7 +142,7 @@ class Maker:
             # A table can be shared. The claim only keeps its owner from taking it away.
             with claims.claimed(context, station.position):
                 craft(context, crafts, station)
-        elif isinstance(first, Smelt) and not smelt(context, first, station):
+        elif isinstance(first, SmeltStep) and not smelt(context, first, station):
             return
         self.stations.accept(station)
 
@@ -153,9 +153,9 @@ class Maker:
 
 def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:
     """Those that can follow each other at one place. A new table must be set down first."""
-    crafts: list[Craft] = []
+    crafts: list[CraftStep] = []
     for step in steps[:_MOST_CRAFTS_AT_ONCE]:
-        if not isinstance(step, Craft) or any(made.item == TABLE for made in crafts):
+        if not isinstance(step, CraftStep) or any(made.item == TABLE for made in crafts):
             break
         crafts.append(step)
     return crafts
@@ -163,9 +163,9 @@ def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:
 
 def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
     step, gained = steps[0], +change
-    if isinstance(step, Craft):
-        return crafts_done([one for one in steps if isinstance(one, Craft)], change)[0]
-    if isinstance(step, Smelt):
+    if isinstance(step, CraftStep):
+        return crafts_done([one for one in steps if isinstance(one, CraftStep)], change)[0]
+    if isinstance(step, SmeltStep):
         return [replace(step, count=gained[step.output])] if gained[step.output] else []
     items = tuple(sorted(step.items, key=lambda item: -gained[item]))
     count = sum(gained[item] for item in items)
@@ -174,11 +174,11 @@ def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
 
 def words_for(step: Step) -> str:
     match step:
-        case Mine():
+        case MineStep():
             return f"mine {step.count} {step.items[0]}"
-        case Hunt():
+        case HuntStep():
             return f"hunt for {step.count} {step.items[0]}"
-        case Craft():
+        case CraftStep():
             return f"craft {step.times * step.makes} {step.item}"
-        case Smelt():
+        case SmeltStep():
             return f"smelt {step.count} {step.input} with {step.fuel_count} {step.fuel}"

@@ -5,18 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
-from minefleet.game.planner.planning import (
-    Craft,
-    Hunt,
-    Means,
-    Mine,
-    Smelt,
+from minefleet.game.planner import (
+    CraftStep,
+    HuntStep,
+    MineStep,
+    SmeltStep,
     Step,
+    StepKind,
     exchange,
-    ore_depth,
 )
 from minefleet.game.scaffold_blocks import RUBBLE
-from minefleet.game.sources import digging_depth
+from minefleet.game.sources import digging_depth, ore_depth
 
 from ...context import JobContext
 from ...failure import Failure
@@ -43,7 +42,7 @@ _CROWDED, _RUBBLE_KEPT = 32, 64
 
 class Obtainer(Maker):
     def __init__(self, context: JobContext) -> None:
-        super().__init__(context, Means.CRAFT | Means.SMELT | Means.GATHER)
+        super().__init__(context, StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER)
         self._gatherer = Gatherer(context, before_digging=self._prepare_to_dig)
         self._has_spare_wood = False
         self._needed: Counter[str] = Counter()
@@ -60,17 +59,17 @@ class Obtainer(Maker):
     def take_step(self, steps: tuple[Step, ...]) -> None:
         self._gatherer.keep_fed()
         step = steps[0]
-        if isinstance(step, Mine | Hunt):
+        if isinstance(step, MineStep | HuntStep):
             self._gather(step, steps)
-        elif not (isinstance(step, Smelt) and self._smelt_in_several(step, steps)):
+        elif not (isinstance(step, SmeltStep) and self._smelt_in_several(step, steps)):
             super().take_step(steps)
 
-    def _gather(self, step: Mine | Hunt, steps: tuple[Step, ...]) -> None:
+    def _gather(self, step: MineStep | HuntStep, steps: tuple[Step, ...]) -> None:
         context = self.context
         self._needed = sum((exchange(later)[0] for later in steps), Counter())
         depths = self._ore_depths(steps)
         bound_for = None
-        if isinstance(step, Mine) and depths:
+        if isinstance(step, MineStep) and depths:
             if is_log(step.blocks[0]) and not self._has_spare_wood:
                 self._has_spare_wood = True
                 count = step.count + _spare_logs(min(depths)) - _PLANNED_SPARE
@@ -81,14 +80,16 @@ class Obtainer(Maker):
                 # The rest is dug twice as fast with that pickaxe, on the way to the ore.
                 stones = _PICKAXES_AT_ONCE * _STONES_PER_PICKAXE - self.carried(step.items)
                 step = replace(step, count=stones)
-                ores = next(s for s in steps if isinstance(s, Mine) and is_ore(s.blocks[0])).blocks
+                ores = next(
+                    s for s in steps if isinstance(s, MineStep) and is_ore(s.blocks[0])
+                ).blocks
                 if not self._gatherer.knows_of(ores):
                     y = context.client.last_state.position.block.y
                     bound_for = digging_depth(ores, context.registry, y)
         context.report(f"Next: {words_for(step)}.", always=True)
         with self.recording(step):
             self.stations.pack_up()
-            if isinstance(step, Hunt):
+            if isinstance(step, HuntStep):
                 self._gatherer.hunt(step)
             elif bound_for is None:
                 self._gatherer.mine(step)
@@ -96,11 +97,11 @@ class Obtainer(Maker):
                 self._gatherer.mine_on_the_way(step, bound_for)
 
     def _ore_depths(self, steps: tuple[Step, ...]) -> list[int]:
-        blocks = [step.blocks[0] for step in steps if isinstance(step, Mine)]
+        blocks = [step.blocks[0] for step in steps if isinstance(step, MineStep)]
         return [y for name in blocks if (y := ore_depth(name, self.context.registry)) is not None]
 
     def _makes_pickaxe(self, steps: tuple[Step, ...]) -> bool:
-        is_planned = any(isinstance(step, Craft) and step.item == _PICKAXE for step in steps)
+        is_planned = any(isinstance(step, CraftStep) and step.item == _PICKAXE for step in steps)
         return is_planned and self.carried(_TOOL_STONES) < _STONES_PER_PICKAXE
 
     def _prepare_to_dig(self, depth: int, is_far: bool) -> None:
@@ -140,13 +141,13 @@ class Obtainer(Maker):
         """Something that the plan does not ask for, if what is carried suffices."""
         with suppress(Failure):
             total = self.carried([item]) + count
-            for _ in range(len(self.plan((item,), count, Means.CRAFT))):
+            for _ in range(len(self.plan((item,), count, StepKind.CRAFT))):
                 if (lacking := total - self.carried([item])) > 0:
-                    super().take_step(self.plan((item,), lacking, Means.CRAFT))
+                    super().take_step(self.plan((item,), lacking, StepKind.CRAFT))
 
-    def _smelt_in_several(self, step: Smelt, steps: tuple[Step, ...]) -> bool:
+    def _smelt_in_several(self, step: SmeltStep, steps: tuple[Step, ...]) -> bool:
         context = self.context
-        alike = [s for s in steps if isinstance(s, Smelt) and s.input == step.input]
+        alike = [s for s in steps if isinstance(s, SmeltStep) and s.input == step.input]
         others = sum((exchange(s)[0] for s in steps if s not in alike), Counter[str]())
         spare = (
             Counter(context.client.state().inventory) - others - Counter(context.before.inventory)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from math import ceil
 
-from minefleet.game.planner.planning import Smelt
+from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 
 from ...bot.wire import Block
@@ -18,7 +18,7 @@ MOST_FURNACES = 4
 _STACK = 64
 
 
-def divide(step: Smelt, furnaces: int, spare: Counter[str]) -> list[Smelt]:
+def divide(step: SmeltStep, furnaces: int, spare: Counter[str]) -> list[SmeltStep]:
     """A load for each of up to this many furnaces: for as many as `spare` has fuel."""
     fuels = [item for item in spare if item in ("coal", "charcoal") or item.endswith("_planks")]
     for count in range(min(furnaces, step.count), 1, -1):
@@ -37,7 +37,9 @@ def divide(step: Smelt, furnaces: int, spare: Counter[str]) -> list[Smelt]:
     return []
 
 
-def smelt_in_all(context: JobContext, loads: Sequence[Smelt], furnaces: Sequence[Block]) -> None:
+def smelt_in_all(
+    context: JobContext, loads: Sequence[SmeltStep], furnaces: Sequence[Block]
+) -> None:
     """The furnaces are the bot's own, and empty."""
     # Should the job be cut off, this is where its items are.
     context.data["furnaces"] = [block.position.model_dump() for block in furnaces]

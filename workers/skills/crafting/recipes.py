@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from minefleet.game.planner.planning import Craft
+from minefleet.game.planner import CraftStep
 from minefleet.models.results import Code
 
 from ...bot.bridge import BridgeError
@@ -21,7 +21,7 @@ _RESULT = 0
 _STACK = 64
 
 
-def craft(context: JobContext, steps: Sequence[Craft], table: Block | None) -> None:
+def craft(context: JobContext, steps: Sequence[CraftStep], table: Block | None) -> None:
     """The first step, and the others too if they fit into the same burst of clicks."""
     # The clicks are worked out from what is carried, and are not checked one by one.
     context.client.inventory()
@@ -38,7 +38,9 @@ def craft(context: JobContext, steps: Sequence[Craft], table: Block | None) -> N
         craft_in(open_window(context, table), 3)
 
 
-def crafts_done(steps: Sequence[Craft], change: Counter[str]) -> tuple[list[Craft], Counter[str]]:
+def crafts_done(
+    steps: Sequence[CraftStep], change: Counter[str]
+) -> tuple[list[CraftStep], Counter[str]]:
     """The crafts that account for a change in the inventory, and the gains that they do not."""
     rest, done = change.copy(), []
     # Later steps use up what earlier ones made, so they are undone first.
@@ -50,7 +52,7 @@ def crafts_done(steps: Sequence[Craft], change: Counter[str]) -> tuple[list[Craf
     return done[::-1], +rest
 
 
-def _craft_in(context: JobContext, steps: Sequence[Craft], window: Window, width: int) -> None:
+def _craft_in(context: JobContext, steps: Sequence[CraftStep], window: Window, width: int) -> None:
     _empty_grid(window, width)
     try:
         if len(steps) == 1 or not _craft_together(context, steps, window, width):
@@ -61,7 +63,7 @@ def _craft_in(context: JobContext, steps: Sequence[Craft], window: Window, width
 
 
 def _craft_together(
-    context: JobContext, steps: Sequence[Craft], window: Window, width: int
+    context: JobContext, steps: Sequence[CraftStep], window: Window, width: int
 ) -> bool:
     """False when nothing was made, which leaves finding the cause to the steps one by one."""
     before, items = window.view, context.registry.items
@@ -84,7 +86,7 @@ def _craft_together(
     return bool(done)
 
 
-def _craft_in_batches(context: JobContext, step: Craft, window: Window, width: int) -> None:
+def _craft_in_batches(context: JobContext, step: CraftStep, window: Window, width: int) -> None:
     items = context.registry.items
     left = step.times
     while left:
@@ -101,7 +103,7 @@ def _craft_in_batches(context: JobContext, step: Craft, window: Window, width: i
         left -= times
 
 
-def _add_batch(context: JobContext, plan: ClickPlan, step: Craft, width: int) -> None:
+def _add_batch(context: JobContext, plan: ClickPlan, step: CraftStep, width: int) -> None:
     """Fills the grid, takes the result and clears the grid."""
     grid = {
         1 + row * width + column: item
@@ -120,11 +122,11 @@ def _add_batch(context: JobContext, plan: ClickPlan, step: Craft, width: int) ->
     plan.take_crafted(_RESULT, result, grid)
 
 
-def _result_of(context: JobContext, step: Craft) -> Stack:
+def _result_of(context: JobContext, step: CraftStep) -> Stack:
     return Stack(step.item, step.times * step.makes, context.registry.items[step.item].stack_size)
 
 
-def _no_recipe(step: Craft, gained: Counter[str]) -> Failure:
+def _no_recipe(step: CraftStep, gained: Counter[str]) -> Failure:
     instead = f" It gave {listed(gained)} instead." if gained else ""
     return Failure(
         Code.NO_RECIPE,

@@ -1,6 +1,6 @@
 """Carries out one smelting step of a plan."""
 
-from minefleet.game.planner.planning import Smelt
+from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import burn_ticks
 from minefleet.models.results import Code
 
@@ -11,7 +11,7 @@ from .. import claims
 from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 
 
-def smelt(context: JobContext, step: Smelt, block: Block) -> bool:
+def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
     """False, with nothing changed, when the furnace is in someone else's use."""
     with claims.claimed(context, block.position) as is_ours:
         if not is_ours:
@@ -27,7 +27,7 @@ def smelt(context: JobContext, step: Smelt, block: Block) -> bool:
         return is_free
 
 
-def _tend(context: JobContext, furnace: Furnace, step: Smelt) -> None:
+def _tend(context: JobContext, furnace: Furnace, step: SmeltStep) -> None:
     loaded = fuelled = taken = 0
     is_working = True
     while is_working and taken < step.count:

@@ -17,15 +17,16 @@ from ..building import placing
 from ..mining import breaking
 from ..mining.harvesting import Harvester
 from ..movement import goals
-from ..movement.walking import Gait, plan, target_of, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS = 24
 _STEPS_AWAY = 5
 _MOST_TRIES = 3
-_GAIT = Gait(budget=3000)
-_FEW_STEPS = Gait(budget=60)
-_DIGGING = Gait(digging=True, budget=3000)
+_GAIT = PathOptions(budget=3000)
+_FEW_STEPS = PathOptions(budget=60)
+_DIGGING = PathOptions(digging=True, budget=3000)
 
 
 class Stations:

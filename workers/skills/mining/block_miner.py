@@ -14,7 +14,8 @@ from ...bot.wire import Route
 from ...failure import Failure
 from .. import claims, protection
 from ..movement import goals
-from ..movement.walking import Gait, plan, target_of, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import plan, target_of, walk
 from . import breaking, trees
 from .anti_xray import FakeOre, hidden_ore
 from .harvesting import Harvester
@@ -22,7 +23,7 @@ from .safety import missing_tool, refusal
 
 _FEW, _MANY = 48, 2048
 """Candidates that one route is planned for: the nearest, and when those fail, the rest."""
-_SHORT_WALK = Gait(budget=300, max_drop=1)
+_SHORT_WALK = PathOptions(budget=300, max_drop=1)
 _MOST_REFUSED_DIGS = 3
 _MOST_MISSES = 3
 
@@ -32,7 +33,7 @@ class Area:
     centre: Position
     radius: int
     side: Direction | None = None
-    budget: int = Gait.budget
+    budget: int = PathOptions.budget
     dry: bool = False
     """Leaves blocks that touch water, and digs from dry ground, which is five times as fast."""
 
@@ -139,16 +140,20 @@ class BlockMiner:
             raise Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(breakable[0]), check="tool")
         return names
 
-    def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+    def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
         force = self._harvester.force
-        far = Gait(budget=area.budget)
+        far = PathOptions(budget=area.budget)
         self.is_contested = False
         for limit in (_FEW, _MANY):
             while cells := self._candidates(area, names, limit):
                 options = [(cells, _SHORT_WALK)]
                 if vein := [cell for cell in cells if cell in self._vein]:
-                    through = Gait(digging=True, force=force, max_drop=1, budget=1500)
-                    options = [(vein + cells, Gait(budget=1)), (vein, _SHORT_WALK), (vein, through)]
+                    through = PathOptions(digging=True, force=force, max_drop=1, budget=1500)
+                    options = [
+                        (vein + cells, PathOptions(budget=1)),
+                        (vein, _SHORT_WALK),
+                        (vein, through),
+                    ]
                 options.append((cells, replace(far, budget=4000) if force else far))
                 if force and not self._fake_ore.is_proven:
                     options.append((cells[:8], replace(far, digging=True, force=True, max_drop=1)))
@@ -187,7 +192,7 @@ class BlockMiner:
         # Digging at the level of the feet first leaves no pit that the bot cannot leave.
         return sorted(cells, key=lambda cell: cell.y < feet.y)
 
-    def _route_to(self, cells: Sequence[Position], path_options: Gait) -> Route:
+    def _route_to(self, cells: Sequence[Position], path_options: PathOptions) -> Route:
         return plan(self._context, self._goal_for(cells), path_options)
 
     def _goal_for(self, cells: Sequence[Position]) -> goals.Goal:
@@ -198,7 +203,7 @@ class BlockMiner:
         goal = goals.reach(beside or cells, step_off=is_wet or not beside)
         return {**goal, "dry": self._keeps_dry}
 
-    def _take(self, cell: Position, route: Route, path_options: Gait) -> bool:
+    def _take(self, cell: Position, route: Route, path_options: PathOptions) -> bool:
         with claims.claimed(self._context, cell) as is_ours:
             try:
                 return is_ours and self._walk_and_mine(cell, route, path_options)
@@ -212,7 +217,7 @@ class BlockMiner:
                 self._refused[cell] = failure
                 return False
 
-    def _walk_and_mine(self, cell: Position, route: Route, path_options: Gait) -> bool:
+    def _walk_and_mine(self, cell: Position, route: Route, path_options: PathOptions) -> bool:
         context, harvester = self._context, self._harvester
         site = breaking.inspect(context, cell)
         if site.target.name not in self._names:

@@ -11,7 +11,8 @@ from ...bot.wire import Drop
 from ...context import JobContext
 from ..inventory import stacks
 from ..movement import goals
-from ..movement.walking import Gait, plan, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import plan, walk
 
 _PICKUP_DELAY = 0.55
 _SPAWN_SECONDS = 0.1
@@ -23,8 +24,8 @@ _POLL_SECONDS = 0.025
 _MOST_TRIES = 4
 _DEEPEST_LOOK = 12
 # A drop is not worth a jump that cannot be walked back.
-_ON_FOOT = Gait(max_drop=1, budget=2500)
-_DIGGING = Gait(max_drop=1, budget=1500, digging=True)
+_ON_FOOT = PathOptions(max_drop=1, budget=2500)
+_DIGGING = PathOptions(max_drop=1, budget=1500, digging=True)
 
 
 class Collector:

@@ -10,7 +10,8 @@ from minefleet.models.geometry import Position
 from ...bot.wire import Route
 from ...failure import Failure
 from ..movement import goals, scaffolding
-from ..movement.walking import Gait, plan
+from ..movement.path_options import PathOptions
+from ..movement.walking import plan
 from .block_miner import Area, BlockMiner
 from .harvesting import Harvester
 
@@ -23,8 +24,8 @@ _SPARE_RUBBLE = 3
 """A pillar may have to start in the hole that its blocks came from, or beside the trunk."""
 _BLOCKS_PER_SECOND = 4
 _TREES_COMPARED = 6
-_ON_FOOT = Gait(budget=400, max_drop=1)
-_CLIMBING = Gait(digging=True, building=True, max_drop=1, budget=2500)
+_ON_FOOT = PathOptions(budget=400, max_drop=1)
+_CLIMBING = PathOptions(digging=True, building=True, max_drop=1, budget=2500)
 _SOIL = ("dirt", "grass_block", "podzol", "mycelium")
 
 
@@ -57,7 +58,7 @@ class Woodcutter(BlockMiner):
         """Not from the top of the scaffolding, while there is more to cut up there."""
         return not self._context.scaffold and super()._collect(only_if_due=only_if_due)
 
-    def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+    def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
         if (logs := self._standing(area)) and (choice := self._way_up(logs)):
             return choice
         self._unreached.update(logs)
@@ -65,9 +66,11 @@ class Woodcutter(BlockMiner):
         self.climb_down()
         return None if self.wanted == 0 else super()._choose(area, names)
 
-    def _way_up(self, logs: list[Position]) -> tuple[Route, Gait] | None:
+    def _way_up(self, logs: list[Position]) -> tuple[Route, PathOptions] | None:
         context = self._context
-        if (route := self._route_to(logs, Gait(budget=1) if context.scaffold else _ON_FOOT)).found:
+        if (
+            route := self._route_to(logs, PathOptions(budget=1) if context.scaffold else _ON_FOOT)
+        ).found:
             return route, _ON_FOOT
         if not context.scaffold:
             self._dig_rubble(max(log.y for log in logs))

@@ -13,8 +13,9 @@ from ...context import JobContext
 from ...failure import Failure
 from ..movement import goals
 from ..movement.exploring import first_heading
+from ..movement.path_options import PathOptions
 from ..movement.shortcuts import SECONDS_PER_DIG, SECONDS_PER_STEP, STAIRS, quickest, seconds_for
-from ..movement.walking import Gait, plan, walk
+from ..movement.walking import plan, walk
 from ..sensing.lookout import Lookout
 from . import breaking
 
@@ -33,7 +34,7 @@ _MOST_TRIES = 2
 _SAME_PLACE = 7
 _MOST_WANDERING = 60
 """Seconds in caves that lead no deeper, after which the bot digs for a while."""
-_ANYHOW = Gait(digging=True, building=True, budget=8000)
+_ANYHOW = PathOptions(digging=True, building=True, budget=8000)
 
 
 class Prospector:
@@ -165,7 +166,7 @@ class Prospector:
         route = plan(self._context, goal, replace(STAIRS, budget=budget))
         return route.found and self._walk(goal, route, STAIRS)
 
-    def _walk(self, goal: goals.Goal, route: Route, path_options: Gait) -> bool:
+    def _walk(self, goal: goals.Goal, route: Route, path_options: PathOptions) -> bool:
         cells = [self._feet(), *(step.cell for step in route.steps)]
         self.way_home.update(cell.offset(dy=-1) for cell in cells)
         last = (cells[-1].x - cells[-2].x, 0, cells[-1].z - cells[-2].z) if route.steps else None

@@ -15,14 +15,15 @@ from .. import protection
 from ..building import placing
 from ..inventory import holding
 from ..movement import goals
-from ..movement.walking import Gait, no_way, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import no_way, walk
 from . import breaking, trees
 from .harvesting import Harvester
 from .safety import Site, refusal
 
 _ARM = 3
 """How many blocks ahead of its feet the bot digs before it steps up."""
-_NEARBY = Gait(budget=1500, max_drop=1)
+_NEARBY = PathOptions(budget=1500, max_drop=1)
 _MOST_MISSES = 3
 
 

@@ -11,8 +11,9 @@ from ...bot.wire import Route
 from ...failure import Failure
 from .. import claims, protection
 from ..movement import goals, scaffolding
+from ..movement.path_options import PathOptions
 from ..movement.shortcuts import STAIRS, quickest, seconds_for
-from ..movement.walking import Gait, plan, walk
+from ..movement.walking import plan, walk
 from ..sensing.lookout import Lookout
 from . import breaking
 from .block_miner import Area, BlockMiner
@@ -24,7 +25,7 @@ _VEIN_WIDTH = 6
 _MOST_VEINS = 3
 _NEARER = 0.6
 """Ore to which there was no way is tried again from this share of the distance."""
-_A_FEW_STEPS = Gait(max_drop=1, budget=60)
+_A_FEW_STEPS = PathOptions(max_drop=1, budget=60)
 _CLIMBING = replace(STAIRS, building=True, budget=4000)
 
 
@@ -54,7 +55,7 @@ class VeinMiner(BlockMiner):
     def _note_broken(self, cell: Position) -> None:
         self._rim += [cell.step(side) for side in (Direction.UP, *SIDES)]
 
-    def _choose(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+    def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
         while not (choice := self._way_to_known(area, names)):
             if self._harvester.collector.pending:
                 break
@@ -77,7 +78,7 @@ class VeinMiner(BlockMiner):
                     return breaking.clear(context, cell, force=False) == "broken" or bool(self._rim)
         return False
 
-    def _way_to_known(self, area: Area, names: list[str]) -> tuple[Route, Gait] | None:
+    def _way_to_known(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
         context = self._context
         self._lookout.look()
         here = context.client.last_state.position.block
@@ -106,7 +107,7 @@ class VeinMiner(BlockMiner):
             scaffolding.take_down(self._context, also_underground=True)
             self._harvester.collector.try_again()
 
-    def _way_to(self, vein: list[Position], area: Area) -> tuple[Route, Gait] | None:
+    def _way_to(self, vein: list[Position], area: Area) -> tuple[Route, PathOptions] | None:
         if not vein:
             return None
         context, goal = self._context, self._goal_for(vein)

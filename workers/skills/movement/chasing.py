@@ -7,9 +7,10 @@ from minefleet.models.state import Entity
 from ...bot.client import Disturbed
 from ...context import JobContext
 from . import goals
-from .walking import Gait, approach, plan
+from .path_options import PathOptions
+from .walking import approach, plan
 
-_GAIT = Gait(budget=6000)
+_GAIT = PathOptions(budget=6000)
 _TICKS_PER_LOOK = 15
 _HEADWAY = 0.2
 

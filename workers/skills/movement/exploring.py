@@ -9,13 +9,14 @@ from minefleet.models.geometry import SIDES, Position
 from ...context import JobContext
 from ...failure import Failure
 from . import goals, surfacing
-from .walking import Gait, walk_towards
+from .path_options import PathOptions
+from .walking import walk_towards
 
 _ROAMING_LEG = 44
 _LEGS_PER_LANE = 2
 """The spiral's lanes are about twice as far apart as a bot sees."""
 _LEAST_HEADWAY = 10
-_GAITS = (Gait(budget=8000), Gait(digging=True, building=True, budget=8000))
+_GAITS = (PathOptions(budget=8000), PathOptions(digging=True, building=True, budget=8000))
 
 
 def first_heading(context: JobContext) -> int:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from ...bot.wire import Route
 from ...context import JobContext
 from .goals import Goal
-from .walking import Gait, plan
+from .path_options import PathOptions
+from .walking import plan
 
 # Rough figures for a stone pickaxe. They only have to rank routes against each other.
 SECONDS_PER_STEP = 0.25
@@ -14,7 +15,7 @@ SECONDS_PER_DIG = 0.75
 _SECONDS_MORE_IN_WATER = 0.4
 _SECONDS_MORE_UPHILL = 0.25
 
-STAIRS = Gait(digging=True, max_drop=1, keep_stairs=True, budget=8000)
+STAIRS = PathOptions(digging=True, max_drop=1, keep_stairs=True, budget=8000)
 """The way can be walked back without digging."""
 
 
@@ -30,10 +31,10 @@ def seconds_for(context: JobContext, route: Route) -> float:
 
 def quickest(
     context: JobContext, goal: Goal, budget: int, limit: float
-) -> tuple[Route, Gait] | None:
+) -> tuple[Route, PathOptions] | None:
     """A route that can be walked back and takes under `limit` seconds, if one is found."""
     best = None
-    for path_options in (Gait(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
+    for path_options in (PathOptions(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
         route = plan(context, goal, path_options)
         if route.found and (seconds := seconds_for(context, route)) < limit:
             best, limit = (route, path_options), seconds

@@ -9,7 +9,8 @@ from minefleet.models.results import Code
 from ...context import JobContext
 from ...failure import Failure
 from . import goals
-from .walking import ON_FOOT, Gait, approach, no_way, plan, walk
+from .path_options import ON_FOOT, PathOptions
+from .walking import approach, no_way, plan, walk
 
 _TRIES = 3
 _BESIDE = 2
@@ -18,7 +19,7 @@ _ROOF_BUDGET = 6000
 
 
 def go(
-    context: JobContext, place: Position, distance: float, path_options: Gait = ON_FOOT
+    context: JobContext, place: Position, distance: float, path_options: PathOptions = ON_FOOT
 ) -> Position:
     """Returns where the server lets the bot stand."""
     try:
@@ -40,7 +41,7 @@ def go(
 
 
 def go_to_column(
-    context: JobContext, place: Column, distance: float, path_options: Gait = ON_FOOT
+    context: JobContext, place: Column, distance: float, path_options: PathOptions = ON_FOOT
 ) -> Position:
     """To the surface there. Under a tree, or a roof with no way up, that is the ground."""
     try:
@@ -58,7 +59,7 @@ def go_to_column(
     top = Position(x=place.x, y=y, z=place.z)
     if floor := _floor_under_roof(context, top):
         # A deck that is walked on, such as a bridge's, is the surface. A roof is not.
-        route = plan(context, goals.near([top.foot], distance), Gait(budget=_ROOF_BUDGET))
+        route = plan(context, goals.near([top.foot], distance), PathOptions(budget=_ROOF_BUDGET))
         if not route.found:
             return go(context, floor, distance, path_options)
     return _go_on_top(context, top, distance, path_options)
@@ -73,7 +74,7 @@ def _floor_under_roof(context: JobContext, top: Position) -> Position | None:
 
 
 def _go_on_top(
-    context: JobContext, cell: Position, distance: float, path_options: Gait
+    context: JobContext, cell: Position, distance: float, path_options: PathOptions
 ) -> Position:
     blocks = context.client.blocks([cell, cell.offset(dy=-1), cell.offset(dy=1)])
     if room := next((block for block in blocks if block.standable), None):
@@ -88,7 +89,7 @@ def note_position(context: JobContext) -> Position:
     return position.block
 
 
-def _standing_room(context: JobContext, place: Position, path_options: Gait) -> Position:
+def _standing_room(context: JobContext, place: Position, path_options: PathOptions) -> Position:
     """People name the block that they stand on as often as the one that their feet are in."""
     blocks = context.client.blocks([place, place.offset(dy=1), place.offset(dy=-1)])
     # Digging or building can make room at the very place.

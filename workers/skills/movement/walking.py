@@ -14,8 +14,7 @@ from ...context import JobContext
 from ...failure import Failure
 from . import earthworks, goals
 from .goals import Goal
-from .path_options import ON_FOOT
-from .path_options import PathOptions as Gait
+from .path_options import ON_FOOT, PathOptions
 
 _MOST_SETBACKS = 8
 _HEADWAY = 8
@@ -32,7 +31,10 @@ class _Setback(Exception):
 
 @resumed
 def plan(
-    context: JobContext, goal: Goal, path_options: Gait = ON_FOOT, avoid: tuple[Position, ...] = ()
+    context: JobContext,
+    goal: Goal,
+    path_options: PathOptions = ON_FOOT,
+    avoid: tuple[Position, ...] = (),
 ) -> Route:
     return context.client.route(
         goal,
@@ -47,7 +49,10 @@ def plan(
 
 
 def walk(
-    context: JobContext, goal: Goal, path_options: Gait = ON_FOOT, planned: Route | None = None
+    context: JobContext,
+    goal: Goal,
+    path_options: PathOptions = ON_FOOT,
+    planned: Route | None = None,
 ) -> bool:
     """Whether the bot got there. Where no way is known, it does not set out."""
     trouble: Counter[Position] = Counter()
@@ -71,7 +76,7 @@ def walk(
     return False
 
 
-def walk_towards(context: JobContext, goal: Goal, path_options: Gait = ON_FOOT) -> bool:
+def walk_towards(context: JobContext, goal: Goal, path_options: PathOptions = ON_FOOT) -> bool:
     """Walks as near to the goal as is possible. False when that is where the bot is already."""
     route = plan(context, goal, path_options)
     if route.found:
@@ -81,7 +86,7 @@ def walk_towards(context: JobContext, goal: Goal, path_options: Gait = ON_FOOT) 
     return walk(context, goals.at(route.steps[-1].cell), path_options, replace(route, found=True))
 
 
-def approach(context: JobContext, place: Position, path_options: Gait = ON_FOOT) -> None:
+def approach(context: JobContext, place: Position, path_options: PathOptions = ON_FOOT) -> None:
     """Brings a far place within the range of one route."""
     nearest = math.inf
     while True:
@@ -105,7 +110,10 @@ def target_of(route: Route) -> Position:
 
 
 def no_way(
-    context: JobContext, where: str, suggestion: str | None = None, path_options: Gait = ON_FOOT
+    context: JobContext,
+    where: str,
+    suggestion: str | None = None,
+    path_options: PathOptions = ON_FOOT,
 ) -> Failure:
     return Failure(
         Code.UNREACHABLE,
@@ -114,7 +122,7 @@ def no_way(
     )
 
 
-def _advice(path_options: Gait) -> str:
+def _advice(path_options: PathOptions) -> str:
     if not path_options.digging:
         return "Let it make a way, with `move dig=true build=true`."
     if not path_options.building:
@@ -122,7 +130,9 @@ def _advice(path_options: Gait) -> str:
     return "Give it a tool for what is in the way, and blocks such as cobblestone or dirt."
 
 
-def _follow(context: JobContext, route: Route, path_options: Gait, until: Goal | None) -> None:
+def _follow(
+    context: JobContext, route: Route, path_options: PathOptions, until: Goal | None
+) -> None:
     """Digs as far ahead as the arm reaches, which saves a stop at every step."""
     here, first = route.start, route.steps[0] if route.steps else None
     ahead = [here] if here and first and (first.dig or first.place) else []
@@ -155,7 +165,7 @@ def _follow(context: JobContext, route: Route, path_options: Gait, until: Goal |
 def _dig_through(
     context: JobContext,
     cell: Position,
-    path_options: Gait,
+    path_options: PathOptions,
     then: list[Position],
     *,
     is_last_try: bool,
@@ -175,7 +185,7 @@ def _dig_through(
 
 
 def _step_along(
-    context: JobContext, cells: list[Position], path_options: Gait, until: Goal | None = None
+    context: JobContext, cells: list[Position], path_options: PathOptions, until: Goal | None = None
 ) -> None:
     if cells:
         outcome, reached = context.client.follow(cells, hurry=path_options.hurry, until=until)
