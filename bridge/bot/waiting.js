@@ -1,8 +1,6 @@
 // Waits that always end, and that leave no listener behind.
 const timers = require('node:timers/promises')
 
-/** @typedef {import('./connection/session').Bot} Bot */
-
 const TICK_MS = 50
 const GRACE_MS = 750
 const FROZEN_MS = 5000

@@ -5,10 +5,7 @@ const { landing } = require('../interaction/hand')
 const { plainText } = require('../connection/text')
 const { eachTick, pause, until } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {{state: 'confirmed' | 'failed' | 'untested', detail: string}} Finding
- */
+/** @typedef {{state: 'confirmed' | 'failed' | 'untested', detail: string}} Finding */
 
 const CLICKS = 5
 /** The end of a drag that never began. It moves no item. @type {import('../interaction/windows').Click} */
@@ -72,7 +69,7 @@ async function probeMoves({ bot, land, over }, roundTripMs) {
 }
 
 /**
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @param {'forward' | 'back'} direction
  * @param {AbortSignal} signal
  */

@@ -59,7 +59,7 @@ function scopeOf(step) {
 
 /**
  * A copy, since code may change it, and building one takes longer than the rest of an empty step.
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  */
 function freshMovements(bot) {
   const usual = usualMovements.get(bot) ?? new Movements(bot)

@@ -6,8 +6,6 @@ const { LOOP, OVER } = require('./guards')
 const { scopeOf } = require('./scope')
 const { Source } = require('./source')
 
-/** @typedef {import('../connection/session').Session} Session */
-
 /** The worker takes a bridge that is silent for 12 s for dead, and its poll may be 2 s old. */
 const LONGEST_BUSY_MS = 7000
 const MOST_EVENTS = 500

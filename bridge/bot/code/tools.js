@@ -1,7 +1,7 @@
 // `bot.tool`: takes the fastest tool that yields the block's drop.
 
 /**
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @param {any} block
  * @param {{requireHarvest?: boolean}} [options]
  */

@@ -20,7 +20,7 @@ class Barrier {
   #timings = []
   #answers = new EventEmitter().setMaxListeners(0)
 
-  /** @param {import('./session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
   }

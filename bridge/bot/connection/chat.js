@@ -18,7 +18,7 @@ class Chat extends EventEmitter {
   #weight = 0
   #weighedAt = 0
 
-  /** @param {import('./session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     super()
     this.session = session

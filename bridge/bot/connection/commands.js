@@ -4,7 +4,7 @@ const { watch } = require('../waiting')
 const ANSWER_MS = 4000
 
 /**
- * @param {import('./session').Session} session
+ * @param {Session} session
  * @param {{line: string, paced: boolean}} order only an operator may skip the chat's pace
  * @param {AbortSignal} signal
  */

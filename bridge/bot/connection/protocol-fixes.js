@@ -33,7 +33,7 @@ const holder = (baseName, type) => [
 
 /**
  * Call it before the connection enters the play state. Safe to repeat.
- * @param {import('./session').Bot} bot
+ * @param {Bot} bot
  */
 function correctProtocol(bot) {
   const { protocol, version } = bot.registry
@@ -141,7 +141,7 @@ function correctComponents(components, number) {
 /**
  * From 1.21.9 a velocity arrives in blocks a tick, and mineflayer still divides it by 8,000.
  * These listeners run after its own.
- * @param {import('./session').Bot} bot
+ * @param {Bot} bot
  */
 function keepVelocitiesUnscaled(bot) {
   for (const packet of ['entity_velocity', 'spawn_entity']) {

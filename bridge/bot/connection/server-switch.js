@@ -3,7 +3,7 @@
 const { restartChatSession } = require('./signed-chat')
 
 /**
- * @param {import('./session').Bot} bot
+ * @param {Bot} bot
  * @param {() => void} onSwitch called when the old server is gone. A `spawn` ends the switch.
  */
 function followServerSwitches(bot, onSwitch) {

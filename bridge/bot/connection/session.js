@@ -21,8 +21,6 @@ const { Vitals } = require('../sensing/vitals')
 const { Windows } = require('../interaction/windows')
 
 /**
- * @typedef {any} Bot mineflayer's declarations lack the packets and fields that are used here
- * @typedef {[number, number, number]} Triple
  * @typedef {object} Login
  * @property {string} host
  * @property {number} port

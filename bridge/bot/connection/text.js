@@ -2,7 +2,7 @@ const loadChat = /** @type {any} */ (require('prismarine-chat'))
 
 /**
  * A text component from the server, in English and without formatting.
- * @param {import('./session').Bot} bot
+ * @param {Bot} bot
  * @param {unknown} component
  * @returns {string}
  */

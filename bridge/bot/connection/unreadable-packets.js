@@ -26,7 +26,7 @@ function packetName(protocol, state, id) {
 /** @param {Buffer} packet */
 const idOf = ([low = 0, high = 0]) => (low < 128 ? low : (low & 127) | (high << 7))
 
-/** @param {import('./session').Session} session */
+/** @param {Session} session */
 function reportUnreadable(session) {
   const { bot, events, unreadable } = session
   /**

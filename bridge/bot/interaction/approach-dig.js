@@ -2,8 +2,6 @@
 const { lookAt } = require('./hand')
 const { Moves } = require('../navigation/moves')
 
-/** @typedef {import('../connection/session').Triple} Triple */
-
 /** From the middle of the block. A drop is picked up from 1.4 blocks away. */
 const NEAR_ENOUGH = 1
 /** More than a walking body slides on. */
@@ -12,7 +10,7 @@ const SIDES = [-0.35, 0.35]
 
 /**
  * It keeps to level, dry ground, so that what the safety checks found still holds.
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @param {import('../sensing/terrain').Land} land
  * @param {Triple} cell
  * @param {Triple} aim

@@ -3,15 +3,13 @@ const { lookAt } = require('./hand')
 const { clearLine, distance, eyeOf } = require('../sensing/sight')
 const { eachTick } = require('../waiting')
 
-/** @typedef {import('../connection/session').Triple} Triple */
-
 const ATTACK_REACH = 3
 
 /** @type {WeakMap<object, number>} */
 const struckAt = new WeakMap()
 
 /**
- * @param {import('../connection/session').Session} session
+ * @param {Session} session
  * @param {{id: number, interval: number, ticks: number}} request
  *   `interval` is the seconds between full blows; `ticks` how long to wait for the mob
  * @param {AbortSignal} signal

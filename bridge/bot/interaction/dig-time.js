@@ -2,8 +2,6 @@
 const { Vec3 } = require('vec3')
 const { eyeOf } = require('../sensing/sight')
 
-/** @typedef {import('../connection/session').Bot} Bot */
-
 /**
  * @param {Bot} bot
  * @param {any} block

@@ -9,11 +9,6 @@ const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, watch, withGrace } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Triple} Triple
- */
-
 const [START, ABORT, FINISH] = [0, 1, 2]
 const SWING_MS = 300
 const ANSWER_MS = 5000
@@ -43,7 +38,7 @@ class Attempt {
   }
 
   /**
-   * @param {import('../connection/session').Bot} bot
+   * @param {Bot} bot
    * @param {any} block
    * @param {import('../sensing/sight').Aim} aim
    */
@@ -204,7 +199,7 @@ function begunDig(session) {
   return ahead.get(session)?.location.toArray() ?? null
 }
 
-/** The game starts a dig anew when this changes. @param {import('../connection/session').Bot} bot */
+/** The game starts a dig anew when this changes. @param {Bot} bot */
 function toolOf(bot) {
   return `${bot.quickBarSlot} ${bot.heldItem?.name}`
 }

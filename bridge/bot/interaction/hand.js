@@ -3,11 +3,6 @@ const { Vec3 } = require('vec3')
 const { FACES } = require('../sensing/sight')
 const { until, watch } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Bot} Bot
- * @typedef {import('../connection/session').Triple} Triple
- */
-
 const EATEN = 9
 const EATING_MS = 5000
 
@@ -76,7 +71,7 @@ function landing(bot, signal) {
 
 /**
  * Eats what is held. Resolves with whether the server says that it was eaten.
- * @param {import('../connection/session').Session} session
+ * @param {Session} session
  * @param {object} _
  * @param {AbortSignal} signal
  */

@@ -15,9 +15,6 @@ const { FACES, REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { watch, withGrace } = require('../waiting')
 
 /**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Bot} Bot
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('./placement-clicks').Click} Click
  * @typedef {import('./placement-clicks').Placement} Placement
  * @typedef {'placed' | 'refused' | 'out_of_reach'} Outcome
@@ -172,7 +169,7 @@ function supports({ land }, placement) {
 
 /**
  * From 1.21.3 to 1.21.5, mineflayer sends only a packet from which the server reads no sneaking.
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @param {boolean} isOn
  */
 function sneak(bot, isOn) {

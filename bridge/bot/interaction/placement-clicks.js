@@ -4,9 +4,7 @@ const { DIRECTIONS, demandOf } = require('./placement-rules')
 const { EYE_HEIGHT, FACES, clearLine, distance } = require('../sensing/sight')
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('../sensing/terrain').Kind} Kind
- * @typedef {import('../sensing/terrain').Terrain} Terrain
  * @typedef {import('./placement-rules').Demand} Demand
  * @typedef {{name: string, properties: import('./placement-rules').Wanted}} Choice
  * @typedef {{cell: Triple, choices?: Choice[]}} Placement any one of the choices will do

@@ -6,18 +6,13 @@ const { FACES } = require('../sensing/sight')
 const { push } = require('../navigation/steering')
 const { eachTick } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Triple} Triple
- */
-
 const MOST_TICKS = 60
 /** From the middle of the last block: the eye is past its side, and the feet are still on it. */
 const OVERHANG = 0.56
 
 /**
  * Clicks the face of a neighbour that borders on `cell`.
- * @param {import('../connection/session').Bot} bot @param {Triple} cell @param {number} side
+ * @param {Bot} bot @param {Triple} cell @param {number} side
  */
 function placeAgainst(bot, cell, side) {
   const point = /** @type {Triple} */ (cell.map((at, axis) => at + 0.5 + FACES[side][axis] / 2))

@@ -3,12 +3,7 @@ const { canMake } = require('./placement-clicks')
 const { FACES, REACH } = require('../sensing/sight')
 const { watch } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Bot} Bot
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('../sensing/terrain').Terrain} Terrain
- * @typedef {{out: Triple, back: Triple}} Lean where the feet go, and where they return to
- */
+/** @typedef {{out: Triple, back: Triple}} Lean where the feet go, and where they return to */
 
 /** From the middle of the cell. The edge is at 0.5, and a body falls at 0.8. */
 const OUT = 0.68

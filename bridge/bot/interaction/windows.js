@@ -49,7 +49,7 @@ class Windows {
   /** @type {Record<string, number>} */
   #pickedUp = {}
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
     this.#barrier = new Barrier(session)
@@ -84,7 +84,7 @@ class Windows {
   }
 
   /**
-   * @param {import('../connection/session').Triple} cell
+   * @param {Triple} cell
    * @param {AbortSignal} signal
    * @returns {Promise<object | null>} null when it did not open
    */
@@ -110,7 +110,7 @@ class Windows {
    * The window that this block would open, if it is a crafting table that has just shown itself to
    * be a plain one. Such a window starts empty, so clicks for it can follow the opening at once.
    * Should its id be another, the server ignores them.
-   * @param {import('../connection/session').Triple} cell
+   * @param {Triple} cell
    */
   foresee(cell) {
     const { bot } = this.session
@@ -190,7 +190,7 @@ class Windows {
    * All the clicks leave at once. They are not cut short, so that the worker always knows the cursor.
    * @param {number} id the window that the clicks are meant for
    * @param {Click[]} clicks none, to read it
-   * @param {import('../connection/session').Triple} [opens] the block to open first, for a window that is foreseen
+   * @param {Triple} [opens] the block to open first, for a window that is foreseen
    */
   async click(id, clicks, opens) {
     const isOpen = () => this.#current.id === id

@@ -6,7 +6,6 @@ const { FACES, holds } = require('../sensing/sight')
 const { STEPS_REMEMBERED } = require('./node-blocks')
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('./nodes').Node} Node
  * @typedef {import('./node-blocks').Change} Change
  * @typedef {object} Digging

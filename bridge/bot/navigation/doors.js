@@ -2,18 +2,13 @@
 const { useBlock } = require('../interaction/hand')
 const { centreOf } = require('../sensing/sight')
 
-/**
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('../sensing/terrain').Terrain} Terrain
- */
-
 const ANSWER_MS = 1500
 
 class Doors {
   /** @type {Map<string, {cell: Triple, found: unknown, was: unknown, at: number}>} */
   #used = new Map()
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor({ bot }) {
     this.bot = bot
   }

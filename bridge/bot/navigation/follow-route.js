@@ -10,9 +10,6 @@ const { ARRIVED, aimWithin, push, slideOf, steer } = require('./steering')
 const { eachTick } = require('../waiting')
 
 /**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Bot} Bot
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('./nodes').Node} Node
  * @typedef {{drop?: number, block?: Triple}} Purpose what the walk is to pick up, or to reach
  * @typedef {'arrived' | 'stalled' | 'changed' | 'paused'} Outcome
@@ -195,7 +192,7 @@ async function follow(session, request, signal) {
 /**
  * Ending the walk then saves braking to the middle of its last cell.
  * @param {Bot} bot
- * @param {import('../sensing/terrain').Terrain} terrain
+ * @param {Terrain} terrain
  * @param {Purpose} purpose
  */
 function isServed(bot, terrain, { drop, block }) {

@@ -1,7 +1,5 @@
 // Stops the bot's own physics while the world is paused. A frozen server leaves players alone.
 
-/** @typedef {import('../connection/session').Session} Session */
-
 /** At this speed the last move was a fall, in the server's eyes too. */
 const FALLING = -0.12
 const WATCH_MS = 500

@@ -6,7 +6,6 @@ const { placementGoal } = require('./place-goal')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('../sensing/sight')
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('./moves').Moves} Moves
  * @typedef {import('./nodes').Node} Node
  * @typedef {object} Goal

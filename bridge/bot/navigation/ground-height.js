@@ -3,9 +3,7 @@ const { SIDES } = require('./clearance')
 const { Moves } = require('./moves')
 const { nodeAt } = require('./nodes')
 
-/**
- * @typedef {import('./nodes').Node} Node
- */
+/** @typedef {import('./nodes').Node} Node */
 
 /** One can stand under these and still be outdoors. */
 const CANOPY =
@@ -37,7 +35,7 @@ class Ground {
   /** Cells from which the bot cannot walk away. @type {Set<number>} */
   #enclosed = new Set()
 
-  /** @param {import('../sensing/terrain').Terrain} terrain */
+  /** @param {Terrain} terrain */
   constructor(terrain) {
     this.terrain = terrain
     this.onFoot = new Moves(terrain, {})

@@ -1,7 +1,5 @@
 // The route search's estimate of what is left.
 
-/** @typedef {import('../connection/session').Triple} Triple */
-
 /** With more targets than this, an estimate costs more than it saves. */
 const MOST_ESTIMATED = 48
 

@@ -18,7 +18,6 @@ const { NOTHING, hashOf, nodeAt } = require('./nodes')
 const { Surroundings } = require('./node-blocks')
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {import('./nodes').Node} Node
  * @typedef {import('./node-blocks').Change} Change
  * @typedef {object} Rules
@@ -55,7 +54,7 @@ class Moves {
   #found = []
 
   /**
-   * @param {import('../sensing/terrain').Terrain} terrain
+   * @param {Terrain} terrain
    * @param {Rules} rules
    */
   constructor(terrain, { maxDrop = SAFE_FALL, digging, building, avoid = [] }) {

@@ -19,7 +19,7 @@ class Surroundings {
   #y = NaN
   #z = NaN
 
-  /** @param {import('../sensing/terrain').Terrain} terrain */
+  /** @param {Terrain} terrain */
   constructor(terrain) {
     this.terrain = terrain
   }

@@ -1,7 +1,6 @@
 // A node of the route search: a place to stand, and the step that leads there.
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {object} Node
  * @property {number} x
  * @property {number} y the cell of the feet

@@ -7,7 +7,7 @@ const LONGEST_REST_TICKS = 10
 /**
  * The physics looks up some sixty blocks a tick, and mineflayer builds a whole Block for each, with
  * its light and biome. Only what the block's state decides is read, so one Block a state will do.
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  */
 function lightWorld(bot) {
   /** @type {Map<number, object>} */
@@ -35,7 +35,7 @@ function lightWorld(bot) {
   }
 }
 
-/** @param {import('../connection/session').Bot} bot */
+/** @param {Bot} bot */
 function lightenPhysics(bot) {
   const world = lightWorld(bot)
   fixPhysics(bot.physics)

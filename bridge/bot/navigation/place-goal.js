@@ -4,8 +4,6 @@ const { estimate } = require('./heuristic')
 const { canJumpAt, canMake, clicksFor } = require('../interaction/placement-clicks')
 const { REACH, centreOf, distance } = require('../sensing/sight')
 
-/** @typedef {import('../connection/session').Triple} Triple */
-
 /** A walk ends up to this far from the middle of its last cell. */
 const SLACK = 0.15
 const CORNERS = [-SLACK, SLACK].flatMap((dx) => [-SLACK, SLACK].map((dz) => [dx, dz]))

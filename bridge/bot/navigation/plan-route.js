@@ -8,11 +8,7 @@ const { AIR, Moves } = require('./moves')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { startOf } = require('./start-node')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('./nodes').Node} Node
- */
+/** @typedef {import('./nodes').Node} Node */
 
 const SLICE_MS = 10
 const MOST_CELLS = 40_000

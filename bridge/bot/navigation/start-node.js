@@ -3,12 +3,10 @@ const { HALF_WIDTH } = require('./block-kinds')
 const { BODY_HEIGHT, STEP, cellOf, standingHeight } = require('./clearance')
 const { nodeAt } = require('./nodes')
 
-/** @typedef {import('../sensing/terrain').Terrain} Terrain */
-
 /**
  * The nearest middle of a cell that the bot can get to. At an edge, or beside a fence, that is not
  * the one of the cell that it is in.
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @param {import('./moves').Moves} moves
  */
 function startOf({ entity: { position, onGround } }, { terrain }) {

@@ -2,11 +2,7 @@
 const { BODY_HEIGHT, STEP, isClimbable, isFree } = require('./clearance')
 const { sneak } = require('../interaction/place')
 
-/**
- * @typedef {import('../connection/session').Bot} Bot
- * @typedef {import('../sensing/terrain').Terrain} Terrain
- * @typedef {import('./nodes').Node} Node
- */
+/** @typedef {import('./nodes').Node} Node */
 
 const ARRIVED = 0.12
 /** Further from the middle than this, the body reaches into the next cell. */

@@ -14,11 +14,6 @@ const { search } = require('../sensing/block-search')
 const { entitiesOf, stateOf } = require('../sensing/state')
 const { pause, until } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Triple} Triple
- */
-
 /** @type {Record<string, (session: Session, args: any, signal: AbortSignal) => unknown>} */
 const primitives = {
   registry: ({ bot }) => describeRegistry(bot.registry),

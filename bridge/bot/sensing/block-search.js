@@ -2,8 +2,6 @@
 const { FACES, distance, holds } = require('./sight')
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('./terrain').Terrain} Terrain
  * @typedef {import('./sight').Box} Box
  * @typedef {object} Query
  * @property {string[]} names

@@ -3,12 +3,7 @@
 const { isExposed, matchesIn, sectionsHolding, statesOf } = require('./block-search')
 const { FACES, aimAt, centreOf, clearLine, distance, eyeOf } = require('./sight')
 
-/**
- * @typedef {import('../connection/session').Session} Session
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('./terrain').Terrain} Terrain
- * @typedef {{cell: Triple, roof: string | null}} Floor `roof` is the first full block above it
- */
+/** @typedef {{cell: Triple, roof: string | null}} Floor `roof` is the first full block above it */
 
 const RANGE = 48
 /** Within this, the edges of a face are tried as well as its middle. */

@@ -19,7 +19,7 @@ class Danger {
   #movedAt = new WeakMap()
   #toldAt = 0
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
   }

@@ -1,7 +1,6 @@
 // Items on the ground: where each appeared and who picked it up. Also which mobs have died.
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
  * @typedef {{id: number, name: string, count: number, by: string}} Pickup
  * @typedef {object} Lying
  * @property {Triple[]} origins where it appeared, and where those that merged with it did
@@ -33,7 +32,7 @@ class Drops {
   /** @type {number[]} */
   #dead = []
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
   }

@@ -6,7 +6,7 @@ const OFTEN_NEUTRAL = new Set(['spider', 'cave_spider', 'piglin'])
 const AGGRESSIVE = 0x04
 
 /**
- * @param {import('../connection/session').Session} session
+ * @param {Session} session
  * @param {any} mob
  */
 function isHostile({ bot, lore }, mob) {

@@ -2,8 +2,6 @@
 // minefleet.store.atlas.Tile. No timer runs while no chunk has arrived or changed.
 const { createHash } = require('node:crypto')
 
-/** @typedef {import('../connection/session').Session} Session */
-
 /** Changes come in bursts, as when a tunnel is dug or water flows. */
 const GATHER_MS = 1000
 /** A few chunks at a time, so that the physics never waits for the map. */

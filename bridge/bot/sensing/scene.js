@@ -2,8 +2,6 @@
 const { search } = require('./block-search')
 const { stateOf } = require('./state')
 
-/** @typedef {import('../connection/session').Session} Session */
-
 const [AROUND, ABOVE] = [8, 2]
 const CHEST_RADIUS = 16
 const MOST_CHESTS = 1000

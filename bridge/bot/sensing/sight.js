@@ -1,8 +1,6 @@
 // What can be seen, and touched, from where.
 
 /**
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('./terrain').Terrain} Terrain
  * @typedef {[number, number][]} Box the lowest and the highest cell on each axis
  * @typedef {{face: number, point: Triple}} Aim
  */
@@ -28,7 +26,7 @@ const SPOTS = [
 ]
 
 /**
- * @param {import('../connection/session').Bot} bot
+ * @param {Bot} bot
  * @returns {Triple}
  */
 function eyeOf({ entity: { position } }) {

@@ -2,8 +2,6 @@
 const { isHostile } = require('./hostility')
 const { Ground } = require('../navigation/ground-height')
 
-/** @typedef {import('../connection/session').Session} Session */
-
 const NEAR = 32
 const MOST_ENTITIES = 32
 const WORN = { head: 5, chest: 6, legs: 7, feet: 8, off_hand: 45 }
@@ -87,7 +85,7 @@ function usesLeft(item) {
   return item?.maxDurability ? item.maxDurability - (item.durabilityUsed ?? 0) : null
 }
 
-/** @param {import('../connection/session').Bot} bot */
+/** @param {Bot} bot */
 function biomeOf(bot) {
   const id = bot.world.getBiome(bot.entity.position.floored())
   return String(bot.registry.biomes[id]?.name ?? '').replace('minecraft:', '')

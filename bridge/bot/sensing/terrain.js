@@ -4,10 +4,7 @@ const loadBlock = /** @type {any} */ (require('prismarine-block'))
 const { UNLOADED, kindOf } = require('../navigation/block-kinds')
 const { until } = require('../waiting')
 
-/**
- * @typedef {import('../connection/session').Triple} Triple
- * @typedef {import('../navigation/block-kinds').Kind} Kind
- */
+/** @typedef {import('../navigation/block-kinds').Kind} Kind */
 
 const QUIET_MS = 1500
 
@@ -67,7 +64,7 @@ class Land {
   #viewDistance = Infinity
   #changedAt = 0
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
   }

@@ -21,7 +21,7 @@ class Vitals {
   /** @type {string[]} */
   #damageTypes = []
 
-  /** @param {import('../connection/session').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session
   }
