@@ -16,8 +16,8 @@ from minefleet.store.programs import stored_programs
 
 from .bot.bridge import BridgeError
 from .bot.client import BotClient
+from .bot.session import BotSession
 from .clock import JobClock
-from .runtime.connection import BotSession
 from .stores import BotStores, retry_redis
 from .timer import SharedTimer
 

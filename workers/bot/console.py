@@ -10,7 +10,7 @@ from minefleet.models.settings import SharedSettings
 from minefleet.rcon import Rcon
 
 from ..failure import Failure
-from ..runtime.connection import BotSession
+from .session import BotSession
 
 _RCON_SECONDS = 5
 _REFUSED = re.compile(r"<--\[HERE\]|unknown (or incomplete )?command|permission", re.IGNORECASE)

@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass
 from typing import Any
 
 from minefleet.errors import SetupError
@@ -15,6 +14,7 @@ from minefleet.store.registries import share_registry
 
 from ..bot.bridge import Bridge, BridgeError
 from ..bot.game_data import GameData
+from ..bot.session import BotSession
 from ..stores import BotStores, retry_redis
 from .journal import Journal
 from .lease import Lease
@@ -28,15 +28,6 @@ _FROZEN_SECONDS = 12
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 8
 _STEADY_SECONDS = 20
 _FAILED_STARTS = 3
-
-
-@dataclass(frozen=True)
-class BotSession:
-    """A bot that stands in the world."""
-
-    bridge: Bridge
-    game: GameData
-    username: str
 
 
 class GameConnection:

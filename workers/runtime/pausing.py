@@ -19,9 +19,10 @@ from minefleet.store.pauses import PauseState, PauseStore, Verb, World
 from ..bot.bridge import BridgeError
 from ..bot.console import Console
 from ..bot.freezing import set_frozen
+from ..bot.session import BotSession
 from ..failure import Failure
 from ..stores import BotStores
-from .connection import BotSession, GameConnection
+from .connection import GameConnection
 
 log = logging.getLogger("minefleet.worker")
 
