@@ -78,7 +78,7 @@ soak: .venv/.installed-dev install ## Watch the memory of a busy fleet for 30 mi
 	PYTHONPATH=tests $(BIN)/python -m chaos.soak $(ARGS)
 
 resume: .venv/.installed-dev install ## Kill an experiment of 18 trials halfway, and resume it
-	PYTHONPATH=tests $(BIN)/python -m experiments.killing
+	PYTHONPATH=tests $(BIN)/python -m chaos.kill_experiment
 
 record-release: .venv/.installed-dev install ## Record the interface and the data of REVISION=COMMIT for the tests
 	$(if $(REVISION),,$(error Name the release: make record-release REVISION=COMMIT))

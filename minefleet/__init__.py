@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from minefleet import moved
+
 if TYPE_CHECKING:
     from minefleet.env import MinecraftEnv, MinecraftParallelEnv
     from minefleet.errors import (
@@ -51,4 +53,6 @@ def __getattr__(name: str) -> Any:
         for module in _MODULES:
             if found := getattr(import_module(f"minefleet.{module}"), name, None):
                 return found
+    if name in moved.MODULES:
+        return import_module(f"minefleet.{name}")
     raise AttributeError(f"module 'minefleet' has no attribute {name!r}")

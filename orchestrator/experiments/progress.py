@@ -105,9 +105,9 @@ class ExperimentState:
     def faults(self) -> dict[tuple[str, str], str]:
         """The tasks and conditions that cannot be set up, and why. Their trials are passed over."""
         return {
-            (attempt.fix, getattr(attempt, attempt.fix)): attempt.message
+            (attempt.mend, getattr(attempt, attempt.mend)): attempt.message
             for attempt in self.attempts[self.control.reopened :]
-            if attempt.fix
+            if attempt.mend
         }
 
     @cached_property

@@ -88,7 +88,7 @@ class TrialVerdict(Usage):
     outcome: Outcome
     code: str | None = None
     message: str = ""
-    fix: Literal["task", "condition"] | None = None
+    mend: Literal["task", "condition"] | None = None
     """What is wrong in an `invalid` trial."""
     setup_seconds: float = 0
     bots: int = 0

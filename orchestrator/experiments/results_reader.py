@@ -1,8 +1,8 @@
 """Looks at experiments, running or over, and can cancel one. It starts nothing.
 
-shelf = Shelf(home=".minefleet", redis_url=fleet.status().redis_url)
-for progress in shelf.experiments():
-    page = shelf.report_html(progress.name)
+reader = ResultsReader(home=".minefleet", redis_url=fleet.status().redis_url)
+for progress in reader.experiments():
+    page = reader.report_html(progress.name)
 """
 
 import os

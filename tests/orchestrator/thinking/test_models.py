@@ -6,7 +6,7 @@ import pytest
 from minefleet import BadInput
 from minefleet.local.processes import free_port
 from minefleet.models.thinking_settings import ModelSettings
-from minefleet.orchestrator.thinking.in_process import Stillness
+from minefleet.orchestrator.thinking.pause import ThinkingPause
 from minefleet.thinking.providers import Provider
 from support.model_server import INPUT_TOKENS, OUTPUT_TOKENS, act, reply
 from support.stage import until
@@ -110,7 +110,7 @@ def test_calls_in_flight_are_limited_across_the_fleet(stage, model, think):
 
 def test_the_world_and_the_clock_stand_still_while_a_model_thinks(stage, model, think):
     frozen = []
-    stillness = Stillness(lambda: frozen.append(True), lambda: frozen.append(False))
+    stillness = ThinkingPause(lambda: frozen.append(True), lambda: frozen.append(False))
 
     def slowly(_request):
         began = stillness.seconds

@@ -33,7 +33,7 @@ def near(kind):
 
 
 def test_the_reference_in_the_docs_is_the_generated_one():
-    page = Path(__file__).parents[2] / "docs" / "actions.md"
+    page = Path(__file__).parents[2] / "docs" / "reference" / "actions.md"
     assert page.read_text(encoding="utf-8") == markdown(), "run `make docs`"
 
 

@@ -13,10 +13,10 @@ from minefleet.game.planner import (
     PlannerInput,
     SmeltStep,
     StepKind,
-    ore_depth,
     plan,
 )
 from minefleet.game.registry import Registry
+from minefleet.game.sources import ore_depth
 from support.registries import registry_for
 
 EVERYTHING = StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER

@@ -6,8 +6,8 @@ import signal
 import pandas
 import pytest
 import requests
-from experiments.killing import kill_and_resume
 
+from chaos.kill_experiment import kill_and_resume
 from minefleet.local.home import Home
 from minefleet.local.launch import shut_down
 from minefleet.local.world import start_world
