@@ -74,7 +74,7 @@ def test_what_the_bots_believe_does_not_count(play, model, stage):
 
 def test_a_task_that_is_solved_from_the_start_is_invalid(play):
     verdict = play("idle", on_start="give alice stick 4")
-    assert (verdict.outcome, verdict.code, verdict.fix) == ("invalid", "solved_at_start", "task")
+    assert (verdict.outcome, verdict.code, verdict.mend) == ("invalid", "solved_at_start", "task")
 
 
 def test_a_command_that_the_server_refuses_is_named(play):

@@ -86,7 +86,7 @@ def test_a_task_cannot_change_under_its_scores(store):
         update={"tasks": (first.tasks[0].model_copy(update={"digest": "2"}),)}
     )
     store.submit(first)
-    end(store, A, "invalid", fix="task", message="No such item.")
+    end(store, A, "invalid", mend="task", message="No such item.")
     assert list(store.get("study").states.values()) == ["invalid", "invalid"]
     store.submit(changed)
     end(store, A)
