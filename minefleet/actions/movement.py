@@ -20,7 +20,7 @@ class Move(Action):
     dig: bool = False
     """Dig through natural terrain where there is no way on foot."""
     build: bool = False
-    """Bridge and pillar with carried rubble, such as cobblestone or dirt."""
+    """Bridge and pillar with carried blocks, such as cobblestone or dirt."""
 
     def time_limit(self, origin: Point) -> float:
         place = self.position
@@ -36,7 +36,7 @@ class GoToSurface(Action):
     shown = "below the ground"
 
     force: bool = False
-    """Also break made blocks, where there is no other way."""
+    """Also break blocks that are not natural terrain, where there is no other way."""
 
     @classmethod
     def should_activate(cls, state: GameState) -> bool:

@@ -37,7 +37,7 @@ FLOWERS = words("""
     wildflowers open_eyeblossom closed_eyeblossom cactus_flower
 """)
 
-_GIVING_WAY = frozenset(
+_REPLACEABLE_PLANTS = frozenset(
     words("""
     grass short_grass tall_grass tallgrass fern large_fern dead_bush deadbush bush short_dry_grass
     tall_dry_grass leaf_litter seagrass tall_seagrass vine glow_lichen hanging_roots crimson_roots
@@ -64,7 +64,7 @@ _CORALS = frozenset(
     for form in ("", "_block", "_fan", "_wall_fan")
 )
 
-_NATURAL = _GROUND | _PLANTS | _GIVING_WAY | _CORALS
+_NATURAL = _GROUND | _PLANTS | _REPLACEABLE_PLANTS | _CORALS
 
 _INTANGIBLE = frozenset({"fire", "soul_fire", "light", "structure_void", "bubble_column"})
 
@@ -141,7 +141,7 @@ def is_replaceable(name: str) -> bool:
     """Whether a block can be placed into this one. Of snow, that holds for a single layer."""
     if name in ("kelp", "kelp_plant"):
         return False
-    return is_air(name) or is_fluid(name) or name in _GIVING_WAY or name in _INTANGIBLE
+    return is_air(name) or is_fluid(name) or name in _REPLACEABLE_PLANTS or name in _INTANGIBLE
 
 
 def block_placed_by(item: str, registry: Registry) -> str | None:

@@ -9,7 +9,7 @@ _HARMFUL = (
     *("chicken", "rotten_flesh", "suspicious_stew", "chorus_fruit"),
     *("poisonous_potato", "spider_eye", "pufferfish"),
 )
-_PRECIOUS = ("golden_apple", "enchanted_golden_apple")
+_VALUABLE = ("golden_apple", "enchanted_golden_apple")
 # Some versions of the data give these food points, though eating them feeds nobody.
 _NOT_MEALS = ("ominous_bottle", "_bucket", "cake")
 
@@ -20,7 +20,7 @@ def best_food(carried: Iterable[str], registry: Registry, *, desperate: bool = F
     def drawbacks(name: str) -> tuple[int, int, float, str]:
         item = registry.items[name]
         harm = _HARMFUL.index(name) if name in _HARMFUL else -1
-        worth = _PRECIOUS.index(name) if name in _PRECIOUS else -1
+        worth = _VALUABLE.index(name) if name in _VALUABLE else -1
         return harm, worth, -(item.food_points + item.saturation), name
 
     meals = (

@@ -35,7 +35,7 @@ class Recipe:
 
 
 # The data for 1.21.4 has these items and lacks their recipes. A dot is an empty cell.
-_LOST = (
+_MISSING = (
     ("resin_block", 1, "aaa aaa aaa", "resin_clump"),
     ("resin_clump", 9, "a", "resin_block"),
     ("resin_bricks", 1, "aa aa", "resin_brick"),
@@ -53,8 +53,8 @@ DYED_CONTAINERS = ("shulker_box", "bundle")
 """They keep their contents when dyed, and no version's data has those recipes."""
 
 
-def lost_recipes(items: Container[str]) -> Iterator[Recipe]:
-    for item, makes, shape, ingredients in _LOST:
+def missing_recipes(items: Container[str]) -> Iterator[Recipe]:
+    for item, makes, shape, ingredients in _MISSING:
         names = words(ingredients)
         if all(name in items for name in (item, *names)):
             cells = {key: (name,) for key, name in zip("abcd", names, strict=False)}

@@ -8,7 +8,7 @@ from sys import intern
 from types import MappingProxyType
 from typing import Any, Self
 
-from minefleet.game.recipes import Recipe, lost_recipes, restore_alternatives
+from minefleet.game.recipes import Recipe, missing_recipes, restore_alternatives
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +113,7 @@ class Registry:
             recipe = restore_alternatives(reported, self.items, redyeing=self.is_at_least(1, 20))
             if recipe not in (known := by_item.get(recipe.item, ())):
                 by_item[recipe.item] = (*known, recipe)
-        for recipe in lost_recipes(self.items):
+        for recipe in missing_recipes(self.items):
             known = by_item.get(recipe.item, ())
             if not any(other.takes_all_of(recipe) for other in known):
                 by_item[recipe.item] = (*known, recipe)

@@ -4,7 +4,7 @@ from minefleet.game.blocks import falls, is_leaves, is_log, is_ore
 from minefleet.game.drops import drops_of
 from minefleet.game.registry import Registry
 
-RUBBLE = (
+SCAFFOLD_BLOCKS = (
     *("cobblestone", "cobbled_deepslate", "dirt", "netherrack", "andesite", "diorite", "granite"),
     *("tuff", "stone", "deepslate", "blackstone", "end_stone", "sandstone", "red_sandstone"),
     *("coarse_dirt", "rooted_dirt", "calcite", "basalt", "smooth_basalt", "dripstone_block"),
@@ -19,8 +19,8 @@ _PLAIN_ENDINGS = (
 _UNFIT = ("magma_block", "honey_block", "slime_block", "command_block", "structure_block")
 
 
-def yields_rubble(block: str, registry: Registry) -> bool:
-    return any(item in RUBBLE for item in drops_of(block, registry)[:1])
+def yields_scaffold_block(block: str, registry: Registry) -> bool:
+    return any(item in SCAFFOLD_BLOCKS for item in drops_of(block, registry)[:1])
 
 
 def is_plain_block(item: str, registry: Registry) -> bool:
@@ -29,5 +29,7 @@ def is_plain_block(item: str, registry: Registry) -> bool:
         return False
     is_whole = is_log(item) or is_leaves(item) or is_ore(item) or item.endswith(_PLAIN_ENDINGS)
     return (
-        is_whole or item in RUBBLE or (falls(item) and item.endswith(("sand", "gravel", "powder")))
+        is_whole
+        or item in SCAFFOLD_BLOCKS
+        or (falls(item) and item.endswith(("sand", "gravel", "powder")))
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from minefleet.game.registry import BlockType
 
 TIERS = ("wooden", "stone", "copper", "golden", "iron", "diamond", "netherite")
-"""From the cheapest to the dearest."""
+"""From the cheapest to the most expensive."""
 
 # Damage of a full hit, and full hits a second, for each of the TIERS.
 _TIERED_WEAPONS = {
@@ -18,7 +18,7 @@ _TIERED_WEAPONS = {
 }
 _OTHER_WEAPONS = {"trident": (9, 1.1), "mace": (6, 0.6)}
 _HAND = (1, 4.0)
-# A mob that was just hurt shrugs off further hits for ten ticks.
+# A mob that was just hurt ignores further hits for ten ticks.
 _IMMUNE_SECONDS = 0.5
 
 

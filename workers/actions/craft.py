@@ -2,13 +2,13 @@ from minefleet.actions.making import Craft
 from minefleet.game.planner import StepKind
 
 from ..context import JobContext
-from ..skills.crafting.making import Maker
+from ..skills.crafting.crafter import Crafter
 
 
 def run(context: JobContext, action: Craft) -> str:
     goal = context.names.items(action.item)
     # 橡木 names the wood block and the log that it is made of. Only the first can be meant here.
     goal = tuple(item for item in goal if item in context.registry.recipes) or goal
-    maker = Maker(context, StepKind.CRAFT)
-    made = maker.make(goal, maker.carried(goal) + action.count)
+    crafter = Crafter(context, StepKind.CRAFT)
+    made = crafter.make(goal, crafter.carried(goal) + action.count)
     return f"Crafted {made} {next((i for i in goal if i in context.data['gained']), goal[0])}."

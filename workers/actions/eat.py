@@ -31,4 +31,4 @@ def _choose(context: JobContext, asked: str | None) -> str:
     if food := best_food(state.inventory, registry, desperate=state.food <= eating.STARVING):
         return food
     advice = "Hunt with kill_mob, take some from a chest, or name a harmful one in `item`."
-    raise Failure(Code.MISSING_ITEMS, "The bot carries no wholesome food.", advice)
+    raise Failure(Code.MISSING_ITEMS, "The bot carries no food that is safe to eat.", advice)

@@ -14,7 +14,7 @@ from ..skills.inventory import holding
 from ..skills.inventory.throwing import throw
 from ..skills.mining.collecting import Collector
 from ..skills.movement import goals
-from ..skills.movement.walking import approach, no_way, walk
+from ..skills.movement.walking import approach, no_route, walk
 from ..skills.sensing import line_of_sight
 
 # From this far, a throw at the knees lands at the receiver's feet and outside the giver's reach.
@@ -59,7 +59,7 @@ def _face(context: JobContext, name: str) -> Entity:
         if line_of_sight.find_player(context, name).position.distance_to(there) < 0.5:
             context.client.look(Point(x=there.x, y=there.y + _KNEES, z=there.z))
             return receiver
-    raise no_way(
+    raise no_route(
         context, f"a place two steps from {receiver.name}", "Have them stand still, in the open."
     )
 

@@ -2,7 +2,7 @@ from minefleet.actions.presence import KillMob
 
 from ..context import JobContext
 from ..skills.combat import fighting
-from ..skills.mining.harvesting import haul
+from ..skills.mining.harvesting import collected_text
 from ..skills.sensing import line_of_sight
 
 
@@ -12,4 +12,4 @@ def run(context: JobContext, action: KillMob) -> str:
     context.report(f"Going for the {mob.name} at {mob.position.block}.")
     fighting.hunt(context, mob)
     context.data["killed"] = mob.name
-    return f"Killed a {mob.name}{haul(context)}"
+    return f"Killed a {mob.name}{collected_text(context)}"

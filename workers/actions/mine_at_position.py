@@ -12,11 +12,11 @@ from ..context import JobContext
 from ..failure import Failure
 from ..skills import claims, protection
 from ..skills.mining import breaking
-from ..skills.mining.harvesting import Harvester, haul, mining_job
+from ..skills.mining.harvesting import Harvester, collected_text, mining_job
 from ..skills.mining.safety import Site, Stance, refusal
 from ..skills.movement import goals
 from ..skills.movement.path_options import ON_FOOT, PathOptions
-from ..skills.movement.walking import approach, no_way, plan, walk
+from ..skills.movement.walking import approach, no_route, plan, walk
 
 _REFILL_SECONDS = 5
 _TRIES = 4
@@ -35,7 +35,7 @@ def run(context: JobContext, action: MineAtPosition) -> str:
                 context.advance(
                     f"Mined {harvester.mined} of {action.count}.", mined=harvester.mined
                 )
-    return f"Mined {harvester.mined} {name} at {cell}{haul(context)}"
+    return f"Mined {harvester.mined} {name} at {cell}{collected_text(context)}"
 
 
 @resumed
@@ -49,24 +49,24 @@ def _mine(harvester: Harvester, cell: Position) -> str:
         if not claims.claim(context, cell):
             message = f"A teammate is working on {site.target}."
             raise Failure(Code.CLAIMED, message, "Choose another block.")
-        route, path_options = _way_to(harvester, site)
+        route, options = _route_to(harvester, site)
         if route.steps:
             harvester.require_room(site)
-            if not walk(context, goals.reach([cell]), path_options, route):
+            if not walk(context, goals.reach([cell]), options, route):
                 break
             site = breaking.inspect(context, cell)
         if not is_air(site.target.name) and harvester.mine(site) == "broken":
             return site.target.name
-    raise no_way(context, f"the {site.target}")
+    raise no_route(context, f"the {site.target}")
 
 
-def _way_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
+def _route_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
     """Judges the block as it would be from the end of the way, before the bot sets out."""
-    context, cell, path_options = harvester.context, site.target.position, ON_FOOT
+    context, cell, options = harvester.context, site.target.position, ON_FOOT
     is_covered = all(block.full for block in site.neighbours.values())
     goal, route = goals.reach([cell]), Route(False, None, (), None)
     if not is_covered:
-        route = plan(context, goal, path_options)
+        route = plan(context, goal, options)
     if not route.found:
         site = replace(site, stance=None, visible=bool(context.client.survey([cell], 0)))
     elif route.steps:
@@ -74,11 +74,11 @@ def _way_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
     if failure := refusal(site, force=harvester.force):
         raise failure
     if not route.found and (harvester.force or site.visible):
-        path_options = PathOptions(digging=True, force=harvester.force, max_drop=1)
-        route = plan(context, goal, path_options)
+        options = PathOptions(digging=True, force=harvester.force, max_drop=1)
+        route = plan(context, goal, options)
     if not route.found:
-        raise no_way(context, f"the {site.target}", "Build a way to it with place_block.")
-    return route, path_options
+        raise no_route(context, f"the {site.target}", "Build a way to it with place_block.")
+    return route, options
 
 
 @resumed

@@ -8,8 +8,8 @@ from ..bot.client import resumed
 from ..context import JobContext
 from ..failure import Failure
 from ..skills.mining.block_miner import Area, BlockMiner
-from ..skills.mining.felling import Woodcutter
-from ..skills.mining.harvesting import haul, mining_job
+from ..skills.mining.harvesting import collected_text, mining_job
+from ..skills.mining.woodcutting import Woodcutter
 
 _TEAMMATE_SECONDS = 10
 """How long to wait for blocks that teammates have claimed, in case they leave them."""
@@ -33,9 +33,9 @@ def run(context: JobContext, action: MineByType) -> str:
                 mined_at = time.monotonic()
             elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
                 resumed(context.client.pause)(0.3)
-                miner.look_anew()
+                miner.retry_unreached()
             else:
                 raise miner.why_none(area, what)
         if isinstance(miner, Woodcutter):
             miner.climb_down()
-    return f"Mined {harvester.mined} {what}{haul(context)}"
+    return f"Mined {harvester.mined} {what}{collected_text(context)}"

@@ -1,7 +1,7 @@
 from minefleet.actions.mining import MineInDirection
 
 from ..context import JobContext
-from ..skills.mining.harvesting import haul, mining_job
+from ..skills.mining.harvesting import collected_text, mining_job
 from ..skills.mining.tunnelling import Tunnel
 
 
@@ -17,4 +17,4 @@ def run(context: JobContext, action: MineInDirection) -> str:
         tunnel = Tunnel(harvester, action.direction, report)
         tunnel.extend(action.count)
     way = f"{tunnel.advanced} blocks towards {action.direction}"
-    return f"Advanced {way}, mined {harvester.mined}{haul(context)}"
+    return f"Advanced {way}, mined {harvester.mined}{collected_text(context)}"

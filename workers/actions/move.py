@@ -7,8 +7,8 @@ from ..skills.movement.travel import go, go_to_column
 
 
 def run(context: JobContext, action: Move) -> str:
-    path_options = PathOptions(digging=action.dig, building=action.build)
+    options = PathOptions(digging=action.dig, building=action.build)
     place, distance = action.position, action.reach_distance
     if isinstance(place, Column):
-        return f"Arrived at {go_to_column(context, place, distance, path_options)}."
-    return f"Arrived at {go(context, place, distance, path_options)}."
+        return f"Arrived at {go_to_column(context, place, distance, options)}."
+    return f"Arrived at {go(context, place, distance, options)}."

@@ -3,7 +3,7 @@ from minefleet.actions.movement import MoveToBlock
 from ..context import JobContext
 from ..skills.movement import goals
 from ..skills.movement.travel import note_position
-from ..skills.movement.walking import approach, no_way, plan, target_of, walk
+from ..skills.movement.walking import approach, no_route, plan, target_of, walk
 from ..skills.sensing import line_of_sight
 
 _CANDIDATES = 16
@@ -27,9 +27,9 @@ def run(context: JobContext, action: MoveToBlock) -> str:
     goal = goals.near([one.position.foot for one in seen], max(_TOUCHING, action.reach_distance))
     route = plan(context, goal)
     if not route.found:
-        raise no_way(context, f"the {seen[0].name} at {seen[0].position}")
+        raise no_route(context, f"the {seen[0].name} at {seen[0].position}")
     target = next(one for one in seen if one.position == target_of(route))
     if not walk(context, {**goal, "points": [target.position.foot.xyz]}, planned=route):
-        raise no_way(context, f"the {target.name} at {target.position}")
+        raise no_route(context, f"the {target.name} at {target.position}")
     context.data["block"] = {"name": target.name, "position": target.position.model_dump()}
     return f"Arrived at {note_position(context)}, by the {target.name} at {target.position}."

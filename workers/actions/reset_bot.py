@@ -25,7 +25,7 @@ _COMMAND_SLOTS = {
 }
 _CONFIRMING_SECONDS = 10
 _SPREAD_TRIES = 30
-_OUTFIT_TRIES = 3
+_EQUIP_TRIES = 3
 _GROUND_SEARCH = 32
 _FULL = 20
 
@@ -33,7 +33,7 @@ _FULL = 20
 def run(context: JobContext, action: ResetBot) -> str:
     options, reset = action.options, _Reset(context, random.Random(action.seed))
     is_hard = options.mode == "hard"
-    inventory, equipment = _outfit(context, options)
+    inventory, equipment = _items_to_give(context, options)
     reset.await_state(lambda state: state.health > 0, "The bot has not respawned")
     if is_hard:
         reset.restore()
@@ -47,7 +47,9 @@ def run(context: JobContext, action: ResetBot) -> str:
     return f"Reset ({options.mode}) at {state.position.block}."
 
 
-def _outfit(context: JobContext, options: ResetOptions) -> tuple[dict[str, int], dict[Slot, str]]:
+def _items_to_give(
+    context: JobContext, options: ResetOptions
+) -> tuple[dict[str, int], dict[Slot, str]]:
     """As ids, and judged before anything is changed. What is held comes first."""
     equipment = {slot: context.names.items(name)[0] for slot, name in options.equipment.items()}
     held = equipment.pop("main_hand", None)
@@ -65,12 +67,12 @@ def _outfit(context: JobContext, options: ResetOptions) -> tuple[dict[str, int],
 
 
 class _Reset:
-    def __init__(self, context: JobContext, chance: random.Random) -> None:
+    def __init__(self, context: JobContext, generator: random.Random) -> None:
         self._context = context
-        self._body = context.client
+        self._client = context.client
         self._name = context.session.username
         self._console = Console(context.session, context.settings)
-        self._chance = chance
+        self._random = generator
         self._dimension = ""
         self._reply = ""
 
@@ -81,14 +83,14 @@ class _Reset:
             self._run(f"effect give {self._name} minecraft:{effect} 1 20 true")
 
     def place(self, options: ResetOptions) -> None:
-        is_hard, state = options.mode == "hard", self._body.last_state
+        is_hard, state = options.mode == "hard", self._client.last_state
         if state.dimension != "overworld":
             wanted = "overworld" if is_hard else state.dimension
             self._dimension = f"execute in minecraft:{wanted} run "
         if options.position:
             start = Point(**options.position.model_dump())
         elif is_hard:
-            start = Position(**self._body.scene()["status"]["spawnPoint"]).foot
+            start = Position(**self._client.scene()["status"]["spawnPoint"]).foot
         else:
             start = state.position
         if options.spread:
@@ -106,16 +108,16 @@ class _Reset:
         replace = (
             "item replace entity {} {} with {}" if is_modern else "replaceitem entity {} {} {}"
         )
-        self._body.close()
-        self._body.select(0)
+        self._client.close()
+        self._client.select(0)
         # The bot may pick up what lies around between the commands.
-        for _ in range(_OUTFIT_TRIES):
+        for _ in range(_EQUIP_TRIES):
             self._run(f"clear {self._name}")
             for item, count in inventory.items():
                 self._run(f"give {self._name} minecraft:{item} {count}")
             for slot, item in equipment.items():
                 self._run(replace.format(self._name, _COMMAND_SLOTS[slot], f"minecraft:{item}"))
-            state = self._body.synchronise()
+            state = self._client.synchronise()
             if (state.inventory, state.equipment) == (inventory, equipment):
                 return
         raise self._unconfirmed(
@@ -126,14 +128,14 @@ class _Reset:
     def come_to_rest(self, ticks: int) -> GameState:
         give_up = time.monotonic() + ticks / 20
         while True:
-            state = self._body.state()
+            state = self._client.state()
             if state.on_ground or state.in_water or time.monotonic() >= give_up:
                 return state
             time.sleep(0.01)
 
     def await_state(self, holds: Callable[[GameState], bool], otherwise: str) -> None:
         give_up = time.monotonic() + _CONFIRMING_SECONDS
-        while not holds(self._body.state()):
+        while not holds(self._client.state()):
             if time.monotonic() > give_up:
                 raise self._unconfirmed(otherwise)
             time.sleep(0.01)
@@ -141,9 +143,9 @@ class _Reset:
     def _spread(self, centre: Position, radius: int) -> None:
         """The seed picks the column. The server's own spreading only finds its height."""
         for _ in range(_SPREAD_TRIES):
-            x, z = (at + self._chance.randint(-radius, radius) for at in (centre.x, centre.z))
+            x, z = (at + self._random.randint(-radius, radius) for at in (centre.x, centre.z))
             self._run(f"{self._dimension}spreadplayers {x} {z} 0 1 false {self._name}")
-            feet = self._body.synchronise().position.block
+            feet = self._client.synchronise().position.block
             if max(abs(feet.x - x), abs(feet.z - z)) > 2:
                 continue
             if ground := self._ground(Position(x=x, y=feet.y, z=z), nearest=False):
@@ -152,15 +154,15 @@ class _Reset:
 
     def _ground(self, around: Position, *, nearest: bool) -> Position | None:
         """A dry place to stand in this column: the nearest one, or the highest."""
-        self.await_state(lambda _: self._body.block(around).loaded, "The land did not arrive")
+        self.await_state(lambda _: self._client.block(around).loaded, "The land did not arrive")
         cells = [around.offset(dy=dy) for dy in range(_GROUND_SEARCH, -_GROUND_SEARCH - 1, -1)]
-        dry = [b.position for b in self._body.blocks(cells) if b.standable and not b.water]
+        dry = [b.position for b in self._client.blocks(cells) if b.standable and not b.water]
         return min(dry, key=lambda at: abs(at.y - around.y) if nearest else -at.y, default=None)
 
     def _teleport(self, to: Point) -> None:
-        yaw = self._chance.randrange(-180, 180)
+        yaw = self._random.randrange(-180, 180)
         self._run(f"{self._dimension}tp {self._name} {to.x:.4f} {to.y:.4f} {to.z:.4f} {yaw} 0")
-        self._body.synchronise()
+        self._client.synchronise()
 
         def is_there(state: GameState) -> bool:
             # It may have begun to fall, or to drift.
@@ -168,7 +170,7 @@ class _Reset:
             return math.hypot(at.x - to.x, at.z - to.z) < 1 and -8 < at.y - to.y < 1
 
         self.await_state(is_there, f"The bot did not arrive at {to}")
-        self.await_state(lambda _: self._body.block(to.block).loaded, "The land did not arrive")
+        self.await_state(lambda _: self._client.block(to.block).loaded, "The land did not arrive")
 
     def _run(self, command: str) -> None:
         self._context.check()

@@ -45,7 +45,7 @@ def run(context: JobContext, action: RunCode) -> str:
             Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error["text"])
         )
         context.check()
-    raise Failure(Code.CODE_ERROR, error["text"], "Mend the code.")
+    raise Failure(Code.CODE_ERROR, error["text"], "Fix the code.")
 
 
 def _remember(context: JobContext, chest: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from minefleet.models.results import Code
 
 from ..context import JobContext
 from ..failure import Failure
-from ..skills.crafting.making import Maker
+from ..skills.crafting.crafter import Crafter
 
 
 def run(context: JobContext, action: Smelt) -> str:
@@ -13,13 +13,13 @@ def run(context: JobContext, action: Smelt) -> str:
     inputs = [name for name in names if smelting_result(name, registry)]
     carried = [name for name in inputs if name in context.before.inventory]
     outputs = tuple(name for name in names if smelting_inputs(name, registry))
-    maker = Maker(context, StepKind.CRAFT | StepKind.SMELT, last=StepKind.SMELT)
+    crafter = Crafter(context, StepKind.CRAFT | StepKind.SMELT, last=StepKind.SMELT)
     if carried or (inputs and not outputs):
         product = smelting_result((carried or inputs)[0], registry)
         assert product
         outputs = (product,)
-        maker.kept = [name for name in smelting_inputs(product, registry) if name not in inputs]
+        crafter.kept = [name for name in smelting_inputs(product, registry) if name not in inputs]
     if not outputs:
         message = f"{names[0]} neither goes into a furnace nor comes out of one."
         raise Failure(Code.NO_RECIPE, message, "Try craft or obtain.")
-    return f"Smelted {maker.make(outputs, maker.carried(outputs) + action.count)} {outputs[0]}."
+    return f"Smelted {crafter.make(outputs, crafter.carried(outputs) + action.count)} {outputs[0]}."

@@ -16,7 +16,7 @@ from ..skills.inventory.containers import (
 )
 
 _TURN_SECONDS = 15
-"""How long to let teammates finish at the chest. Sharing it is safe, but muddles the counts."""
+"""How long to let teammates finish at the chest. Sharing it is safe, but confuses the counts."""
 
 
 def run(context: JobContext, action: UseChest) -> str:

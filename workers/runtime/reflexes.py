@@ -18,7 +18,7 @@ from ..skills.movement.walking import walk
 from .journal import Journal
 
 _LONGEST_ESCAPE = 20
-_RESPITE = 15
+_IGNORE_SECONDS = 15
 """Seconds for which a danger that could not be escaped is ignored, so that the job gets a turn."""
 _SHORE = 5
 
@@ -57,7 +57,7 @@ def _answer(context: JobContext, threat: Threat) -> str | None:
         context.client.pause(0.1)
         if context.client.threat() != threat:
             return f"{done} at {place}."
-    context.client.ignore(threat.kind, _RESPITE)
+    context.client.ignore(threat.kind, _IGNORE_SECONDS)
     return f"{undone} at {place}."
 
 
@@ -75,8 +75,8 @@ def _leave_lava(context: JobContext) -> None:
 def _surface(context: JobContext) -> None:
     """Goes on to land where there is some, since a bot that floats idly sinks again."""
     # Under ice, it may have to break through.
-    gaits = (PathOptions(budget=3000), PathOptions(budget=1000, digging=True, force=True))
-    if not any(walk(context, goals.AIR, path_options) for path_options in gaits):
+    attempts = (PathOptions(budget=3000), PathOptions(budget=1000, digging=True, force=True))
+    if not any(walk(context, goals.AIR, options) for options in attempts):
         feet = context.client.state().position
         context.client.scramble(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
         return

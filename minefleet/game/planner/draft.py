@@ -1,4 +1,4 @@
-"""Works back from a goal to a list of steps that is right, though not yet tidy."""
+"""Works back from a goal to a list of steps that is correct, but not yet merged or sorted."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -34,21 +34,21 @@ class Draft:
     """`making` is always the chain of items that wait for the current one, which it may not use."""
 
     def __init__(
-        self, goal: Collection[str], situation: PlannerInput, registry: Registry, means: StepKind
+        self, goal: Collection[str], situation: PlannerInput, registry: Registry, allowed: StepKind
     ) -> None:
         self._goal = goal
         self._registry = registry
-        self._means = means
+        self._allowed = allowed
         self._in_sight = situation.in_sight
-        self.prices = Prices(registry, means, situation.in_sight, goal)
+        self.prices = Prices(registry, allowed, situation.in_sight, goal)
         self._stock = PlannedInventory(situation, self.prices, goal)
         self._wear = ToolWear(situation, registry)
         self.steps: list[Step] = []
         self.missing: Counter[str] = Counter()
 
-    def reach(self, ways: Sequence[Method], count: int) -> None:
-        """Adds the steps that bring `count` of the goal by one or more of these ways."""
-        self._produce(ways, (), count, frozenset(), tuple(self._goal))
+    def reach(self, methods: Sequence[Method], count: int) -> None:
+        """Adds the steps that bring `count` of the goal by one or more of these methods."""
+        self._produce(methods, (), count, frozenset(), tuple(self._goal))
 
     def _get(
         self, items: Sequence[str], count: int, making: frozenset[str], also: Sequence[str] = ()
@@ -56,42 +56,42 @@ class Draft:
         """Adds `count` of the items to the stock. A gathering step may bring `also` instead."""
         items = [item for item in items if item not in making] or items
         self.prices.cover(items)
-        ways = [way for item in items for way in self.prices.allowed_ways[item]]
-        self._produce([] if items[0] in making else ways, items, count, making, (*items, *also))
+        methods = [method for item in items for method in self.prices.allowed_methods[item]]
+        self._produce([] if items[0] in making else methods, items, count, making, (*items, *also))
 
     def _produce(
         self,
-        ways: Sequence[Method],
+        methods: Sequence[Method],
         reportable: Sequence[str],
         count: int,
         making: frozenset[str],
         accepted: Sequence[str],
     ) -> None:
         # What is carried is used up first, so one birch log and two of oak make twelve planks.
-        while count > 0 and (covered := self._covered_by_stock(ways, count, making)):
+        while count > 0 and (covered := self._covered_by_stock(methods, count, making)):
             count -= self._follow(*covered, making, accepted)
         if count <= 0:
             return
-        costs = {way: self._stock.cost(way, count, making) for way in ways}
-        way = min(costs, key=costs.__getitem__, default=None)
+        costs = {method: self._stock.cost(method, count, making) for method in methods}
+        method = min(costs, key=costs.__getitem__, default=None)
         lack_prices = self.prices.lack_price
         lacking = min(reportable, key=lambda item: lack_prices.get(item, inf), default=None)
-        if way and (not lacking or costs[way] < lack_prices.get(lacking, inf) * count):
-            self._follow(way, count, making, accepted)
+        if method and (not lacking or costs[method] < lack_prices.get(lacking, inf) * count):
+            self._follow(method, count, making, accepted)
         elif lacking:
             self._lack(lacking, count)
 
     def _covered_by_stock(
-        self, ways: Sequence[Method], count: int, making: frozenset[str]
+        self, methods: Sequence[Method], count: int, making: frozenset[str]
     ) -> tuple[Method, int] | None:
-        """The cheapest way that needs nothing new, and how many of `count` it can give."""
+        """The cheapest method that needs nothing new, and how many of `count` it can give."""
         stock = self._stock
         stock.take_stock()
-        covered = (way for way in ways if stock.cost(way, 1, making) == 0)
-        if (way := min(covered, key=self.prices.worth_of, default=None)) is None:
+        covered = (method for method in methods if stock.cost(method, 1, making) == 0)
+        if (method := min(covered, key=self.prices.worth_of, default=None)) is None:
             return None
         amounts = range(1, count + 1)
-        return way, bisect_left(amounts, True, key=lambda n: stock.cost(way, n, making) > 0)
+        return method, bisect_left(amounts, True, key=lambda n: stock.cost(method, n, making) > 0)
 
     def _lack(self, item: str, count: int) -> None:
         """Notes the item as missing and goes on as if it were there, to find all that is."""
@@ -103,23 +103,23 @@ class Draft:
         self._wear.add(item, count)
 
     def _follow(
-        self, way: Method, count: int, making: frozenset[str], accepted: Sequence[str]
+        self, method: Method, count: int, making: frozenset[str], accepted: Sequence[str]
     ) -> int:
-        """Adds the steps of one way, and returns how many of the item they bring."""
-        batches = ceil(count / way.makes)
-        if way.means is StepKind.GATHER:
-            self._gather(way, count, making, accepted)
+        """Adds the steps of one method, and returns how many of the item they bring."""
+        batches = ceil(count / method.makes)
+        if method.kind is StepKind.GATHER:
+            self._gather(method, count, making, accepted)
         else:
-            inputs = self._reserve_inputs(way, batches, making | {way.item}, accepted)
-            if way.recipe:
-                self._craft(way.recipe, batches, inputs)
+            inputs = self._reserve_inputs(method, batches, making | {method.item}, accepted)
+            if method.recipe:
+                self._craft(method.recipe, batches, inputs)
             else:
-                self._smelt(way.item, inputs[way.needs[0].cell])
-        self._gain(way.item, batches * way.makes)
-        return batches * way.makes
+                self._smelt(method.item, inputs[method.needs[0].cell])
+        self._gain(method.item, batches * method.makes)
+        return batches * method.makes
 
     def _reserve_inputs(
-        self, way: Method, batches: int, making: frozenset[str], accepted: Sequence[str]
+        self, method: Method, batches: int, making: frozenset[str], accepted: Sequence[str]
     ) -> dict[Ingredient, Counter[str]]:
         def usable(items: Sequence[str]) -> list[str]:
             return [item for item in items if item not in making] or list(items)
@@ -127,8 +127,8 @@ class Draft:
         def worth(items: Sequence[str]) -> float:
             return min((self.prices.worth[item] for item in items), default=0)
 
-        # The dearest first: an oak fence takes its oak planks before any plank becomes a stick.
-        needs = sorted(way.needs, key=lambda need: -worth(need.worth_making))
+        # Costliest first: an oak fence takes its oak planks before any plank becomes a stick.
+        needs = sorted(method.needs, key=lambda need: -worth(need.worth_making))
         inputs = {n.cell: self._stock.reserve(usable(n.accepted), n.count * batches) for n in needs}
         for need in needs:
             # Making one ingredient can leave some of the next over.
@@ -136,13 +136,13 @@ class Draft:
             inputs[need.cell] += self._stock.reserve(usable(need.accepted), short)
             if short := need.count * batches - inputs[need.cell].total():
                 items = usable(need.worth_making or need.accepted)
-                self._get(items, short, making, self._other_logs(way, accepted))
+                self._get(items, short, making, self._other_logs(method, accepted))
                 inputs[need.cell] += self._stock.reserve(items, short)
         return inputs
 
-    def _other_logs(self, way: Method, accepted: Sequence[str]) -> list[str]:
+    def _other_logs(self, method: Method, accepted: Sequence[str]) -> list[str]:
         """Where any plank will do, so will any tree that the bot comes across."""
-        if not way.item.endswith("_planks"):
+        if not method.item.endswith("_planks"):
             return []
         return [logs_of(wood)[0] for wood in WOODS if f"{wood}_planks" in accepted]
 
@@ -177,7 +177,7 @@ class Draft:
         logs = self._fuels(log for tree in TREES for log in logs_of(tree))
         pieces = ceil(count * SMELT_TICKS / burn_ticks("oak_planks"))
         log = self._in_stock(logs)
-        can_saw = StepKind.CRAFT in self._means
+        can_saw = StepKind.CRAFT in self._allowed
         # A log burns as long as one plank, and makes four.
         sawn = [plank for plank in planks if log in logs_of(plank.removesuffix("_planks"))]
         scraps = self._fuels(("stick", "bamboo", *(f"{wood}_slab" for wood in WOODS), *_RARE_FUELS))
@@ -185,9 +185,9 @@ class Draft:
             self._get(sawn, min(pieces, 4 * self._stock.free[log]), frozenset())
         elif log:
             return log
-        elif StepKind.GATHER in self._means and self._is_coal_handier(logs):
+        elif StepKind.GATHER in self._allowed and self._prefers_coal(logs):
             self._get(["coal"], ceil(count * SMELT_TICKS / burn_ticks("coal")), frozenset())
-        elif StepKind.GATHER in self._means and logs:
+        elif StepKind.GATHER in self._allowed and logs:
             self._get(planks if can_saw and planks else logs, pieces, frozenset())
         elif scrap := self._in_stock(scraps):
             return scrap
@@ -197,7 +197,7 @@ class Draft:
             return wanted
         return self._fuel_for(count)
 
-    def _is_coal_handier(self, logs: Sequence[str]) -> bool:
+    def _prefers_coal(self, logs: Sequence[str]) -> bool:
         """In a cave, the next tree may be a long search away."""
         can_mine = any(n and tool.endswith("_pickaxe") for tool, n in self._stock.free.items())
         sees_coal = not self._in_sight.isdisjoint(("coal_ore", "deepslate_coal_ore"))
@@ -214,38 +214,38 @@ class Draft:
         return max(lasting, key=free.__getitem__, default=None)
 
     def _gather(
-        self, way: Method, count: int, making: frozenset[str], accepted: Sequence[str]
+        self, method: Method, count: int, making: frozenset[str], accepted: Sequence[str]
     ) -> None:
-        ways = self._just_as_good(way, accepted)
-        sources = tuple(dict.fromkeys(each.source for each in ways))
-        items = tuple(dict.fromkeys(each.item for each in ways))
-        if way.block is None:
+        methods = self._equivalent_methods(method, accepted)
+        sources = tuple(dict.fromkeys(each.source for each in methods))
+        items = tuple(dict.fromkeys(each.item for each in methods))
+        if method.block is None:
             self.steps.append(HuntStep(sources, items, count))
             return
         while count:
             share = count
-            if way.block.harvest_tools:
-                self._have_tools(way.block, ceil(count / way.average), way.item, making)
-                share = min(count, floor(self._wear.left_for(way.block) * way.average))
-                self._wear.dig(way.block, ceil(share / way.average))
+            if method.block.harvest_tools:
+                self._have_tools(method.block, ceil(count / method.average), method.item, making)
+                share = min(count, floor(self._wear.left_for(method.block) * method.average))
+                self._wear.dig(method.block, ceil(share / method.average))
             self.steps.append(MineStep(sources, items, share))
             count -= share
 
-    def _just_as_good(self, way: Method, accepted: Sequence[str]) -> list[Method]:
-        """The way itself, then other sources that serve with the same tools."""
+    def _equivalent_methods(self, method: Method, accepted: Sequence[str]) -> list[Method]:
+        """The method itself, then other sources that serve with the same tools."""
 
         def serves(other: Method) -> bool:
-            if other.means is not StepKind.GATHER or (other.block is None) != (way.block is None):
+            if other.kind is not StepKind.GATHER or (other.block is None) != (method.block is None):
                 return False
-            if way.block and other.block and other.block.harvest_tools:
-                tools = way.block.harvest_tools
+            if method.block and other.block and other.block.harvest_tools:
+                tools = method.block.harvest_tools
                 if not tools or not tools <= other.block.harvest_tools:
                     return False
             return search_seconds(other.source, self._in_sight) < FAR_AWAY
 
         self.prices.cover(item for item in accepted if item in self._registry.items)
-        others = (other for item in accepted for other in self.prices.ways.get(item, ()))
-        return [way, *sorted(filter(serves, others), key=lambda other: other.seconds)]
+        others = (other for item in accepted for other in self.prices.methods.get(item, ()))
+        return [method, *sorted(filter(serves, others), key=lambda other: other.seconds)]
 
     def _have_tools(self, block: BlockType, digs: int, drop: str, making: frozenset[str]) -> None:
         if self._wear.left_for(block) >= digs:

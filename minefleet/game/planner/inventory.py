@@ -79,17 +79,17 @@ class PlannedInventory:
             self._helped |= products
             waiting += products
 
-    def cost(self, way: Method, count: int, making: frozenset[str]) -> float:
-        """The work left to get `count` this way: 0 if the stock covers it, inf if it is circular.
+    def cost(self, method: Method, count: int, making: frozenset[str]) -> float:
+        """The work left to get `count` by this method: 0 if the stock covers it, inf if circular.
 
         Only an estimate, since two ingredients may count on the same carried item.
         """
-        if way.means is StepKind.GATHER:
-            return way.seconds * count
-        batches = ceil(count / way.makes)
-        making |= {way.item}
-        total = sum(self._cost_of_need(need, need.count * batches, making) for need in way.needs)
-        if way.means is StepKind.SMELT and not self.has_station("furnace"):
+        if method.kind is StepKind.GATHER:
+            return method.seconds * count
+        batches = ceil(count / method.makes)
+        making |= {method.item}
+        total = sum(self._cost_of_need(need, need.count * batches, making) for need in method.needs)
+        if method.kind is StepKind.SMELT and not self.has_station("furnace"):
             return total + _NEW_FURNACE_SECONDS
         return total
 
@@ -107,5 +107,5 @@ class PlannedInventory:
         prices = self._prices
         if item not in self._helped and item not in prices.circular:
             return prices.price[item] * count
-        costs = (self.cost(way, count, making) for way in prices.allowed_ways[item])
+        costs = (self.cost(method, count, making) for method in prices.allowed_methods[item])
         return min(prices.lack_price.get(item, inf) * count, min(costs, default=inf))

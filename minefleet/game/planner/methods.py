@@ -21,7 +21,7 @@ _SMELT_SECONDS = 10
 
 @dataclass(frozen=True, slots=True)
 class Need:
-    """One ingredient of a way."""
+    """One ingredient of a method."""
 
     cell: Ingredient
     """As the recipe has it."""
@@ -35,7 +35,7 @@ class Need:
 @dataclass(frozen=True, slots=True, eq=False)
 class Method:
     item: str
-    means: StepKind
+    kind: StepKind
     seconds: float
     """For one batch, apart from getting what it needs."""
     makes: int = 1
@@ -48,20 +48,20 @@ class Method:
     """How many of the item one block or mob gives."""
 
 
-def ways_to(
+def methods_for(
     item: str, registry: Registry, in_sight: Container[str], spared: Collection[str]
 ) -> tuple[Method, ...]:
-    """The ways to the item that use up none of `spared`."""
-    ways = (
+    """The methods of getting the item that use up none of `spared`."""
+    methods = (
         *_gathering(item, registry, in_sight),
         *_smelting(item, registry, spared),
         *_crafting(item, registry, spared),
     )
-    return tuple(way for way in ways if all(need.accepted for need in way.needs))
+    return tuple(method for method in methods if all(need.accepted for need in method.needs))
 
 
 def _gathering(item: str, registry: Registry, in_sight: Container[str]) -> Iterator[Method]:
-    # Leaves and dead bushes do drop sticks, but a log is always the shorter road.
+    # Leaves and dead bushes do drop sticks, but a log is always quicker.
     blocks = () if item == "stick" else blocks_dropping(item, registry)
     for name in filter(is_wild, blocks):
         block = registry.blocks[name]

@@ -1,4 +1,4 @@
-"""Plans the way from an inventory to an item, for `craft`, `smelt` and `obtain` alike.
+"""Plans the steps from an inventory to an item, for `craft`, `smelt` and `obtain` alike.
 
 A plan is meant to be made again after each of its steps, from what the bot then really carries.
 """
@@ -9,7 +9,7 @@ from dataclasses import replace
 from minefleet.errors import BadInput
 from minefleet.game.drops import blocks_dropping, drops_of
 from minefleet.game.planner.draft import Draft
-from minefleet.game.planner.methods import ways_to
+from minefleet.game.planner.methods import methods_for
 from minefleet.game.planner.schedule import tidy
 from minefleet.game.planner.types import (
     ItemPlan,
@@ -30,7 +30,7 @@ def plan(
     situation: PlannerInput,
     registry: Registry,
     *,
-    means: StepKind,
+    allowed: StepKind,
     last: StepKind | None = None,
 ) -> ItemPlan:
     """Steps that bring `count` more of the `goal` items, in any mix, using up none of them.
@@ -42,15 +42,15 @@ def plan(
         raise BadInput(f"A goal is one or more item ids of {registry.version}, not {goal!r}.")
     if count <= 0:
         return ItemPlan((), {})
-    draft = _draft(goal, count, situation, registry, means, last or means)
+    draft = _draft(goal, count, situation, registry, allowed, last or allowed)
     if not draft.missing:
         return ItemPlan(tidy(draft.steps, goal, situation, registry), {})
-    # With more to hand a draft may choose differently, so the list is tried until it suffices.
+    # With more items, a draft may choose differently, so the list is tried until it suffices.
     missing: Counter[str] = Counter()
     for _ in range(_MOST_RETRIES):
         missing += draft.missing
         supplied = _supplied(situation, missing, registry)
-        draft = _draft(goal, count, supplied, registry, means, last or means)
+        draft = _draft(goal, count, supplied, registry, allowed, last or allowed)
         if not draft.missing:
             break
     return ItemPlan((), dict(missing))
@@ -61,15 +61,17 @@ def _draft(
     count: int,
     situation: PlannerInput,
     registry: Registry,
-    means: StepKind,
+    allowed: StepKind,
     last: StepKind,
 ) -> Draft:
-    draft = Draft(goal, situation, registry, means)
+    draft = Draft(goal, situation, registry, allowed)
     draft.prices.cover(goal)
-    ways = [way for item in goal for way in draft.prices.ways[item] if way.means in last]
-    if not ways:
+    methods = [
+        method for item in goal for method in draft.prices.methods[item] if method.kind in last
+    ]
+    if not methods:
         raise NoRecipe(_why_not(goal, last, registry))
-    draft.reach(ways, count)
+    draft.reach(methods, count)
     return draft
 
 
@@ -84,11 +86,12 @@ def _supplied(situation: PlannerInput, extra: Counter[str], registry: Registry) 
 def _why_not(goal: tuple[str, ...], tried: StepKind, registry: Registry) -> str:
     item = goal[0]
     cause = f"{item} cannot be {_DONE_BY.get(tried, 'made or found')}"
-    ways = ways_to(item, registry, (), ())
-    if any(way.means in tried for way in ways):
+    methods = methods_for(item, registry, (), ())
+    if any(method.kind in tried for method in methods):
         return f"{cause} without using up {' or '.join(goal[1:])}. Ask for {item} alone."
-    if ways:
-        return f"{cause}, but it can be {_DONE_BY[ways[0].means]}. Use {_ACTIONS[ways[0].means]}."
+    if methods:
+        kind = methods[0].kind
+        return f"{cause}, but it can be {_DONE_BY[kind]}. Use {_ACTIONS[kind]}."
     if blocks := [block for block in blocks_dropping(item, registry) if block != item]:
         return f"{cause}: it drops from {blocks[0]}. Use mine_by_type on that."
     if (drops := drops_of(item, registry)) and item not in drops:

@@ -31,7 +31,7 @@ def tidy(
     steps: Sequence[Step], goal: Collection[str], situation: PlannerInput, registry: Registry
 ) -> tuple[Step, ...]:
     def place(step: Step) -> int:
-        if _is_felling(step):
+        if _cuts_logs(step):
             return 0
         # What needs no tool is found on the surface. Hunting waits, as animals may be far away.
         return 1 if isinstance(step, MineStep) and not _needs_tool(step, registry) else 2
@@ -110,13 +110,13 @@ def _works(steps: Sequence[Step], situation: PlannerInput, registry: Registry) -
 
 
 def _with_spare_logs(steps: list[Step], goal: Collection[str], registry: Registry) -> list[Step]:
-    """Adds to a felling that is due anyway. A margin that caused one would never be met."""
+    """Adds only to logs that are cut anyway, or each new plan would cut more."""
     digs = [step for step in steps if isinstance(step, MineStep) and _needs_tool(step, registry)]
     first = steps[0] if steps else None
     if (
         not digs
         or not isinstance(first, MineStep)
-        or not _is_felling(first)
+        or not _cuts_logs(first)
         or first.items[0] in goal
     ):
         return steps
@@ -125,7 +125,7 @@ def _with_spare_logs(steps: list[Step], goal: Collection[str], registry: Registr
     return [replace(first, count=first.count + _SPARE_LOGS + is_deep), *steps[1:]]
 
 
-def _is_felling(step: Step) -> bool:
+def _cuts_logs(step: Step) -> bool:
     return isinstance(step, MineStep) and is_log(step.blocks[0])
 
 

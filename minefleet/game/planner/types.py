@@ -97,4 +97,4 @@ class ItemPlan:
     steps: tuple[Step, ...]
     """In order. Empty when something is missing."""
     missing: dict[str, int]
-    """What would have to be added to the inventory for the means to suffice."""
+    """What would have to be added to the inventory for the allowed steps to suffice."""

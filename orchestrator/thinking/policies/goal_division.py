@@ -37,7 +37,7 @@ def _steps_to(
     count: int,
     inventory: Mapping[str, int],
     seen: Situation,
-    means: StepKind,
+    allowed: StepKind,
     stations: frozenset[str] | None = None,
 ) -> tuple[Step, ...] | None:
     """None where the means do not suffice. Left out, `stations` are those that the fleet knows."""
@@ -45,7 +45,7 @@ def _steps_to(
         stations = _STATIONS & {box.block for box in seen.containers}
     try:
         at_hand = planner.PlannerInput(inventory, stations=stations)
-        found = planner.plan(goal, count, at_hand, seen.registry, means=means)
+        found = planner.plan(goal, count, at_hand, seen.registry, allowed=allowed)
     except NoRecipe:
         return None
     return None if found.missing else found.steps

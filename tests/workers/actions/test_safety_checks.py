@@ -72,7 +72,7 @@ def mine(stage, arrange, **options):
     [
         (lava_behind, "fluid", "Replace the lava"),
         (water_behind, "fluid", "Replace the water"),
-        (lone("bedrock"), "unbreakable", "Go round"),
+        (lone("bedrock"), "unbreakable", "Go around"),
         (under("gravel"), "falling", "Mine the gravel"),
         (under("lime_concrete_powder"), "falling", "Mine the lime_concrete_powder"),
         (lone("diamond_ore"), "tool", "iron_pickaxe"),

@@ -1,4 +1,4 @@
-"""Judges the cell that a block is to go into, and says why it cannot."""
+"""Checks the cell that a block is to go into, and says why it does not fit."""
 
 from minefleet.game.block_states import BlockState, as_text
 from minefleet.game.blocks import is_replaceable, is_water
@@ -58,7 +58,7 @@ class PlacementSite:
             message = (
                 f"No solid block touches {self._cell}, so there is nothing to place it against."
             )
-            raise _unfit(message, "Build up to it from a solid block.")
+            raise _place_error(message, "Build up to it from a solid block.")
         registry = self._context.registry
         if not registry.block_properties:
             # Before 1.13, a name says too little about how a block is placed.
@@ -88,19 +88,21 @@ class PlacementSite:
             needed = "a solid block"
         if needed:
             message = f"{wanted.name} must stand on {needed}, but there is {ground}."
-            raise _unfit(message, "Change the ground first, or choose another place.")
+            raise _place_error(message, "Change the ground first, or choose another place.")
 
     def _require_wetness(self, wanted: BlockState) -> None:
         there = self.present
         is_source = is_water(there.name) and str(there.properties.get("level", 0)) == "0"
         if wanted.properties.get("waterlogged") == str(not is_source).lower():
             message = f"{wanted} cannot be placed into {there}."
-            raise _unfit(message, "A block is waterlogged only if it replaces a water source.")
+            raise _place_error(
+                message, "A block is waterlogged only if it replaces a water source."
+            )
 
     def _require_room(self, wanted: BlockState, second: Block) -> None:
         protection.refuse_if_protected(self._context, second.position)
         if not is_free(second):
-            raise _unfit(f"{wanted} takes two blocks, but there is {second}.", _ELSEWHERE)
+            raise _place_error(f"{wanted} takes two blocks, but there is {second}.", _ELSEWHERE)
 
     def _beds(self, wanted: BlockState) -> list[BlockState]:
         if facing := wanted.properties.get("facing"):
@@ -109,7 +111,7 @@ class PlacementSite:
         free = [side for side in SIDES if is_free(self.beside(side))]
         if not free:
             message = f"{wanted} takes two blocks, but no block beside {self._cell} is free."
-            raise _unfit(message, "Clear one of them, or choose another place.")
+            raise _place_error(message, "Clear one of them, or choose another place.")
         sides = [s for s in free if not protection.protection_of(self._context, self._cell.step(s))]
         if not sides:
             protection.refuse_if_protected(self._context, self._cell.step(free[0]))
@@ -130,7 +132,9 @@ class PlacementSite:
         if not fitting:
             forced = self._forced_hinge(sides[0])
             message = f"The blocks beside {self._cell} would give the door hinge={forced}."
-            raise _unfit(message, "Leave out the hinge, or place the door before its neighbours.")
+            raise _place_error(
+                message, "Leave out the hinge, or place the door before its neighbours."
+            )
         return [wanted.having(facing=_word(side)) for side in fitting]
 
     def _forced_hinge(self, facing: Direction) -> str | None:
@@ -155,7 +159,7 @@ class PlacementSite:
             if is_asked and lone.matches(partner.name, partner.properties):
                 found.append(wanted.having(facing=facing))
         if not found:
-            raise _unfit(
+            raise _place_error(
                 f"{wanted} is half of a double chest, but there is no single one for it to join.",
                 "Place the other half first, with the same facing and no type. "
                 "The left half of a chest that faces north is its western one.",
@@ -164,7 +168,7 @@ class PlacementSite:
 
 
 def taken(block: Block) -> Failure:
-    return _unfit(f"There is already {block}.", _ELSEWHERE)
+    return _place_error(f"There is already {block}.", _ELSEWHERE)
 
 
 def refusal(context: JobContext, wanted: BlockState, cell: Position) -> Failure:
@@ -198,7 +202,7 @@ def refusal(context: JobContext, wanted: BlockState, cell: Position) -> Failure:
         advice = (
             f"It may need other ground than {ground.name}, or the server may protect the place."
         )
-    return _unfit(f"The server refused to place {wanted} at {cell}.", advice)
+    return _place_error(f"The server refused to place {wanted} at {cell}.", advice)
 
 
 def shown_as(block: Block, wanted: BlockState) -> BlockState:
@@ -207,5 +211,5 @@ def shown_as(block: Block, wanted: BlockState) -> BlockState:
     return BlockState(block.name, {key: shown[key] for key in wanted.properties if key in shown})
 
 
-def _unfit(message: str, suggestion: str) -> Failure:
+def _place_error(message: str, suggestion: str) -> Failure:
     return Failure(Code.PLACE_ERROR, message, suggestion)

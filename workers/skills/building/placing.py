@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from minefleet.game.block_states import BlockState
 from minefleet.game.blocks import block_placed_by
 from minefleet.game.placement import is_set_by_hand
-from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import SIDES, Direction, Position
 from minefleet.models.results import Code
@@ -20,7 +20,7 @@ from ..inventory import holding
 from ..mining import breaking
 from ..mining.harvesting import Harvester
 from ..movement import goals
-from ..movement.walking import no_way, walk
+from ..movement.walking import no_route, walk
 from .placement_site import PlacementSite, is_free, is_half_of, refusal, taken
 
 _ABOVE_OR_BELOW = {Direction.DOWN: "below it", Direction.UP: "above it"}
@@ -40,7 +40,7 @@ class _Unsupported(Failure):
         where = " or ".join([*sides, f"to its {level}"] if level else sides)
         advice = "Put a whole block there first."
         if self.spots:
-            advice += " A bot that carries dirt sets one down for the moment by itself."
+            advice += " A bot that carries dirt places a temporary one by itself."
         message = f"{wanted} at {cell} must be placed against a suitable block {where}."
         super().__init__(Code.PLACE_ERROR, message, advice)
 
@@ -80,9 +80,9 @@ def _set(context: JobContext, item: str, cell: Position, wanted: BlockState) -> 
                 raise _Unsupported(wanted, cell, context.client.supports(cell, choices))
         if attempt == _TRIES or not walk(context, {**goals.place(cell), "choices": choices}):
             break
-    raise no_way(
+    raise no_route(
         context,
-        f"a place from which {wanted} can be set at {cell}",
+        f"a place from which {wanted} can be placed at {cell}",
         "The bot must see the face that it clicks, from within 4.5 blocks. "
         "Give it something to stand on nearby, or clear a way.",
     )
@@ -128,7 +128,7 @@ def _temporary_support(context: JobContext, item: str, unsupported: _Unsupported
     support = material and _set_support(context, material, unsupported.spots)
     if not support:
         raise unsupported
-    left = f"The {support} was set down to place against, and is still there."
+    left = f"The {support} was placed as a temporary support, and is still there."
     context.warnings.append(left)
     try:
         yield
@@ -145,7 +145,7 @@ def _support_material(context: JobContext, item: str) -> str | None:
     wood = [name for name in inventory if name.endswith(("_planks", "_log"))]
     kinds = [
         context.registry.blocks[name]
-        for name in (*RUBBLE, *wood)
+        for name in (*SCAFFOLD_BLOCKS, *wood)
         # Mined, these two become something else.
         if inventory.get(name, 0) > (name == item) and name not in ("stone", "deepslate")
     ]

@@ -16,7 +16,7 @@ from ..mining.collecting import Collector
 from ..movement import goals
 from ..movement.chasing import close_in
 from ..movement.path_options import PathOptions
-from ..movement.walking import no_way, walk
+from ..movement.walking import no_route, walk
 from ..sensing.line_of_sight import entity_by_id
 
 FLEEING_HEALTH = 6
@@ -26,12 +26,12 @@ _NEVER_FOUGHT = frozenset(
 )
 _SAFE_DISTANCE = 16
 _LONGEST_FIGHT = 40
-_RESPITE = 20
-_MOST_FRUITLESS = 6
+_IGNORE_SECONDS = 20
+_MOST_FAILED_TRIES = 6
 _STRIKING_DISTANCE = 2
 
 
-def stance_towards(mob: str, state: GameState) -> Literal["fight", "flee"]:
+def _fight_or_flee(mob: str, state: GameState) -> Literal["fight", "flee"]:
     return "flee" if mob in _NEVER_FOUGHT or state.health <= FLEEING_HEALTH else "fight"
 
 
@@ -39,11 +39,11 @@ def defend(context: JobContext, entity_id: int) -> str | None:
     """The reflex. It keeps to one mob, and returns what happened, or None when nothing did."""
     client = context.client
     give_up = time.monotonic() + _LONGEST_FIGHT
-    blows, fruitless, is_cornered = 0, 0, False
+    hits, failed_tries, is_cornered = 0, 0, False
     if (mob := entity_by_id(context, entity_id)) is None:
         return None
-    while time.monotonic() < give_up and fruitless < 2 and mob.distance <= _SAFE_DISTANCE:
-        if not is_cornered and stance_towards(mob.name, client.state()) == "flee":
+    while time.monotonic() < give_up and failed_tries < 2 and mob.distance <= _SAFE_DISTANCE:
+        if not is_cornered and _fight_or_flee(mob.name, client.state()) == "flee":
             if walk(
                 context,
                 goals.away(mob.position, _SAFE_DISTANCE),
@@ -58,16 +58,16 @@ def defend(context: JobContext, entity_id: int) -> str | None:
             case "gone":
                 break
             case "struck":
-                blows += 1
+                hits += 1
             case "out_of_reach" if not _is_worse(context, client.threat(), entity_id, any_mob=True):
-                fruitless += not close_in(context, mob, _STRIKING_DISTANCE)
+                failed_tries += not close_in(context, mob, _STRIKING_DISTANCE)
             case _:
                 return None
         if _is_worse(context, client.threat(), entity_id, any_mob=False):
             return None
         mob = entity_by_id(context, entity_id) or mob
-    client.ignore(entity_id, _RESPITE)
-    return f"Fought a {mob.name}, which got away." if blows else None
+    client.ignore(entity_id, _IGNORE_SECONDS)
+    return f"Fought a {mob.name}, which got away." if hits else None
 
 
 def _is_worse(context: JobContext, threat: Threat | None, entity_id: int, *, any_mob: bool) -> bool:
@@ -93,11 +93,11 @@ def hunt(context: JobContext, mob: Entity) -> None:
 @resumed
 def _kill(context: JobContext, mob: Entity) -> Entity:
     """Returns the mob as it was last seen."""
-    fruitless = 0
+    failed_tries = 0
     while True:
         # The job is the fight, so the reflex is wanted only in order to flee.
         is_fit = context.client.state().health > FLEEING_HEALTH
-        context.client.ignore(mob.id, _RESPITE if is_fit else 0)
+        context.client.ignore(mob.id, _IGNORE_SECONDS if is_fit else 0)
         mob = entity_by_id(context, mob.id) or mob
         match _strike(context, mob, ticks=2):
             case "dead":
@@ -106,10 +106,10 @@ def _kill(context: JobContext, mob: Entity) -> Entity:
                 message = f"The {mob.name} went out of sight."
                 raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
             case "struck":
-                fruitless = 0
+                failed_tries = 0
             case "out_of_reach" if not close_in(context, mob, _STRIKING_DISTANCE, hurry=True):
-                if (fruitless := fruitless + 1) >= _MOST_FRUITLESS:
-                    raise no_way(context, f"the {mob.name} at {mob.position.block}")
+                if (failed_tries := failed_tries + 1) >= _MOST_FAILED_TRIES:
+                    raise no_route(context, f"the {mob.name} at {mob.position.block}")
                 context.client.pause(0.25)
 
 

@@ -17,10 +17,10 @@ from ...failure import Failure
 from ..combat import fighting
 from ..inventory import eating
 from ..mining.block_miner import Area, BlockMiner
-from ..mining.felling import Woodcutter
 from ..mining.harvesting import Harvester
 from ..mining.prospecting import Prospector
 from ..mining.veins import VeinMiner
+from ..mining.woodcutting import Woodcutter
 from ..movement import goals
 from ..movement.exploring import Explorer
 from ..movement.path_options import PathOptions
@@ -29,7 +29,7 @@ from ..sensing import line_of_sight
 from ..sensing.lookout import Lookout
 
 WIDE = 48
-PRECIOUS = frozenset(f"{tier}_pickaxe" for tier in ("iron", "diamond", "netherite"))
+VALUABLE_PICKAXES = frozenset(f"{tier}_pickaxe" for tier in ("iron", "diamond", "netherite"))
 """Kept for the ore that needs them."""
 _CLOSE = 12
 _HORIZON = 128
@@ -40,7 +40,7 @@ _MOST_LEGS_IN_PLACE = 2
 _MOST_LEGS_DOWNHILL, _MOST_LEVELS_TO_STONE = 3, 10
 _MOST_LOST = 8
 """Items that should have come and have not, after which the bot tries another place."""
-_MOST_BARREN_PLACES = 3
+_MOST_BAD_PLACES = 3
 
 
 class Gatherer:
@@ -51,7 +51,7 @@ class Gatherer:
         self._explorer = Explorer(context)
         self._before_digging = before_digging
         self._legs = self._legs_in_place = 0
-        self._wades = False
+        self._allows_water = False
         self._visited: set[Position] = set()
 
     def knows_of(self, ores: Collection[str]) -> bool:
@@ -76,29 +76,29 @@ class Gatherer:
     def mine(self, step: MineStep) -> None:
         context = self._context
         harvester = Harvester(context)
-        miner = self._quarry_for(harvester, step.blocks)
-        tally = _Tally(context, step, harvester)
+        miner = self._miner_for(harvester, step.blocks)
+        yields = _YieldTracker(context, step, harvester)
         depth = digging_depth(
             step.blocks, context.registry, context.client.last_state.position.block.y
         )
         self._start_search()
         try:
-            while (lacking := step.count - tally.gained()) > 0:
+            while (lacking := step.count - yields.gained()) > 0:
                 self.keep_fed()
                 area = self._area(step.blocks, depth)
                 if harvester.collector.pending >= lacking:
                     miner.finish(area)
-                elif tally.is_barren():
+                elif yields.is_losing_drops():
                     self._search(step.blocks, depth)
                 elif self._mine_one(miner, area, lacking - harvester.collector.pending):
                     self._legs = 0
                     context.report(f"Mining {step.blocks[0]}: {harvester.mined} so far.")
-                elif depth is None and not self._wades:
-                    self._wades = True
-                elif step.count > tally.gained():
-                    self._wades = False
+                elif depth is None and not self._allows_water:
+                    self._allows_water = True
+                elif step.count > yields.gained():
+                    self._allows_water = False
                     self._search(step.blocks, depth)
-                    miner.look_anew()
+                    miner.retry_unreached()
             miner.finish(self._area(step.blocks, depth))
         except Failure as failure:
             # The next plan makes a new tool.
@@ -136,7 +136,7 @@ class Gatherer:
                 eating.eat_if_hungry(context, below=_HUNGRY)
                 return
 
-    def _quarry_for(self, harvester: Harvester, names: tuple[str, ...]) -> BlockMiner:
+    def _miner_for(self, harvester: Harvester, names: tuple[str, ...]) -> BlockMiner:
         if is_log(names[0]):
             return Woodcutter(harvester, names, living_trees=True)
         if is_ore(names[0]):
@@ -150,7 +150,9 @@ class Gatherer:
     def _mine_one(self, miner: BlockMiner, area: Area, wanted: int) -> bool:
         if isinstance(miner, Woodcutter):
             miner.wanted = wanted
-        self._context.saved_tools = PRECIOUS if isinstance(miner, VeinMiner) else frozenset()
+        self._context.saved_tools = (
+            VALUABLE_PICKAXES if isinstance(miner, VeinMiner) else frozenset()
+        )
         try:
             return miner.mine_one(area)
         finally:
@@ -160,15 +162,15 @@ class Gatherer:
         here = self._context.client.last_state.position.block
         if is_ore(names[0]):
             return Area(here, _FURTHEST_ORE, budget=8000, dry=True)
-        # Stone is never far below, and a wide search is dear where all is behind walls.
+        # Stone is never far below, and a wide search is slow where all is behind walls.
         if "stone" in names or (depth is not None and self._legs % 4):
             return Area(here, _CLOSE, budget=600, dry=True)
         # What lies under water takes 25 times as long to dig, so it is the last resort.
-        return Area(here, WIDE, budget=12_000, dry=depth is not None or not self._wades)
+        return Area(here, WIDE, budget=12_000, dry=depth is not None or not self._allows_water)
 
     def _start_search(self) -> None:
         self._legs = self._legs_in_place = 0
-        self._wades = False
+        self._allows_water = False
         self._visited.clear()
 
     def _search(self, names: tuple[str, ...], depth: int | None) -> None:
@@ -179,7 +181,7 @@ class Gatherer:
             raise Failure(
                 Code.NO_BLOCK if what in context.registry.blocks else Code.NO_ENTITY,
                 f"A long search found no {what}.",
-                "Move to another landscape, or take it from a chest.",
+                "Move to another area, or take it from a chest.",
             )
         context.report(f"Looking for {what}, now at {context.client.last_state.position.block}.")
         if depth is None:
@@ -190,7 +192,7 @@ class Gatherer:
         if self._legs_in_place >= _MOST_LEGS_IN_PLACE:
             raise Failure(
                 Code.UNREACHABLE,
-                f"The bot cannot get away from {context.client.state().position.block} "
+                f"The bot cannot move away from {context.client.state().position.block} "
                 f"to look for {what}.",
                 "Clear a way for it, or give it a pickaxe and blocks to build with.",
             )
@@ -198,7 +200,7 @@ class Gatherer:
     def _dig_for(self, names: tuple[str, ...], depth: int) -> bool:
         context = self._context
         self._before_digging(depth, "stone" not in names)
-        context.saved_tools = PRECIOUS
+        context.saved_tools = VALUABLE_PICKAXES
         try:
             y = context.client.state().position.block.y
             if "stone" in names and y > depth and self.prospector.dig_stairs(depth, 1):
@@ -233,7 +235,7 @@ class Gatherer:
         return False
 
 
-class _Tally:
+class _YieldTracker:
     """Compares what has come into the inventory with what the mined blocks should have given."""
 
     def __init__(self, context: JobContext, step: MineStep, harvester: Harvester) -> None:
@@ -242,12 +244,12 @@ class _Tally:
         self._harvester = harvester
         self._first = _carried(context, step.items)
         self._average = block_yields(step.blocks[0], context.registry)[step.items[0]]
-        self._mined_before = self._gained_before = self._barren_places = 0
+        self._mined_before = self._gained_before = self._bad_places = 0
 
     def gained(self) -> int:
         return _carried(self._context, self._step.items) - self._first
 
-    def is_barren(self) -> bool:
+    def is_losing_drops(self) -> bool:
         """Whether most is lost here. Raises Failure when other places were no better."""
         harvester, gained = self._harvester, self.gained()
         due = (harvester.mined - harvester.collector.pending - self._mined_before) * self._average
@@ -258,8 +260,8 @@ class _Tally:
             harvester.mined - harvester.collector.pending,
             gained,
         )
-        self._barren_places += 1
-        if self._barren_places < _MOST_BARREN_PLACES:
+        self._bad_places += 1
+        if self._bad_places < _MOST_BAD_PLACES:
             return True
         raise Failure(
             Code.NOT_CONFIRMED,

@@ -14,18 +14,18 @@ from minefleet.game.planner import (
     StepKind,
     exchange,
 )
-from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import digging_depth, ore_depth
 
 from ...context import JobContext
 from ...failure import Failure
 from ..inventory.throwing import throw
 from ..mining.block_miner import Area
-from ..mining.felling import Woodcutter
 from ..mining.harvesting import Harvester
+from ..mining.woodcutting import Woodcutter
 from . import parallel_smelting
-from .gathering import PRECIOUS, WIDE, Gatherer
-from .making import Maker, words_for
+from .crafter import Crafter, describe_step
+from .gathering import VALUABLE_PICKAXES, WIDE, Gatherer
 from .stations import FURNACE
 
 _PICKAXE = "stone_pickaxe"
@@ -37,10 +37,10 @@ _USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
 _USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
 _PLANNED_SPARE = 3
 """Logs that a plan has to spare already: its margin, and what it rounds up."""
-_CROWDED, _RUBBLE_KEPT = 32, 64
+_CROWDED, _SCAFFOLD_BLOCKS_KEPT = 32, 64
 
 
-class Obtainer(Maker):
+class Obtainer(Crafter):
     def __init__(self, context: JobContext) -> None:
         super().__init__(context, StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER)
         self._gatherer = Gatherer(context, before_digging=self._prepare_to_dig)
@@ -86,9 +86,9 @@ class Obtainer(Maker):
                 if not self._gatherer.knows_of(ores):
                     y = context.client.last_state.position.block.y
                     bound_for = digging_depth(ores, context.registry, y)
-        context.report(f"Next: {words_for(step)}.", always=True)
+        context.report(f"Next: {describe_step(step)}.", always=True)
         with self.recording(step):
-            self.stations.pack_up()
+            self.stations.take_back()
             if isinstance(step, HuntStep):
                 self._gatherer.hunt(step)
             elif bound_for is None:
@@ -110,7 +110,7 @@ class Obtainer(Maker):
         # For the few steps down to stone, a wooden pickaxe will do.
         if is_far or self.context.client.state().tool_uses.get("wooden_pickaxe", 0) < _USES_PER_LEG:
             self._make_pickaxes(_USES_PER_LEG)
-        self.stations.pack_up()
+        self.stations.take_back()
         self._make_room()
 
     def _fetch_spare_wood(self, depth: int) -> None:
@@ -133,7 +133,7 @@ class Obtainer(Maker):
     def _make_pickaxes(self, least_uses: int) -> None:
         """Tunnels are dug with stone, so that a better pickaxe lasts until the ore is found."""
         uses = self.context.client.state().tool_uses
-        cheap = uses.keys() - PRECIOUS - {"wooden_pickaxe"}
+        cheap = uses.keys() - VALUABLE_PICKAXES - {"wooden_pickaxe"}
         if sum(uses[tool] for tool in cheap if tool.endswith("_pickaxe")) < least_uses:
             self._craft_extra(_PICKAXE, 1)
 
@@ -162,24 +162,24 @@ class Obtainer(Maker):
             return False
         if len(loads) > carried:
             self._craft_extra(FURNACE, len(loads) - carried)
-        context.report(f"Next: {words_for(step)}.", always=True)
+        context.report(f"Next: {describe_step(step)}.", always=True)
         with self.recording(step):
-            furnaces = self.stations.set_down_several(FURNACE, len(loads))
+            furnaces = self.stations.place_several(FURNACE, len(loads))
             loads = parallel_smelting.divide(step, len(furnaces), spare)
             if loads:
                 parallel_smelting.smelt_in_all(context, loads, furnaces[: len(loads)])
         return bool(loads)
 
     def _make_room(self) -> None:
-        """Throws rubble back down the tunnel: only what this job has dug, and beyond a stack."""
+        """Throws spare stone and dirt behind the bot: only what this job has dug beyond a stack."""
         context = self.context
         state = context.client.state()
         if state.used_slots < _CROWDED:
             return
         context.client.look(self._gatherer.prospector.behind())
-        for item in set(RUBBLE) - {context.data["item"]}:
+        for item in set(SCAFFOLD_BLOCKS) - {context.data["item"]}:
             dug = state.inventory.get(item, 0) - context.before.inventory.get(item, 0)
-            if (spare := dug - self._needed[item] - _RUBBLE_KEPT) > 0:
+            if (spare := dug - self._needed[item] - _SCAFFOLD_BLOCKS_KEPT) > 0:
                 throw(context, [item], spare)
 
 

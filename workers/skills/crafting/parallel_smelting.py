@@ -1,4 +1,4 @@
-"""Smelts in several furnaces at once. Each takes ten seconds an item, and rubble is plentiful."""
+"""Smelts in several furnaces at once. Each takes ten seconds an item, and stone is plentiful."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def smelt_in_all(
     context: JobContext, loads: Sequence[SmeltStep], furnaces: Sequence[Block]
 ) -> None:
     """The furnaces are the bot's own, and empty."""
-    # Should the job be cut off, this is where its items are.
+    # If the job is interrupted, this is where its items are.
     context.data["furnaces"] = [block.position.model_dump() for block in furnaces]
     context.data["furnace"] = context.data["furnaces"][0]
     with ExitStack() as held:

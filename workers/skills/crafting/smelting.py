@@ -12,7 +12,7 @@ from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 
 
 def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
-    """False, with nothing changed, when the furnace is in someone else's use."""
+    """False, with nothing changed, when the furnace is in use by someone else."""
     with claims.claimed(context, block.position) as is_ours:
         if not is_ours:
             return False
@@ -20,14 +20,14 @@ def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
         slots = furnace.window.view.slots
         is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
         if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed):
-            # Should the job be cut off, this is where its items are.
+            # If the job is interrupted, this is where its items are.
             context.data["furnace"] = block.position.model_dump()
-            _tend(context, furnace, step)
+            _run_furnace(context, furnace, step)
         context.client.close()
         return is_free
 
 
-def _tend(context: JobContext, furnace: Furnace, step: SmeltStep) -> None:
+def _run_furnace(context: JobContext, furnace: Furnace, step: SmeltStep) -> None:
     loaded = fuelled = taken = 0
     is_working = True
     while is_working and taken < step.count:

@@ -1,4 +1,4 @@
-"""Crafting tables and furnaces: those that stand nearby, and those that the bot sets down."""
+"""Crafting tables and furnaces: those that stand nearby, and those that the bot places."""
 
 from contextlib import suppress
 from itertools import islice
@@ -24,7 +24,7 @@ TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS = 24
 _STEPS_AWAY = 5
 _MOST_TRIES = 3
-_GAIT = PathOptions(budget=3000)
+_ON_FOOT = PathOptions(budget=3000)
 _FEW_STEPS = PathOptions(budget=60)
 _DIGGING = PathOptions(digging=True, budget=3000)
 
@@ -44,46 +44,50 @@ class Stations:
                 cell for cell in cells if cell in self._placed or protection.may_open(context, cell)
             ]
             cells = claims.unclaimed(context, cells)
-        if cells and (route := plan(context, goals.reach(cells), _GAIT)).found:
+        if cells and (route := plan(context, goals.reach(cells), _ON_FOOT)).found:
             return context.client.block(target_of(route))
         return None
 
     def provide(self, name: str) -> Block | None:
-        """One nearby, or else the one that is carried, set down."""
+        """One nearby, or else the one that is carried, newly placed."""
         if block := self.nearby(name):
             return block
         if name not in self._context.client.state().inventory:
             return None
-        return self._set_down(name)
+        return self._place(name)
 
-    def set_down_several(self, name: str, count: int) -> list[Block]:
+    def place_several(self, name: str, count: int) -> list[Block]:
         """As many of them as are carried and have room, less any that a later one hides."""
         context = self._context
         blocks: list[Block] = []
         with suppress(Failure):
             while len(blocks) < count and name in context.client.state().inventory:
-                blocks.append(self._set_down(name))
+                blocks.append(self._place(name))
         return [
-            block for block in blocks if plan(context, goals.reach([block.position]), _GAIT).found
+            block
+            for block in blocks
+            if plan(context, goals.reach([block.position]), _ON_FOOT).found
         ]
 
-    def _set_down(self, name: str) -> Block:
+    def _place(self, name: str) -> Block:
         """Where the bot stands, or else a few steps away."""
         context = self._context
         if context.client.state().in_water:
             walk(context, goals.LAND)
         try:
-            return self._set_down_here(name)
+            return self._place_here(name)
         except Failure:
-            if not walk(context, goals.away(context.client.state().position, _STEPS_AWAY), _GAIT):
+            if not walk(
+                context, goals.away(context.client.state().position, _STEPS_AWAY), _ON_FOOT
+            ):
                 raise
-        return self._set_down_here(name)
+        return self._place_here(name)
 
-    def _set_down_here(self, name: str) -> Block:
+    def _place_here(self, name: str) -> Block:
         failure = Failure(
-            Code.PLACE_ERROR, f"There is no room to set down the {name}.", "Move to open ground."
+            Code.PLACE_ERROR, f"There is no room to place the {name}.", "Move to open ground."
         )
-        for cell in islice(filter(self._can_get_at, self._spots()), _MOST_TRIES):
+        for cell in islice(filter(self._can_reach, self._spots()), _MOST_TRIES):
             try:
                 if not is_replaceable(self._context.client.block(cell).name):
                     resumed(breaking.clear)(self._context, cell, force=False)
@@ -93,12 +97,12 @@ class Stations:
             else:
                 self._placed.add(cell)
                 # A block can be placed through a gap that is too narrow to use it through.
-                if not plan(self._context, goals.reach([cell]), _GAIT).found:
+                if not plan(self._context, goals.reach([cell]), _ON_FOOT).found:
                     walk(self._context, goals.reach([cell]), _DIGGING)
                 return block
         raise failure
 
-    def _can_get_at(self, cell: Position) -> bool:
+    def _can_reach(self, cell: Position) -> bool:
         """Open ground nearby may lie behind a wall. A niche is dug first, so it always counts."""
         context = self._context
         is_niche = not is_replaceable(context.client.block(cell).name)
@@ -111,15 +115,15 @@ class Stations:
         self._rejected.discard(block.position)
 
     @resumed
-    def pack_up(self) -> None:
-        """Takes back what this job has set down, for a bot that moves on."""
+    def take_back(self) -> None:
+        """Takes back what this job has placed, for a bot that moves on."""
         context, harvester = self._context, Harvester(self._context)
         for cell in list(self._placed):
             with claims.claimed(context, cell) as is_ours, suppress(Failure):
                 if (
                     is_ours
                     and cell not in self._rejected
-                    and walk(context, goals.reach([cell]), _GAIT)
+                    and walk(context, goals.reach([cell]), _ON_FOOT)
                 ):
                     site = breaking.inspect(context, cell)
                     if site.target.name in (TABLE, FURNACE):

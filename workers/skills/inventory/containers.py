@@ -15,7 +15,7 @@ from ...context import JobContext
 from ...failure import Failure
 from .. import protection
 from ..movement import goals
-from ..movement.walking import approach, no_way, walk
+from ..movement.walking import approach, no_route, walk
 from . import stacks
 from .click_plan import best_source
 from .stacks import Transfer, Window
@@ -46,7 +46,7 @@ def find_container(
 
 def go_to(context: JobContext, block: Block) -> None:
     if not walk(context, goals.reach([block.position])):
-        raise no_way(context, f"the {block}")
+        raise no_route(context, f"the {block}")
 
 
 @resumed

@@ -7,7 +7,7 @@ from ...context import JobContext
 from . import holding
 
 STARVING = 6
-"""At this food level a player cannot run, and harmful food is the lesser evil."""
+"""At this food level a player cannot run, and harmful food is better than none."""
 
 
 @resumed

@@ -11,7 +11,7 @@ from ...bot.wire import Stack, WindowView
 from ...context import JobContext
 from .click_plan import LEFT, PLAIN, RIGHT, SHIFT, ClickPlan, best_source, room_in
 
-_MOST_FRUITLESS = 4
+_MOST_FAILED_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -153,8 +153,8 @@ class Window:
     def _move_stepwise(
         self, names: Collection[str], count: int, source: Sequence[int], target: Sequence[int]
     ) -> None:
-        fruitless = 0
-        while fruitless < _MOST_FRUITLESS and (
+        failed_tries = 0
+        while failed_tries < _MOST_FAILED_TRIES and (
             found := best_source(self.view, names, count, source, target)
         ):
             self._context.check()
@@ -162,7 +162,7 @@ class Window:
             self._carry(slot, stack, count, source, target)
             moved = self.moved_since(before, Transfer([stack.name], count, slot in before.own))
             count -= moved
-            fruitless = 0 if moved > 0 else fruitless + 1
+            failed_tries = 0 if moved > 0 else failed_tries + 1
 
     def _carry(
         self, slot: int, stack: Stack, most: int, source: Sequence[int], target: Sequence[int]

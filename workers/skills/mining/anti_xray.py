@@ -43,7 +43,7 @@ class FakeOre:
             )
 
     def failure(self, what: str) -> Failure:
-        message = f"The server fakes buried ore (anti-xray), and no {what} lies open nearby."
+        message = f"The server fakes buried ore (anti-xray), and no {what} is exposed nearby."
         return Failure(Code.NO_BLOCK, message, _ADVICE)
 
 

@@ -53,7 +53,7 @@ class BlockMiner:
         self._refused: dict[Position, Failure] = {}
         self._unreached: set[Position] = set()
         self._vein: set[Position] = set()
-        self._timbers: dict[Position, trees.LogCluster] = {}
+        self._clusters: dict[Position, trees.LogCluster] = {}
         self._upcoming: list[Position] = []
         self._keeps_dry = False
         self._fake_ore = FakeOre(harvester.context)
@@ -71,10 +71,10 @@ class BlockMiner:
                 # Fetching the drops may bring more into view.
                 self._harvester.collector.collect()
                 continue
-            route, path_options = choice
+            route, options = choice
             if len(route.steps) > 2 and self._collect():
                 continue
-            is_mined = self._take(target_of(route), route, path_options)
+            is_mined = self._take(target_of(route), route, options)
             if self._harvester.force and not self._fake_ore.is_proven:
                 self._fake_ore.check()
             if is_mined:
@@ -84,7 +84,7 @@ class BlockMiner:
         """For when enough has been mined."""
         self._harvester.collector.collect()
 
-    def look_anew(self) -> None:
+    def retry_unreached(self) -> None:
         """For when the bot has gone where other blocks may be within reach."""
         self._unreached.clear()
 
@@ -146,21 +146,21 @@ class BlockMiner:
         self.is_contested = False
         for limit in (_FEW, _MANY):
             while cells := self._candidates(area, names, limit):
-                options = [(cells, _SHORT_WALK)]
+                attempts = [(cells, _SHORT_WALK)]
                 if vein := [cell for cell in cells if cell in self._vein]:
                     through = PathOptions(digging=True, force=force, max_drop=1, budget=1500)
-                    options = [
+                    attempts = [
                         (vein + cells, PathOptions(budget=1)),
                         (vein, _SHORT_WALK),
                         (vein, through),
                     ]
-                options.append((cells, replace(far, budget=4000) if force else far))
+                attempts.append((cells, replace(far, budget=4000) if force else far))
                 if force and not self._fake_ore.is_proven:
-                    options.append((cells[:8], replace(far, digging=True, force=True, max_drop=1)))
-                for targets, path_options in options:
-                    if (route := self._route_to(targets, path_options)).found:
-                        return route, path_options
-                    self._vein.difference_update(targets if path_options.digging else ())
+                    attempts.append((cells[:8], replace(far, digging=True, force=True, max_drop=1)))
+                for targets, options in attempts:
+                    if (route := self._route_to(targets, options)).found:
+                        return route, options
+                    self._vein.difference_update(targets if options.digging else ())
                 self._unreached.update(cells)
                 if not area.side:
                     break
@@ -192,8 +192,8 @@ class BlockMiner:
         # Digging at the level of the feet first leaves no pit that the bot cannot leave.
         return sorted(cells, key=lambda cell: cell.y < feet.y)
 
-    def _route_to(self, cells: Sequence[Position], path_options: PathOptions) -> Route:
-        return plan(self._context, self._goal_for(cells), path_options)
+    def _route_to(self, cells: Sequence[Position], options: PathOptions) -> Route:
+        return plan(self._context, self._goal_for(cells), options)
 
     def _goal_for(self, cells: Sequence[Position]) -> goals.Goal:
         feet, begun = self._context.client.last_state.position.block, self._context.client.begun
@@ -203,10 +203,10 @@ class BlockMiner:
         goal = goals.reach(beside or cells, step_off=is_wet or not beside)
         return {**goal, "dry": self._keeps_dry}
 
-    def _take(self, cell: Position, route: Route, path_options: PathOptions) -> bool:
+    def _take(self, cell: Position, route: Route, options: PathOptions) -> bool:
         with claims.claimed(self._context, cell) as is_ours:
             try:
-                return is_ours and self._walk_and_mine(cell, route, path_options)
+                return is_ours and self._walk_and_mine(cell, route, options)
             except Failure as failure:
                 refused_digs = sum(f.code is Code.DIG_ERROR for f in self._refused.values())
                 is_everywhere = (
@@ -217,7 +217,7 @@ class BlockMiner:
                 self._refused[cell] = failure
                 return False
 
-    def _walk_and_mine(self, cell: Position, route: Route, path_options: PathOptions) -> bool:
+    def _walk_and_mine(self, cell: Position, route: Route, options: PathOptions) -> bool:
         context, harvester = self._context, self._harvester
         site = breaking.inspect(context, cell)
         if site.target.name not in self._names:
@@ -234,7 +234,7 @@ class BlockMiner:
                 if self._misses[cell]
                 else goals.until_in_reach(cell)
             )
-            if not walk(context, {**goal, "dry": self._keeps_dry}, path_options, route):
+            if not walk(context, {**goal, "dry": self._keeps_dry}, options, route):
                 self._unreached.add(cell)
                 self._vein.discard(cell)
                 return False
@@ -251,29 +251,29 @@ class BlockMiner:
             return True
         self._misses[cell] += 1
         if self._misses[cell] >= _MOST_MISSES:
-            message = f"The bot could not get at {site.target}."
+            message = f"The bot could not reach {site.target}."
             raise Failure(Code.UNREACHABLE, message, "Try from another side.")
         return False
 
     def _note_broken(self, cell: Position) -> None:
         self._vein.update(cell.step(side) for side in Direction)
 
-    def _timber_at(self, cell: Position) -> trees.LogCluster:
+    def _cluster_at(self, cell: Position) -> trees.LogCluster:
         """As it was when the bot first looked, since half a tree may have lost its crown."""
-        if cell not in self._timbers:
-            timber = trees.timber_at(self._context, cell)
-            self._timbers |= dict.fromkeys(timber.cells, timber)
-        return self._timbers[cell]
+        if cell not in self._clusters:
+            cluster = trees.log_cluster_at(self._context, cell)
+            self._clusters |= dict.fromkeys(cluster.cells, cluster)
+        return self._clusters[cell]
 
     def _require_tree(self, cell: Position) -> None:
-        timber = self._timber_at(cell)
-        if timber.is_built or (self._living_trees and not timber.has_crown):
+        cluster = self._cluster_at(cell)
+        if cluster.is_built or (self._living_trees and not cluster.has_crown):
             failure = Failure(
                 Code.PROTECTED,
                 f"The logs at {cell} belong to a building, not to a tree.",
                 "Look for trees elsewhere. To take one of these anyway, use mine_at_position.",
             )
-            self._refused.update(dict.fromkeys(timber.cells, failure))
+            self._refused.update(dict.fromkeys(cluster.cells, failure))
             raise failure
 
 

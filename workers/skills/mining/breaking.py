@@ -27,9 +27,7 @@ def inspect(context: JobContext, cell: Position) -> Site:
     target, footing, *others = context.client.blocks([cell, under, *sides, *shaft])
     if not target.loaded:
         raise Failure(
-            Code.UNREACHABLE,
-            f"The server has not sent the blocks at {cell}.",
-            "Move nearer first.",
+            Code.UNREACHABLE, f"The server has not sent the blocks at {cell}.", "Move nearer first."
         )
     return Site(
         target=target,

@@ -34,7 +34,7 @@ class Collector:
         """Sources of drops since the last round."""
         self._context = context
         self._spread = spread
-        self._gaits = (_ON_FOOT, _DIGGING) if digging else (_ON_FOOT,)
+        self._path_options = (_ON_FOOT, _DIGGING) if digging else (_ON_FOOT,)
         self._since = time.time()
         self._sources: deque[Point] = deque(maxlen=256)
         self._last_source_at = 0.0
@@ -139,11 +139,11 @@ class Collector:
         context, goal = self._context, goals.pickup(landings)
         # A drop that is still on its way may yet come within reach.
         is_resting = min(drop.age for drop in landings.values()) > _RESTING_AGE
-        for path_options in self._gaits if is_resting else self._gaits[:1]:
-            if (route := plan(context, goal, path_options)).found:
+        for options in self._path_options if is_resting else self._path_options[:1]:
+            if (route := plan(context, goal, options)).found:
                 point = next(point for point in landings if list(point.xyz) == route.target)
                 drop = landings[point]
-                if walk(context, goals.until_picked_up(drop.id, point), path_options, route):
+                if walk(context, goals.until_picked_up(drop.id, point), options, route):
                     self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)
                 else:
                     self._tries[drop.id] += 1

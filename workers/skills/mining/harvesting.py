@@ -85,7 +85,7 @@ def mining_job(context: JobContext, *, force: bool, collect: bool) -> Iterator[H
     harvester.collector.finish()
 
 
-def haul(context: JobContext) -> str:
+def collected_text(context: JobContext) -> str:
     """The end of a mining action's message."""
     context.conclude()
     items = ", ".join(f"{count} {name}" for name, count in context.data["collected"].items())

@@ -27,14 +27,14 @@ _SECONDS_PER_LEVEL = SECONDS_PER_STEP + 3 * SECONDS_PER_DIG
 _ORE_BAND = 24
 """Levels above and below the best one in which a cave's walls are well worth a look."""
 _CAVE_SECONDS = 14
-"""How long it takes to lay bare by digging as much rock as the next bend of a cave shows."""
+"""How long it takes to expose by digging as much rock as the next bend of a cave shows."""
 _DETOUR = 1.4
 _LEAST_GAIN = 4
 _MOST_TRIES = 2
 _SAME_PLACE = 7
 _MOST_WANDERING = 60
 """Seconds in caves that lead no deeper, after which the bot digs for a while."""
-_ANYHOW = PathOptions(digging=True, building=True, budget=8000)
+_ANY_ROUTE = PathOptions(digging=True, building=True, budget=8000)
 
 
 class Prospector:
@@ -141,7 +141,9 @@ class Prospector:
         """Off a ledge or out of a corner, for a bot that has no way on that it could walk back."""
         here = self._context.client.state().position
         aims = (goals.level(max(depth, here.block.y - _STAIR_LEG)), goals.away(here, _SAME_PLACE))
-        return any(walk(self._context, aim, _ANYHOW) and self._feet() != here.block for aim in aims)
+        return any(
+            walk(self._context, aim, _ANY_ROUTE) and self._feet() != here.block for aim in aims
+        )
 
     @resumed
     def _dig_hole(self, side: Direction) -> None:
@@ -166,12 +168,12 @@ class Prospector:
         route = plan(self._context, goal, replace(STAIRS, budget=budget))
         return route.found and self._walk(goal, route, STAIRS)
 
-    def _walk(self, goal: goals.Goal, route: Route, path_options: PathOptions) -> bool:
+    def _walk(self, goal: goals.Goal, route: Route, options: PathOptions) -> bool:
         cells = [self._feet(), *(step.cell for step in route.steps)]
         self.way_home.update(cell.offset(dy=-1) for cell in cells)
         last = (cells[-1].x - cells[-2].x, 0, cells[-1].z - cells[-2].z) if route.steps else None
         self._heading = next((i for i, s in enumerate(SIDES) if s.vector == last), self._heading)
-        return walk(self._context, goal, path_options, route)
+        return walk(self._context, goal, options, route)
 
     def _side(self, turn: int) -> Direction:
         return SIDES[(self._heading + turn) % len(SIDES)]

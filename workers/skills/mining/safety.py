@@ -78,7 +78,7 @@ def _fluid(site: Site) -> Objection:
 def _unbreakable(site: Site) -> Objection:
     if site.kind.breakable:
         return None
-    return f"{site.target} cannot be broken.", "Go round it, or mine another block."
+    return f"{site.target} cannot be broken.", "Go around it, or mine another block."
 
 
 def _falling(site: Site) -> Objection:

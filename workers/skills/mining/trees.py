@@ -12,7 +12,7 @@ from ...context import JobContext
 
 _RADIUS = 20
 _MOST_LOGS = 1500
-# What grows on trees, and what a bot at work sets down beside one.
+# What grows on trees, and what a bot at work places beside one.
 _HARMLESS = ("bee_nest", "cocoa", "creaking_heart", "shroomlight", "bedrock", "fire", "unloaded")
 _HARMLESS_ENDINGS = ("_sapling", "_propagule", "torch", "crafting_table", "furnace")
 
@@ -27,7 +27,7 @@ class LogCluster:
     """Leaves that grew, rather than were placed."""
 
 
-def timber_at(context: JobContext, cell: Position) -> LogCluster:
+def log_cluster_at(context: JobContext, cell: Position) -> LogCluster:
     kinds = [name for name in context.registry.blocks if is_log(name)]
     logs = context.client.search(kinds, cell, _RADIUS, _MOST_LOGS, exposed=False)
     cells = connected(cell, logs)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from minefleet.game.blocks import is_air, is_fluid, is_lava, is_log, is_replaceable
-from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import is_wild
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
@@ -16,7 +16,7 @@ from ..building import placing
 from ..inventory import holding
 from ..movement import goals
 from ..movement.path_options import PathOptions
-from ..movement.walking import no_way, walk
+from ..movement.walking import no_route, walk
 from . import breaking, trees
 from .harvesting import Harvester
 from .safety import Site, refusal
@@ -40,12 +40,12 @@ class Tunnel:
 
     def extend(self, length: int) -> None:
         if self._direction not in (Direction.UP, Direction.DOWN):
-            self._bore(length)
+            self._dig_level(length)
             return
         while self.advanced < length:
-            self._rise() if self._direction is Direction.UP else self._sink()
+            self._dig_up() if self._direction is Direction.UP else self._dig_down()
 
-    def _bore(self, length: int) -> None:
+    def _dig_level(self, length: int) -> None:
         for index in range(1, length + 1):
             cell = self._origin.step(self._direction, index)
             try:
@@ -90,7 +90,9 @@ class Tunnel:
         target = site.target
         if self._harvester.force or not site.kind.breakable:
             return
-        is_beam = is_log(target.name) and trees.timber_at(self._context, target.position).is_built
+        is_beam = (
+            is_log(target.name) and trees.log_cluster_at(self._context, target.position).is_built
+        )
         if is_beam or not is_wild(target.name):
             raise Failure(
                 Code.PROTECTED,
@@ -116,7 +118,7 @@ class Tunnel:
             self._reach(self.advanced + line.index(end))
 
     def _bridge(self, cell: Position) -> bool:
-        """Mends a hole in the floor that is too deep to step through."""
+        """Fills a hole in the floor that is too deep to step through."""
         context, floor = self._context, cell.offset(dy=-1)
         here, hole = context.client.blocks([cell, floor])
         filler = self._filler()
@@ -129,7 +131,7 @@ class Tunnel:
         return True
 
     @resumed
-    def _sink(self) -> None:
+    def _dig_down(self) -> None:
         top = self._stand_in_shaft()
         self._open(top.offset(dy=-1), self._stand_in_shaft)
         for _ in range(40):
@@ -142,7 +144,7 @@ class Tunnel:
         raise self._blocked()
 
     @resumed
-    def _rise(self) -> None:
+    def _dig_up(self) -> None:
         context = self._context
         feet = self._stand_in_shaft()
         self._open(feet.offset(dy=2), self._stand_in_shaft)
@@ -174,7 +176,7 @@ class Tunnel:
 
     def _filler(self) -> str | None:
         carried = self._context.client.state().inventory
-        return next((name for name in RUBBLE if name in carried), None)
+        return next((name for name in SCAFFOLD_BLOCKS if name in carried), None)
 
     def _feet(self) -> Position:
         """On a slab or a path, the cell above it."""
@@ -189,7 +191,7 @@ class Tunnel:
     def _blocked(self) -> Failure:
         ahead = self._origin.step(self._direction, self.advanced + 1)
         advice = "A drop, lava or a slope is in the way. Bring cobblestone, or go another way."
-        return no_way(self._context, str(ahead), advice)
+        return no_route(self._context, str(ahead), advice)
 
 
 def _needs_digging(site: Site) -> bool:

@@ -44,7 +44,7 @@ class VeinMiner(BlockMiner):
         super().finish(area)
         self._climb_down()
 
-    def look_anew(self) -> None:
+    def retry_unreached(self) -> None:
         here = self._context.client.last_state.position.block
         for cell in list(self._unreached):
             away = cell.distance_to(here)
@@ -56,7 +56,7 @@ class VeinMiner(BlockMiner):
         self._rim += [cell.step(side) for side in (Direction.UP, *SIDES)]
 
     def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
-        while not (choice := self._way_to_known(area, names)):
+        while not (choice := self._route_to_known(area, names)):
             if self._harvester.collector.pending:
                 break
             if not self._widen():
@@ -78,7 +78,7 @@ class VeinMiner(BlockMiner):
                     return breaking.clear(context, cell, force=False) == "broken" or bool(self._rim)
         return False
 
-    def _way_to_known(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
+    def _route_to_known(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
         context = self._context
         self._lookout.look()
         here = context.client.last_state.position.block
@@ -94,7 +94,7 @@ class VeinMiner(BlockMiner):
             if not cells:
                 break
             vein = [cell for cell in cells if cell.distance_to(cells[0]) <= _VEIN_WIDTH]
-            if choice := self._way_to(list(filter(self._is_dry, vein)), area):
+            if choice := self._route_to_ore(list(filter(self._is_dry, vein)), area):
                 return choice
             self._unreached.update(vein)
             self._failed_from |= {cell: cell.distance_to(here) for cell in vein}
@@ -107,7 +107,7 @@ class VeinMiner(BlockMiner):
             scaffolding.take_down(self._context, also_underground=True)
             self._harvester.collector.try_again()
 
-    def _way_to(self, vein: list[Position], area: Area) -> tuple[Route, PathOptions] | None:
+    def _route_to_ore(self, vein: list[Position], area: Area) -> tuple[Route, PathOptions] | None:
         if not vein:
             return None
         context, goal = self._context, self._goal_for(vein)

@@ -10,20 +10,20 @@ from . import goals
 from .path_options import PathOptions
 from .walking import approach, plan
 
-_GAIT = PathOptions(budget=6000)
+_ON_FOOT = PathOptions(budget=6000)
 _TICKS_PER_LOOK = 15
-_HEADWAY = 0.2
+_PROGRESS = 0.2
 
 
 def close_in(context: JobContext, entity: Entity, distance: float, *, hurry: bool = False) -> bool:
     """Walks for a moment towards where it is now. False when that got the bot nowhere."""
     approach(context, entity.position.block)
-    route = plan(context, goals.near([entity.position], max(1, distance)), _GAIT)
+    route = plan(context, goals.near([entity.position], max(1, distance)), _ON_FOOT)
     if not route.found:
         return False
     with suppress(Disturbed):
         cells = [step.cell for step in route.steps]
         before = context.client.state().position
         context.client.follow(cells, ticks=_TICKS_PER_LOOK, hurry=hurry)
-        return context.client.state().position.distance_to(before) > _HEADWAY
+        return context.client.state().position.distance_to(before) > _PROGRESS
     return True

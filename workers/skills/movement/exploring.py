@@ -15,8 +15,8 @@ from .walking import walk_towards
 _ROAMING_LEG = 44
 _LEGS_PER_LANE = 2
 """The spiral's lanes are about twice as far apart as a bot sees."""
-_LEAST_HEADWAY = 10
-_GAITS = (PathOptions(budget=8000), PathOptions(digging=True, building=True, budget=8000))
+_LEAST_PROGRESS = 10
+_PATH_OPTIONS = (PathOptions(budget=8000), PathOptions(digging=True, building=True, budget=8000))
 
 
 def first_heading(context: JobContext) -> int:
@@ -38,11 +38,11 @@ class Explorer:
                 surfacing.go_to_surface(context)
             if self._feet() != start:
                 return True
-        for path_options in _GAITS:
+        for options in _PATH_OPTIONS:
             for _ in SIDES:
                 ahead = start.step(SIDES[self._turns % len(SIDES)], _ROAMING_LEG)
-                walk_towards(context, goals.column(ahead.x, ahead.z, 6), path_options)
-                if self._feet().distance_to(start) >= _LEAST_HEADWAY:
+                walk_towards(context, goals.column(ahead.x, ahead.z, 6), options)
+                if self._feet().distance_to(start) >= _LEAST_PROGRESS:
                     self._count_leg()
                     return True
                 self._turns += 1

@@ -1,4 +1,4 @@
-"""Where a walk may end. bridge/bot/goals.js judges them."""
+"""Where a walk may end. bridge/bot/navigation/goals.js checks them."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -8,17 +8,17 @@ class PathOptions:
     digging: bool = False
     """Through natural terrain only."""
     building: bool = False
-    """Bridges and pillars, of carried rubble."""
+    """Bridges and pillars, of carried scaffold blocks."""
     force: bool = False
     escaping: bool = False
     """For a bot with no other way out. It also digs by hand, under sand and gravel, and through
-    rubble and logs, and builds with any plain block."""
+    scaffold blocks and logs, and builds with any plain block."""
     breaking_out: bool = False
-    """Digs through made blocks too."""
+    """Digs through blocks that are not natural terrain, too."""
     max_drop: int = 3
     """With 1, the way can be walked back."""
     keep_stairs: bool = False
-    """Digs round the steps that earlier walks have left."""
+    """Digs around the steps that earlier walks have left."""
     hurry: bool = False
     budget: int = 40_000
     """Cells that the search may try."""

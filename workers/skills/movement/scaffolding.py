@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.models.geometry import SIDES, Column, Position
 
 from ...bot.client import resumed
@@ -24,17 +24,17 @@ def take_down(context: JobContext, *, also_underground: bool = False) -> None:
     harvester = Harvester(context)
     while context.scaffold:
         with suppress(Failure):
-            if _is_an_eyesore(context, context.scaffold[-1], also_underground):
+            if _should_remove(context, context.scaffold[-1], also_underground):
                 _remove(harvester, context.scaffold[-1])
         context.scaffold.pop()
     harvester.collector.collect()
 
 
-def _is_an_eyesore(context: JobContext, cell: Position, also_underground: bool) -> bool:
+def _should_remove(context: JobContext, cell: Position, also_underground: bool) -> bool:
     """What fills a shaft or a pit, or lies in a cave, stays: it may be the way out."""
     if context.client.state().position.distance_to(cell.foot) > _FURTHEST:
         return False
-    if context.client.block(cell).name not in RUBBLE:
+    if context.client.block(cell).name not in SCAFFOLD_BLOCKS:
         return False
     if also_underground:
         return True

@@ -1,4 +1,4 @@
-"""Chooses between walking round and digging through, by the time that each would take."""
+"""Chooses between walking around and digging through, by the time that each would take."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -34,10 +34,10 @@ def quickest(
 ) -> tuple[Route, PathOptions] | None:
     """A route that can be walked back and takes under `limit` seconds, if one is found."""
     best = None
-    for path_options in (PathOptions(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
-        route = plan(context, goal, path_options)
+    for options in (PathOptions(max_drop=1, budget=budget), replace(STAIRS, budget=budget)):
+        route = plan(context, goal, options)
         if route.found and (seconds := seconds_for(context, route)) < limit:
-            best, limit = (route, path_options), seconds
+            best, limit = (route, options), seconds
             if seconds < 4 * SECONDS_PER_DIG:
                 break
     return best

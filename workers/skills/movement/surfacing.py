@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from minefleet.game.blocks import is_natural
-from minefleet.game.scaffold_blocks import RUBBLE, yields_rubble
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, yields_scaffold_block
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
 
@@ -27,7 +27,7 @@ _WORK_PER_LEG = 6
 _MOST_VISITS = 3
 _NEAR_THE_SURFACE = 10
 """Steps. Out in the open, a bot is at most a short walk from ground that counts as the surface."""
-_MOST_QUARRIES, _QUARRY_BLOCKS, _QUARRY_RADIUS = 6, 12, 6
+_MOST_DIG_ROUNDS, _BLOCKS_PER_ROUND, _DIG_RADIUS = 6, 12, 6
 
 
 def is_underground(context: JobContext) -> bool:
@@ -39,17 +39,17 @@ def is_underground(context: JobContext) -> bool:
 
 
 def go_to_surface(context: JobContext, *, force: bool = False) -> None:
-    """On foot if it can, else digging and building. With `force`, also through made blocks."""
+    """On foot if it can, else digging and building. With `force`, also through buildings."""
     if context.dimension == "the_nether":
         raise Failure(Code.UNREACHABLE, "The Nether has no surface.", "Use `move` with a position.")
     if walk(context, goals.SURFACE, _ON_FOOT):
         return
-    gaits = [_WORKING, _ESCAPING, *([replace(_ESCAPING, breaking_out=True)] if force else [])]
+    attempts = [_WORKING, _ESCAPING, *([replace(_ESCAPING, breaking_out=True)] if force else [])]
     # Blocks to pillar on may have to be dug from the floor first.
-    for _ in range(_MOST_QUARRIES):
-        if any(_climb(context, path_options) for path_options in gaits):
+    for _ in range(_MOST_DIG_ROUNDS):
+        if any(_climb(context, options) for options in attempts):
             return
-        if not _quarry_rubble(context):
+        if not _dig_scaffold_blocks(context):
             break
     raise Failure(
         Code.UNREACHABLE,
@@ -59,18 +59,18 @@ def go_to_surface(context: JobContext, *, force: bool = False) -> None:
     )
 
 
-def _climb(context: JobContext, path_options: PathOptions) -> bool:
+def _climb(context: JobContext, options: PathOptions) -> bool:
     visits: Counter[Position] = Counter()
     while True:
         feet = context.client.state().position.block
         context.report(f"Climbing to the surface, now at {feet}.")
-        route = plan(context, goals.SURFACE, path_options)
+        route = plan(context, goals.SURFACE, options)
         visits[feet] += 1
         if visits[feet] > _MOST_VISITS or not (route.found or _leads_on(route)):
             return False
         steps = _first_leg(route.steps)
         leg = replace(route, found=True, steps=steps)
-        is_done = walk(context, goals.at(steps[-1].cell), path_options, leg)
+        is_done = walk(context, goals.at(steps[-1].cell), options, leg)
         # A server that disagrees with a move puts the bot back.
         if is_done and route.found and steps == route.steps:
             end = context.client.state(confirmed=True).position
@@ -89,14 +89,18 @@ def _first_leg(steps: tuple[RouteStep, ...]) -> tuple[RouteStep, ...]:
     return steps[: working[_WORK_PER_LEG]] if len(working) > _WORK_PER_LEG else steps
 
 
-def _quarry_rubble(context: JobContext) -> bool:
+def _dig_scaffold_blocks(context: JobContext) -> bool:
     """Digs a few blocks to build with, no deeper than one step. Whether any were gained."""
     registry, harvester = context.registry, Harvester(context)
     feet = context.client.state().position.block
     before = context.client.last_state.inventory
-    names = [name for name in filter(is_natural, registry.blocks) if yields_rubble(name, registry)]
+    names = [
+        name
+        for name in filter(is_natural, registry.blocks)
+        if yields_scaffold_block(name, registry)
+    ]
     found = context.client.search(
-        names, feet, _QUARRY_RADIUS, _QUARRY_BLOCKS, without=context.scaffold
+        names, feet, _DIG_RADIUS, _BLOCKS_PER_ROUND, without=context.scaffold
     )
     for cell in (cell for cell in found if cell.y >= feet.y - 1):
         with suppress(Failure, Disturbed):
@@ -106,4 +110,4 @@ def _quarry_rubble(context: JobContext) -> bool:
                 harvester.mine(breaking.inspect(context, cell))
     harvester.collector.collect()
     now = context.client.state().inventory
-    return any(now.get(name, 0) > before.get(name, 0) for name in RUBBLE)
+    return any(now.get(name, 0) > before.get(name, 0) for name in SCAFFOLD_BLOCKS)

@@ -10,7 +10,7 @@ from ...context import JobContext
 from ...failure import Failure
 from . import goals
 from .path_options import ON_FOOT, PathOptions
-from .walking import approach, no_way, plan, walk
+from .walking import approach, no_route, plan, walk
 
 _TRIES = 3
 _BESIDE = 2
@@ -19,14 +19,14 @@ _ROOF_BUDGET = 6000
 
 
 def go(
-    context: JobContext, place: Position, distance: float, path_options: PathOptions = ON_FOOT
+    context: JobContext, place: Position, distance: float, options: PathOptions = ON_FOOT
 ) -> Position:
     """Returns where the server lets the bot stand."""
     try:
-        approach(context, place, path_options)
-        target = place if distance >= 1 else _standing_room(context, place, path_options)
+        approach(context, place, options)
+        target = place if distance >= 1 else _standing_room(context, place, options)
         for _ in range(_TRIES):
-            if not walk(context, goals.near([target.foot], distance), path_options):
+            if not walk(context, goals.near([target.foot], distance), options):
                 break
             # A server that disagrees with a move puts the bot back.
             if (
@@ -34,21 +34,21 @@ def go(
                 < distance + 1.2
             ):
                 return note_position(context)
-        raise no_way(context, str(place), path_options=path_options)
+        raise no_route(context, str(place), options=options)
     except Failure:
         note_position(context)
         raise
 
 
 def go_to_column(
-    context: JobContext, place: Column, distance: float, path_options: PathOptions = ON_FOOT
+    context: JobContext, place: Column, distance: float, options: PathOptions = ON_FOOT
 ) -> Position:
     """To the surface there. Under a tree, or a roof with no way up, that is the ground."""
     try:
         approach(
             context,
             Position(x=place.x, y=context.client.state().position.block.y, z=place.z),
-            path_options,
+            options,
         )
         if (y := context.client.ground_height(place)) is None:
             message = f"There is no surface at {place}."
@@ -61,8 +61,8 @@ def go_to_column(
         # A deck that is walked on, such as a bridge's, is the surface. A roof is not.
         route = plan(context, goals.near([top.foot], distance), PathOptions(budget=_ROOF_BUDGET))
         if not route.found:
-            return go(context, floor, distance, path_options)
-    return _go_on_top(context, top, distance, path_options)
+            return go(context, floor, distance, options)
+    return _go_on_top(context, top, distance, options)
 
 
 def _floor_under_roof(context: JobContext, top: Position) -> Position | None:
@@ -74,13 +74,13 @@ def _floor_under_roof(context: JobContext, top: Position) -> Position | None:
 
 
 def _go_on_top(
-    context: JobContext, cell: Position, distance: float, path_options: PathOptions
+    context: JobContext, cell: Position, distance: float, options: PathOptions
 ) -> Position:
     blocks = context.client.blocks([cell, cell.offset(dy=-1), cell.offset(dy=1)])
     if room := next((block for block in blocks if block.standable), None):
-        return go(context, room.position, distance, path_options)
+        return go(context, room.position, distance, options)
     # A trunk or a cactus stands there.
-    return go(context, cell, max(distance, _BESIDE), path_options)
+    return go(context, cell, max(distance, _BESIDE), options)
 
 
 def note_position(context: JobContext) -> Position:
@@ -89,11 +89,11 @@ def note_position(context: JobContext) -> Position:
     return position.block
 
 
-def _standing_room(context: JobContext, place: Position, path_options: PathOptions) -> Position:
+def _standing_room(context: JobContext, place: Position, options: PathOptions) -> Position:
     """People name the block that they stand on as often as the one that their feet are in."""
     blocks = context.client.blocks([place, place.offset(dy=1), place.offset(dy=-1)])
     # Digging or building can make room at the very place.
-    if path_options.digging or (path_options.building and not blocks[0].solid):
+    if options.digging or (options.building and not blocks[0].solid):
         return place
     if room := next((block for block in blocks if block.standable), None):
         return room.position

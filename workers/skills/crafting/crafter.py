@@ -32,15 +32,17 @@ _MOST_IDLE_STEPS = 6
 _MOST_CRAFTS_AT_ONCE = 6
 
 
-class Maker:
+class Crafter:
     """Crafts and smelts. `Obtainer` adds the gathering."""
 
-    def __init__(self, context: JobContext, means: StepKind, last: StepKind | None = None) -> None:
+    def __init__(
+        self, context: JobContext, allowed: StepKind, last: StepKind | None = None
+    ) -> None:
         self.context = context
         self.stations = Stations(context)
         self.kept: Collection[str] = ()
         """Items that no plan may use."""
-        self._means = means
+        self._allowed = allowed
         self._last = last
 
     def make(self, goal: tuple[str, ...], total: int) -> int:
@@ -52,11 +54,11 @@ class Maker:
         try:
             while (lacking := total - self.carried(goal)) > 0:
                 before = context.client.last_state.inventory
-                self.take_step(self.plan(goal, lacking, self._means, self._last))
+                self.take_step(self.plan(goal, lacking, self._allowed, self._last))
                 self._note_gain(goal, first)
                 idle_steps = idle_steps + 1 if context.client.last_state.inventory == before else 0
                 if idle_steps >= _MOST_IDLE_STEPS:
-                    message = f"The work on {goal[0]} makes no headway."
+                    message = f"The work on {goal[0]} is making no progress."
                     raise Failure(Code.NOT_CONFIRMED, message, "Move elsewhere, and try again.")
         except Failure:
             self._note_gain(goal, first)
@@ -68,7 +70,7 @@ class Maker:
         return sum(inventory.get(item, 0) for item in items)
 
     def plan(
-        self, goal: tuple[str, ...], count: int, means: StepKind, last: StepKind | None = None
+        self, goal: tuple[str, ...], count: int, allowed: StepKind, last: StepKind | None = None
     ) -> tuple[Step, ...]:
         state = self.context.client.state()
         situation = PlannerInput(
@@ -78,7 +80,7 @@ class Maker:
             self.in_sight(),
         )
         try:
-            found = plan(goal, count, situation, self.context.registry, means=means, last=last)
+            found = plan(goal, count, situation, self.context.registry, allowed=allowed, last=last)
         except NoRecipe as error:
             cause, _, fix = str(error).rpartition(". ")
             raise Failure(Code.NO_RECIPE, f"{cause}.", fix) from None
@@ -87,7 +89,7 @@ class Maker:
                 Code.MISSING_ITEMS,
                 f"For {count} {goal[0]} the bot lacks {listed(found.missing)}.",
                 "Take that from a chest, or have it given."
-                if StepKind.GATHER in means
+                if StepKind.GATHER in allowed
                 else f"Get that first, or let `obtain item={goal[0]}` do it all.",
                 missing=found.missing,
             )
@@ -99,7 +101,7 @@ class Maker:
     def take_step(self, steps: tuple[Step, ...]) -> None:
         """The first, or the first few crafts. A station that has gone is left to the next plan."""
         batch = _leading_crafts(steps) or steps[:1]
-        self.context.report(f"Next: {', '.join(map(words_for, batch))}.", always=True)
+        self.context.report(f"Next: {', '.join(map(describe_step, batch))}.", always=True)
         try:
             with self.recording(*batch):
                 self._use_station(batch)
@@ -123,7 +125,7 @@ class Maker:
             change.subtract(before)
             done = _parts_done(steps, change)
             for step in done:
-                context.data["steps"].append(words_for(step))
+                context.data["steps"].append(describe_step(step))
                 context.data["step_seconds"].append(
                     round((time.monotonic() - began) / len(done), 1)
                 )
@@ -152,7 +154,7 @@ class Maker:
 
 
 def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:
-    """Those that can follow each other at one place. A new table must be set down first."""
+    """Those that can follow each other at one place. A new table must be placed first."""
     crafts: list[CraftStep] = []
     for step in steps[:_MOST_CRAFTS_AT_ONCE]:
         if not isinstance(step, CraftStep) or any(made.item == TABLE for made in crafts):
@@ -172,7 +174,7 @@ def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
     return [replace(step, items=items, count=count)] if count else []
 
 
-def words_for(step: Step) -> str:
+def describe_step(step: Step) -> str:
     match step:
         case MineStep():
             return f"mine {step.count} {step.items[0]}"

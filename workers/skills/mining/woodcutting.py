@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 
-from minefleet.game.scaffold_blocks import RUBBLE
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import best_tool
 from minefleet.models.geometry import Position
 
@@ -20,7 +20,7 @@ _ARM_HEIGHT = 7
 _MOST_SURPLUS_SECONDS = 13
 """Spent on logs that nobody asked for, so that a tree is not left hanging in the air."""
 _SECONDS_PER_CLIMB = 2
-_SPARE_RUBBLE = 3
+_SPARE_SCAFFOLD_BLOCKS = 3
 """A pillar may have to start in the hole that its blocks came from, or beside the trunk."""
 _BLOCKS_PER_SECOND = 4
 _TREES_COMPARED = 6
@@ -59,30 +59,30 @@ class Woodcutter(BlockMiner):
         return not self._context.scaffold and super()._collect(only_if_due=only_if_due)
 
     def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:
-        if (logs := self._standing(area)) and (choice := self._way_up(logs)):
+        if (logs := self._standing(area)) and (choice := self._route_up(logs)):
             return choice
         self._unreached.update(logs)
         self._tree = frozenset()
         self.climb_down()
         return None if self.wanted == 0 else super()._choose(area, names)
 
-    def _way_up(self, logs: list[Position]) -> tuple[Route, PathOptions] | None:
+    def _route_up(self, logs: list[Position]) -> tuple[Route, PathOptions] | None:
         context = self._context
         if (
             route := self._route_to(logs, PathOptions(budget=1) if context.scaffold else _ON_FOOT)
         ).found:
             return route, _ON_FOOT
         if not context.scaffold:
-            self._dig_rubble(max(log.y for log in logs))
+            self._dig_scaffold_blocks(max(log.y for log in logs))
         route = plan(context, goals.reach(logs[:4]), _CLIMBING)
         return (route, _CLIMBING) if route.found else None
 
-    def _dig_rubble(self, top: int) -> None:
+    def _dig_scaffold_blocks(self, top: int) -> None:
         context = self._context
         state = context.client.state()
-        carried = sum(state.inventory.get(name, 0) for name in RUBBLE)
+        carried = sum(state.inventory.get(name, 0) for name in SCAFFOLD_BLOCKS)
         rise = top - state.position.block.y - _ARM_HEIGHT + 1
-        if rise <= 0 or (lacking := rise + _SPARE_RUBBLE - carried) <= 0:
+        if rise <= 0 or (lacking := rise + _SPARE_SCAFFOLD_BLOCKS - carried) <= 0:
             return
         harvester = Harvester(context)
         miner = BlockMiner(harvester, [name for name in _SOIL if name in context.registry.blocks])
@@ -118,7 +118,7 @@ class Woodcutter(BlockMiner):
         costs: dict[frozenset[Position], float] = {}
         for cell in sorted(cells, key=feet.distance_to):
             if len(costs) < _TREES_COMPARED and not any(cell in tree for tree in costs):
-                tree = self._timber_at(cell).cells
+                tree = self._cluster_at(cell).cells
                 surplus = self._seconds_to_fell(sorted(tree, key=lambda log: log.y)[self.wanted :])
                 way = cell.distance_to(feet) / _BLOCKS_PER_SECOND
                 costs[tree] = way + min(surplus, _MOST_SURPLUS_SECONDS)
@@ -129,7 +129,7 @@ class Woodcutter(BlockMiner):
         return super()._candidates(area, names, limit)
 
     def _note_broken(self, cell: Position) -> None:
-        self._tree = self._timber_at(cell).cells
+        self._tree = self._cluster_at(cell).cells
         self._broken.add(cell)
 
     def _seconds_to_fell(self, logs: Collection[Position]) -> float:

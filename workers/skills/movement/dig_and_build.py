@@ -1,4 +1,4 @@
-"""What a walk may break and place, and how. bridge/bot/earthworks.js plans with these rules."""
+"""What a walk may break and place, and how. The bridge plans routes with these rules."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from minefleet.game.blocks import (
     is_replaceable,
 )
 from minefleet.game.registry import BlockType
-from minefleet.game.scaffold_blocks import RUBBLE, is_plain_block, yields_rubble
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, is_plain_block, yields_scaffold_block
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
@@ -43,21 +43,21 @@ _DECOYS = (
 )
 
 
-def digging_rules(context: JobContext, path_options: PathOptions) -> dict[str, Any]:
+def digging_rules(context: JobContext, options: PathOptions) -> dict[str, Any]:
     """What a route may dig through, and how long each block takes."""
     registry = context.registry
     tools = [
         name for name in context.client.state().inventory if registry.items[name].max_durability
     ]
-    kinds = [kind for kind in registry.blocks.values() if _may_break(kind.name, path_options)]
+    kinds = [kind for kind in registry.blocks.values() if _may_break(kind.name, options)]
     seconds, harvested = {}, []
     for kind in filter(lambda kind: kind.breakable, kinds):
         time, harvests = _digging_time(context, kind, tools)
-        if harvests or time < _QUICK_SECONDS or path_options.force or path_options.escaping:
+        if harvests or time < _QUICK_SECONDS or options.force or options.escaping:
             seconds[kind.name] = time
-        if harvests and path_options.building and yields_rubble(kind.name, registry):
+        if harvests and options.building and yields_scaffold_block(kind.name, registry):
             harvested.append(kind.name)
-    unaffected = ("air", "cave_air", "bedrock", "obsidian", "scaffold", *RUBBLE)
+    unaffected = ("air", "cave_air", "bedrock", "obsidian", "scaffold", *SCAFFOLD_BLOCKS)
     return {
         "seconds": seconds,
         "falling": [kind.name for kind in kinds if falls(kind.name)],
@@ -65,22 +65,22 @@ def digging_rules(context: JobContext, path_options: PathOptions) -> dict[str, A
         "decoys": [*filter(is_ore, registry.blocks), *_DECOYS],
         "rubble": harvested,
         "spared": protection.protected_boxes(context),
-        "keepStairs": path_options.keep_stairs,
-        "undermine": path_options.escaping,
+        "keepStairs": options.keep_stairs,
+        "undermine": options.escaping,
     }
 
 
-def building_rules(context: JobContext, path_options: PathOptions) -> dict[str, Any]:
+def building_rules(context: JobContext, options: PathOptions) -> dict[str, Any]:
     inventory = context.client.state().inventory
     return {
-        "blocks": sum(inventory[name] for name in _materials(context, path_options, inventory)),
+        "blocks": sum(inventory[name] for name in _materials(context, options, inventory)),
         "replaceable": list(filter(is_replaceable, context.registry.blocks)),
         "spared": protection.protected_boxes(context),
     }
 
 
 def clear(
-    context: JobContext, cell: Position, path_options: PathOptions, then: Iterable[Position] = ()
+    context: JobContext, cell: Position, options: PathOptions, then: Iterable[Position] = ()
 ) -> bool:
     """Breaks what is in the cell, and what then falls into it. False if it is out of reach."""
     for _ in range(_MOST_FALLS):
@@ -89,14 +89,14 @@ def clear(
         if is_air(name) or (is_fluid(name) and not site.kind.breakable):
             return True
         # The route may have been planned through a decoy, or the block may have changed since.
-        if not _may_break(name, path_options):
+        if not _may_break(name, options):
             raise Failure(
-                Code.PROTECTED, f"The {site.target} is not natural terrain.", "Go round it."
+                Code.PROTECTED, f"The {site.target} is not natural terrain.", "Go around it."
             )
-        waived = ["tool", "falling"] if path_options.escaping else []
+        waived = ["tool", "falling"] if options.escaping else []
         if _digging_time(context, site.kind, site.carried)[0] < _QUICK_SECONDS:
             waived.append("tool")
-        if failure := refusal(site, force=path_options.force, waived=waived):
+        if failure := refusal(site, force=options.force, waived=waived):
             raise failure
         if breaking.dig(context, site, force=True, then=then) == "out_of_reach":
             return False
@@ -106,14 +106,14 @@ def clear(
     return False
 
 
-def build(context: JobContext, cell: Position, feet: Position, path_options: PathOptions) -> bool:
+def build(context: JobContext, cell: Position, feet: Position, options: PathOptions) -> bool:
     """Places a block to stand on: where the feet are, or beside the block under them."""
     protection.refuse_if_protected(context, cell)
     client = context.client
-    if not _materials(context, path_options, client.state().inventory):
+    if not _materials(context, options, client.state().inventory):
         # The route counts on what has just been dug overhead.
         client.pause(_PICKUP_SECONDS)
-    if not (materials := _materials(context, path_options, client.state().inventory)):
+    if not (materials := _materials(context, options, client.state().inventory)):
         return False
     holding.hold(context, materials[0])
     placed = client.pillar(cell) if cell == feet else client.bridge(cell, feet.offset(dy=-1))
@@ -123,22 +123,24 @@ def build(context: JobContext, cell: Position, feet: Position, path_options: Pat
 
 
 def _materials(
-    context: JobContext, path_options: PathOptions, inventory: Mapping[str, int]
+    context: JobContext, options: PathOptions, inventory: Mapping[str, int]
 ) -> list[str]:
     """What is carried, the most expendable first."""
-    names = [name for name in RUBBLE if name in inventory]
-    if path_options.escaping:
+    names = [name for name in SCAFFOLD_BLOCKS if name in inventory]
+    if options.escaping:
         others = (name for name in inventory if is_plain_block(name, context.registry))
         names += sorted(set(others) - set(names), key=lambda name: (-inventory[name], name))
     return names
 
 
-def _may_break(name: str, path_options: PathOptions) -> bool:
+def _may_break(name: str, options: PathOptions) -> bool:
     if is_natural(name):
         return True
-    if path_options.breaking_out:
+    if options.breaking_out:
         return not is_fluid(name) and not is_air(name)
-    return path_options.escaping and (name in RUBBLE or name in _FOUND_UNDERGROUND or is_log(name))
+    return options.escaping and (
+        name in SCAFFOLD_BLOCKS or name in _FOUND_UNDERGROUND or is_log(name)
+    )
 
 
 def _digging_time(
