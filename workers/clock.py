@@ -35,6 +35,10 @@ class JobClock:
         """Seconds of work, without those spent in reflexes."""
         return time.monotonic() - self._began - self._suspended
 
+    @property
+    def remaining(self) -> float:
+        return self._allowed - self.elapsed
+
     def start(self, seconds: float, *, fixed: bool = False) -> None:
         """A `fixed` deadline is the user's own, and stays."""
         self._began, self._allowed, self._is_fixed = time.monotonic(), seconds, fixed

@@ -1,23 +1,30 @@
 """What an action's handler is given: the bot's body, the game's facts, and a place to report."""
 
+import copy
 import logging
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from redis import RedisError
 
+from minefleet.actions.base import Action
+from minefleet.actions.registry import handler_of, parse_action
+from minefleet.game.block_states import BlockState, as_text
 from minefleet.models.geometry import Position
+from minefleet.models.results import Code, Outcome, Status
 from minefleet.models.state import GameState
-from minefleet.store.knowledge import Knowledge
+from minefleet.plugins import MAX_DEPTH, ActionContext, Failure
+from minefleet.store.knowledge import Container, Knowledge, Location
 from minefleet.store.programs import stored_programs
 
 from .bot.bridge import BridgeError
 from .bot.client import BotClient
 from .bot.session import BotSession
 from .clock import JobClock
+from .failure import NestedFailure, as_failure
 from .stores import BotStores, retry_redis
 from .timer import SharedTimer
 
@@ -25,11 +32,15 @@ log = logging.getLogger("minefleet.worker")
 
 _T = TypeVar("_T")
 _REPORT_SECONDS = 0.2
+_MOST_EXTENDED_SECONDS = 3600
+"""Nested actions bring their own time up to here, so that an endless loop of them ends too."""
 
 
-class JobContext:
+class JobContext(ActionContext):
+    """Plugins keep to `ActionContext`. The rest is for the built-in actions, and may change."""
+
     before: GameState
-    """The state at the start of the job."""
+    """The state at the start of the action."""
 
     def __init__(
         self,
@@ -47,18 +58,29 @@ class JobContext:
         self.names = session.game.names
         self.client = BotClient(session.bridge, scope)
         self.clock = JobClock(timer, self.client.abort)
-        self.data: dict[str, Any] = {}
-        """Becomes the result's `data`, however the job ends. Keep it true at every moment."""
         self.warnings: list[str] = []
-        self.did_something = False
         self.saved_tools: frozenset[str] = frozenset()
         """Used only on blocks that no other carried tool can harvest."""
-        self.scaffold: list[Position] = []
-        """Where this job's walks have placed blocks to stand on, in order."""
         self._stores = stores
-        self._progress = ""
+        self._outermost = self
         self._reported_at = 0.0
+        self._reset(depth=0, began=0)
+
+    def _reset(self, depth: int, began: float) -> None:
+        """What each action has to itself. A nested one shares the rest with the job."""
+        self.data = {}
+        self.did_something = False
+        self.scaffold: list[Position] = []
+        """Where this action's walks have placed blocks to stand on, in order."""
+        self._depth = depth
+        self._began = began
+        self._progress = ""
         self._gains_key: str | None = None
+
+    @property
+    def elapsed(self) -> float:
+        """Seconds of work on this action, without those spent in reflexes."""
+        return self.clock.elapsed - self._began
 
     @property
     def dimension(self) -> str:
@@ -67,20 +89,78 @@ class JobContext:
     def begin(self, *, settle: bool = True, queued: float = 0) -> None:
         self.before = self.client.settle(queued) if settle else self.client.synchronise()
 
+    def handle(self, action: Action) -> str:
+        """Calls the action's handler, and returns the message of its success."""
+        if not (function := handler_of(type(action))):
+            raise Failure(Code.BAD_INPUT, f"{action.action_type} has no handler.")
+        return function(self, action)
+
+    def run(self, action: Action | Mapping[str, Any]) -> Outcome:
+        inner, own_time = copy.copy(self), self.clock.remaining
+        inner._reset(self._depth + 1, self.clock.elapsed)
+        try:
+            message = inner._run_nested(parse_action(action))
+        except Exception as error:
+            if not (cause := as_failure(error)):
+                raise
+            inner.conclude()
+            failure = NestedFailure(
+                cause.code, inner.with_progress(cause.message), cause.suggestion
+            )
+            failure.data = inner.data | cause.data
+            raise failure from None
+        finally:
+            self.did_something |= inner.did_something
+            self._allow(own_time)
+        inner.conclude()
+        return Outcome(status=Status.SUCCEEDED, message=message, data=inner.data)
+
+    def _run_nested(self, action: Action) -> str:
+        if not action.listed:
+            raise Failure(Code.NO_RIGHTS, f"{action.action_type} cannot run inside another action.")
+        if self._depth > MAX_DEPTH:
+            message = f"{action.action_type} is nested more than {MAX_DEPTH} actions deep."
+            raise Failure(Code.BAD_INPUT, message, "Use a loop in place of the recursion.")
+        self.begin()
+        self._allow(action.time_limit(self.before.position))
+        message = self.handle(action)
+        self.client.release()
+        return message
+
+    def _allow(self, seconds: float) -> None:
+        self.clock.allow(min(seconds, _MOST_EXTENDED_SECONDS - self.clock.elapsed))
+
+    def state(self) -> GameState:
+        return self.client.state(confirmed=True)
+
+    def block(self, position: Position | tuple[int, int, int]) -> BlockState | None:
+        block = self.client.block(Position.read(position, "position"))
+        return BlockState(block.name, as_text(block.properties)) if block.loaded else None
+
+    def locations(self) -> list[Location]:
+        return self.shared(Knowledge.locations)
+
+    def containers(self) -> list[Container]:
+        return self.shared(Knowledge.containers)
+
+    def seen(self, block: str) -> list[Position]:
+        names = self.names.blocks(block)
+        return self.shared(
+            lambda known: [place for name in names for place in known.seen(self.dimension, name)]
+        )
+
     def advance(self, message: str, **data: Any) -> None:
-        """Reports a part of the work as done: from now on a failure is `partial`."""
         self.did_something = True
         self._progress = message
         self.data |= data
         self.report(message, always=True)
 
     def report(self, message: str, *, always: bool = False) -> None:
-        """Tells those who watch the job what it is doing."""
         if self.job_id and (always or time.monotonic() - self._reported_at > _REPORT_SECONDS):
             self._reported_at = time.monotonic()
             self.conclude()
             with suppress(RedisError):
-                self._stores.jobs.report_progress(self.job_id, message, self.data)
+                self._stores.jobs.report_progress(self.job_id, message, self._outermost.data)
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from pydantic import ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel, to_snake
 
 from minefleet.models.geometry import Point, Position, with_position
@@ -30,6 +30,8 @@ class Action(Input):
     """When `should_activate` holds, in words, for the reference."""
     listed: ClassVar[bool] = True
     """An unlisted action is sent only as an object, never as JSON, so no model can ask for it."""
+    result_model: ClassVar[type[BaseModel] | None] = None
+    """Describes the `data` of the action's results."""
 
     intention: Annotated[str, Field(max_length=1000)] = ""
     """Why this is done. Kept in the memory with the result."""

@@ -1,7 +1,7 @@
 """Finds the definitions in this package, and reads an action from JSON."""
 
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +10,18 @@ from typing import Any
 from minefleet.actions.base import Action
 from minefleet.errors import BadInput, hint
 from minefleet.models.validation import fold, shorten
+
+Handler = Callable[[Any, Any], str]
+
+_handlers: dict[type[Action], Handler] = {}
+
+
+def register_handler(definition: type[Action], function: Handler) -> None:
+    _handlers[definition] = function
+
+
+def handler_of(definition: type[Action]) -> Handler | None:
+    return _handlers.get(definition)
 
 
 @cache

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -7,6 +6,8 @@ import pytest
 from minefleet import BadInput, GameState
 from minefleet.actions import definitions, parse_action
 from minefleet.actions.reference import markdown
+from minefleet.actions.registry import handler_of
+from minefleet.workers.actions import load_handlers
 
 HERE = {"x": 0, "y": 64, "z": 0}
 CALM = {
@@ -40,7 +41,8 @@ def test_the_reference_in_the_docs_is_the_generated_one():
 @pytest.mark.parametrize("name", definitions())
 def test_every_action_has_a_description_and_a_handler(name):
     assert definitions()[name].description()
-    assert callable(import_module(f"minefleet.workers.actions.{name}").run)
+    load_handlers()
+    assert handler_of(definitions()[name])
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from minefleet.control import Pause
+from minefleet.plugins import Failure
 from minefleet.workers.bot.freezing import set_frozen
-from minefleet.workers.failure import Failure
 from support.clocks import is_frozen, pass_player_ticks
 from support.stage import until
 

@@ -1,1 +1,9 @@
-"""One module for each action, named as its type, with a function `run(work, action)`."""
+"""The handlers of the built-in actions, one module for each."""
+
+import pkgutil
+from importlib import import_module
+
+
+def load_handlers() -> None:
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")

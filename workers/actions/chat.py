@@ -1,11 +1,12 @@
 from minefleet.actions.presence import Chat
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.chat_text import chat_lines
 
 
+@handler(Chat)
 def run(context: JobContext, action: Chat) -> str:
     context.data["lines"] = 0
     if not (lines := chat_lines(action.message)):

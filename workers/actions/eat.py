@@ -1,14 +1,15 @@
 from minefleet.actions.items import Eat
 from minefleet.game.food import best_food, is_food
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.inventory import eating, holding
 
 _EATEN_WHEN_FULL = ("golden_apple", "chorus_fruit", "honey_bottle", "suspicious_stew")
 
 
+@handler(Eat)
 def run(context: JobContext, action: Eat) -> str:
     item = _choose(context, action.item)
     if context.before.food >= 20 and not item.endswith(_EATEN_WHEN_FULL):

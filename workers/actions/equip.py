@@ -1,8 +1,8 @@
 from minefleet.actions.items import Equip
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.inventory import holding
 
 # Each place's slot in the inventory window, and how the names of its items end.
@@ -15,6 +15,7 @@ _WORN = {
 }
 
 
+@handler(Equip)
 def run(context: JobContext, action: Equip) -> str:
     names, client = context.names.items(action.item), context.client
     worn = [name for name in context.before.equipment.values() if name in names]

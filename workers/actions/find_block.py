@@ -1,11 +1,13 @@
 from typing import Any
 
 from minefleet.actions.mining import FindBlock
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.sensing import line_of_sight
 
 
+@handler(FindBlock)
 def run(context: JobContext, action: FindBlock) -> str:
     context.data["blocks"] = []
     names = context.names.blocks(action.block)

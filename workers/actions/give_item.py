@@ -5,11 +5,11 @@ from minefleet.actions.items import GiveItem
 from minefleet.models.geometry import Point
 from minefleet.models.results import Code
 from minefleet.models.state import Entity
+from minefleet.plugins import Failure, handler
 
 from ..bot.client import resumed
 from ..bot.wire import Drop
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.inventory import holding
 from ..skills.inventory.throwing import throw
 from ..skills.mining.collecting import Collector
@@ -24,6 +24,7 @@ _HANDOVER_SECONDS = 4
 _TRIES = 3
 
 
+@handler(GiveItem)
 def run(context: JobContext, action: GiveItem) -> str:
     context.data["given"] = given = 0
     names = context.names.items(action.item)

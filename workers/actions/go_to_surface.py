@@ -1,11 +1,12 @@
 from minefleet.actions.movement import GoToSurface
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.movement.surfacing import go_to_surface
 from ..skills.movement.travel import note_position
 
 
+@handler(GoToSurface)
 def run(context: JobContext, action: GoToSurface) -> str:
     try:
         go_to_surface(context, force=action.force)

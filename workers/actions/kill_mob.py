@@ -1,4 +1,5 @@
 from minefleet.actions.presence import KillMob
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.combat import fighting
@@ -6,6 +7,7 @@ from ..skills.mining.harvesting import collected_text
 from ..skills.sensing import line_of_sight
 
 
+@handler(KillMob)
 def run(context: JobContext, action: KillMob) -> str:
     context.count_gains_as("collected")
     mob = line_of_sight.find_mob(context, action.entity)

@@ -5,11 +5,11 @@ from minefleet.actions.mining import MineAtPosition
 from minefleet.game.blocks import is_air
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..bot.client import resumed
 from ..bot.wire import Route
 from ..context import JobContext
-from ..failure import Failure
 from ..skills import claims, protection
 from ..skills.mining import breaking
 from ..skills.mining.harvesting import Harvester, collected_text, mining_job
@@ -22,6 +22,7 @@ _REFILL_SECONDS = 5
 _TRIES = 4
 
 
+@handler(MineAtPosition)
 def run(context: JobContext, action: MineAtPosition) -> str:
     cell = action.position
     with mining_job(context, force=action.force, collect=action.collect) as harvester:

@@ -3,10 +3,10 @@ import time
 from minefleet.actions.mining import MineByType
 from minefleet.game.blocks import is_air, is_log
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..bot.client import resumed
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.mining.block_miner import Area, BlockMiner
 from ..skills.mining.harvesting import collected_text, mining_job
 from ..skills.mining.woodcutting import Woodcutter
@@ -15,6 +15,7 @@ _TEAMMATE_SECONDS = 10
 """How long to wait for blocks that teammates have claimed, in case they leave them."""
 
 
+@handler(MineByType)
 def run(context: JobContext, action: MineByType) -> str:
     with mining_job(context, force=action.force, collect=action.collect) as harvester:
         names = [name for name in context.names.blocks(action.block_type) if not is_air(name)]

@@ -1,10 +1,12 @@
 from minefleet.actions.mining import MineInDirection
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.mining.harvesting import collected_text, mining_job
 from ..skills.mining.tunnelling import Tunnel
 
 
+@handler(MineInDirection)
 def run(context: JobContext, action: MineInDirection) -> str:
     def report() -> None:
         message = (

@@ -1,4 +1,5 @@
 from minefleet.actions.movement import MoveToBlock
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.movement import goals
@@ -11,6 +12,7 @@ _TOUCHING = 1.5
 """Nobody stands inside a block, so a smaller distance means beside it."""
 
 
+@handler(MoveToBlock)
 def run(context: JobContext, action: MoveToBlock) -> str:
     names, radius = context.names.blocks(action.block_type), action.search_radius
     seen = line_of_sight.visible_blocks(context, names, radius, _CANDIDATES)

@@ -1,9 +1,9 @@
 from minefleet.actions.movement import MoveToEntity
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..bot.client import resumed
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.movement.chasing import close_in
 from ..skills.movement.travel import note_position
 from ..skills.movement.walking import no_route
@@ -13,6 +13,7 @@ _MOST_FAILED_TRIES = 4
 _SLACK = 0.3
 
 
+@handler(MoveToEntity)
 def run(context: JobContext, action: MoveToEntity) -> str:
     first = line_of_sight.find_entity(context, action.entity_name)
     distance, failed_tries = max(1, action.follow_distance), 0

@@ -1,13 +1,14 @@
 from minefleet.actions.base import walking_time
 from minefleet.actions.movement import MoveToLocation
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.movement.named_places import find_location
 from ..skills.movement.travel import go
 
 
+@handler(MoveToLocation)
 def run(context: JobContext, action: MoveToLocation) -> str:
     location = find_location(context, action.location_name)
     if location.dimension != context.dimension:

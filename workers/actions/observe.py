@@ -1,8 +1,10 @@
 from minefleet.actions.presence import Observe
+from minefleet.plugins import handler
 
 from ..context import JobContext
 
 
+@handler(Observe)
 def run(context: JobContext, action: Observe) -> str:
     state = context.before
     context.data |= state.model_dump(mode="json")

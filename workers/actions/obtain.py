@@ -1,9 +1,11 @@
 from minefleet.actions.making import Obtain
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.crafting.obtaining import Obtainer
 
 
+@handler(Obtain)
 def run(context: JobContext, action: Obtain) -> str:
     goal = context.names.items(action.item)
     obtainer = Obtainer(context)

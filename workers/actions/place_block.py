@@ -7,9 +7,9 @@ from minefleet.game.names import UnknownName
 from minefleet.game.placement import check_placeable, standing_form, wall_form
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills import protection
 from ..skills.building import placing
 from ..skills.building.placement_site import is_free, is_half_of, shown_as
@@ -17,6 +17,7 @@ from ..skills.inventory import holding
 from ..skills.movement.walking import approach
 
 
+@handler(PlaceBlock)
 def run(context: JobContext, action: PlaceBlock) -> str:
     cell = action.position
     asked = parse_block_state(action.block)

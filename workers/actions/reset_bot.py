@@ -11,10 +11,10 @@ from minefleet.errors import BadInput
 from minefleet.models.geometry import Point, Position
 from minefleet.models.results import Code
 from minefleet.models.state import INVENTORY_SLOTS, GameState
+from minefleet.plugins import Failure, handler
 
 from ..bot.console import Console, is_refusal
 from ..context import JobContext
-from ..failure import Failure
 
 _COMMAND_SLOTS = {
     "head": "armor.head",
@@ -30,6 +30,7 @@ _GROUND_SEARCH = 32
 _FULL = 20
 
 
+@handler(ResetBot)
 def run(context: JobContext, action: ResetBot) -> str:
     options, reset = action.options, _Reset(context, random.Random(action.seed))
     is_hard = options.mode == "hard"

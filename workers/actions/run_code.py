@@ -5,15 +5,16 @@ from typing import Any
 from minefleet.actions.unlisted import RunCode
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code, Outcome, Status
+from minefleet.plugins import Failure, handler
 from minefleet.store.knowledge import Container
 
 from ..bot.console import Console
 from ..context import JobContext
-from ..failure import Failure
 
 _NEARLY_FULL = 32
 
 
+@handler(RunCode)
 def run(context: JobContext, action: RunCode) -> str:
     # From this process's environment, so that nobody who can only reach Redis can allow it.
     if os.environ.get("MINEFLEET_ALLOW_CODE") != "1":

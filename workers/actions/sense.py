@@ -1,8 +1,10 @@
 from minefleet.actions.unlisted import Sense
+from minefleet.plugins import handler
 
 from ..context import JobContext
 
 
+@handler(Sense)
 def run(context: JobContext, action: Sense) -> str:
     scene = context.client.scene()
     chests = scene["nearbyChests"]

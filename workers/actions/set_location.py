@@ -1,10 +1,12 @@
 from minefleet.actions.movement import SetLocation
+from minefleet.plugins import handler
 from minefleet.store.knowledge import Location
 
 from ..context import JobContext
 from ..skills.movement.named_places import find_location
 
 
+@handler(SetLocation)
 def run(context: JobContext, action: SetLocation) -> str:
     if action.type == "set":
         old = Location(

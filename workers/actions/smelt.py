@@ -2,12 +2,13 @@ from minefleet.actions.making import Smelt
 from minefleet.game.planner import StepKind
 from minefleet.game.smelting import smelting_inputs, smelting_result
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.crafting.crafter import Crafter
 
 
+@handler(Smelt)
 def run(context: JobContext, action: Smelt) -> str:
     names, registry = context.names.items(action.item), context.registry
     inputs = [name for name in names if smelting_result(name, registry)]

@@ -1,4 +1,5 @@
 from minefleet.actions.movement import SwimToLand
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.movement import goals
@@ -6,6 +7,7 @@ from ..skills.movement.travel import note_position
 from ..skills.movement.walking import no_route, walk
 
 
+@handler(SwimToLand)
 def run(context: JobContext, action: SwimToLand) -> str:
     if context.before.in_water:
         walk(context, goals.AIR)

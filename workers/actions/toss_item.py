@@ -4,10 +4,10 @@ from itertools import takewhile
 from minefleet.actions.items import TossItem
 from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.results import Code
+from minefleet.plugins import Failure, handler
 
 from ..bot.client import resumed
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.inventory import holding
 from ..skills.inventory.throwing import throw
 from ..skills.movement import goals
@@ -18,6 +18,7 @@ _FLIGHT = 4
 _CLEAR_OF_PICKUP = 2.5
 
 
+@handler(TossItem)
 def run(context: JobContext, action: TossItem) -> str:
     context.data["tossed"] = 0
     names = context.names.items(action.item)

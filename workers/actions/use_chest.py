@@ -1,6 +1,7 @@
 import time
 
 from minefleet.actions.containers import UseChest
+from minefleet.plugins import handler
 
 from ..bot.client import resumed
 from ..context import JobContext
@@ -19,6 +20,7 @@ _TURN_SECONDS = 15
 """How long to let teammates finish at the chest. Sharing it is safe, but confuses the counts."""
 
 
+@handler(UseChest)
 def run(context: JobContext, action: UseChest) -> str:
     operations = [
         (operation, context.names.items(operation.item)) for operation in action.operations

@@ -1,6 +1,7 @@
 from minefleet.actions.containers import FurnaceOperation, UseFurnace
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.models.results import Code
+from minefleet.plugins import handler
 
 from ..context import JobContext
 from ..skills.inventory import stacks
@@ -8,6 +9,7 @@ from ..skills.inventory.containers import TransferLog, find_container, share_con
 from ..skills.inventory.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
 
 
+@handler(UseFurnace)
 def run(context: JobContext, action: UseFurnace) -> str:
     operations = [
         (operation, context.names.items(operation.item)) for operation in action.operations

@@ -7,9 +7,9 @@ from weakref import WeakSet
 from minefleet.errors import ServerUnavailable
 from minefleet.models.results import Code
 from minefleet.models.settings import SharedSettings
+from minefleet.plugins import Failure
 from minefleet.rcon import Rcon
 
-from ..failure import Failure
 from .session import BotSession
 
 _RCON_SECONDS = 5

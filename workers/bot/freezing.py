@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
-from ..failure import Failure
 from .console import is_refusal
 
 _WATCH_SECONDS = 0.25

@@ -6,20 +6,17 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 
 from redis import RedisError
 
 from minefleet.actions.registry import parse_recorded
-from minefleet.errors import BadInput
-from minefleet.game.names import UnknownName
 from minefleet.models.results import Code, Outcome, Status
 from minefleet.models.state import GameState
 from minefleet.store.jobs import JobSpec
 
 from ..bot.bridge import BridgeError
 from ..context import JobContext
-from ..failure import Failure
+from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
 from ..stores import BotStores
 from ..timer import SharedTimer
 from . import reflexes
@@ -115,13 +112,11 @@ class ActionExecutor:
 
     def _carry_out(self, context: JobContext, order: JobSpec) -> str:
         action = parse_recorded(order.action_type, order.parameters)
-        handler = import_module(f"minefleet.workers.actions.{action.action_type}")
         context.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
         context.begin(settle=action.listed, queued=self._seconds_queued(order))
         if order.timeout is None:
             context.clock.start(action.time_limit(context.before.position))
-        message: str = handler.run(context, action)
-        return message
+        return context.handle(action)
 
     def _seconds_queued(self, order: JobSpec) -> float:
         """A job must see what happened before it was sent, and what the jobs in `after` did.
@@ -147,26 +142,15 @@ class ActionExecutor:
 
 def _outcome_of(error: Exception, context: JobContext) -> Outcome:
     short = Status.PARTIAL if context.did_something else Status.FAILED
+    if failure := as_failure(error):
+        return Outcome(
+            status=short,
+            code=failure.code,
+            message=context.with_progress(failure.message),
+            suggestion=failure.suggestion or None,
+            data={} if isinstance(failure, NestedFailure) else failure.data,
+        )
     match error:
-        case Failure():
-            return Outcome(
-                status=short,
-                code=error.code,
-                message=context.with_progress(error.message),
-                suggestion=error.suggestion,
-                data=error.data,
-            )
-        case UnknownName():
-            cause, _, fix = str(error).rpartition(". ")
-            return Outcome(
-                status=short,
-                code=Code.UNKNOWN_NAME,
-                message=f"{cause}.",
-                suggestion=fix,
-                data={"nearest": list(error.nearest)},
-            )
-        case BadInput():
-            return Outcome(status=short, code=Code.BAD_INPUT, message=str(error))
         case BridgeError(code="ABORTED") if stopped := context.clock.stopped:
             return stopped.model_copy(update={"message": context.with_progress(stopped.message)})
         case BridgeError(code="DIED"):
@@ -183,14 +167,7 @@ def _outcome_of(error: Exception, context: JobContext) -> Outcome:
                 code=Code.DISCONNECTED,
                 message=context.with_progress(f"Cut off from the game. {error}"),
                 data={} if hasattr(context, "before") else {"began": False},
-                suggestion="See what was done with `observe`, then send what is left.",
-            )
-        case BridgeError(code="NOT_CONFIRMED" | "WINDOW_CLOSED"):
-            return Outcome(
-                status=short,
-                code=Code.NOT_CONFIRMED,
-                message=context.with_progress(str(error)),
-                suggestion="See what was done with `observe`, then send what is left.",
+                suggestion=SEE_WHAT_WAS_DONE,
             )
     log.error("Job %s met a fault in minefleet", context.job_id, exc_info=error)
     return Outcome(

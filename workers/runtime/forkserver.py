@@ -6,7 +6,6 @@ import gc
 import json
 import logging
 import os
-import pkgutil
 import signal
 import sys
 from contextlib import suppress
@@ -20,7 +19,7 @@ from pydantic import BaseModel
 from minefleet.local import toolchain
 from minefleet.local.processes import LOG_BYTES
 
-from .. import actions
+from ..actions import load_handlers
 from .main import LOG_FORMAT, run_worker
 
 # What Celery would import only once it starts.
@@ -58,10 +57,8 @@ def main() -> None:
 
 def _warm_up() -> None:
     toolchain.node_command()
-    handlers = [
-        f"{actions.__name__}.{found.name}" for found in pkgutil.iter_modules(actions.__path__)
-    ]
-    for module in (*handlers, *_LATE_IMPORTS):
+    load_handlers()
+    for module in _LATE_IMPORTS:
         # Celery may move one, which costs only memory.
         with suppress(ModuleNotFoundError):
             import_module(module)

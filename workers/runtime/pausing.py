@@ -14,13 +14,13 @@ from redis import RedisError
 
 from minefleet.actions.unlisted import Sense
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 from minefleet.store.pauses import PauseState, PauseStore, Verb, World
 
 from ..bot.bridge import BridgeError
 from ..bot.console import Console
 from ..bot.freezing import set_frozen
 from ..bot.session import BotSession
-from ..failure import Failure
 from ..stores import BotStores
 from .connection import GameConnection
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from minefleet.game.blocks import is_lava
 from minefleet.models.geometry import Point
+from minefleet.plugins import Failure
 
 from ..bot.wire import Threat
 from ..context import JobContext
-from ..failure import Failure
 from ..skills.combat import fighting
 from ..skills.mining import breaking
 from ..skills.movement import goals

@@ -12,6 +12,7 @@ from minefleet.actions.registry import all_definitions
 from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
 from minefleet.store.consuming import PromptConsumer, tolerate_malformed_messages
 
+from ..actions import load_handlers
 from ..stores import BotStores, retry_redis
 from .executor import ActionExecutor
 from .lease import Lease
@@ -30,6 +31,7 @@ def serve(
     start: Callable[[Callable[[], None]], None],
 ) -> None:
     """Takes jobs until the process is told to stop. `start` runs a duty in a thread."""
+    load_handlers()
     fleet = stores.database.keys.fleet
     app = celery_app(stores.database.url, fleet, stores.bot)
     redelivery = Redelivery(stores, app)

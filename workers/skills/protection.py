@@ -2,10 +2,10 @@
 
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ..bot.client import Box
 from ..context import JobContext
-from ..failure import Failure
 
 
 def protection_of(context: JobContext, cell: Position) -> Failure | None:

@@ -5,10 +5,10 @@ from minefleet.game.blocks import is_replaceable, is_water
 from minefleet.game.placement import missing_ground, needs_floor, wall_form
 from minefleet.models.geometry import SIDES, Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.wire import Block
 from ...context import JobContext
-from ...failure import Failure
 from .. import protection
 
 _ELSEWHERE = "Mine it first, or choose another place."

@@ -10,11 +10,11 @@ from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import SIDES, Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Block
 from ...context import JobContext
-from ...failure import Failure
 from .. import protection
 from ..inventory import holding
 from ..mining import breaking

@@ -6,11 +6,11 @@ from typing import Literal
 from minefleet.game.tools import attack_interval, best_weapon
 from minefleet.models.results import Code
 from minefleet.models.state import Entity, GameState
+from minefleet.plugins import Failure
 
 from ...bot.client import Blow, resumed
 from ...bot.wire import Threat
 from ...context import JobContext
-from ...failure import Failure
 from ..inventory import eating, holding
 from ..mining.collecting import Collector
 from ..movement import goals

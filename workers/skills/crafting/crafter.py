@@ -18,10 +18,10 @@ from minefleet.game.planner import (
     plan,
 )
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.bridge import BridgeError
 from ...context import JobContext
-from ...failure import Failure
 from .. import claims
 from ..inventory.containers import listed
 from .recipes import craft, crafts_done

@@ -11,9 +11,9 @@ from minefleet.game.planner import HuntStep, MineStep
 from minefleet.game.sources import digging_depth
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 from ..combat import fighting
 from ..inventory import eating
 from ..mining.block_miner import Area, BlockMiner

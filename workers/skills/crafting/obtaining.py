@@ -16,9 +16,9 @@ from minefleet.game.planner import (
 )
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import digging_depth, ore_depth
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 from ..inventory.throwing import throw
 from ..mining.block_miner import Area
 from ..mining.harvesting import Harvester

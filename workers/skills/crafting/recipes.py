@@ -7,11 +7,11 @@ from functools import partial
 
 from minefleet.game.planner import CraftStep
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.bridge import BridgeError
 from ...bot.wire import Block, Stack, WindowView
 from ...context import JobContext
-from ...failure import Failure
 from ..inventory import stacks
 from ..inventory.click_plan import ClickPlan, room_in
 from ..inventory.containers import listed, open_window

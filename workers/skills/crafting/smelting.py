@@ -3,10 +3,10 @@
 from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import burn_ticks
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.wire import Block
 from ...context import JobContext
-from ...failure import Failure
 from .. import claims
 from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 

@@ -7,11 +7,11 @@ from minefleet.game.blocks import is_air, is_natural, is_replaceable
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import SIDES, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Block
 from ...context import JobContext
-from ...failure import Failure
 from .. import claims, protection
 from ..building import placing
 from ..mining import breaking

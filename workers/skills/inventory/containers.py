@@ -7,12 +7,12 @@ from minefleet.actions.base import MAX_COUNT
 from minefleet.actions.containers import Operation
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 from minefleet.store.knowledge import Container
 
 from ...bot.client import resumed
 from ...bot.wire import Block
 from ...context import JobContext
-from ...failure import Failure
 from .. import protection
 from ..movement import goals
 from ..movement.walking import approach, no_route, walk

@@ -6,10 +6,10 @@ from itertools import chain
 from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.wire import WindowView
 from ...context import JobContext
-from ...failure import Failure
 
 _SWAP_WITH_HOTBAR = 2
 

@@ -3,9 +3,9 @@
 from minefleet.game.blocks import is_ground, is_ore
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 
 _MOST_FAKES = 2
 _SAMPLE = 512

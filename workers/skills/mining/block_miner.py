@@ -8,10 +8,10 @@ from minefleet.game.blocks import is_fluid, is_log, is_ore
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Route
-from ...failure import Failure
 from .. import claims, protection
 from ..movement import goals
 from ..movement.path_options import PathOptions

@@ -6,10 +6,10 @@ from itertools import islice
 from minefleet.game.blocks import is_air
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import Dug
 from ...context import JobContext
-from ...failure import Failure
 from .. import protection
 from ..inventory import holding
 from .safety import HIGHEST_FALL, Site, Stance, refusal

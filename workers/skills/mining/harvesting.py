@@ -9,10 +9,10 @@ from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
 from minefleet.models.state import INVENTORY_SLOTS
+from minefleet.plugins import Failure
 
 from ...bot.client import Dug
 from ...context import JobContext
-from ...failure import Failure
 from ..inventory import stacks
 from . import breaking
 from .collecting import Collector

@@ -6,11 +6,11 @@ from functools import partial
 
 from minefleet.game.blocks import is_ground, is_ore
 from minefleet.models.geometry import SIDES, Direction, Point, Position
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Route
 from ...context import JobContext
-from ...failure import Failure
 from ..movement import goals
 from ..movement.exploring import first_heading
 from ..movement.path_options import PathOptions

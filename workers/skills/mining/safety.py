@@ -8,9 +8,9 @@ from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, lowest_tool, yields_drop
 from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.wire import Block
-from ...failure import Failure
 
 HIGHEST_FALL = 3
 _HALF_WIDTH = 0.3

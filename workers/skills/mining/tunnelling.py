@@ -8,9 +8,9 @@ from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import is_wild
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
-from ...failure import Failure
 from .. import protection
 from ..building import placing
 from ..inventory import holding

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from minefleet.game.blocks import is_ground
 from minefleet.models.geometry import SIDES, Direction, Position
+from minefleet.plugins import Failure
 
 from ...bot.wire import Route
-from ...failure import Failure
 from .. import claims, protection
 from ..movement import goals, scaffolding
 from ..movement.path_options import PathOptions

@@ -6,9 +6,9 @@ from contextlib import suppress
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import best_tool
 from minefleet.models.geometry import Position
+from minefleet.plugins import Failure
 
 from ...bot.wire import Route
-from ...failure import Failure
 from ..movement import goals, scaffolding
 from ..movement.path_options import PathOptions
 from ..movement.walking import plan

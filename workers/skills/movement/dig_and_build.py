@@ -17,9 +17,9 @@ from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, is_plain_block, yiel
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 from .. import protection
 from ..inventory import holding
 from ..mining import breaking

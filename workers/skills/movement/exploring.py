@@ -5,9 +5,9 @@ import zlib
 from contextlib import suppress
 
 from minefleet.models.geometry import SIDES, Position
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 from . import goals, surfacing
 from .path_options import PathOptions
 from .walking import walk_towards

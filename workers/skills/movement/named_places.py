@@ -2,10 +2,10 @@
 
 from minefleet.errors import hint
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 from minefleet.store.knowledge import Location
 
 from ...context import JobContext
-from ...failure import Failure
 
 
 def find_location(context: JobContext, name: str) -> Location:

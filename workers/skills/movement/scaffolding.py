@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.models.geometry import SIDES, Column, Position
+from minefleet.plugins import Failure
 
 from ...bot.client import resumed
 from ...context import JobContext
-from ...failure import Failure
 from ..mining import breaking
 from ..mining.harvesting import Harvester
 from . import goals

@@ -8,11 +8,11 @@ from minefleet.game.blocks import is_natural
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, yields_scaffold_block
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import Disturbed
 from ...bot.wire import Route, RouteStep
 from ...context import JobContext
-from ...failure import Failure
 from ..mining import breaking
 from ..mining.harvesting import Harvester
 from . import goals

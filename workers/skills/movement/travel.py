@@ -5,9 +5,9 @@ from itertools import takewhile
 from minefleet.game.blocks import is_ground
 from minefleet.models.geometry import Column, Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ...failure import Failure
 from . import goals
 from .path_options import ON_FOOT, PathOptions
 from .walking import approach, no_route, plan, walk

@@ -7,11 +7,11 @@ from itertools import islice
 
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
+from minefleet.plugins import Failure
 
 from ...bot.client import Disturbed, resumed
 from ...bot.wire import Route, cell_at
 from ...context import JobContext
-from ...failure import Failure
 from . import dig_and_build, goals
 from .goals import Goal
 from .path_options import ON_FOOT, PathOptions

@@ -9,10 +9,10 @@ from minefleet.game.names import UnknownName
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code
 from minefleet.models.state import Entity
+from minefleet.plugins import Failure
 from minefleet.store.knowledge import Knowledge
 
 from ...context import JobContext
-from ...failure import Failure
 
 _MOST_CANDIDATES = 2048
 
