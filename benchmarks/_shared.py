@@ -1,6 +1,5 @@
 """What several benchmarks need."""
 
-import re
 import statistics
 import subprocess
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from minefleet import Fleet, Position
+from minefleet.game.snbt import read_position
 from minefleet.local import toolchain
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
@@ -58,8 +58,7 @@ def holds(fleet: Fleet, cell: Position, *blocks: str) -> bool:
 
 
 def position_of(fleet: Fleet, bot: str) -> Position:
-    reply = fleet.console(f"data get entity {bot} Pos")
-    return Position.model_validate(re.findall(r"(-?[\d.]+(?:[eE]-?\d+)?)d", reply))
+    return read_position(fleet.console(f"data get entity {bot} Pos")).block
 
 
 def is_under_the_sky(fleet: Fleet, feet: Position) -> bool:

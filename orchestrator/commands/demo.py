@@ -1,17 +1,16 @@
 """`demo`."""
 
 import os
-import re
 import shlex
 import shutil
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from typer import Exit
 
 from minefleet.fleet import Fleet
+from minefleet.game.snbt import count_items
 from minefleet.local.home import Home
 from minefleet.local.launch import launch
 from minefleet.models.settings import FleetSettings
@@ -97,16 +96,6 @@ def play(fleet: Fleet, as_json: bool) -> bool:
         say((f"  {reply}", "dim"))
         columns((((name, "bold"), str(count)) for name, count in chest.items()), indent="  ")
     return all(chest[name] >= count for name, count in _WANTED.items())
-
-
-def count_items(reply: str) -> Counter[str]:
-    """The sum of the stacks in a server's answer to `data get ... Items`."""
-    counts: Counter[str] = Counter()
-    for stack in re.findall(r"\{[^{}]*\}", reply):
-        if name := re.search(r'id: "minecraft:(\w+)"', stack):
-            count = re.search(r"count: (\d+)", stack)
-            counts[name[1]] += int(count[1]) if count else 1
-    return counts
 
 
 def _heading(text: str) -> None:

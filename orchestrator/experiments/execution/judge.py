@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from minefleet.errors import ServerUnavailable
-from minefleet.models.geometry import Point, Position, dimension_id
+from minefleet.game.snbt import count_items, read_position
+from minefleet.models.geometry import Position, dimension_id
 from minefleet.models.state import GameState
 from minefleet.models.trackers import ContainerTracker, Evidence, LocationTracker, Tracker
 
-_TOKEN = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.+-]+|[{}\[\],:])""")
 _RIGHT_OF = {"north": (1, 0), "east": (0, 1), "south": (-1, 0), "west": (0, -1)}
 
 
@@ -67,16 +67,13 @@ class Judge:
         return Evidence(states, [self._box(*place) for place in self._places])
 
     def _state(self, bot: str) -> GameState:
-        items = stacks_in(self._entity(bot, "Inventory"), "[")
+        items = count_items(self._entity(bot, "Inventory"))
         if tuple(map(int, re.findall(r"\d+", self._bots[bot].version))) >= (1, 21, 5):
             # Since that version, what is worn is kept apart.
-            items += stacks_in(self._run(f"data get entity {bot} equipment"), "{")
+            items += count_items(self._run(f"data get entity {bot} equipment"))
         facts: dict[str, object] = {"inventory": items, "equipment": {}}
         if self._needs_places:
-            x, y, z = map(
-                float, re.findall(r"(-?[\d.]+(?:E-?\d+)?)d", self._entity(bot, "Pos"), re.I)
-            )
-            facts["position"] = Point(x=x, y=y, z=z)
+            facts["position"] = read_position(self._entity(bot, "Pos"))
             facts["dimension"] = dimension_id(self._entity(bot, "Dimension").strip(' "'))
         return self._bots[bot].model_copy(update=facts)
 
@@ -92,7 +89,7 @@ class Judge:
             reply = self._run(
                 f"{_inside(dimension)}data get block {half.x} {half.y} {half.z} Items"
             )
-            contents += stacks_in(reply.partition("block data:")[2], "[")
+            contents += count_items(reply)
         return _Box(at, dimension, contents)
 
     def _other_half(self, at: Position, dimension: str) -> Position | None:
@@ -110,23 +107,3 @@ class Judge:
 
 def _inside(dimension: str) -> str:
     return "" if dimension == "overworld" else f"execute in {dimension} run "
-
-
-def stacks_in(text: str, opening: str = "[") -> Counter[str]:
-    """Totals by name, from stacks in the game's text form. An item's own name or contents, which
-    lie deeper and which a player can write, do not count."""
-    tokens = _TOKEN.findall(text[text.index(opening) :]) if opening in text else []
-    totals, depth = Counter[str](), 0
-    stack: dict[str, str] = {}
-    for index, token in enumerate(tokens):
-        if token in ("{", "["):
-            depth += 1
-        elif token in ("}", "]"):
-            depth -= 1
-            if depth == 1 and "id" in stack:
-                name = stack["id"].strip("\"'").removeprefix("minecraft:")
-                totals[name] += int(stack.get("count", "1").rstrip("b"))
-                stack = {}
-        elif token == ":" and depth == 2:
-            stack[tokens[index - 1].lower()] = tokens[index + 1]
-    return totals

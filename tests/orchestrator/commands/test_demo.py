@@ -1,6 +1,6 @@
 import re
 
-from minefleet.orchestrator.commands import demo
+from minefleet.game.snbt import count_items
 from support.shell import Shell
 
 
@@ -10,17 +10,8 @@ def test_the_demo_fills_the_chest_and_leaves_nothing(tmp_path):
     with Shell(tmp_path, TMPDIR=str(tmp_path), **variables) as shell:
         reply = shell.run("demo")
         assert shell.processes() == []
-    assert demo.count_items(reply.out) == {"iron_ingot": 6}
+    assert count_items(reply.out) == {"iron_ingot": 6}
     for bot in ("alice", "bob", "carol"):
         assert re.search(rf"^{bot} .* thought +I need 2 more iron_ingot", reply.out, re.M)
     assert "What to try next" in reply.out
     assert not list(tmp_path.glob("minefleet-demo-*")) and not shell.home.path.exists()
-
-
-def test_the_stacks_of_a_chest_are_summed():
-    reply = (
-        '0, 64, 6 has the following block data: [{count: 3, Slot: 0b, id: "minecraft:coal"}, '
-        '{Slot: 1b, id: "minecraft:coal", count: 64}, {Slot: 2b, id: "minecraft:stick"}]'
-    )
-    assert demo.count_items(reply) == {"coal": 67, "stick": 1}
-    assert demo.count_items("The target block is not a block entity") == {}

@@ -6,7 +6,7 @@ import pytest
 
 from minefleet.errors import BadInput
 from minefleet.models.trackers import read_tracker
-from minefleet.orchestrator.experiments.execution.judge import Judge, stacks_in
+from minefleet.orchestrator.experiments.execution.judge import Judge
 from minefleet.orchestrator.experiments.execution.play import TrialPlayer, TrialSpec
 from minefleet.orchestrator.experiments.execution.world_setup import stage as set_up
 from minefleet.orchestrator.experiments.spec.experiment import Experiment
@@ -172,12 +172,3 @@ def test_the_judge_sees_both_halves_of_a_chest_and_where_a_bot_stands(stage):
     assert judge.progress() == 0.5
     stage.put(stage.alice, 9, 64, 0)
     assert judge.progress() == 1
-
-
-def test_an_items_name_or_contents_cannot_pass_for_an_item():
-    text = """[{Slot: 0b, id: "minecraft:dirt", Count: 3b,
-        tag: {display: {Name: '}, {id: "diamond"'}}},
-        {components: {"minecraft:container": [{item: {count: 9, id: "minecraft:diamond"}}]},
-        count: 1, Slot: -106b, id: "minecraft:shulker_box"}, {id: "minecraft:dirt"}]"""
-    assert stacks_in(text) == {"dirt": 4, "shulker_box": 1}
-    assert stacks_in('{head: {count: 1, id: "minecraft:iron_helmet"}}', "{") == {"iron_helmet": 1}
