@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from minefleet.actions.presence import Chat
+from minefleet.actions.general import Chat
 from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import PolicyConfig

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 from redis import RedisError
 
-from minefleet.actions.presence import Chat
+from minefleet.actions.general import Chat
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.models.goals import GoalOutcome
 from minefleet.store.loop_states import LoopState

@@ -1,4 +1,4 @@
-"""The handlers of the built-in actions, one module for each."""
+"""The handlers of the built-in actions, by subject as in minefleet/actions/."""
 
 import pkgutil
 from importlib import import_module

@@ -1,3 +1,5 @@
+"""Placing one block in a given state."""
+
 from contextlib import suppress
 
 from minefleet.actions.mining import PlaceBlock
@@ -6,8 +8,7 @@ from minefleet.game.blocks import PLACED_AS, block_placed_by, falls
 from minefleet.game.names import UnknownName
 from minefleet.game.placement import check_placeable, standing_form, wall_form
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure, handler
+from minefleet.plugins import Code, Failure, handler
 
 from ..context import JobContext
 from ..skills import protection
@@ -18,7 +19,7 @@ from ..skills.movement.walking import approach
 
 
 @handler(PlaceBlock)
-def run(context: JobContext, action: PlaceBlock) -> str:
+def place_block(context: JobContext, action: PlaceBlock) -> str:
     cell = action.position
     asked = parse_block_state(action.block)
     blocks = _blocks_by_item(context, asked)

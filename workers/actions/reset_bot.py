@@ -1,4 +1,4 @@
-"""Every command here is made of numbers, the bot's name and ids from the game's registry."""
+"""Resets a bot with server commands, made only of numbers, its name and the registry's ids."""
 
 import math
 import random
@@ -9,9 +9,8 @@ from collections.abc import Callable
 from minefleet.actions.unlisted import ResetBot, ResetOptions, Slot
 from minefleet.errors import BadInput
 from minefleet.models.geometry import Point, Position
-from minefleet.models.results import Code
 from minefleet.models.state import INVENTORY_SLOTS, GameState
-from minefleet.plugins import Failure, handler
+from minefleet.plugins import Code, Failure, handler
 
 from ..bot.console import Console, is_refusal
 from ..context import JobContext
@@ -31,7 +30,7 @@ _FULL = 20
 
 
 @handler(ResetBot)
-def run(context: JobContext, action: ResetBot) -> str:
+def reset_bot(context: JobContext, action: ResetBot) -> str:
     options, reset = action.options, _Reset(context, random.Random(action.seed))
     is_hard = options.mode == "hard"
     inventory, equipment = _items_to_give(context, options)

@@ -15,7 +15,7 @@ _NEARLY_FULL = 32
 
 
 @handler(RunCode)
-def run(context: JobContext, action: RunCode) -> str:
+def run_code(context: JobContext, action: RunCode) -> str:
     # From this process's environment, so that nobody who can only reach Redis can allow it.
     if os.environ.get("MINEFLEET_ALLOW_CODE") != "1":
         raise Failure(

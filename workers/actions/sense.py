@@ -5,7 +5,7 @@ from ..context import JobContext
 
 
 @handler(Sense)
-def run(context: JobContext, action: Sense) -> str:
+def sense(context: JobContext, action: Sense) -> str:
     scene = context.client.scene()
     chests = scene["nearbyChests"]
     for known in context.shared(lambda knowledge: knowledge.containers()) if chests else ():

@@ -1,8 +1,7 @@
 """The fleet file's limits on where a bot may break, place and open things."""
 
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ..bot.client import Box
 from ..context import JobContext

@@ -4,8 +4,7 @@ from minefleet.game.block_states import BlockState, as_text
 from minefleet.game.blocks import is_replaceable, is_water
 from minefleet.game.placement import missing_ground, needs_floor, wall_form
 from minefleet.models.geometry import SIDES, Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.wire import Block
 from ...context import JobContext

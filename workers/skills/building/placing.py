@@ -9,8 +9,7 @@ from minefleet.game.placement import is_set_by_hand
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import SIDES, Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Block

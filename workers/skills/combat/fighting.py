@@ -4,9 +4,8 @@ import time
 from typing import Literal
 
 from minefleet.game.tools import attack_interval, best_weapon
-from minefleet.models.results import Code
 from minefleet.models.state import Entity, GameState
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import Blow, resumed
 from ...bot.wire import Threat

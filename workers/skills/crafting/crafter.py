@@ -17,8 +17,7 @@ from minefleet.game.planner import (
     StepKind,
     plan,
 )
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
 from ...context import JobContext

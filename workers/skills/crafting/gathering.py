@@ -10,8 +10,7 @@ from minefleet.game.food import is_food
 from minefleet.game.planner import HuntStep, MineStep
 from minefleet.game.sources import digging_depth
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...context import JobContext
 from ..combat import fighting

@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from minefleet.game.planner import CraftStep
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
 from ...bot.wire import Block, Stack, WindowView

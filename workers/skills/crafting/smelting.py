@@ -2,8 +2,7 @@
 
 from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import burn_ticks
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.wire import Block
 from ...context import JobContext

@@ -6,8 +6,7 @@ from itertools import islice
 from minefleet.game.blocks import is_air, is_natural, is_replaceable
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import SIDES, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Block

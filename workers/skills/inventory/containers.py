@@ -6,8 +6,7 @@ from datetime import UTC, datetime
 from minefleet.actions.base import MAX_COUNT
 from minefleet.actions.containers import Operation
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
 
 from ...bot.client import resumed

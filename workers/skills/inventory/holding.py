@@ -5,8 +5,7 @@ from itertools import chain
 
 from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, yields_drop
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.wire import WindowView
 from ...context import JobContext

@@ -2,8 +2,7 @@
 
 from minefleet.game.blocks import is_ground, is_ore
 from minefleet.models.geometry import Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...context import JobContext
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from minefleet.game.blocks import is_fluid, is_log, is_ore
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Route

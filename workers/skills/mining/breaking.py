@@ -5,8 +5,7 @@ from itertools import islice
 
 from minefleet.game.blocks import is_air
 from minefleet.models.geometry import Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import Dug
 from ...context import JobContext

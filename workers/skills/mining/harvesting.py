@@ -7,9 +7,8 @@ from minefleet.game.blocks import is_natural
 from minefleet.game.drops import drops_of
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
 from minefleet.models.state import INVENTORY_SLOTS
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import Dug
 from ...context import JobContext

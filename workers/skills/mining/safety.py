@@ -7,8 +7,7 @@ from minefleet.game.blocks import falls, is_fluid, is_lava
 from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, lowest_tool, yields_drop
 from minefleet.models.geometry import SIDES, Direction, Point
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.wire import Block
 

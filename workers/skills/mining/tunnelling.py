@@ -7,8 +7,7 @@ from minefleet.game.blocks import is_air, is_fluid, is_lava, is_log, is_replacea
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import is_wild
 from minefleet.models.geometry import Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import resumed
 from .. import protection

@@ -16,8 +16,7 @@ from minefleet.game.registry import BlockType
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, is_plain_block, yields_scaffold_block
 from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import Direction, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...context import JobContext
 from .. import protection

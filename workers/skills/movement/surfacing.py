@@ -7,8 +7,7 @@ from dataclasses import replace
 from minefleet.game.blocks import is_natural
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, yields_scaffold_block
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import Disturbed
 from ...bot.wire import Route, RouteStep

@@ -4,8 +4,7 @@ from itertools import takewhile
 
 from minefleet.game.blocks import is_ground
 from minefleet.models.geometry import Column, Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...context import JobContext
 from . import goals

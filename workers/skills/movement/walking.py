@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 
 from ...bot.client import Disturbed, resumed
 from ...bot.wire import Route, cell_at

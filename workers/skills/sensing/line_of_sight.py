@@ -7,9 +7,8 @@ from functools import partial
 from minefleet.errors import hint
 from minefleet.game.names import UnknownName
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
 from minefleet.models.state import Entity
-from minefleet.plugins import Failure
+from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Knowledge
 
 from ...context import JobContext

@@ -1,29 +1,37 @@
+"""Finding and breaking blocks."""
+
 import time
 from dataclasses import replace
+from typing import Any
 
-from minefleet.actions.mining import MineAtPosition
-from minefleet.game.blocks import is_air
+from minefleet.actions.mining import FindBlock, MineAtPosition, MineByType, MineInDirection
+from minefleet.game.blocks import is_air, is_log
 from minefleet.models.geometry import Position
-from minefleet.models.results import Code
-from minefleet.plugins import Failure, handler
+from minefleet.plugins import Code, Failure, handler
 
 from ..bot.client import resumed
 from ..bot.wire import Route
 from ..context import JobContext
 from ..skills import claims, protection
 from ..skills.mining import breaking
+from ..skills.mining.block_miner import Area, BlockMiner
 from ..skills.mining.harvesting import Harvester, collected_text, mining_job
 from ..skills.mining.safety import Site, Stance, refusal
+from ..skills.mining.tunnelling import Tunnel
+from ..skills.mining.woodcutting import Woodcutter
 from ..skills.movement import goals
 from ..skills.movement.path_options import ON_FOOT, PathOptions
 from ..skills.movement.walking import approach, no_route, plan, walk
+from ..skills.sensing import line_of_sight
 
 _REFILL_SECONDS = 5
 _TRIES = 4
+_TEAMMATE_SECONDS = 10
+"""How long to wait for blocks that teammates have claimed, in case they leave them."""
 
 
 @handler(MineAtPosition)
-def run(context: JobContext, action: MineAtPosition) -> str:
+def mine_at_position(context: JobContext, action: MineAtPosition) -> str:
     cell = action.position
     with mining_job(context, force=action.force, collect=action.collect) as harvester:
         protection.refuse_if_protected(context, cell)
@@ -92,3 +100,65 @@ def _await_refill(harvester: Harvester, cell: Position) -> None:
             raise Failure(Code.NO_BLOCK, message, "Use mine_by_type for more of the same kind.")
         context.client.pause(0.05)
     harvester.collect_if_due()
+
+
+@handler(MineByType)
+def mine_by_type(context: JobContext, action: MineByType) -> str:
+    with mining_job(context, force=action.force, collect=action.collect) as harvester:
+        names = [name for name in context.names.blocks(action.block_type) if not is_air(name)]
+        if not names:
+            raise Failure(Code.NO_BLOCK, "Air cannot be mined.", "Name a solid block.")
+        # Where the name stands for several kinds, the user's own word says it best.
+        what = names[0] if all(name.endswith(names[0]) for name in names) else action.block_type
+        miner = (Woodcutter if all(map(is_log, names)) else BlockMiner)(harvester, names)
+        area = Area(context.before.position.block, action.radius, action.direction)
+        mined_at = time.monotonic()
+        while harvester.mined < action.count:
+            if miner.mine_one(area):
+                context.advance(
+                    f"Mined {harvester.mined} of {action.count} {what}.", mined=harvester.mined
+                )
+                mined_at = time.monotonic()
+            elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
+                resumed(context.client.pause)(0.3)
+                miner.retry_unreached()
+            else:
+                raise miner.why_none(area, what)
+        if isinstance(miner, Woodcutter):
+            miner.climb_down()
+    return f"Mined {harvester.mined} {what}{collected_text(context)}"
+
+
+@handler(MineInDirection)
+def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
+    def report() -> None:
+        message = (
+            f"Advanced {tunnel.advanced} of {action.count} blocks, and mined {harvester.mined}."
+        )
+        context.advance(message, advanced=tunnel.advanced, mined=harvester.mined)
+
+    context.data["advanced"] = 0
+    with mining_job(context, force=action.force, collect=action.collect) as harvester:
+        tunnel = Tunnel(harvester, action.direction, report)
+        tunnel.extend(action.count)
+    way = f"{tunnel.advanced} blocks towards {action.direction}"
+    return f"Advanced {way}, mined {harvester.mined}{collected_text(context)}"
+
+
+@handler(FindBlock)
+def find_block(context: JobContext, action: FindBlock) -> str:
+    context.data["blocks"] = []
+    names = context.names.blocks(action.block)
+    if not (seen := line_of_sight.visible_blocks(context, names, action.radius, action.count)):
+        failure = line_of_sight.none_in_sight(names[0], action.radius)
+        if known := line_of_sight.remembered_blocks(context, names)[: action.count]:
+            context.data["remembered"] = [_describe(context, sighting) for sighting in known]
+            failure.suggestion = f"The fleet has seen one at {known[0].position}."
+        raise failure
+    context.data["blocks"] = [_describe(context, sighting) for sighting in seen]
+    return f"Found {len(seen)}. The nearest is {seen[0].name} at {seen[0].position}."
+
+
+def _describe(context: JobContext, sighting: line_of_sight.Sighting) -> dict[str, Any]:
+    distance = round(context.before.position.distance_to(sighting.position.foot), 1)
+    return {"name": sighting.name, "position": sighting.position.model_dump(), "distance": distance}

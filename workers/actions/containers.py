@@ -1,16 +1,61 @@
-from minefleet.actions.containers import FurnaceOperation, UseFurnace
-from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
-from minefleet.models.results import Code
-from minefleet.plugins import handler
+"""Chests and furnaces."""
 
+import time
+
+from minefleet.actions.containers import FurnaceOperation, UseChest, UseFurnace
+from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
+from minefleet.plugins import Code, handler
+
+from ..bot.client import resumed
 from ..context import JobContext
+from ..skills import claims
 from ..skills.inventory import stacks
-from ..skills.inventory.containers import TransferLog, find_container, share_contents, wanted
+from ..skills.inventory.containers import (
+    TransferLog,
+    find_container,
+    go_to,
+    listed,
+    open_window,
+    share_contents,
+    wanted,
+)
 from ..skills.inventory.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
+
+_TURN_SECONDS = 15
+"""How long to let teammates finish at the chest. Sharing it is safe, but confuses the counts."""
+
+
+@handler(UseChest)
+def use_chest(context: JobContext, action: UseChest) -> str:
+    operations = [
+        (operation, context.names.items(operation.item)) for operation in action.operations
+    ]
+    block = find_container(context, action.position, _is_chest, "chest")
+    transfers = TransferLog(context, block)
+    go_to(context, block)
+    give_up = time.monotonic() + _TURN_SECONDS
+    with claims.claimed(context, block.position) as is_ours:
+        while not is_ours and time.monotonic() < give_up:
+            resumed(context.client.pause)(0.03)
+            is_ours = claims.claim(context, block.position)
+        window = open_window(context, block)
+        try:
+            transfers.transfer_all(window, operations, window.view.other)
+        finally:
+            contents = stacks.contents(window.view, window.view.other)
+            if window.is_settled:
+                free_slots = window.view.slots[: window.view.own_start].count(None)
+                context.data |= {"contents": contents, "free_slots": free_slots}
+                share_contents(context, block, contents)
+    return transfers.close(f"The {block.name} holds {listed(contents)}.")
+
+
+def _is_chest(name: str) -> bool:
+    return name.endswith(("chest", "barrel", "shulker_box"))
 
 
 @handler(UseFurnace)
-def run(context: JobContext, action: UseFurnace) -> str:
+def use_furnace(context: JobContext, action: UseFurnace) -> str:
     operations = [
         (operation, context.names.items(operation.item)) for operation in action.operations
     ]
@@ -20,13 +65,13 @@ def run(context: JobContext, action: UseFurnace) -> str:
     try:
         for operation, names in operations:
             if operation.puts:
-                _put(context, furnace, transfers, operation, names)
+                _load_furnace(context, furnace, transfers, operation, names)
                 continue
             if action.wait and operation.slot in (None, "output"):
-                _wait(context, furnace)
-            _take(context, furnace, transfers, operation, names)
+                _await_smelting(context, furnace)
+            _unload_furnace(context, furnace, transfers, operation, names)
         if action.wait and not operations:
-            _wait(context, furnace)
+            _await_smelting(context, furnace)
     finally:
         view = furnace.window.view
         if furnace.window.is_settled:
@@ -36,13 +81,13 @@ def run(context: JobContext, action: UseFurnace) -> str:
     return transfers.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
 
 
-def _wait(context: JobContext, furnace: Furnace) -> None:
+def _await_smelting(context: JobContext, furnace: Furnace) -> None:
     while furnace.watch():
         if left := furnace.window.view.slots[INPUT]:
             context.report(f"Waiting for {left.count} {left.name} to smelt.")
 
 
-def _put(
+def _load_furnace(
     context: JobContext,
     furnace: Furnace,
     transfers: TransferLog,
@@ -71,7 +116,7 @@ def _put(
         transfers.transfer_all(window, [(operation, fitting)], [slot])
 
 
-def _take(
+def _unload_furnace(
     context: JobContext,
     furnace: Furnace,
     transfers: TransferLog,
