@@ -31,7 +31,7 @@ experiment: .venv/.installed ## Compare one bot with two in 18 trials, and write
 test: test-python test-world ## Run all tests
 	@PYTHONPATH=tests $(BIN)/python -m support.browser
 
-test-python: .venv/.installed-dev install ## Run pytest; ARGS goes to it
+test-python: .venv/.installed-dev install ## Run pytest; ARGS is passed on
 	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
 
 test-world: .venv/.installed ## Run the practice world's own tests
@@ -68,7 +68,7 @@ compare-data: .venv/.installed-dev install ## Compare drops and recipes with the
 	$(if $(DATA),,$(error Name the game's generated data: make compare-data DATA=FOLDER [VERSION=1.21.4]))
 	PYTHONPATH=tests $(BIN)/python -m game.compare "$(DATA)" $(VERSION)
 
-chaos: .venv/.installed-dev install ## Send about 2,000 jobs while 74 faults strike; ARGS goes to it
+chaos: .venv/.installed-dev install ## Send about 2,000 jobs during 74 faults; ARGS is passed on
 	PYTHONPATH=tests unshare --map-root-user --mount $(BIN)/python -m chaos.campaign $(ARGS)
 
 partition: .venv/.installed-dev install ## Cut a worker off from the network for 30 s
@@ -92,7 +92,7 @@ lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p orchestrator/dashboard
 	$(TOOLCHAIN) $(NODE_BIN)/biome check
 
-format: .venv/.installed-dev $(NODE_TOOLS) ## Mend what the linters can
+format: .venv/.installed-dev $(NODE_TOOLS) ## Fix what the linters can fix
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	$(TOOLCHAIN) $(NODE_BIN)/biome check --write

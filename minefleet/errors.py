@@ -1,4 +1,4 @@
-"""The errors a caller can meet. Each message names the cause and the mend."""
+"""The errors that a caller can get. Each message names the cause and the fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -37,7 +37,7 @@ class NewerFormat(MinefleetError):
 
 
 class StillRunning(MinefleetError, TimeoutError):
-    """The wait for a job ran out. The job itself goes on."""
+    """The wait for a job ran out. The job itself continues."""
 
 
 class WorkerDown(StillRunning):

@@ -88,12 +88,12 @@ def parse_json(text: str, source: str, *, line: int | None = None, limited: bool
         return json.loads(text, object_pairs_hook=unique)
     except json.JSONDecodeError as error:
         place = f"line {line or error.lineno}, column {error.colno}"
-        fix = syntax_mend(text[: error.pos], text[error.pos :])
-        raise BadInput(f"{source}, {place}: broken JSON ({error.msg}). {fix}") from None
+        fix = syntax_fix(text[: error.pos], text[error.pos :])
+        raise BadInput(f"{source}, {place}: invalid JSON ({error.msg}). {fix}") from None
     except BadInput:
         raise
     except (RecursionError, ValueError):
-        raise BadInput(f"{where}: the JSON nests too deeply or has an endless number.") from None
+        raise BadInput(f"{where}: the JSON nests too deeply or has too long a number.") from None
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:
@@ -106,15 +106,15 @@ def read_toml(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        fix = "Mend it there."
+        fix = "Fix that line."
         # Before Python 3.14 the place is only in the message.
         if place := re.search(r"line (\d+), column (\d+)", str(error)):
             broken, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
-            fix = syntax_mend("", broken[column:])
-        raise BadInput(f"{path}: broken TOML: {error}. {fix}") from None
+            fix = syntax_fix("", broken[column:])
+        raise BadInput(f"{path}: invalid TOML: {error}. {fix}") from None
 
 
-def syntax_mend(before: str, after: str) -> str:
+def syntax_fix(before: str, after: str) -> str:
     """Names the usual slips at the place of a syntax error. The text may hold a password, so no
     more than one character of it is repeated."""
     if after.startswith("```"):
@@ -122,12 +122,12 @@ def syntax_mend(before: str, after: str) -> str:
     if after.startswith("\t"):
         return "Replace the tab with spaces."
     if after.startswith(("//", "/*", "#")):
-        return "A comment cannot stand there."
+        return "A comment is not allowed there."
     if re.search(r",\s*[]}]$", before + after[:1]) or re.match(r",\s*[]}]", after):
         return "Delete the comma before the closing bracket."
     if not after[:1].isascii() and not after[0].isalnum():
         return f"Replace the {unicodedata.name(after[0], 'character').lower()} with plain ASCII."
-    return "Mend it there."
+    return "Fix that line."
 
 
 def write_private(path: Path, text: str) -> None:

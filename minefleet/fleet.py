@@ -169,9 +169,9 @@ class Fleet(GoalClient, HistoryClient):
         given = {"timeout": timeout, "after": ids, "always": always, "expires_in": expires_in}
         options = Options.read(given, "job")
         if urgent and ids:
-            raise BadInput("An urgent job goes next, so it cannot wait `after` others. Drop one.")
+            raise BadInput("An urgent job runs next, so it cannot have `after`. Remove one.")
         if job_id is not None and not re.fullmatch(r"[a-z0-9_-]{8,64}", job_id):
-            raise BadInput("A job's id should be 8 to 64 small letters, digits, _ or -.")
+            raise BadInput("A job's id should be 8 to 64 lower-case letters, digits, _ or -.")
         order = JobSpec(
             id=job_id or new_job_id(),
             bot=name,

@@ -167,6 +167,6 @@ def _refuse_circles(orders: list[JobSpec], places: Sequence[str], source: str) -
         steps = pairwise(place_of[job_id] for job_id in error.args[1])
         circle = ", ".join(f"{later} waits for {sooner}" for sooner, later in list(steps)[:6])
         raise BadInput(
-            f"{source}: these jobs would wait for ever: {circle}. A bot runs its jobs in the "
-            "file's order; reorder them, or drop an `after`. Nothing was queued."
+            f"{source}: these jobs would wait forever: {circle}. A bot runs its jobs in the "
+            "file's order; reorder them, or remove an `after`. Nothing was queued."
         ) from None

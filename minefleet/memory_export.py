@@ -35,7 +35,7 @@ class _EntryLine(Entry):
     def _is_past(cls, entry_id: str) -> str:
         """Every later entry of the stream would take on its time."""
         if int(entry_id.partition("-")[0]) / 1000 > time.time() + 24 * 3600:
-            raise ValueError("lies in the future. Check the file, and this machine's clock")
+            raise ValueError("is in the future. Check the file, and this machine's clock")
         return entry_id
 
 
@@ -162,7 +162,7 @@ def _read(path: str | os.PathLike[str]) -> Iterator[tuple[int, _Line]]:
             raise BadInput(f"{path}, line {number}: {error} Nothing was imported.") from None
         yield number, line
     if not isinstance(line, _EndLine):
-        raise BadInput(f"{path} is cut short. Export it again. Nothing was imported.")
+        raise BadInput(f"{path} is incomplete. Export it again. Nothing was imported.")
 
 
 def _fields_in(text: str, path: str | os.PathLike[str], number: int) -> dict[str, Any]:

@@ -12,7 +12,7 @@ def why_forbidden(method: str, headers: Mapping[str, str], *, has_password: bool
     if not has_password and not _is_loopback(headers.get("host", "")):
         return "Open this as 127.0.0.1 or localhost, or set MINEFLEET_WEB_PASSWORD."
     if _is_from_another_site(method, headers):
-        return "Other sites' pages may not use this."
+        return "Requests from other sites' pages are not allowed."
     return None
 
 

@@ -96,7 +96,7 @@ def _has_hung_up(link: socket.socket) -> bool:
 def _receive(link: socket.socket) -> tuple[int, bytes]:
     (length,) = struct.unpack("<i", _read(link, 4))
     if not 10 <= length <= _LARGEST_PACKET:
-        raise OSError("what answers there does not speak RCON")
+        raise OSError("the service on that port is not RCON")
     packet = _read(link, length)
     return struct.unpack("<i", packet[:4])[0], packet[8:-2]
 

@@ -35,8 +35,8 @@ _ADVICE = (
     (r"white-?list", "Put {bot} on the whitelist, or name a bot that is on it with --bot."),
     (
         r"outdated|incompatible|unsupported|not supported|no data available|server is version",
-        "The server is {announced}, and minefleet plays 1.16.5 to {newest}. For a version in that "
-        "range, set server.version to it.",
+        "The server is {announced}, and minefleet supports 1.16.5 to {newest}. For a version in "
+        "that range, set server.version to it.",
     ),
     (
         r"unverified_username|verify username|_public_key",
@@ -50,7 +50,7 @@ _ADVICE = (
 
 class ServerFinding(BaseModel):
     state: Literal["confirmed", "failed", "untested"] = "untested"
-    detail: str = "The connection ended first."
+    detail: str = "The connection ended before this check."
 
 
 class UnreadablePacket(BaseModel):
@@ -129,7 +129,7 @@ def check_server(
     found = _run_probes(order, _SECONDS[auth], on_sign_in)
     if found.get("name_in_use"):
         raise BadInput(
-            f"{own.name} is playing on that server, and a second login would throw it out. "
+            f"{own.name} is playing on that server, and a second login would disconnect it. "
             "Name another bot with --bot."
         )
     words = [word for command in commands for word in command.split()[1:]]

@@ -24,15 +24,15 @@ def test_an_encoding_that_would_have_to_be_guessed_is_refused(tmp_path, encoding
     ("read", "text", "message"),
     [
         (read_json, '{"a": 1,\n}', "Delete the comma"),
-        (read_json, "// jobs\n{}", "line 1.*A comment cannot stand there"),
+        (read_json, "// jobs\n{}", "line 1.*A comment is not allowed there"),
         (read_json, "```json\n{}\n```", "Delete the ``` lines"),
         (read_json, '{"a"：1}', "Replace the fullwidth colon"),
-        (read_json, '{"a": ', "line 1, column 7.*Mend it there"),
+        (read_json, '{"a": ', "line 1, column 7.*Fix that line"),
         (read_json, '{"a": 1, "a": 2}', "'a' is given twice"),
         (read_json, "[" * 100_000, "nests too deeply"),
         (read_toml, "a = 1\nb =\u00a02", "line 2.*Replace the no-break space"),
         (read_toml, "a = “b”", "Replace the left double quotation mark"),
-        (read_toml, "a = [", "broken TOML"),
+        (read_toml, "a = [", "invalid TOML"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )

@@ -67,12 +67,12 @@ def test_bots_are_given_by_name_or_by_number():
         ('[server]\nadress = "localhost"', "Did you mean 'address'?"),
         ('[server]\nauth = "mojang"', "'offline' or 'microsoft'"),
         ("server = 25565", "server should be an object"),
-        ('rcon = "localhost"', "Name that server too"),
+        ('rcon = "localhost"', "Set server.address too"),
         ("[[protected]]\ncorners = [[1, 2], [1, 2, 3]]", "three numbers"),
         ('language_files = ["missing.json"]', "missing.json"),
     ],
 )
-def test_a_wrong_setting_is_named_with_its_mend(load, text, message):
+def test_a_wrong_setting_is_named_with_its_fix(load, text, message):
     with pytest.raises(BadInput) as refusal:
         load(text)
     assert message in str(refusal.value)

@@ -69,7 +69,7 @@ def test_a_job_that_always_runs_does_not_hide_an_earlier_failure():
             "job 2: no job has the id 'digg'. Did you mean 'dig'?",
         ),
         ([{"id": "a"}, {"id": "A"}], "job 2: the id 'A' is used twice"),
-        ([{"after": "later"}, {"id": "later"}], "would wait for ever"),
+        ([{"after": "later"}, {"id": "later"}], "would wait forever"),
         ([{"timeout": True}], "timeout should be a number"),
         ([{"expires_in": float("nan")}], "expires_in should be a finite number"),
     ],

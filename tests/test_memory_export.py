@@ -61,7 +61,7 @@ def test_older_entries_are_merged_in_at_their_own_time(target, tmp_path, saving)
     [
         (["1-0", "oops"], {}, "line 3"),
         (["999999999999999-0"], {}, "in the future"),
-        (["1-0"], {"end": False}, "cut short"),
+        (["1-0"], {"end": False}, "is incomplete"),
         (["1-0"], {"version": 2}, "Upgrade minefleet"),
         (["1-0"], {"version": None}, "not a file from"),
     ],

@@ -69,7 +69,7 @@ class FleetDriver:
         return self._connected()[1].is_held
 
     def set_port(self, port: int) -> None:
-        raise BadInput("The bots of a running fleet stay on its server. Drop the port, or `fleet`.")
+        raise BadInput("A running fleet cannot change its server. Remove the port, or `fleet`.")
 
     def connect(self, seed: int | None = None) -> None:
         if self._link:

@@ -31,7 +31,7 @@ class LocalFleetDriver(FleetDriver):
         give_back: bool = False,
     ) -> None:
         """`settings` are keys of a fleet file. Without a `home`, nothing is kept after `close`.
-        Left out, `operator` holds in a practice world for bots that may run code."""
+        By default, `operator` is on in a practice world for bots that may run code."""
         self._file = file
         self._given = {"flower": None if file else False, **settings}
         self._host, self._port = host, port
@@ -90,7 +90,7 @@ class LocalFleetDriver(FleetDriver):
             # In a Redis that others use, the default name may be a running fleet's.
             keys["name"] = f"env-{sha256(str(self._home).encode()).hexdigest()[:12]}"
         if self._operator and settings.server.address and not settings.rcon.address:
-            raise BadInput("Only RCON can make the bot an operator. Set it up, or run `op` there.")
+            raise BadInput("Making the bot an operator needs RCON. Set it up, or run `op` by hand.")
         try:
             fleet = Fleet.launch(self._file, home=self._home, **keys)
         except ServerUnavailable as error:

@@ -79,7 +79,7 @@ class Driver(Protocol):
     def reset(self, options: Mapping[str, ResetOptions], seed: int) -> None: ...
 
     def act(self, steps: Mapping[str, Step], limit: float | None) -> Mapping[str, Outcome]:
-        """What is not done within `limit` seconds is cut short."""
+        """What is not done within `limit` seconds is incomplete."""
 
     def look(self) -> dict[str, Scene]: ...
 

@@ -57,7 +57,7 @@ def _read(path: Path, shape: type[_T]) -> _T:
 
 
 class Checkpoint:
-    """Goes on from what the folder holds. Without a folder, all is kept in memory alone."""
+    """Resumes from the folder's contents. Without a folder, everything is kept in memory only."""
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder and folder.expanduser().absolute()
@@ -81,7 +81,7 @@ class Checkpoint:
     def save_skill(self, name: str, description: str, code: str) -> None:
         """An earlier skill of this name is replaced in the library, and its file is kept."""
         if not isinstance(name, str) or not re.fullmatch(_NAME, name) or name in _RESERVED:
-            raise BadInput(f"A skill is named as a function is, like mineLog, not {shorten(name)}.")
+            raise BadInput(f"A skill needs a function name, like mineLog, not {shorten(name)}.")
         skill = Skill(code=_as_function(name, code), description=str(description))
         if self.folder:
             stem, version = name, 1

@@ -47,7 +47,7 @@ class EnvCore:
 
     @property
     def server_paused(self) -> bool:
-        """Asked anew each time, since another bot's step lets the world run."""
+        """Read each time, because another bot's step lets the world run."""
         if self._life.is_playing:
             with suppress(Unreachable), self._talking():
                 self._life.play(paused=self._driver.is_paused)
@@ -62,7 +62,7 @@ class EnvCore:
     def fleet(self) -> Fleet:
         """For the console, the memory and the rest of what a fleet offers."""
         if not isinstance(self._driver, FleetDriver):
-            raise NotSupported("Behind a bridge the fleet cannot be reached. Use `fleet=` instead.")
+            raise NotSupported("The fleet is not available through a bridge. Use `fleet=` instead.")
         return self._driver.fleet
 
     @property

@@ -93,7 +93,7 @@ class RemoteBridge:
             body = {"action": {"action_type": step.action_type, **step.parameters()}}
         else:
             raise NotSupported(
-                f"The bridge at {self._url} runs code alone. Send code, or use `minefleet bridge`."
+                f"The bridge at {self._url} runs only code. Send code, or use `minefleet bridge`."
             )
         self._let_run()
         most = min(0.9 * self._timeout, self._timeout if limit is None else limit)
@@ -170,8 +170,8 @@ class RemoteBridge:
             return bool(self._post("pause", {"paused": paused})["paused"])
         if paused and not self._has_toggle:
             raise NotSupported(
-                f"The bridge at {self._url} claims a pause whether or not the server has the mod "
-                'for it. If it has, pass pause_command="/pause".'
+                f"The bridge at {self._url} reports a pause even if the server has no pause "
+                'mod. If yours has one, pass pause_command="/pause".'
             )
         if paused != self._is_held:
             self._post("pause")
@@ -220,4 +220,4 @@ class RemoteBridge:
         raise kind(told.get("error") or f"The bridge answered with status {reply.status_code}.")
 
     def _stranger(self) -> Unreachable:
-        return Unreachable(f"What answers at {self._url} is not a bridge. Check server_port.")
+        return Unreachable(f"The service at {self._url} is not a bridge. Check server_port.")

@@ -35,7 +35,7 @@ def _fleet(given: Any) -> Any:
 
 
 class EnvSettings(Input):
-    """docs/environment.md explains each."""
+    """docs/reference/environment.md explains each."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 
@@ -74,8 +74,8 @@ class EnvSettings(Input):
             clash = next((name for name in others.split() if getattr(self, name)), None)
             if getattr(self, way) and clash:
                 raise ValueError(
-                    f"{way} leads to a bot that is set up elsewhere, so {clash} would have no "
-                    "effect. Drop one of them"
+                    f"{way} selects a bot that is set up elsewhere, so {clash} would have no "
+                    "effect. Remove one of them"
                 )
         return self
 

@@ -21,7 +21,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
 
     With no arguments it plays in a practice world of its own. With `mc_port` it joins that server,
     with `fleet` it is the `bot` of a running fleet, and with `server_port` the bot behind a bridge.
-    docs/environment.md lists all the settings.
+    docs/reference/environment.md lists all the settings.
     """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 20}

@@ -1,4 +1,4 @@
-"""Repairs Redis's append-only file (AOF) after a power cut, and explains any other damage.
+"""Repairs Redis's append-only file (AOF) after a power failure, and explains any other damage.
 
 A file system may store a file's new length before its new bytes, which then read as zeros. Redis
 syncs each write before it answers, so those bytes were never confirmed to anybody. Damage in any
@@ -46,7 +46,7 @@ def repair_tail(directory: Path) -> None:
         backup.unlink(missing_ok=True)
         raise SetupError(
             f"{path} needs a repair, and its backup in {backup.parent} failed: {error.strerror}. "
-            "Make room on that disk, and start again."
+            "Free space on that disk, and start again."
         ) from None
     with path.open("r+b") as file:
         file.truncate(path.stat().st_size - zeros)
@@ -60,7 +60,7 @@ def repair_tail(directory: Path) -> None:
 
 
 def damage(directory: Path, redis_server: Path) -> str | None:
-    """What to tell the user if Redis's own checker finds fault with the files. It only reads."""
+    """What to tell the user if Redis's own checker finds damage in the files. It only reads."""
     manifest = _manifest(directory)
     if not manifest.exists():
         return None

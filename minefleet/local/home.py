@@ -80,7 +80,7 @@ class Home:
         self.path = Path(path or os.environ.get("MINEFLEET_HOME") or ".minefleet").absolute()
         self._file = self.path / "fleet.json"
         self.ticket = self.path / "start.ticket"
-        """There while a start may go on. `down` takes it away."""
+        """Exists while a start may continue. `down` removes it."""
 
     def create(self) -> None:
         try:

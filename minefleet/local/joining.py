@@ -81,5 +81,5 @@ def _own_status(status: BotStatus, record: HomeRecord) -> BotStatus:
     worker = record.processes.get(f"worker-{status.name}")
     if status.phase == "down" or (worker and worker.pid == status.worker_pid):
         return status
-    reason = f"Another worker, on {status.host}, holds this bot. Waiting for it to let go."
+    reason = f"Another worker, on {status.host}, holds this bot. Waiting for it to stop."
     return status.model_copy(update={"phase": "down", "online": False, "reason": reason})

@@ -42,7 +42,7 @@ def plan_start(
     start = _start_of(home, file, layer, settings)
     last = last or _recovered(home, settings.redis_url)
     if last and (lost := _lost(home, last, start, settings)):
-        print(f"Unlike the last start here, this one is without {lost}.", file=sys.stderr)
+        print(f"Unlike the last start, this one runs without {lost}.", file=sys.stderr)
     return settings, start
 
 
@@ -55,7 +55,7 @@ def missing_file(home: Home, start: StartRecord) -> str | None:
     if not (file := file_of(home, start)) or file.is_file():
         return None
     return (
-        f"The last start here read {file}, which is gone. Without it the fleet would lose its "
+        f"The last start here read {file}, which is missing. Without it the fleet would lose its "
         "settings, such as protected regions. Name the file's new place, as in "
         "`minefleet up FLEET.toml`, or start without it: `minefleet up --reset`."
     )
@@ -80,7 +80,7 @@ def _resumed(
     if problem := missing_file(home, last):
         raise BadInput(problem)
     if kept := describe(home, last):
-        print(f"As at the last start: {kept}. `up --reset` leaves that out.", file=sys.stderr)
+        print(f"Reusing the last settings: {kept}. `up --reset` ignores them.", file=sys.stderr)
     file, merged = file_of(home, last), deepcopy(last.overrides)
     lay_over(merged, {key: value for key, value in layer.items() if key != "bots"})
     settings = load_settings(file, **merged)

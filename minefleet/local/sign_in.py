@@ -34,7 +34,7 @@ def exposed_tokens() -> list[Path]:
 
 
 class CodePrinter:
-    """Shows each device code once, on stderr. Nothing goes on until a person has entered it."""
+    """Shows each device code once, on stderr. The sign-in waits until a person has entered it."""
 
     def __init__(self) -> None:
         self._shown: set[tuple[str, str]] = set()

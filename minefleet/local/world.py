@@ -77,7 +77,7 @@ def start_world(
         world.stop()
         held = f"changes to the save {save}" if save else f"a {generator} world with seed {seed}"
         raise BadInput(
-            f"{directory} holds {held}. Leave out --world and --seed "
-            "to go on with it, or start in another folder (or MINEFLEET_HOME) for a new one."
+            f"{directory} holds {held}. Remove --world and --seed "
+            "to continue with it, or start in another folder (or MINEFLEET_HOME) for a new one."
         )
     return world

@@ -191,7 +191,7 @@ class Region(Input):
     name: str = ""
     corners: tuple[Position, Position]
     dimension: str | None = None
-    """Left out, the region holds in every dimension."""
+    """By default, the region applies in every dimension."""
 
     @classmethod
     def reshape(cls, given: Any) -> Any:

@@ -88,7 +88,7 @@ class Task(Input):
     id: Name
     description: Annotated[str, Field(max_length=500), NotBlank]
     tracker: AnyTracker | None = None
-    """Judged on the bot that has claimed the task. Left out, the policy says when it is done."""
+    """Judged on the bot that has claimed the task. By default, the policy says when it is done."""
     after: Annotated[tuple[Name, ...], OneOrMany] = ()
     bot: Name | None = None
     """Kept for this bot while it is in the game."""

@@ -25,7 +25,7 @@ class Status(StrEnum):
 
 
 class Code(StrEnum):
-    """Why a job did not succeed. docs/jobs.md says what each means."""
+    """Why a job did not succeed. docs/reference/jobs.md says what each means."""
 
     NO_BLOCK = "NO_BLOCK"
     SAFETY_CHECK_FAILED = "SAFETY_CHECK_FAILED"

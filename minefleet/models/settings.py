@@ -118,13 +118,13 @@ _Pause = Annotated[float, Field(ge=0, le=60), NoBoolean]
 class BotSettings(Input):
     name: PlayerName
     auth: Auth | None = None
-    """Left out, the server's."""
+    """Default: the server's."""
     account: str | None = None
-    """The Microsoft account to sign in with. Left out, the bot's name labels the sign-in."""
+    """The Microsoft account to sign in with. By default, the bot's name labels the sign-in."""
     join_commands: JoinCommands = Field(default=(), repr=False)
     """Sent after the server's own."""
     reflexes: bool | None = None
-    """Left out, the fleet's."""
+    """Default: the fleet's."""
     goal: GoalText | None = None
     model: ModelName | None = None
     policy: PolicyName | None = None
@@ -147,7 +147,7 @@ class ServerSettings(_Endpoint):
     """The game server. Without an address, the practice world is started."""
 
     version: Annotated[str, NumberAsText] | None = None
-    """Left out, the server is asked."""
+    """By default, the server is asked."""
     auth: Auth = "offline"
     join_commands: JoinCommands = Field(default=(), repr=False)
     join_interval: _Pause = 0
@@ -186,7 +186,7 @@ class WorldSettings(Input):
     item_merge_radius: Annotated[float, Field(ge=0, le=4), NoBoolean] = 0.5
     """How near dropped stacks must be to become one. Spigot, and Paper 1.20, use 2.5."""
     anti_xray: Annotated[int, Field(ge=0, le=2), NoBoolean] | None = None
-    """Paper's engine mode: 1 hides ore, 2 fakes it, 0 is off. Left out, the rules decide."""
+    """Paper's engine mode: 1 hides ore, 2 fakes it, 0 is off. By default, the rules decide."""
 
     @classmethod
     def reshape(cls, given: Any) -> Any:
@@ -195,7 +195,7 @@ class WorldSettings(Input):
     @model_validator(mode="after")
     def _has_one_terrain(self) -> Self:
         if self.save and (self.generator or self.seed is not None):
-            raise ValueError("a save brings its own terrain. Drop the generator and the seed")
+            raise ValueError("a save has its own terrain. Remove the generator and the seed")
         return self
 
     def located(self, base: Path = Path()) -> Self:
@@ -227,7 +227,7 @@ class WebSettings(Input):
     @model_validator(mode="after")
     def _is_guarded(self) -> Self:
         if self.is_exposed and not self.password:
-            raise ValueError("to listen beyond this machine, set MINEFLEET_WEB_PASSWORD")
+            raise ValueError("to listen on the network, set MINEFLEET_WEB_PASSWORD")
         if self.dashboard_port and self.dashboard_port == self.flower_port:
             raise ValueError("dashboard_port and flower_port are the same. Give each its own")
         return self
@@ -251,11 +251,11 @@ class SharedSettings(Input):
     protected: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()
     """Nothing is broken or placed here, even with `force`."""
     containers: Annotated[tuple[Region, ...], Field(max_length=1000)] | None = None
-    """Where containers may be opened. Left out, anywhere."""
+    """Where containers may be opened. Default: anywhere."""
     language_files: Annotated[tuple[Path, ...], Field(max_length=20)] = ()
     retention: Retention = Retention()
     world_name: Annotated[str, Field(pattern=r"^\S{1,300}$")] | None = None
-    """What the fleet's knowledge is filed under. Left out, the server's address."""
+    """The key of the fleet's knowledge. Default: the server's address."""
     thinking: ThinkingSettings = ThinkingSettings()
     models: Annotated[dict[str, ModelSettings], Field(max_length=100)] = {}
 
@@ -272,9 +272,9 @@ class FleetSettings(SharedSettings):
         Field(min_length=1, max_length=MAX_BOTS),
         BeforeValidator(_bot_list),
     ] = ()
-    """Left out, the bots that last ran in this home, or else alice."""
+    """Default: the bots that last ran in this home, or else alice."""
     redis_url: str | None = Field(default=None, repr=False)
-    """Left out, a Redis is started."""
+    """By default, a Redis is started."""
     world: WorldSettings = WorldSettings()
     orchestrator: bool = True
     """False leaves the goals to a process of the user's, such as `minefleet think`."""
@@ -282,7 +282,7 @@ class FleetSettings(SharedSettings):
     """False leaves the bots to `minefleet worker`, on other machines or in containers."""
     flower: bool = True
     dashboard: bool | None = None
-    """Left out, as `flower`."""
+    """Default: as `flower`."""
     web: WebSettings = WebSettings()
     allow_code: bool = False
     """For the workers started with these settings. Never shared: Redis cannot switch it on."""
@@ -297,11 +297,11 @@ class FleetSettings(SharedSettings):
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"the bot {twice} is named twice. Give each bot its own name")
         if self.server.address and self.world != WorldSettings():
-            raise ValueError("world and seed set up the practice world. Drop them, or the server")
+            raise ValueError("world and seed set up the practice world. Remove them, or the server")
         if not self.workers and not (self.redis_url and self.server.address):
             raise ValueError("workers elsewhere need a redis_url and a server that they can reach")
         if self.rcon.address and not self.server.address:
-            raise ValueError("rcon belongs to an outside server. Name that server too")
+            raise ValueError("rcon is for your own server. Set server.address too")
         if self.rcon.address and not self.rcon.password:
             raise ValueError("rcon needs a password. Set MINEFLEET_RCON_PASSWORD or rcon.password")
         return self

@@ -26,7 +26,7 @@ def _web_address(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("should look like http://localhost:8080/v1")
     if "@" in parts.netloc or parts.query:
-        raise ValueError("should hold no password or query. Name the key with key_variable")
+        raise ValueError("should contain no password or query. Name the key with key_variable")
     return url.strip()
 
 
@@ -78,7 +78,7 @@ class Price(Input):
     input: _Dollars
     output: _Dollars
     cached_input: _Dollars | None = None
-    """Left out, the price of input."""
+    """Default: the price of input."""
 
 
 class ModelSettings(Input):

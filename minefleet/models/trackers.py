@@ -76,7 +76,7 @@ class ItemTracker(Tracker):
     item: Name
     count: Annotated[int, Field(ge=1, le=1_000_000), NoBoolean] = 1
     ids: Annotated[tuple[Name, ...], Field(max_length=2000)] = ()
-    """The items that count, in any mix. Left out, `item` is read as an id."""
+    """The items that count, in any mix. By default, `item` is read as an id."""
 
     @abstractmethod
     def have(self, evidence: Evidence) -> int:
@@ -95,7 +95,7 @@ class ItemTracker(Tracker):
 
 class _Carried(ItemTracker):
     bot: Name | None = None
-    """Left out, every bot in the evidence."""
+    """Default: every bot in the evidence."""
     pooled: bool = True
     """Whether the bots' items add up. Otherwise one bot must have them all."""
 
@@ -139,7 +139,7 @@ class ContainerTracker(ItemTracker):
     type: Annotated[Literal["container"], AnyCase] = "container"
     position: Position
     dimension: Name | None = None
-    """Left out, any."""
+    """Default: any."""
     added: bool = False
     """Count only what has come in since the container was first seen."""
 
@@ -168,9 +168,9 @@ class LocationTracker(Tracker):
     position: Position
     radius: Annotated[float, Field(gt=0, le=10_000), NoBoolean] = 3
     dimension: Name | None = None
-    """Left out, any."""
+    """Default: any."""
     bot: Name | None = None
-    """Left out, any bot in the evidence."""
+    """Default: any bot in the evidence."""
 
     def progress(self, evidence: Evidence) -> float:
         """Short of the place, the share of the way that has been covered since the start."""

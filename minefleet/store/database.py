@@ -127,7 +127,7 @@ class Database:
             yield
         except redis.AuthenticationError:
             raise FleetUnavailable(
-                f"Redis at {where} refused the password. Mend the password in the Redis URL."
+                f"Redis at {where} refused the password. Fix the password in the Redis URL."
             ) from None
         except (redis.ConnectionError, redis.TimeoutError, redis.InvalidResponse) as error:
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
@@ -141,7 +141,7 @@ class Database:
             ) from None
         except NoPermissionError as error:
             raise FleetUnavailable(
-                f"The user of Redis at {where} lacks rights: {str(error).rstrip('.')}. "
+                f"The user of Redis at {where} lacks permissions: {str(error).rstrip('.')}. "
                 f"{needed_rights(self.keys.fleet)}"
             ) from None
         except redis.RedisError as error:

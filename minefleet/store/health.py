@@ -95,7 +95,7 @@ def _check_rights(database: Database) -> RedisFinding:
         denied = ["EVALSHA", "SCRIPT LOAD"]
     if not denied:
         return RedisFinding(
-            topic="rights", level="ok", message="The Redis user has the rights needed."
+            topic="rights", level="ok", message="The Redis user has the required permissions."
         )
     only_channels = set(denied) <= {"PUBLISH", "SUBSCRIBE", "PSUBSCRIBE"}
     message = (

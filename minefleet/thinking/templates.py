@@ -46,7 +46,7 @@ class Templates:
             try:
                 self._environment.get_template(name)
             except TemplateSyntaxError as error:
-                raise BadInput(f"{path}, line {error.lineno}: {error.message} Mend it.") from None
+                raise BadInput(f"{path}, line {error.lineno}: {error.message} Fix it.") from None
 
     def render(self, name: str, values: Mapping[str, Any]) -> str:
         try:

@@ -91,7 +91,7 @@ def test_spellings_of_one_action_are_one_action():
         ({"action_type": "chat", "message": "\ud800"}, "message should"),
     ],
 )
-def test_bad_input_names_the_field_and_the_mend(action, words):
+def test_bad_input_names_the_field_and_the_fix(action, words):
     with pytest.raises(BadInput) as refusal:
         parse_action(action)
     assert words in str(refusal.value)

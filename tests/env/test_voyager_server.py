@@ -101,7 +101,7 @@ def test_a_web_page_cannot_run_code(stage, port, headers, status):
 def test_a_request_that_cannot_be_right_is_told_why(stage, port):
     events(post(port, "start", {"reset": "soft"}))
     broken = post(port, "step", data="{", headers={"Content-Type": "application/json"})
-    assert (broken.status_code, "broken JSON" in broken.json()["error"]) == (400, True)
+    assert (broken.status_code, "invalid JSON" in broken.json()["error"]) == (400, True)
     assert "code" in post(port, "step", {"code": 5}).json()["error"]
     assert "mode" in post(port, "start", {"reset": "firm"}).json()["error"]
     assert post(port, "eval").status_code == 404
@@ -127,7 +127,7 @@ def test_with_the_old_bridge_an_environment_keeps_to_the_old_paths(stage, port):
         env.reset(options={"mode": "soft"})
         seen, *_, info = env.step("bot.chat('/give @s coal')\nnope()")
         assert (seen["inventory"], info["result"]["code"]) == ({"coal": 1}, "CODE_ERROR")
-        with pytest.raises(NotSupported, match="runs code alone"):
+        with pytest.raises(NotSupported, match="runs only code"):
             env.step({"action_type": "observe"})
         with pytest.raises(NotSupported, match="pause_command"):
             env.pause()

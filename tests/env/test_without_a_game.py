@@ -38,7 +38,7 @@ def test_a_skill_is_stored_as_a_function_that_loading_does_not_run(tmp_path):
 
 @pytest.mark.parametrize("name", ["../evil", "two words", "", "class", "9lives"])
 def test_a_skill_needs_a_functions_name(tmp_path, name):
-    with pytest.raises(BadInput, match="named as a function"):
+    with pytest.raises(BadInput, match="needs a function name"):
         Checkpoint(tmp_path).save_skill(name, "", "1")
 
 

@@ -61,7 +61,7 @@ def test_a_refused_login_is_tried_again(theatre, tmp_path):
         assert "guest" in theatre.fleet.console("list")
 
 
-def test_a_wrong_version_is_reported_with_the_mend(theatre, tmp_path):
+def test_a_wrong_version_is_reported_with_the_fix(theatre, tmp_path):
     server = {"address": theatre.fleet.status().server, "version": "1.20.4"}
     with pytest.raises(MinefleetError, match=r"Set server\.version"):
         Fleet.launch(home=tmp_path, bots=["guest"], server=server, flower=False)
@@ -110,7 +110,7 @@ def test_ports_that_something_else_holds_are_passed_over(tmp_path):
             assert not set(ports.values()) & set(home.read().ports.values())
 
 
-def test_a_missing_node_package_gives_nodes_own_error_and_the_mend(theatre, tmp_path, monkeypatch):
+def test_a_missing_node_package_gives_nodes_own_error_and_the_fix(theatre, tmp_path, monkeypatch):
     real_cache, real_packages = toolchain.cache_directory(), toolchain.packages_directory()
     monkeypatch.setenv("MINEFLEET_CACHE", str(tmp_path / "cache"))
     toolchain.packages_directory().mkdir(parents=True)

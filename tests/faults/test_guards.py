@@ -33,7 +33,7 @@ def order(number):
     return JobSpec(id=f"{number:x}", bot="alice", action_type="observe", parameters={})
 
 
-def test_a_full_queue_refuses_the_next_job_with_the_mend(shell, database):
+def test_a_full_queue_refuses_the_next_job_with_the_fix(shell, database):
     JobStore(database, Retention()).record([order(number) for number in range(MAX_QUEUED)])
     assert "minefleet stop alice" in shell("do", "alice", "observe", status=2).err
     assert shell.json("status")["bots"][0]["queued"] == MAX_QUEUED

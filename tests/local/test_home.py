@@ -25,7 +25,7 @@ def test_a_home_runs_for_as_long_as_its_lock_is_held(home):
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"ports": 7}'])
-def test_a_damaged_record_is_named_with_the_mend(home, text):
+def test_a_damaged_record_is_named_with_the_fix(home, text):
     (home.path / "fleet.json").write_text(text)
     with pytest.raises(SetupError, match="Delete that one file"):
         home.read()

@@ -81,7 +81,7 @@ def test_added_and_removed_bots_stay_so_and_an_edit_of_the_file_counts(home, fil
 def test_a_missing_file_is_refused_until_a_reset(home, file, capsys):
     start(home, file)
     file.unlink()
-    with pytest.raises(BadInput, match=r"fleet\.toml, which is gone.*--reset"):
+    with pytest.raises(BadInput, match=r"fleet\.toml, which is missing.*--reset"):
         start(home)
     assert start(home, resume=False).protected == ()
     assert f"without {file}" in capsys.readouterr().err

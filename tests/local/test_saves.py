@@ -48,7 +48,7 @@ def test_a_callers_save_counts_from_the_working_folder_and_replaces_the_files_te
 
 def test_settings_that_cannot_hold_are_refused(save):
     for world, message in [
-        ({"save": save, "seed": 1}, "Drop the generator and the seed"),
+        ({"save": save, "seed": 1}, "Remove the generator and the seed"),
         ({"save": ""}, "path of a save's folder"),
         ({"save": 3}, "path of a save's folder"),
         (save / "gone", "gone does not exist"),

@@ -33,7 +33,7 @@ def test_an_installation_that_was_cut_short_is_not_used(tmp_path):
     assert toolchain.find(toolchain.NODE) == node
 
 
-def test_a_cache_that_cannot_be_written_is_named_with_the_mend(tmp_path):
+def test_a_cache_that_cannot_be_written_is_named_with_the_fix(tmp_path):
     (tmp_path / "cache").touch()
     with pytest.raises(SetupError, match="Set MINEFLEET_CACHE"):
         toolchain.require(toolchain.Program("absent", 1, "absent"))

@@ -80,7 +80,7 @@ def test_a_resolved_name_counts_its_whole_group_and_survives_json():
         ("coal", "should be an object"),
     ],
 )
-def test_a_bad_tracker_is_refused_with_the_mend(given, told):
+def test_a_bad_tracker_is_refused_with_the_fix(given, told):
     with pytest.raises(BadInput, match=told):
         read_tracker(given)
 

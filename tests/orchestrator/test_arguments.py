@@ -48,7 +48,7 @@ def test_text_stays_as_it_was_typed(text):
         ("wait seconds=NaN", "seconds should"),
         ("wait seconds=", "seconds should"),
         ("use_chest x=1 y=2 z=3 operations=[{item:coal}]", "operations, line 1, column 3"),
-        ('{"action_type":', "broken JSON"),
+        ('{"action_type":', "invalid JSON"),
         ("[1] count=2", "An action is an object"),
         ("{} count=2", "action_type is missing"),
         ("chat message=\udcff", "message should"),

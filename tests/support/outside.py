@@ -28,14 +28,14 @@ def check():
         wanted = "".join(f"\n  {name}: {VARIABLES[name]}" for name in missing)
         raise BadInput(
             f"These variables are not set:{wanted}\n"
-            "Name a disposable server, since the tests rewrite its world. See docs/servers.md."
+            "The tests rewrite the world, so name a disposable server: docs/how-to/test-a-server.md"
         )
     server, address, password = (os.environ[name] for name in VARIABLES)
     with closing(Rcon(address, password)) as rcon:
         if not all(_is_flat(rcon, x, z) for x, z in _SAMPLES):
             raise BadInput(
                 f"The world at {server} is not flat with grass at y=63, so it was left alone. "
-                "Make a new one with tests/server.properties, as docs/servers.md says."
+                "Make a new one with tests/server.properties, as docs/how-to/test-a-server.md says."
             )
     return WARNING.format(server)
 

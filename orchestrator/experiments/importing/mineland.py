@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from minefleet.errors import BadInput
-from minefleet.files import syntax_mend
+from minefleet.files import syntax_fix
 from minefleet.models.limits import MAX_DEPTH, MAX_NUMBER_LENGTH, too_many_values
 from minefleet.models.validation import Input, Name, shorten
 
@@ -85,7 +85,7 @@ def parse_yaml(text: str, source: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        fix = syntax_mend("", text[mark.index :] if mark else "")
+        fix = syntax_fix("", text[mark.index :] if mark else "")
         raise BadInput(f"{source}{place}: broken YAML ({problem}). {fix}") from None
 
 

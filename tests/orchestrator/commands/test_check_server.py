@@ -199,7 +199,12 @@ def test_a_server_that_undoes_moves_fails(vanilla, shell):
     [
         ("1.21.4", 769, "unverified_username", 'auth = "microsoft"'),
         ("1.21.4", 769, "not_whitelisted", "Put minefleet_check on the whitelist"),
-        ("99.1", 9999, "incompatible", "99.1 (protocol 9999), and minefleet plays 1.16.5 to 26.1"),
+        (
+            "99.1",
+            9999,
+            "incompatible",
+            "99.1 (protocol 9999), and minefleet supports 1.16.5 to 26.1",
+        ),
     ],
 )
 def test_a_refused_login_says_what_to_do(shell, version, protocol, reason, advice):
@@ -211,7 +216,7 @@ def test_a_refused_login_says_what_to_do(shell, version, protocol, reason, advic
 def test_a_player_who_is_there_is_not_thrown_out(shell):
     with refusing("1.21.4", 769, "never asked", players=["Alice"]) as address:
         error = shell("check-server", "--server", address, "--bot", "alice", status=2).err
-    assert "a second login would throw it out" in error
+    assert "a second login would disconnect it" in error
 
 
 def test_bad_input_is_named(shell):

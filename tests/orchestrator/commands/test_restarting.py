@@ -53,8 +53,8 @@ def test_a_plain_up_has_the_guards_and_the_jobs_of_the_last_one(tmp_path):
 
         shell("down")
         (tmp_path / "fleet.toml").unlink()
-        assert "which is gone" in shell.run("up", "--detach", status=2).err
-        assert "which is gone" in shell("doctor", status=1).out
+        assert "which is missing" in shell.run("up", "--detach", status=2).err
+        assert "which is missing" in shell("doctor", status=1).out
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def queued(shell):
         ("up --bots a/b", "letters, digits or _"),
         ("up --world hill", "'flat' or 'hills'"),
         ("up --server localhost:99999", "HOST:PORT"),
-        ("up --server localhost --seed 1", "Drop them, or the server"),
+        ("up --server localhost --seed 1", "Remove them, or the server"),
         ("up --server localhost --rcon localhost", "MINEFLEET_RCON_PASSWORD"),
         ("world --world nether", "'flat' or 'hills'"),
     ],
@@ -207,7 +207,7 @@ def test_the_list_of_actions_comes_from_their_definitions(shell):
     assert "put_items, take_items" in shell("actions", "USE_CHEST").out
 
 
-def test_doctor_names_what_to_mend(shell, tmp_path):
+def test_doctor_names_what_to_fix(shell, tmp_path):
     assert Shell(tmp_path).json("doctor")["ok"]
     (tmp_path / "file").touch()
     blocked = Shell(tmp_path, MINEFLEET_HOME=str(tmp_path / "file" / "home"))

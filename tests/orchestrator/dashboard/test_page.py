@@ -282,5 +282,5 @@ def test_another_site_cannot_drive_the_fleet(tab, backstage):
         tab.goto(other_site.root)
         tab.set_content(f'<form method="post" action="{target}"><button>Win</button></form>')
         press(tab, "Win")
-        expect(tab.locator("body")).to_contain_text("Other sites' pages may not")
+        expect(tab.locator("body")).to_contain_text("other sites' pages are not allowed")
     assert job.result().status == "queued"

@@ -114,7 +114,7 @@ def test_mineland_tasks_give_every_bot_the_tools_and_add_up_the_harvest(imported
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.json", '{"a": ', "broken JSON"),
+        ("a.json", '{"a": ', "invalid JSON"),
         ("a.json", "[]", "holds no tasks"),
         ("a.json", '{"a": {"type": "cooking"}}', "None of the tasks"),
         ("a.yaml", "a: {goal: x}\na: {goal: y}", "line 2: the key 'a' is given twice"),
