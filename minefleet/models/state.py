@@ -76,7 +76,8 @@ class Presence(Record):
     bridge_pid: int | None = None
 
 
-Mode = Literal["main", "chest", "furnace", "combat"]
+Mode = str
+"""`main`, `combat`, or the mode of a container, such as `chest`."""
 
 
 class Spend(Record):

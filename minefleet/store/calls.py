@@ -26,7 +26,7 @@ class Call(Record):
     bot: str
     goal_id: str | None
     purpose: str
-    """`main`, `chest`, `furnace`, `plan` or `chat`."""
+    """`main`, `plan`, `chat`, or the mode of a container."""
     model: str
     prompt: Prompt
     reply: str = ""

@@ -8,6 +8,7 @@ from minefleet.store.loop_states import PlannedJob
 from . import planning, team, turns
 from .agent import GoalAgent
 from .modes import container
+from .modes.registry import mode_opened_by
 
 _GRACE_SECONDS = 5
 """How long a job may run on once the goal seems reached. In the middle of a job the state may be
@@ -23,7 +24,8 @@ def run_next(agent: GoalAgent) -> None:
         # After a crash at this point the id is sent again, and a known id queues nothing.
         agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id, goal=agent.goal.id)
         agenda = (step.model_copy(update={"queued": True}), *rest)
-        agent.keep(agenda=agenda, mode=container.mode_for(step) or agent.mind.mode)
+        mode = mode_opened_by(step.action["action_type"])
+        agent.keep(agenda=agenda, mode=mode.name if mode else agent.mind.mode)
     result = _await_result(agent, step)
     if result and result.data.get("given") and theirs is not None:
         # The receiver's own worker reports it a moment later. Until then it would seem undone.
@@ -53,7 +55,7 @@ def _receivers_items(agent: GoalAgent, step: PlannedJob) -> dict[str, int] | Non
 
 
 def _go_on(agent: GoalAgent, step: PlannedJob, result: Result, rest: list[PlannedJob]) -> None:
-    if container.mode_for(step) and not step.action.get("operations"):
+    if mode_opened_by(step.action["action_type"]) and not step.action.get("operations"):
         container.note_look(agent, result)
     elif rest:
         agent.keep(agenda=tuple(rest), setbacks=turns.cleared(agent, step))

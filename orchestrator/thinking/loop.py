@@ -14,7 +14,8 @@ from minefleet.store.loop_states import LoopState
 from . import job_dispatch, planning, team
 from .agent import GoalAgent
 from .exits import GoalCancelled, GoalEnded, GoalHandedOver
-from .modes import chest, combat, furnace, main
+from .modes import combat, container, main
+from .modes.registry import container_modes
 from .policies.runner import PolicyRunner
 
 log = logging.getLogger("minefleet.thinking")
@@ -52,10 +53,8 @@ def _pursue(agent: GoalAgent) -> None:
                 job_dispatch.run_next(agent)
             elif not _await_bot(agent):
                 continue
-            elif agent.mind.mode == "chest":
-                chest.decide(agent, policy_runner)
-            elif agent.mind.mode == "furnace":
-                furnace.decide(agent, policy_runner)
+            elif mode := container_modes().get(agent.mind.mode):
+                container.decide(agent, policy_runner, mode)
             else:
                 _take_turn(agent, policy_runner)
 

@@ -1,1 +1,1 @@
-"""One module for each mode. Chest and furnace share `container`."""
+"""One module for each mode. Those of containers register themselves; see `registry`."""

@@ -1,16 +1,11 @@
 """Chest mode: what to store and what to take."""
 
 from minefleet.actions.containers import Operation, UseChest
+from minefleet.thinking.policy import Visit
 
-from ..agent import GoalAgent
-from ..policies.runner import PolicyRunner
-from . import container
+from .registry import container_mode
 
 
-def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
-    container.visit(
-        agent,
-        lambda seen, visit: policy_runner.decide(lambda policy: policy.chest(seen, visit)),
-        Operation,
-        lambda visit, operations: UseChest(position=visit.position, operations=tuple(operations)),
-    )
+@container_mode("chest", UseChest, Operation)
+def chest_job(visit: Visit, operations: list[Operation]) -> UseChest:
+    return UseChest(position=visit.position, operations=tuple(operations))

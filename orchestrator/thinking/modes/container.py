@@ -1,30 +1,22 @@
-"""What chest and furnace mode share: one look, one decision, one job, and back to main."""
+"""What the modes of containers share: one look, one decision, one job, and back to main."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any
 
-from minefleet.actions.base import Action
 from minefleet.actions.containers import Operation
 from minefleet.models.geometry import Position
 from minefleet.models.results import Result
-from minefleet.models.state import Mode
 from minefleet.models.validation import fold
 from minefleet.store.knowledge import Container
-from minefleet.store.loop_states import PlannedJob
-from minefleet.thinking.policy import Decision, Situation, Visit
+from minefleet.thinking.policy import Visit
 
 from .. import turns
 from ..agent import GoalAgent
+from ..policies.runner import PolicyRunner
 from ..situation import situation_of
 from . import deciding
-
-_O = TypeVar("_O", bound=Operation)
-_MODES: dict[str, Mode] = {"use_chest": "chest", "use_furnace": "furnace"}
-
-
-def mode_for(step: PlannedJob) -> Mode | None:
-    return _MODES.get(step.action["action_type"])
+from .registry import ContainerMode
 
 
 def note_look(agent: GoalAgent, result: Result) -> None:
@@ -41,30 +33,25 @@ def note_look(agent: GoalAgent, result: Result) -> None:
     agent.keep(agenda=(), container=position, sight=result.data)
 
 
-def visit(
-    agent: GoalAgent,
-    ask: Callable[[Situation, Visit], Decision],
-    kind: type[_O],
-    job_for: Callable[[Visit, list[_O]], Action],
-) -> None:
+def decide(agent: GoalAgent, policy_runner: PolicyRunner, mode: ContainerMode) -> None:
     mind, seen = agent.mind, situation_of(agent)
     assert mind.container and mind.sight
     here = Visit(mind.container, mind.sight["contents"], mind.sight)
-    decision = ask(seen, here)
+    decision = policy_runner.at_container(mode.name, seen, here)
 
-    def read(entry: Any) -> _O:
+    def read(entry: Any) -> Operation:
         entry = entry.model_dump() if isinstance(entry, Operation) else entry
         if isinstance(entry, Mapping):
             entry = {key: value for key, value in entry.items() if fold(key) != "intention"}
-        operation = kind.read(entry, f"At a {mind.mode}, an action")
+        operation = mode.operation.read(entry, f"At a {mode.name}, an action")
         deciding.check_names(operation, seen.names)
         return operation
 
     operations, flaw = deciding.up_to_first_flaw(decision.actions, read)
-    actions = [job_for(here, operations)] if operations else []
+    actions = [mode.job(here, operations)] if operations else []
     if actions and (refusal := turns.refusal(agent, deciding.as_mapping(actions[0]))):
         actions, flaw = [], refusal
-    steps = deciding.record(agent, mind.mode, decision, actions)
+    steps = deciding.record(agent, mode.name, decision, actions)
     agent.keep(agenda=tuple(steps), flaw=flaw, claims_done=decision.done)
     if not steps:
         turns.finish_turn(agent, None)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.containers import UseChest, UseFurnace
 from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import GoalOutcome
@@ -17,6 +16,7 @@ from ..exits import GoalEnded
 from ..policies.runner import PolicyRunner
 from ..situation import situation_of
 from . import deciding
+from .registry import mode_opened_by
 
 MOST_FRUITLESS_TURNS = 8
 _LONGEST_REST = 30
@@ -67,9 +67,8 @@ def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
 
 def _is_visit(entry: Any) -> bool:
     if isinstance(entry, dict):
-        kinds = [fold(value) for key, value in entry.items() if fold(key) == "actiontype"]
-        return any(kind in ("usechest", "usefurnace") for kind in kinds)
-    return isinstance(entry, UseChest | UseFurnace)
+        return any(fold(key) == "actiontype" and mode_opened_by(entry[key]) for key in entry)
+    return isinstance(entry, Action) and bool(mode_opened_by(entry.action_type))
 
 
 def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:

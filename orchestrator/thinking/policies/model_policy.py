@@ -25,16 +25,10 @@ class ModelPolicy(Policy):
         self._caller = ModelCaller(agent, settings)
 
     def main(self, situation: Situation) -> Decision:
-        return self._decide("main", situation)
-
-    def chest(self, situation: Situation, visit: Visit) -> Decision:
-        return self._decide("chest", situation, visit)
-
-    def furnace(self, situation: Situation, visit: Visit) -> Decision:
-        return self._decide("furnace", situation, visit)
+        return self.decide("main", situation)
 
     def converse(self, situation: Situation) -> Decision:
-        return self._decide("chat", situation)
+        return self.decide("chat", situation)
 
     def plan(self, situation: Situation) -> Sequence[Any]:
         prompt = self._prompt("plan", situation)
@@ -49,7 +43,7 @@ class ModelPolicy(Policy):
     def close(self) -> None:
         self._caller.close()
 
-    def _decide(self, mode: str, situation: Situation, visit: Visit | None = None) -> Decision:
+    def decide(self, mode: str, situation: Situation, visit: Visit | None = None) -> Decision:
         prompt = self._prompt(mode, situation, visit)
         try:
             decision = self._caller.ask(mode, prompt, read_decision, insist=mode != "chat")

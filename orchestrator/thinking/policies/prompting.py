@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.containers import UseChest, UseFurnace
 from minefleet.actions.reference import Parameter, entry_for
 from minefleet.models.goals import PolicyConfig
 from minefleet.models.thinking_settings import ThinkingSettings
@@ -13,6 +12,7 @@ from minefleet.store.calls import Prompt
 from minefleet.thinking.policy import Situation, Teammate, Visit
 from minefleet.thinking.templates import Templates
 
+from ..modes.registry import mode_opened_by
 from .memory_selection import recall
 
 _MOST = 8
@@ -70,7 +70,7 @@ class Prompter:
 def action_line(definition: type[Action]) -> str:
     entry = entry_for(definition)
     parameters = entry.parameters
-    if definition in (UseChest, UseFurnace):
+    if mode_opened_by(entry.action_type):
         parameters = tuple(one for one in parameters if one.name == "position")
     return f"{entry.action_type}({', '.join(map(_parameter, parameters))}): {entry.description}"
 

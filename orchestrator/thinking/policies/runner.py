@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from minefleet.models.goals import GoalOutcome, Task
-from minefleet.thinking.policy import Decision, Policy, Situation, load_policy
+from minefleet.thinking.policy import Decision, Policy, Situation, Visit, load_policy
 
 from ..agent import Agent
 from ..exits import GoalEnded
@@ -30,6 +30,16 @@ class PolicyRunner:
             message = f"The policy should return a Decision with a list, not {decision!r:.100}."
             raise GoalEnded(GoalOutcome.POLICY_ERROR, message)
         return decision
+
+    def at_container(self, mode: str, situation: Situation, visit: Visit) -> Decision:
+        """A model gets the mode's templates. Any other policy has a method of the mode's name."""
+
+        def ask(policy: Any) -> Any:
+            if self._agent.brain.model:
+                return policy.decide(mode, situation, visit)
+            return getattr(policy, mode)(situation, visit) if hasattr(policy, mode) else Decision()
+
+        return self.decide(ask)
 
     def plan(self, situation: Situation) -> Sequence[Task | Mapping[str, Any]]:
         return self._ask(lambda policy: list(policy.plan(situation) or ()))
