@@ -12,47 +12,26 @@ from minefleet.store.database import Database
 from minefleet.store.jobs import JobRecord, JobStore
 from minefleet.store.logs import LogLine
 from minefleet.store.memory import Entry
+from minefleet.store.retry import Outage, outlast
 from minefleet.store.roster import Roster
 
-OUTAGE_SECONDS = 60
-"""How long a wait outlasts a Redis that does not answer."""
 WORKER_SECONDS = 120
 """How long a wait without a timeout outlasts a bot that is out of the game."""
 
 _Item = TypeVar("_Item", Entry, LogLine)
 
 
-class Outage:
-    """Lets a wait outlast a restart of Redis."""
-
-    def __init__(self) -> None:
-        self._began: float | None = None
-
-    def can_be_waited_out(self) -> bool:
-        """Call when Redis has not answered."""
-        self._began = self._began or time.monotonic()
-        return time.monotonic() - self._began < OUTAGE_SECONDS
-
-    def end(self) -> None:
-        self._began = None
-
-
 def endless(
     database: Database, read: Callable[[str], Sequence[_Item]], after: str
 ) -> Iterator[_Item]:
     """What `read` finds after an id, and then after the last that it found, for ever."""
-    outage = Outage()
+
+    def read_on() -> Sequence[_Item]:
+        with database.explained():
+            return read(after)
+
     while True:
-        try:
-            with database.explained():
-                items = read(after)
-        except FleetUnavailable:
-            if not outage.can_be_waited_out():
-                raise
-            time.sleep(0.25)
-            continue
-        outage.end()
-        for item in items:
+        for item in outlast(read_on):
             after = item.id
             yield item
 
@@ -79,24 +58,19 @@ class Job:
         """
         self._attended_at = time.monotonic()
         give_up = time.monotonic() + (math.inf if timeout is None else timeout)
-        outage = Outage()
-        while True:
-            try:
-                with self._database.explained():
-                    record = self._jobs.get_when_ended(self.id, min(1, give_up - time.monotonic()))
-                result = record.result if record and record.result.status.final else self.result()
-                if result.status.final:
-                    return result
-                if timeout is None:
-                    self._check_on_worker()
-            except FleetUnavailable:
-                if time.monotonic() > give_up or not outage.can_be_waited_out():
-                    raise
-                time.sleep(0.25)
-                continue
-            outage.end()
+
+        def look() -> Result:
+            with self._database.explained():
+                record = self._jobs.get_when_ended(self.id, min(1, give_up - time.monotonic()))
+            result = record.result if record and record.result.status.final else self.result()
+            if timeout is None and not result.status.final:
+                self._check_on_worker()
+            return result
+
+        while not (result := outlast(look, give_up)).status.final:
             if time.monotonic() >= give_up:
                 raise StillRunning(f"Job {self.id} is still {result.status} after {timeout:g} s.")
+        return result
 
     def cancel(self) -> Result:
         """Ends a queued job at once. A running one stops in a moment: `wait` for it."""

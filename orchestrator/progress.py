@@ -13,8 +13,9 @@ from rich.table import Table
 
 from minefleet.errors import FleetUnavailable, MinefleetError, StillRunning
 from minefleet.fleet import Fleet
-from minefleet.job import Job, Outage
+from minefleet.job import Job
 from minefleet.models.results import Result, Status
+from minefleet.store.retry import Outage
 
 from .output import line, note, say, stdout
 from .views import obstacle, result_line, task_of

@@ -19,13 +19,14 @@ from minefleet.models.state import GameState
 from minefleet.plugins import MAX_DEPTH, ActionContext, Failure
 from minefleet.store.knowledge import Container, Knowledge, Location
 from minefleet.store.programs import stored_programs
+from minefleet.store.retry import retry_redis
 
 from .bot.bridge import BridgeError
 from .bot.client import BotClient
 from .bot.session import BotSession
 from .clock import JobClock
 from .failure import NestedFailure, as_failure
-from .stores import BotStores, retry_redis
+from .stores import BotStores
 from .timer import SharedTimer
 
 log = logging.getLogger("minefleet.worker")

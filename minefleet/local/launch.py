@@ -7,12 +7,11 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from minefleet.errors import BadInput, MinefleetError, SetupError
-from minefleet.local import toolchain
+from minefleet.errors import MinefleetError, SetupError
+from minefleet.local import daemon, toolchain
 from minefleet.local.home import Home, HomeRecord, StartRecord
 from minefleet.local.joining import await_bots
 from minefleet.local.notices import print_notices
-from minefleet.local.processes import last_line, module_command
 from minefleet.local.readiness import await_services
 from minefleet.local.saves import check_outside
 from minefleet.local.sign_in import CodePrinter
@@ -82,15 +81,7 @@ def _supervised(
     on_change: Callable[[BotStatus], None],
     start: StartRecord | None,
 ) -> LocalFleet:
-    with home.log("supervisor").open("a") as log:
-        supervisor = subprocess.Popen(
-            module_command("minefleet.local.supervisor"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            start_new_session=True,
-        )
+    supervisor = daemon.spawn("minefleet.local.supervisor", home.log("supervisor"))
     before = home.read()
     try:
         request = {
@@ -99,7 +90,7 @@ def _supervised(
             "detach": detach,
             "start": start and start.model_dump(mode="json"),
         }
-        _ask(supervisor, request, home)
+        daemon.ask(supervisor, json.dumps(request), "The fleet", home.log("supervisor"))
         print_notices(home)
         await_bots(home, on_change)
         await_services(home, settings.web.host.strip("[]"))
@@ -130,14 +121,3 @@ def _check_what_is_outside(settings: FleetSettings) -> None:
             rcon.run("list")
     if settings.workers:
         toolchain.node_command()
-
-
-def _ask(supervisor: "subprocess.Popen[str]", request: dict[str, object], home: Home) -> None:
-    assert supervisor.stdin and supervisor.stdout
-    with suppress(BrokenPipeError):
-        print(json.dumps(request), file=supervisor.stdin, flush=True)
-    if not (line := supervisor.stdout.readline()):
-        log = home.log("supervisor")
-        raise SetupError(f"The fleet did not start: {last_line(log)}. The log is {log}.")
-    if reply := json.loads(line):
-        raise (BadInput if reply["bad_input"] else SetupError)(reply["error"])

@@ -1,35 +1,23 @@
-"""The process that owns a local fleet: starts its parts, restarts what dies, stops them in order.
-
-It reads its settings as one line on stdin, and answers with one line on stdout.
-"""
+"""The daemon of a local fleet: starts its processes, restarts what dies, stops them in order."""
 
 import json
 import logging
 import os
-import secrets
-import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from minefleet.errors import BadInput, MinefleetError, SetupError
+from minefleet.local.daemon import Daemon, answer
 from minefleet.local.forkserver import ForkedWorker, ForkServer
-from minefleet.local.home import Home, HomeRecord, ProcessId, StartRecord
+from minefleet.local.home import Home, ProcessId, StartRecord
 from minefleet.local.process_group import ProcessGroup
 from minefleet.local.processes import (
     LOOPBACK,
     Child,
-    free_port,
-    identify,
-    last_line,
-    module_command,
 )
-from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.restart_counter import RestartCounter
-from minefleet.local.stopping import end_parts
 from minefleet.local.worker_pool import WorkerPool
 from minefleet.local.world import start_world
 from minefleet.models.settings import PRACTICE_WORLD, FleetSettings, RconSettings
@@ -42,33 +30,21 @@ from minefleet.thinking.goal_builder import goals_of
 log = logging.getLogger("minefleet.supervisor")
 
 
-class Supervisor:
-    def __init__(self, settings: FleetSettings, home: Home, stopping: threading.Event) -> None:
+class Supervisor(Daemon):
+    def __init__(self, settings: FleetSettings, home: Home, remember: StartRecord | None) -> None:
+        self._restarts = RestartCounter()
+        super().__init__(home, settings.name, settings.redis_url, ProcessGroup(self._restarts.add))
         has_map = settings.map and settings.has_dashboard
         self._settings = settings.model_copy(update={"map": has_map})
-        self._home = home
-        self._stopping = stopping
-        self._id = identify(os.getpid())
-        self._record = home.read()
+        self._remember = remember or self._record.start
         self._forkserver: ForkServer | None = None
-        self._restarts = RestartCounter()
-        self._group = ProcessGroup(on_restart=self._restarts.add)
         self._workers: WorkerPool | None = None
-        self._saved: HomeRecord | None = None
-        self._ports = dict(self._record.ports)
-        fresh = {name: secrets.token_hex(24) for name in ("redis", "rcon", "lease")}
-        self._passwords = fresh | self._record.passwords
-        self._url = settings.redis_url or ""
+        for name in ("redis", "rcon", "lease"):
+            self._password(name)
 
-    def start(self, remember: StartRecord | None) -> None:
-        end_parts(self._record.processes)
-        self._save()
-        self._check_wanted()
-        if not self._url:
-            port, password = self._port("redis"), self._passwords["redis"]
-            self._url = redis_url(port, password)
-            data, log_file = self._home.path / "redis", self._home.log("redis")
-            self._add("redis", partial(start_redis, data, log_file, port, password))
+    def _start(self) -> None:
+        self._checkpoint()
+        self._start_redis()
         if self._settings.workers:
             # It does its imports while the world starts.
             self._forkserver = ForkServer(
@@ -86,41 +62,37 @@ class Supervisor:
             if not self._settings.redis_url:
                 roster.retire_all_but(bots)
             # Together, since the next start compares the bots that were named with those that ran.
-            own = {"bots": tuple(bots) if self._settings.workers else ()}
-            start = {"start": remember or self._record.start}
-            self._record = self._record.model_copy(update=own | start)
-            self._save()
+            self._save(bots=tuple(bots) if self._settings.workers else (), start=self._remember)
             if self._settings.workers:
-                crew = WorkerPool(roster, self._group, self._start_worker)
+                workers = WorkerPool(roster, self._group, self._start_worker)
                 for bot in bots:
-                    crew.hire(bot)
-                    self._save()
-                    self._check_wanted()
-                crew.watch()
-                self._workers = crew
+                    workers.hire(bot)
+                    self._checkpoint()
+                workers.watch()
+                self._workers = workers
             self._start_thinking(database)
             self._start_web_pages(roster)
         self._save()
 
-    def tend(self) -> None:
+    def _tend(self) -> None:
         try:
             self._group.restart_the_dead()
             if self._workers:
                 self._workers.tend()
-            self._save()
+            self._save(bots=tuple(self._workers.bots if self._workers else self._record.bots))
         except (MinefleetError, OSError) as error:
             # A full disk, for one. The next round tries again.
             log.error("%s", error)
 
-    def stop(self) -> None:
-        bots = tuple(self._workers.final_bots()) if self._workers else self._record.bots
-        end_parts(self._processes())
-        self._group.close()
-        self._home.write(self._record.model_copy(update={"processes": {}, "bots": bots}))
+    def _stop(self) -> None:
+        if self._workers:
+            bots = tuple(self._workers.final_bots())
+            self._record = self._record.model_copy(update={"bots": bots})
 
-    def _check_wanted(self) -> None:
+    def _checkpoint(self) -> None:
         """A `down` that came before this process was on record has taken the ticket away."""
-        if self._stopping.is_set() or not self._home.ticket.exists():
+        self._save()
+        if self.stopping.is_set() or not self._home.ticket.exists():
             raise SetupError("The fleet was stopped while it was starting.")
 
     def _with_world(self) -> FleetSettings:
@@ -170,60 +142,18 @@ class Supervisor:
                 url = f"http://{web.host}:{port}"
             roster.set_url(name, url)
 
-    def _run(self, name: str, module: str, *arguments: str, answers: bool = False) -> Child:
-        env = os.environ | {
-            "MINEFLEET_REDIS_URL": self._url,
+    def _environment(self) -> dict[str, str]:
+        return super()._environment() | {
             "MINEFLEET_HOME": str(self._home.path),
-            "MINEFLEET_NAME": self._settings.name,
             "MINEFLEET_ALLOW_CODE": str(int(self._settings.allow_code)),
             # The worker before is dead, so its successor may take the lease over at once.
             "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
             "MINEFLEET_WEB_PASSWORD": self._settings.web.password or "",
         }
-        command = module_command(f"minefleet.{module}", *arguments)
-        return Child(command, self._home.log(name), env=env, answers=answers)
-
-    def _port(self, name: str, fixed: int = 0) -> int:
-        last = self._ports.pop(name, 0)
-        port = free_port(fixed or last)
-        if fixed and port != fixed:
-            raise BadInput(f"Port {fixed} is not free for {name}. Choose another, or 0 for any.")
-        while port in self._ports.values():
-            port = free_port()
-        self._ports[name] = port
-        return port
 
     def _add(self, name: str, start: Callable[[], Child]) -> None:
         self._group.add(name, start)
-        self._save()
-        self._check_wanted()
-
-    def _save(self) -> None:
-        processes, before = self._processes(), self._record.failing
-        failing = {
-            name: before.get(name) or last_line(self._home.log(name))
-            for name in self._group.failing()
-        }
-        self._record = self._record.model_copy(
-            update={
-                "name": self._settings.name,
-                "redis_url": self._url,
-                "bots": tuple(self._workers.bots) if self._workers else self._record.bots,
-                "ports": dict(self._ports),
-                "passwords": self._passwords,
-                "processes": {"supervisor": self._id, **processes},
-                "failing": failing,
-            }
-        )
-        if self._record != self._saved:
-            self._home.write(self._record)
-            self._saved = self._record
-
-
-def _answer(error: Exception | None) -> None:
-    with suppress(BrokenPipeError):
-        reply = {"error": str(error), "bad_input": isinstance(error, BadInput)} if error else {}
-        os.write(sys.stdout.fileno(), json.dumps(reply).encode() + b"\n")
+        self._checkpoint()
 
 
 def _stop_with_owner(stopping: threading.Event) -> None:
@@ -233,32 +163,18 @@ def _stop_with_owner(stopping: threading.Event) -> None:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     request = json.loads(sys.stdin.readline())
-    home = Home(request["home"])
-    stopping = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, lambda *_: stopping.set())
-    if not request["detach"]:
-        threading.Thread(target=_stop_with_owner, args=(stopping,), daemon=True).start()
+    home, settings = Home(request["home"]), FleetSettings.model_validate(request["settings"])
     try:
         with home.claimed(home.lock()):
-            _supervise(request, home, stopping)
+            start = request["start"] and StartRecord.model_validate(request["start"])
+            supervisor = Supervisor(settings, home, start)
+            if not request["detach"]:
+                watch = partial(_stop_with_owner, supervisor.stopping)
+                threading.Thread(target=watch, daemon=True).start()
+            supervisor.run()
     except BadInput as error:
-        _answer(error)
-
-
-def _supervise(request: dict[str, Any], home: Home, stopping: threading.Event) -> None:
-    supervisor = Supervisor(FleetSettings.model_validate(request["settings"]), home, stopping)
-    try:
-        supervisor.start(request["start"] and StartRecord.model_validate(request["start"]))
-        _answer(None)
-        while not stopping.wait(0.2):
-            supervisor.tend()
-    except (MinefleetError, OSError) as error:
-        _answer(error)
-    finally:
-        supervisor.stop()
+        answer(error)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ import json
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from minefleet.store.database import Database, until_answered
+from minefleet.store.database import Database
 from minefleet.store.jobs import CHUNK, NOT_STARTED, JobSpec, JobStore, memory_entry
+from minefleet.store.retry import until_answered
 
 
 class BulkCancellation:

@@ -1,9 +1,13 @@
-"""Makes Celery's consumer survive what a night of running brings."""
+"""Starts a Celery worker, with a consumer that survives what a night of running brings."""
 
 import logging
 import time
+import warnings
+from collections.abc import Callable
 from typing import Any
 
+from celery import signals
+from celery.exceptions import SecurityWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 from kombu.transport import redis
@@ -44,5 +48,22 @@ class _TolerantChannel(redis.Channel):
             return True
 
 
-def tolerate_malformed_messages() -> None:
+def consume(app: Any, hostname: str, queue: str, on_shutdown: Callable[[], object]) -> None:
+    """Runs the app's tasks, one at a time, until the process is told to stop."""
+    signals.worker_shutting_down.connect(lambda **_: on_shutdown(), weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    logging.getLogger("celery").setLevel(logging.WARNING)
+    # The warning about running as root concerns pickled messages, which are refused.
+    warnings.simplefilter("ignore", SecurityWarning)
     redis.Transport.Channel = _TolerantChannel
+    # Solo sends no heartbeat during a task, and prefork cannot share the bridge.
+    app.Worker(
+        hostname=hostname,
+        queues=[queue],
+        pool="threads",
+        concurrency=1,
+        without_mingle=True,
+        without_gossip=True,
+        quiet=True,
+        consumer_cls=PromptConsumer,
+    ).start()

@@ -1,12 +1,11 @@
 """The connection to a fleet's Redis."""
 
 import re
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import redis
@@ -20,23 +19,8 @@ from minefleet.store.keys import Keys
 FORMAT = 1
 LONGEST_BLOCK = 2.0
 """Seconds for one blocking read, well inside the socket's own time limit."""
-_DOUBT_SECONDS = 30
 _MAX_CONNECTIONS = 10_000
 """Each waiting thread holds one. redis-py would stop at 100; this is Redis's own default limit."""
-
-_T = TypeVar("_T")
-
-
-def until_answered(write: Callable[[], _T]) -> _T:
-    """For a write that is safe to repeat. After a lost reply, only a repeat tells its fate."""
-    give_up = time.monotonic() + _DOUBT_SECONDS
-    while True:
-        try:
-            return write()
-        except (redis.ConnectionError, redis.TimeoutError):
-            if time.monotonic() > give_up:
-                raise
-            time.sleep(0.2)
 
 
 def without_password(url: str) -> str:

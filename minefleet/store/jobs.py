@@ -12,8 +12,9 @@ from minefleet.models.results import Code, Outcome, Result, Status
 from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Record
 from minefleet.store.counters import DURATION_BOUNDS
-from minefleet.store.database import LONGEST_BLOCK, Database, until_answered
+from minefleet.store.database import LONGEST_BLOCK, Database
 from minefleet.store.health import eviction_error
+from minefleet.store.retry import until_answered
 
 MAX_QUEUED = 10_000
 """Jobs that may wait for one bot."""

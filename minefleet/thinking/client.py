@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from minefleet.errors import BadInput, FleetUnavailable, StillRunning
-from minefleet.job import Outage
+from minefleet.errors import BadInput, StillRunning
 from minefleet.models.validation import shorten
 from minefleet.store.database import Database
+from minefleet.store.retry import outlast
 
 if TYPE_CHECKING:
     from minefleet.models.goals import Goal
@@ -84,20 +84,13 @@ class GoalClient:
 
     def await_goal(self, goal: "Goal | str", timeout: float | None = None) -> "Goal":
         """Raises StillRunning after `timeout` seconds, or when no orchestrator can take it on."""
-        give_up, outage = time.monotonic() + (math.inf if timeout is None else timeout), Outage()
-        while True:
-            try:
-                now = self.goal(goal if isinstance(goal, str) else goal.id)
-            except FleetUnavailable:
-                if time.monotonic() > give_up or not outage.can_be_waited_out():
-                    raise
-            else:
-                outage.end()
-                if now.ending:
-                    return now
-                if now.obstacle or time.monotonic() > give_up:
-                    raise StillRunning(now.obstacle or f"Goal {now.id} is still active.")
+        give_up = time.monotonic() + (math.inf if timeout is None else timeout)
+        goal_id = goal if isinstance(goal, str) else goal.id
+        while not (now := outlast(lambda: self.goal(goal_id), give_up)).ending:
+            if now.obstacle or time.monotonic() > give_up:
+                raise StillRunning(now.obstacle or f"Goal {now.id} is still active.")
             time.sleep(0.1)
+        return now
 
     def call(self, call_id: str) -> "Call":
         """A model call with its exact prompt and reply. A decision's `data` has its `call_id`."""

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from rich.live import Live
 
 from minefleet.errors import FleetUnavailable, MinefleetError
-from minefleet.job import Outage
+from minefleet.store.retry import Outage
 
 from ..output import note, stderr
 from .progress import ExperimentState, Progress

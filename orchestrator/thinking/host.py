@@ -13,9 +13,9 @@ from redis import RedisError
 
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import Fleet
-from minefleet.job import Outage
 from minefleet.models.goals import Ending, Goal, GoalOutcome
 from minefleet.store.loop_states import LEASE_SECONDS
+from minefleet.store.retry import Outage
 from minefleet.thinking.goal_builder import check_usable
 from minefleet.thinking.policy import Policy
 

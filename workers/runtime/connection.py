@@ -11,11 +11,12 @@ from minefleet.local.sign_in import token_directory
 from minefleet.models.settings import GAME_PORT, split_address
 from minefleet.store.joins import JoinPacer
 from minefleet.store.registries import share_registry
+from minefleet.store.retry import retry_redis
 
 from ..bot.bridge import Bridge, BridgeError
 from ..bot.game_data import GameData
 from ..bot.session import BotSession
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 from .journal import Journal
 from .lease import Lease
 from .map_reporter import MapReporter

@@ -8,8 +8,9 @@ from typing import Any
 from minefleet.models.geometry import Position
 from minefleet.models.state import GameState
 from minefleet.store.memory import Kind
+from minefleet.store.retry import retry_redis
 
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 
 _SHORTEST_SECRET = 4
 

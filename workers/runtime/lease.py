@@ -12,9 +12,10 @@ from typing import Any
 from redis import RedisError
 
 from minefleet.models.state import Presence
+from minefleet.store.retry import retry_redis
 from minefleet.store.roster import LEASE_SECONDS
 
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 
 log = logging.getLogger("minefleet.worker")
 

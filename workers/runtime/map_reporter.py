@@ -5,9 +5,10 @@ from typing import Any
 
 from minefleet.models.geometry import Point
 from minefleet.store.map_tiles import MapStore, Tile
+from minefleet.store.retry import retry_redis
 
 from ..bot.bridge import Bridge, BridgeError
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 
 _STRIDE = 2
 """Blocks between two points of a trail."""

@@ -10,10 +10,11 @@ from redis import RedisError
 
 from minefleet.models.results import Code, Outcome, Result, Status
 from minefleet.store.jobs import JobRecord, JobSpec
+from minefleet.store.retry import retry_redis
 
 from ..clock import CANCELLED, SHUTTING_DOWN
 from ..failure import WorkerStuck
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 from .executor import ActionExecutor
 from .lease import Lease
 from .redelivery import Redelivery

@@ -1,19 +1,18 @@
 """The Celery side of a worker: one task for each action, so that Flower shows its name."""
 
-import logging
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 from celery import signals
-from celery.exceptions import Ignore, SecurityWarning
+from celery.exceptions import Ignore
 
 from minefleet.actions.registry import all_definitions
 from minefleet.store.broker import celery_app, forget_unacknowledged, queue_name
-from minefleet.store.consuming import PromptConsumer, tolerate_malformed_messages
+from minefleet.store.consuming import consume
+from minefleet.store.retry import retry_redis
 
 from ..actions import load_handlers
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 from .executor import ActionExecutor
 from .lease import Lease
 from .redelivery import UNKNOWN_ACTION, Redelivery
@@ -47,25 +46,9 @@ def serve(
     expected = (JobDidNotSucceed, UnknownJob)
     for action_type in (*all_definitions(), UNKNOWN_ACTION):
         app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
-    signals.worker_shutting_down.connect(lambda **_: runner.shut_down(), weak=False)
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    logging.getLogger("celery").setLevel(logging.WARNING)
 
     retry_redis(lambda: forget_unacknowledged(stores.database, stores.bot))
     retry_redis(runner.tidy)
     start(redelivery.send_ahead)
     signals.worker_ready.connect(lambda **_: start(runner.watch), weak=False)
-    tolerate_malformed_messages()
-    # The warning about running as root concerns pickled messages, which are refused.
-    warnings.simplefilter("ignore", SecurityWarning)
-    # Solo sends no heartbeat during a task, and prefork cannot share the bridge.
-    app.Worker(
-        hostname=f"{stores.bot}@{fleet}",
-        queues=[queue_name(stores.bot)],
-        pool="threads",
-        concurrency=1,
-        without_mingle=True,
-        without_gossip=True,
-        quiet=True,
-        consumer_cls=PromptConsumer,
-    ).start()
+    consume(app, f"{stores.bot}@{fleet}", queue_name(stores.bot), runner.shut_down)

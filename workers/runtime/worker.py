@@ -13,9 +13,10 @@ from minefleet.local import toolchain
 from minefleet.store.cancellation import BulkCancellation
 from minefleet.store.database import Database, without_password
 from minefleet.store.health import check_eviction, require_safe_redis
+from minefleet.store.retry import retry_redis
 
 from ..failure import WorkerStuck
-from ..stores import BotStores, retry_redis
+from ..stores import BotStores
 from .connection import GameConnection
 from .executor import ActionExecutor
 from .journal import Journal

@@ -11,22 +11,18 @@ import signal
 import sys
 import threading
 import time
-import warnings
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
-from celery import signals
-from celery.exceptions import SecurityWarning
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from minefleet.fleet import locate
 from minefleet.store.broker import celery_app, forget_unacknowledged
-from minefleet.store.consuming import PromptConsumer, tolerate_malformed_messages
+from minefleet.store.consuming import consume
 from minefleet.store.database import Database
+from minefleet.store.retry import retry_redis
 
 from ..records import Claim, Detail, Slot, TrialVerdict, Usage
 from ..store import LEASE_SECONDS, ExperimentStore
@@ -35,7 +31,6 @@ from .trial_process import TrialProcess
 
 log = logging.getLogger("minefleet.runner")
 
-_T = TypeVar("_T")
 _TEND_SECONDS = 0.5
 
 
@@ -58,25 +53,11 @@ class TrialRunner:
             return self._play(experiment, Slot(task, condition, seed, repeat))
 
         self._app.task(name=TASK, throws=(TrialNotScored,))(trial)
-        signals.worker_shutting_down.connect(self._stop, weak=False)
-        signals.setup_logging.connect(lambda **_: None, weak=False)
-        logging.getLogger("celery").setLevel(logging.WARNING)
-        # The warning about running as root concerns pickled messages, which are refused.
-        warnings.simplefilter("ignore", SecurityWarning)
-        tolerate_malformed_messages()
         self._variables |= json.loads(sys.stdin.readline() or "{}")
         threading.Thread(target=self._listen, daemon=True).start()
-        self._patiently(self._succeed_the_dead)
+        retry_redis(self._recover, lambda: self._is_stopping)
         threading.Thread(target=self._tend, daemon=True).start()
-        options = {"without_mingle": True, "without_gossip": True, "consumer_cls": PromptConsumer}
-        self._app.Worker(
-            hostname=self._name,
-            queues=[QUEUE],
-            pool="threads",
-            concurrency=1,
-            quiet=True,
-            **options,
-        ).start()
+        consume(self._app, self._name, QUEUE, self._stop)
         with suppress(RedisError):
             self._store.announce(self._name, leaving=True)
 
@@ -101,7 +82,8 @@ class TrialRunner:
                 TrialVerdict(outcome="lost", code="setup_failed", message=message),
                 Detail(),
             )
-        self._patiently(lambda: self._store.finish(name, claim, verdict, detail))
+        finish = partial(self._store.finish, name, claim, verdict, detail)
+        retry_redis(finish, lambda: self._is_stopping)
         told = " ".join(filter(None, (f"{verdict.outcome}:", verdict.code, verdict.message)))
         log.info("%s %s %s", name, slot, told)
         if not verdict.is_scored:
@@ -119,7 +101,7 @@ class TrialRunner:
         self._renewed = time.monotonic()
         return reason
 
-    def _succeed_the_dead(self) -> None:
+    def _recover(self) -> None:
         """The last runner of this name is gone, so its trial need not wait out the lease."""
         forget_unacknowledged(self._store.database, f"runner.{self._name}")
         for standing in self._store.standings():
@@ -145,17 +127,8 @@ class TrialRunner:
         self._stop()
         os.kill(os.getpid(), signal.SIGTERM)
 
-    def _stop(self, **_: object) -> None:
+    def _stop(self) -> None:
         self._is_stopping = True
-
-    def _patiently(self, write: Callable[[], _T]) -> _T:
-        while True:
-            try:
-                return write()
-            except RedisError:
-                if self._is_stopping:
-                    raise
-                time.sleep(0.5)
 
 
 def main() -> None:

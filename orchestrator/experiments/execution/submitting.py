@@ -1,8 +1,6 @@
 """Hands experiments to a home's lab, which is started if none runs."""
 
-import json
 import os
-import subprocess
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -10,9 +8,8 @@ from contextlib import closing, contextmanager
 
 from minefleet.errors import BadInput, SetupError
 from minefleet.files import write_private
-from minefleet.local import toolchain
+from minefleet.local import daemon, toolchain
 from minefleet.local.notices import print_notices
-from minefleet.local.processes import module_command
 from minefleet.models.settings import DEFAULT_FLEET
 from minefleet.store.database import Database, without_password
 from minefleet.store.health import require_safe_redis
@@ -106,25 +103,13 @@ def _start(lab: DaemonHome, opening: DaemonSettings) -> None:
     if not opening.redis_url:
         toolchain.require(toolchain.REDIS)
     lab.request.unlink(missing_ok=True)
-    with lab.log("lab").open("a") as log:
-        process = subprocess.Popen(
-            module_command("minefleet.orchestrator.experiments.execution.daemon"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            start_new_session=True,
-        )
-    assert process.stdin and process.stdout
-    with process.stdin, process.stdout:
-        print(opening.model_dump_json(), file=process.stdin, flush=True)
-        answer = process.stdout.readline()
+    log_file = lab.log("lab")
+    process = daemon.spawn("minefleet.orchestrator.experiments.execution.daemon", log_file)
     # It outlives this command. While the command lives, it is reaped here.
     threading.Thread(target=process.wait, daemon=True).start()
-    if not answer or json.loads(answer):
-        raise SetupError(
-            json.loads(answer) if answer else f"The lab did not start. See {lab.log('lab')}."
-        )
+    assert process.stdin and process.stdout
+    with process.stdin, process.stdout:
+        daemon.ask(process, opening.model_dump_json(), "The experiment daemon", log_file)
     print_notices(lab)
 
 
