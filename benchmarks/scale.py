@@ -57,7 +57,7 @@ def measure(count: int, seconds: float) -> None:
         parts = Home(home).read().processes
         pids = [pid for bot in fleet.status().bots for pid in (bot.worker_pid, bot.bridge_pid)]
         groups = {
-            "bots": [*pids, parts["nursery"].pid],
+            "bots": [*pids, parts["forkserver"].pid],
             "world": [parts["world"].pid],
             "redis": [parts["redis"].pid],
         }

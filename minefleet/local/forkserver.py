@@ -1,4 +1,4 @@
-"""Has workers forked from one warm parent, which workers/nursery.py is."""
+"""Has workers forked from one warm parent, which workers/forkserver.py is."""
 
 import json
 import select
@@ -15,7 +15,7 @@ _ANSWER_SECONDS = 90
 
 
 class ForkedWorker:
-    """A worker. It is the nursery's child, and outlives the nursery."""
+    """A worker. It is the forkserver's child, and outlives the forkserver."""
 
     def __init__(self, pid: int) -> None:
         self.started = time.monotonic()

@@ -63,7 +63,7 @@ def test_up_drives_a_server_and_a_redis_that_were_started_separately(tmp_path):
 
         shell.run(*up)
         parts = set(shell.home.read().processes)
-        assert parts == {"supervisor", "nursery", "worker-alice", "thinking"}
+        assert parts == {"supervisor", "forkserver", "worker-alice", "thinking"}
         shell("do", "alice", "mine_at_position", "x=3", "y=63", "z=-3")
         assert shell.console("execute if block 3 63 -3 air") == "Test passed"
 
