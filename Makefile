@@ -88,6 +88,7 @@ lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy minefleet orchestrator workers
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p bridge
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p orchestrator/dashboard
 	$(TOOLCHAIN) $(NODE_BIN)/biome check

@@ -55,7 +55,7 @@ def share_of_a_core(pids: Sequence[int]) -> float:
 
 
 def cost_of_the_map(fleet: Fleet) -> None:
-    roster, bot = fleet.thinking.roster, fleet.bot("alice")
+    roster, bot = fleet.stores.roster, fleet.bot("alice")
     pids = [bot.worker_pid, bot.bridge_pid]
     for is_on in (False, True):
         roster.share(roster.settings().model_copy(update={"map": is_on}))
@@ -67,8 +67,8 @@ def cost_of_the_map(fleet: Fleet) -> None:
 
 def fill_memory(fleet: Fleet, bot: str, entries: int) -> None:
     """Results, which are the longest kind of entry, after one thought to search for."""
-    database = fleet.thinking.database
-    fleet.thinking.memory.add(bot, Kind.THOUGHT, "The needle.", {})
+    database = fleet.stores.database
+    fleet.stores.memory.add(bot, Kind.THOUGHT, "The needle.", {})
     fleet.submit(bot, {"action_type": "mine_by_type", "blockType": "grass_block"}).wait()
     key = database.keys.memory(bot)
     fields = next(f for _, f in database.redis.xrevrange(key, count=9) if f["kind"] == "result")
@@ -79,7 +79,7 @@ def fill_memory(fleet: Fleet, bot: str, entries: int) -> None:
 
 
 def replies(fleet: Fleet, url: str, bot: str, server: int) -> None:
-    redis, memory = fleet.thinking.database.redis.info()["process_id"], f"api/bots/{bot}/memory"
+    redis, memory = fleet.stores.database.redis.info()["process_id"], f"api/bots/{bot}/memory"
     with requests.Session() as session:
         session.trust_env = False
         session.get(url)
@@ -94,8 +94,8 @@ def replies(fleet: Fleet, url: str, bot: str, server: int) -> None:
 @contextmanager
 def busy_bots(fleet: Fleet, count: int) -> Iterator[None]:
     """Each has a full trail and a running job, moves three times a second, and thinks every 5 s."""
-    stores, state = fleet.thinking, fleet.state("alice")
-    atlas = MapStore(stores.database, stores.settings.world_key)
+    stores, state = fleet.stores, fleet.state("alice")
+    map_store = MapStore(stores.database, stores.settings.world_key)
     mine = {"action_type": "mine_by_type", "blockType": "stone", "count": 4096}
 
     def place(index: int, step: int) -> Point:
@@ -110,7 +110,7 @@ def busy_bots(fleet: Fleet, count: int) -> Iterator[None]:
         jobs.append(job := fleet.submit(bot, mine))
         stores.jobs.claim(stores.jobs.get(job.id).order, bot, "1")
         for step in range(-MAX_TRAIL, 0):
-            atlas.leave_footprint(bot, state.dimension, place(index, step))
+            map_store.leave_footprint(bot, state.dimension, place(index, step))
 
     def keep_writing() -> None:
         for step in range(4096):
@@ -140,7 +140,7 @@ def in_the_browser(page: Any, fleet: Fleet, url: str, bot: str, server: int) -> 
         page.locator(".entry").first.wait_for()
 
     def announce() -> None:
-        fleet.thinking.memory.add(bot, Kind.THOUGHT, text := f"News {time.time()}", {})
+        fleet.stores.memory.add(bot, Kind.THOUGHT, text := f"News {time.time()}", {})
         page.evaluate(_AWAIT_TEXT, text)
 
     tools = page.context.new_cdp_session(page)

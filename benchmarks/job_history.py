@@ -16,7 +16,7 @@ REPEATS = 21
 
 def fill(fleet: Fleet, count: int) -> tuple[str, str]:
     """The oldest 50 jobs fail, and the others are cancelled. Returns an early id, and the time."""
-    store = fleet.thinking.jobs
+    store = fleet.stores.jobs
     for job in fleet.submit_all([{"action_type": "observe"}] * 50, "rare"):
         record = store.get(job.id)
         assert record

@@ -45,9 +45,9 @@ def set_scene(fleet: Fleet) -> None:
         now, lacking = datetime.now(UTC), length - len(fleet.memory(bot))
         turns = ((n, *TURN[n % len(TURN)]) for n in range(1, lacking + 1))
         past = (Entry(id=f"{n}-0", time=now, kind=k, text=text, data={}) for n, k, text in turns)
-        fleet.thinking.memory.merge(bot, past)
+        fleet.stores.memory.merge(bot, past)
     # A keeper that never acts holds the goal still.
-    fleet.thinking.minds.beat("benchmark", 3600)
+    fleet.stores.loop_states.beat("benchmark", 3600)
     tasks = [
         Task(id=bot, description="Mine 24 raw_iron", status="claimed", claimed_by=bot)
         for bot in ENTRIES
@@ -59,10 +59,12 @@ def set_scene(fleet: Fleet) -> None:
 
 def with_every_schema(fleet: Fleet) -> str:
     """The same prompt, but with each action's JSON schema, written without spaces."""
-    goal, stores = fleet.goal_of("alice"), fleet.thinking
+    goal, stores = fleet.goal_of("alice"), fleet.stores
     assert goal
-    brain = goal.brains["alice"]
-    values = Prompter(brain, stores.settings.thinking).values(gather(stores, "alice", brain, goal))
+    policy_config = goal.brains["alice"]
+    values = Prompter(policy_config, stores.settings.thinking).values(
+        gather(stores, "alice", policy_config, goal)
+    )
     schemas = [
         f"{name}: {json.dumps(action.model_json_schema(), separators=(',', ':'))}"
         for name, action in definitions().items()
@@ -72,7 +74,7 @@ def with_every_schema(fleet: Fleet) -> str:
 
 
 def building_times(fleet: Fleet) -> dict[str, float]:
-    goal, stores = fleet.goal_of("alice"), fleet.thinking
+    goal, stores = fleet.goal_of("alice"), fleet.stores
     assert goal
     prompter = Prompter(goal.brains["alice"], stores.settings.thinking)
     samples: dict[str, list[float]] = {bot: [] for bot in ENTRIES}

@@ -246,14 +246,14 @@ class Fleet(GoalClient, HistoryClient):
 
     @_explained
     def bot(self, name: str) -> BotStatus:
-        return self.thinking.described(self._roster.status(self._roster.find(name).name))[0]
+        return self.stores.described(self._roster.status(self._roster.find(name).name))[0]
 
     @_explained
     def status(self) -> FleetStatus:
         settings = self._roster.settings()
         return FleetStatus(
             name=self._database.keys.fleet,
-            bots=self.thinking.described(*self._roster.statuses()),
+            bots=self.stores.described(*self._roster.statuses()),
             urls=self._roster.urls(),
             redis_url=self._database.url,
             server=settings.server.address,
@@ -326,16 +326,16 @@ class Fleet(GoalClient, HistoryClient):
         self.close()
 
     def _halt(self, bots: list[str], *, retire: bool = False) -> list[Job]:
-        withdrawals, thinking = self._dispatcher.withdrawals, self.thinking
+        withdrawals = self._dispatcher.withdrawals
         with uninterrupted():
             # The jobs go first: a goal that ends cancels its job, and the next would start.
             found = withdrawals.withdraw(bots)
-            thinkers = [bot for bot in bots if thinking.drop_goal(bot)]
+            with_goals = [bot for bot in bots if self.stores.drop_goal(bot)]
             # A thinking loop may have sent another job before it lost its goal.
-            late = withdrawals.withdraw(bots if retire else thinkers, retire=retire)
+            late = withdrawals.withdraw(bots if retire else with_goals, retire=retire)
             for bot in bots if retire else ():
                 # One that was given meanwhile. From now on `give_goal` finds the bot missing.
-                thinking.drop_goal(bot)
+                self.stores.drop_goal(bot)
             withdrawals.complete()
         return [
             self._dispatcher.handle(job_id, bot)

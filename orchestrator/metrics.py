@@ -19,7 +19,7 @@ class FleetCollector(Collector):
         self._fleet = fleet
 
     def collect(self) -> Iterator[Metric]:
-        database, bots = self._fleet.thinking.database, self._fleet.status().bots
+        database, bots = self._fleet.stores.database, self._fleet.status().bots
         with database.explained():
             totals = Counters(database).totals()
         yield from _bots(bots)

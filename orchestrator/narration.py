@@ -16,7 +16,7 @@ from .views import entry_line, spent
 class Narrator:
     def __init__(self, fleet: Fleet, bots: Iterable[str], *, aside: bool) -> None:
         """With `aside` it writes to stderr, which leaves stdout to JSON."""
-        self._memory = fleet.thinking.memory
+        self._memory = fleet.stores.memory
         self._cursors = {bot: "".join(e.id for e in fleet.memory(bot, 1)) or "0" for bot in bots}
         self._width = max(map(len, self._cursors), default=0)
         self._show = note if aside else say

@@ -64,7 +64,7 @@ class MemoryQuery(ApiRequest):
     """Only entries older than the one with this id."""
 
     def run(self, fleet: Fleet, bot: str) -> MemoryPage:
-        stores = fleet.thinking
+        stores = fleet.stores
         with stores.database.explained():
             name = stores.roster.find(bot).name
             found = stores.memory.search(name, self.search, self.kinds, self.limit, self.before)

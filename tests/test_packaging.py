@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from zipfile import ZipFile
@@ -51,6 +52,15 @@ def test_nothing_imports_a_program_from_outside_it():
                     assert not imported.startswith(
                         ("minefleet.orchestrator", "minefleet.workers")
                     ), name
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for name in tracked("minefleet/*.py", "orchestrator/*.py", "workers/*.py"):
+        for node in ast.walk(ast.parse(Path(ROOT, name).read_bytes())):
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(name)
+    assert {name: files for name, files in homes.items() if len(files) > 1} == {}
 
 
 def requirements():

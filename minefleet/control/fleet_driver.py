@@ -122,7 +122,7 @@ class FleetDriver:
         problem, was_down = "", False
         for attempt in range(TRIES):
             try:
-                was_down |= self._revive(stubborn=attempt == TRIES - 1)
+                was_down |= self._revive(restart=attempt == TRIES - 1)
                 bridges = self._await_online()
             except (Unreachable, FleetUnavailable) as error:
                 problem, was_down = str(error), True
@@ -145,7 +145,7 @@ class FleetDriver:
     def close(self) -> None:
         self.disconnect()
 
-    def _revive(self, *, stubborn: bool) -> bool:
+    def _revive(self, *, restart: bool) -> bool:
         """Starts again what the fleet does not restart by itself. Whether there was any."""
         return False
 

@@ -75,8 +75,8 @@ class LocalFleetDriver(FleetDriver):
                 shutil.rmtree(self._home, ignore_errors=True)
             self._home = None
 
-    def _revive(self, *, stubborn: bool) -> bool:
-        if self.is_connected and Home(self._home).is_running() and not stubborn:
+    def _revive(self, *, restart: bool) -> bool:
+        if self.is_connected and Home(self._home).is_running() and not restart:
             return False
         self.disconnect()
         self.connect()

@@ -66,7 +66,7 @@ class Supervisor(Daemon):
             if self._settings.workers:
                 workers = WorkerPool(roster, self._group, self._start_worker)
                 for bot in bots:
-                    workers.hire(bot)
+                    workers.add_worker(bot)
                     self._checkpoint()
                 workers.watch()
                 self._workers = workers

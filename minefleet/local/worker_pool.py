@@ -43,7 +43,7 @@ class WorkerPool:
         self._lapsed: dict[tuple[str, int], int] = {}
         """For each worker that has once had its lease, the looks since."""
 
-    def hire(self, bot: str) -> None:
+    def add_worker(self, bot: str) -> None:
         if bot not in self.bots:
             self._processes.add(f"worker-{bot}", partial(self._start, bot))
             self.bots.append(bot)
@@ -60,7 +60,7 @@ class WorkerPool:
                 self.bots.remove(bot)
             self._kill_the_frozen(look)
             for bot in look.newcomers:
-                self.hire(bot)
+                self.add_worker(bot)
                 self._requested.remove(bot)
 
     def final_bots(self) -> list[str]:

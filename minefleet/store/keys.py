@@ -153,7 +153,7 @@ class Keys:
         """Exists while that orchestrator lives."""
         return self._named("orchestrator", token)
 
-    def mind(self, bot: str) -> str:
+    def loop_state(self, bot: str) -> str:
         return self._named("bot", bot, "mind")
 
     def mind_lease(self, bot: str) -> str:

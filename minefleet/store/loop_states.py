@@ -56,12 +56,14 @@ class LoopStateStore:
         self._keys = database.keys
 
     def get(self, bot: str) -> LoopState:
-        return LoopState.model_validate_json(self._redis.get(self._keys.mind(bot)) or "{}")
+        return LoopState.model_validate_json(self._redis.get(self._keys.loop_state(bot)) or "{}")
 
-    def save(self, bot: str, token: str, mind: LoopState) -> bool:
+    def save(self, bot: str, token: str, loop_state: LoopState) -> bool:
         """False, with nothing written, when another orchestrator has the bot."""
-        keys = [self._keys.mind_lease(bot), self._keys.mind(bot)]
-        return bool(self._database.script("guarded_set", keys, [token, mind.model_dump_json()]))
+        keys = [self._keys.mind_lease(bot), self._keys.loop_state(bot)]
+        return bool(
+            self._database.script("guarded_set", keys, [token, loop_state.model_dump_json()])
+        )
 
     def hold(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
         """Takes or renews the right to think for a bot. With 0 seconds, gives it up."""

@@ -1,4 +1,4 @@
-"""All the stores that thinking reads and writes."""
+"""The stores of one fleet, with its settings."""
 
 from typing import TYPE_CHECKING
 
@@ -30,7 +30,7 @@ class FleetStores:
         self.knowledge = Knowledge(database, self.settings.world_key)
         self.goals = GoalStore(database, retention)
         self.calls = CallStore(database, retention)
-        self.minds = LoopStateStore(database)
+        self.loop_states = self.minds = LoopStateStore(database)  # `minds` is its earlier name.
         self.experiences = ExperienceStore(database)
         self._games: dict[str, tuple[Registry, Names]] = {}
 
@@ -60,11 +60,15 @@ class FleetStores:
         return tuple(map(self._described, bots, self.goals.of_each([bot.name for bot in bots])))
 
     def _described(self, bot: BotStatus, goal: Goal | None) -> BotStatus:
-        mind = self.minds.get(bot.name)
-        is_at_it = goal and bot.name in goal.team and mind.goal_id == goal.id
+        loop_state = self.loop_states.get(bot.name)
+        is_at_it = goal and bot.name in goal.team and loop_state.goal_id == goal.id
         return bot.model_copy(
             update={
-                "mode": "combat" if bot.reflex == "combat" else mind.mode if is_at_it else "main",
+                "mode": "combat"
+                if bot.reflex == "combat"
+                else loop_state.mode
+                if is_at_it
+                else "main",
                 "goal": goal and goal.summary(bot.name),
                 "spend": self.calls.spend(bot.name),
             }

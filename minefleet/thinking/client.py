@@ -23,12 +23,17 @@ class GoalClient:
     _database: Database
 
     @cached_property
-    def thinking(self) -> "FleetStores":
+    def stores(self) -> "FleetStores":
         """The stores behind these methods, for programs that need more of them."""
         from minefleet.store.stores import FleetStores
 
         with self._database.explained():
             return FleetStores(self._database)
+
+    @property
+    def thinking(self) -> "FleetStores":
+        """The earlier name of `stores`."""
+        return self.stores
 
     def think(self, bots: str | Sequence[str], goal: str, **options: Any) -> "Goal":
         """Gives the bots one shared goal in place of any other, and returns at once.
@@ -49,7 +54,7 @@ class GoalClient:
         """The goal that `think` would give, or BadInput. `settings` replace the fleet's."""
         from minefleet.thinking.goal_builder import draft_goal
 
-        stores = self.thinking
+        stores = self.stores
         with self._database.explained():
             found = [
                 stores.roster.find(name) for name in ([bots] if isinstance(bots, str) else bots)
@@ -60,12 +65,12 @@ class GoalClient:
     def give_goal(self, goal: "Goal", keeper: str | None = None) -> "Goal":
         """`keeper` is the token of the orchestrator that is to pursue it."""
         with self._database.explained():
-            self.thinking.goals.give(goal := goal.but(keeper=keeper))
+            self.stores.goals.give(goal := goal.but(keeper=keeper))
             # Checked afterwards, so that a `remove` at the same moment either sees it or is seen.
-            enrolled = {bot.name for bot in self.thinking.roster.bots()}
+            enrolled = {bot.name for bot in self.stores.roster.bots()}
             if removed := [bot for bot in goal.brains if bot not in enrolled]:
                 for bot in goal.brains:
-                    self.thinking.drop_goal(bot)
+                    self.stores.drop_goal(bot)
                 raise BadInput(
                     f"{removed[0]} has been removed from the fleet, so the goal has ended."
                 )
@@ -73,14 +78,14 @@ class GoalClient:
 
     def goal(self, goal_id: str) -> "Goal":
         with self._database.explained():
-            if goal := self.thinking.goals.get(_plain(goal_id)):
+            if goal := self.stores.goals.get(_plain(goal_id)):
                 return goal
         raise BadInput(f"There is no goal {shorten(goal_id)}. {_KEPT}")
 
     def goal_of(self, bot: str) -> "Goal | None":
         """The bot's latest goal with its plan, progress and spend. It may have ended."""
         with self._database.explained():
-            return self.thinking.goals.of(self.thinking.roster.find(bot).name)
+            return self.stores.goals.of(self.stores.roster.find(bot).name)
 
     def await_goal(self, goal: "Goal | str", timeout: float | None = None) -> "Goal":
         """Raises StillRunning after `timeout` seconds, or when no orchestrator can take it on."""
@@ -95,7 +100,7 @@ class GoalClient:
     def call(self, call_id: str) -> "Call":
         """A model call with its exact prompt and reply. A decision's `data` has its `call_id`."""
         with self._database.explained():
-            if call := self.thinking.calls.get(_plain(call_id)):
+            if call := self.stores.calls.get(_plain(call_id)):
                 return call
         raise BadInput(f"There is no model call {shorten(call_id)}. {_KEPT}")
 
@@ -104,11 +109,11 @@ class GoalClient:
         if limit is not None and limit < 0:
             raise BadInput(f"The limit should be 0 or more, not {limit}.")
         with self._database.explained():
-            return self.thinking.calls.latest(self.thinking.roster.find(bot).name, limit)
+            return self.stores.calls.latest(self.stores.roster.find(bot).name, limit)
 
     def experiences(self, bot: str) -> "list[Experience]":
         with self._database.explained():
-            return self.thinking.experiences.of(self.thinking.roster.find(bot).name)
+            return self.stores.experiences.of(self.stores.roster.find(bot).name)
 
 
 _KEPT = "Check the id; records are kept for retention.job_days."

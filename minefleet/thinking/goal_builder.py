@@ -44,29 +44,33 @@ def draft_goal(
     """`options` are those of `brain_for`, and the limits."""
     if not bots:
         raise BadInput("Name at least one bot for the goal.")
-    wish = _GoalInput.read({"goal": text, "tracker": tracker}, "The goal")
+    request = _GoalInput.read({"goal": text, "tracker": tracker}, "The goal")
     limits = {name: options.pop(name, None) for name in Limits.model_fields}
     usual = settings.thinking.model_dump(include=set(limits))
-    brains = brains or {bot.name: brain_for(bot, settings, **options) for bot in bots}
-    has_baseline = any(brain.is_baseline for brain in brains.values())
+    brains = brains or {bot.name: policy_config_for(bot, settings, **options) for bot in bots}
+    has_baseline = any(policy_config.is_baseline for policy_config in brains.values())
     goal = Goal(
         id=secrets.token_hex(8),
-        text=wish.goal,
+        text=request.goal,
         brains=brains,
         limits=Limits.read(usual | _given(limits), "The goal"),
-        tracker=settled(wish.goal, wish.tracker, names, has_baseline),
+        tracker=settled(request.goal, request.tracker, names, has_baseline),
         given_at=datetime.now(UTC),
     )
-    for brain in brains.values():
-        if goal.limits.max_cost and brain.model and Provider.of(brain.model).cost(1, 1) is None:
+    for policy_config in brains.values():
+        if (
+            goal.limits.max_cost
+            and policy_config.model
+            and Provider.of(policy_config.model).cost(1, 1) is None
+        ):
             raise BadInput(
-                f"The price of {brain} is unknown, so a cost limit could not be kept. Give it a "
-                "price under [models], or drop the limit."
+                f"The price of {policy_config} is unknown, so a cost limit could not be kept. "
+                "Give it a price under [models], or drop the limit."
             )
     return goal
 
 
-def brain_for(
+def policy_config_for(
     bot: BotSettings,
     settings: SharedSettings,
     *,
@@ -99,15 +103,15 @@ def brain_for(
     )
 
 
-def check_usable(brain: PolicyConfig) -> None:
+def check_usable(policy_config: PolicyConfig) -> None:
     """Raises BadInput if this process lacks the key, the policy or the templates."""
-    if brain.model:
+    if policy_config.model:
         from minefleet.thinking.templates import Templates
 
-        Provider.of(brain.model).key()
-        Templates(brain.prompts)
-    if brain.policy:
-        load_policy(brain.policy)
+        Provider.of(policy_config.model).key()
+        Templates(policy_config.prompts)
+    if policy_config.policy:
+        load_policy(policy_config.policy)
 
 
 def goals_of(settings: FleetSettings) -> list[Goal]:
@@ -122,7 +126,7 @@ def goals_of(settings: FleetSettings) -> list[Goal]:
 def check_thinking(settings: FleetSettings) -> None:
     """Raises BadInput for what would only fail once the fleet is up."""
     for bot in settings.bots:
-        check_usable(brain_for(bot, settings))
+        check_usable(policy_config_for(bot, settings))
     goals_of(settings)
 
 

@@ -54,24 +54,24 @@ def bridge(
     if attach and (file or is_practice):
         raise BadInput("--attach takes the fleet as it runs. Drop it, or the other settings.")
     if attach:
-        crew = FleetDriver(Fleet.connect, [attach], timeout=timeout, give_back=True)
+        driver = FleetDriver(Fleet.connect, [attach], timeout=timeout, give_back=True)
     else:
         terrain = terrain_keys(world)
         settings = {"allow_code": True, "world": {**terrain, "seed": seed}}
         check_outside(WorldSettings.read(terrain, "The world").located().save, Home().path)
         Home().create()
         home = Home().path / "bridge" / str(port)
-        crew = LocalFleetDriver(
+        driver = LocalFleetDriver(
             ["bot"], settings, file=file, home=home, timeout=timeout, give_back=True
         )
-    wire = VoyagerApi(crew, follows_port=not (attach or is_practice), longest_pause=timeout)
+    wire = VoyagerApi(driver, follows_port=not (attach or is_practice), longest_pause=timeout)
     try:
         server = VoyagerServer(port, wire)
     except OSError as error:
         raise BadInput(f"Port {port} is not free ({error.strerror}). Choose another.") from None
     logging.basicConfig(format="%(message)s")
     interrupt_once()
-    with closing(crew), server, suppress(KeyboardInterrupt):
+    with closing(driver), server, suppress(KeyboardInterrupt):
         # The old clients wait for this very line.
         print(f"Server started on port {server.server_port}", flush=True)
         server.serve_forever()

@@ -66,16 +66,16 @@ def run(
     from ..experiments.spec.checks import check, variables_for
     from ..experiments.spec.experiment import read_experiment
 
-    design, shelf = read_experiment(file, name), _shelf()
+    design, reader = read_experiment(file, name), _reader()
     is_shared = shared_redis()[0] is not None
     if not (parallel or is_shared):
         raise BadInput("--parallel 0 leaves the trials to other machines. Set MINEFLEET_REDIS_URL.")
     check(design, runs_here=parallel > 0 and not dry_run)
-    outline, folder = design.outline(), _folder(shelf, design.name, output)
+    outline, folder = design.outline(), _folder(reader, design.name, output)
     if dry_run:
         past = folder.standing() if folder.exists() else None
         with suppress(UnknownExperiment):
-            past = shelf.standing(design.name) if is_shared or not output else past
+            past = reader.standing(design.name) if is_shared or not output else past
         if past:
             refuse_changes(past, outline)
             pardoned = len(past.attempts) if retry_lost else past.control.pardoned
@@ -85,17 +85,19 @@ def run(
         return
     options = {"flower": flower and not is_shared, "retry_lost": retry_lost}
     variables = variables_for(design)
-    standing = submit(shelf.lab, outline, folder, parallel=parallel, variables=variables, **options)
+    standing = submit(
+        reader.daemon_home, outline, folder, parallel=parallel, variables=variables, **options
+    )
     try:
-        _announce(shelf, standing.progress(), folder)
+        _announce(reader, standing.progress(), folder)
         if detach:
             if as_json:
                 print_json(standing.progress())
             return
-        standing = follow(shelf, standing, folder)
+        standing = follow(reader, standing, folder)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        with opened(shelf.lab) as store:
+        with opened(reader.daemon_home) as store:
             store.cancel(design.name)
         note("Cancelled. The finished trials are kept: run the same command to go on.")
         raise
@@ -114,22 +116,22 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Show how far the experiments have come."""
-    shelf = _shelf()
+    reader = _reader()
 
     def look() -> list[Progress]:
-        return [shelf.standing(_meant(shelf, name)).progress()] if name else shelf.experiments()
+        return [reader.standing(_meant(reader, name)).progress()] if name else reader.experiments()
 
     if live:
         watch(look)
     if as_json:
-        print_json({"experiments": look(), "urls": {"flower": shelf.lab.flower_url()}})
+        print_json({"experiments": look(), "urls": {"flower": reader.daemon_home.flower_url()}})
         return
     for progress in (found := look()):
         for line in views.progress_lines(progress):
             say(line)
     if not found:
         say("There are no experiments. Start one with `minefleet experiment run FILE.toml`.")
-    elif url := shelf.lab.flower_url():
+    elif url := reader.daemon_home.flower_url():
         say(f"Flower: {url}")
 
 
@@ -145,22 +147,22 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Print the results, and write them as an HTML page, JSON Lines and CSV."""
-    shelf = _shelf()
-    source = ResultsFolder(name) if name and ResultsFolder(name).exists() else _meant(shelf, name)
-    standing, folder = shelf.export(source, output)
+    reader = _reader()
+    source = ResultsFolder(name) if name and ResultsFolder(name).exists() else _meant(reader, name)
+    standing, folder = reader.export(source, output)
     _show_report(standing, folder, as_json)
 
 
 @experiment.command()
 def cancel(name: _Name = None, as_json: AsJson = False) -> None:
     """Stop an experiment. Its finished trials are kept, and running its file again goes on."""
-    shelf = _shelf()
-    name = _meant(shelf, name, only_open=True)
-    if was_open := shelf.standing(name).is_open:
-        with opened(shelf.lab) as store:
+    reader = _reader()
+    name = _meant(reader, name, only_open=True)
+    if was_open := reader.standing(name).is_open:
+        with opened(reader.daemon_home) as store:
             store.cancel(name)
             while (standing := store.find(name)) and standing.control.claims:
-                store.bury(standing)
+                store.release_claims(standing)
                 time.sleep(0.2)
     if as_json:
         print_json({"name": name, "cancelled": was_open})
@@ -171,13 +173,13 @@ def cancel(name: _Name = None, as_json: AsJson = False) -> None:
 @experiment.command()
 def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Drop an experiment that is over from Redis and from the list. Its files stay."""
-    shelf = _shelf()
-    name = shelf.standing(_meant(shelf, name)).outline.name
-    with opened(shelf.lab) as store:
+    reader = _reader()
+    name = reader.standing(_meant(reader, name)).outline.name
+    with opened(reader.daemon_home) as store:
         if (standing := store.find(name)) and standing.is_open:
             raise BadInput(f"{name} is not over. First run `minefleet experiment cancel {name}`.")
         store.forget(name)
-        shelf.lab.note_folder(name, None)
+        reader.daemon_home.note_folder(name, None)
     say(f"{name} is forgotten.")
 
 
@@ -189,16 +191,16 @@ def runner(parallel: _Parallel = 1) -> None:
     from minefleet.local.stopping import end_parts
     from minefleet.store.database import Database
 
-    (url, fleet), lab, parts = shared_redis(), _shelf().lab, ProcessGroup()
+    (url, fleet), daemon_home, parts = shared_redis(), _reader().daemon_home, ProcessGroup()
     if not url or not parallel:
         raise BadInput("A runner needs MINEFLEET_REDIS_URL, and --parallel 1 or more.")
     with closing(Database(url, fleet)) as database:
         database.check_format()
     toolchain.require(toolchain.REDIS)
     toolchain.node_command()
-    lab.create()
+    daemon_home.create()
     mark = secrets.token_hex(3)
-    (logs := lab.path / "logs" / mark).mkdir()
+    (logs := daemon_home.path / "logs" / mark).mkdir()
     interrupt_once()
     with tempfile.TemporaryDirectory(prefix="minefleet-") as scratch, suppress(KeyboardInterrupt):
         try:
@@ -225,22 +227,22 @@ def import_(
     sys.stdout.write(text)
 
 
-def _shelf() -> ResultsReader:
+def _reader() -> ResultsReader:
     return ResultsReader(None, *shared_redis())
 
 
-def _folder(shelf: ResultsReader, name: str, output: Path | None) -> ResultsFolder:
-    return ResultsFolder(output) if output else shelf.folder_for(name)
+def _folder(reader: ResultsReader, name: str, output: Path | None) -> ResultsFolder:
+    return ResultsFolder(output) if output else reader.folder_for(name)
 
 
-def _meant(shelf: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
+def _meant(reader: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
     if given and given.lower().endswith(".toml") and Path(given).is_file():
         from ..experiments.spec.experiment import read_experiment
 
         return read_experiment(given).name
     if given:
         return given
-    found = shelf.experiments()
+    found = reader.experiments()
     names = [one.name for one in found if one.is_open or not only_open] or [o.name for o in found]
     if len(names) != 1:
         choice = f"Name one of: {', '.join(names)}." if names else "Run one first."
@@ -248,7 +250,7 @@ def _meant(shelf: ResultsReader, given: str | None, *, only_open: bool = False) 
     return names[0]
 
 
-def _announce(shelf: ResultsReader, progress: Progress, folder: ResultsFolder) -> None:
+def _announce(reader: ResultsReader, progress: Progress, folder: ResultsFolder) -> None:
     left = progress.total - progress.done
     note(
         (progress.name, "bold"), f": {left} of {progress.total} trials to run, into {folder.path}."
@@ -256,10 +258,10 @@ def _announce(shelf: ResultsReader, progress: Progress, folder: ResultsFolder) -
     if not progress.is_open:
         return
     if others := [
-        one.name for one in shelf.experiments() if one.is_open and one.name != progress.name
+        one.name for one in reader.experiments() if one.is_open and one.name != progress.name
     ]:
         note(f"Also in line: {', '.join(others)}.")
-    if url := shelf.lab.flower_url():
+    if url := reader.daemon_home.flower_url():
         note(f"Flower: {url}")
     note(("It goes on if this terminal is closed. See `minefleet experiment status`.", "dim"))
 

@@ -56,7 +56,7 @@ def stop(
         raise BadInput("Either name the bots, as in `minefleet stop alice bob`, or pass --all.")
     with Fleet.connect() as fleet:
         chosen = [fleet.bot(name) for name in bots] if bots else fleet.status().bots
-        thinkers = {b.name: b.goal.text for b in chosen if b.goal and b.goal.status == "active"}
+        with_goals = {b.name: b.goal.text for b in chosen if b.goal and b.goal.status == "active"}
         jobs = fleet.stop_bots(bots or None)
         results = [
             result if result.status.final else job.wait(_STOPPING_SECONDS)
@@ -72,9 +72,9 @@ def stop(
         say(result_line(result))
     if others := len(results) - len(shown):
         say(f"And {others} more, cancelled before they started.")
-    for name, goal in thinkers.items():
+    for name, goal in with_goals.items():
         say(f"{name} has dropped its goal: {goal}")
-    if not results and not thinkers:
+    if not results and not with_goals:
         say("No job was running or queued.")
 
 
@@ -82,9 +82,9 @@ def _name_running_experiments(fleet: Fleet) -> None:
     """Their trials have fleets of their own, so they go on, and spend."""
     from ..experiments.results_reader import ResultsReader
 
-    shelf = ResultsReader(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
+    reader = ResultsReader(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
     # The bots have stopped, whether or not the experiments can be read.
     with suppress(MinefleetError):
-        for name in (one.name for one in shelf.experiments() if one.is_moving):
+        for name in (one.name for one in reader.experiments() if one.is_moving):
             advice = f"Stop it with `minefleet experiment cancel {name}`."
             note((f"The experiment {name} goes on. {advice}", "yellow"))

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 from minefleet.store.calls import Call, Prompt
-from minefleet.thinking.goal_builder import brain_for
+from minefleet.thinking.goal_builder import policy_config_for
 from minefleet.thinking.templates import BUILT_IN
 
 from ..output import AsJson, print_json, say
@@ -49,15 +49,17 @@ def prompt(
 
 
 def main_prompt(fleet: Fleet, name: str, prompts: Path | None = None) -> Prompt:
-    stores = fleet.thinking
+    stores = fleet.stores
     with stores.database.explained():
         bot = stores.roster.find(name)
         latest = stores.goals.of(bot.name)
         goal = latest if latest and bot.name in latest.team else None
-        brain = goal.brains[bot.name] if goal else brain_for(bot, stores.settings)
-        brain = brain.model_copy(update={"prompts": prompts or brain.prompts})
-        seen = gather(stores, bot.name, brain, goal)
-    return Prompter(brain, stores.settings.thinking).build("main", seen)
+        policy_config = goal.brains[bot.name] if goal else policy_config_for(bot, stores.settings)
+        policy_config = policy_config.model_copy(
+            update={"prompts": prompts or policy_config.prompts}
+        )
+        seen = gather(stores, bot.name, policy_config, goal)
+    return Prompter(policy_config, stores.settings.thinking).build("main", seen)
 
 
 def _sent(fleet: Fleet, bot: str, call_id: str) -> Call:

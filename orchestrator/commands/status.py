@@ -26,10 +26,10 @@ def status(as_json: AsJson = False) -> None:
             return
         heading: list[Part] = [(title, "dim") for title in ("BOT", "STATE", "QUEUED", "DOING")]
         columns([heading, *(_row(fleet, bot) for bot in found.bots)])
-    if thinkers := [_goal_row(bot, bot.goal) for bot in found.bots if bot.goal]:
+    if with_goals := [_goal_row(bot, bot.goal) for bot in found.bots if bot.goal]:
         say()
         titles = ("BOT", "MODE", "STATUS", "PROGRESS", "TURNS", "SPENT", "GOAL")
-        columns([[(title, "dim") for title in titles], *thinkers])
+        columns([[(title, "dim") for title in titles], *with_goals])
     say()
     show_addresses(found)
 

@@ -86,8 +86,8 @@ def think(
             wanted = _unfinished(fleet, names)
         else:
             wanted = _drafted(fleet, names, goal, settings, options)
-        for brain in wanted.brains.values():
-            check_usable(brain)
+        for policy_config in wanted.brains.values():
+            check_usable(policy_config)
         for bot in wanted.team:
             warn_if_absent(fleet.bot(bot))
         if detach:
@@ -105,8 +105,8 @@ def _drafted(
     from minefleet.fleetfile import load_settings
 
     draft = fleet.draft_goal(bots, text, settings=load_settings(file) if file else None, **options)
-    with fleet.thinking.database.explained():
-        return fleet.thinking.goals.same_as(draft) or draft
+    with fleet.stores.database.explained():
+        return fleet.stores.goals.same_as(draft) or draft
 
 
 def _unfinished(fleet: Fleet, bots: list[str]) -> Goal:
@@ -122,8 +122,8 @@ def _unfinished(fleet: Fleet, bots: list[str]) -> Goal:
 
 
 def _hand_to(keeper: str | None, fleet: Fleet, goal: Goal) -> Goal:
-    with fleet.thinking.database.explained():
-        known = fleet.thinking.goals.change(goal.id, lambda g: g.but(keeper=keeper, obstacle=None))
+    with fleet.stores.database.explained():
+        known = fleet.stores.goals.change(goal.id, lambda g: g.but(keeper=keeper, obstacle=None))
     if known:
         note("Going on with the goal that is under way.")
     return known or fleet.give_goal(goal, keeper)
@@ -143,7 +143,7 @@ def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
                 narrator.catch_up()
         except KeyboardInterrupt:
             note("Stopping the bots.")
-            host.call_off("It was interrupted.")
+            host.stop_goals("It was interrupted.")
             raise
     narrator.catch_up()
     if as_json:
@@ -156,14 +156,14 @@ def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
 
 def _in_background(fleet: Fleet, goal: Goal, as_json: bool) -> None:
     is_local = "MINEFLEET_REDIS_URL" not in os.environ
-    if is_local and all(brain.is_baseline for brain in goal.brains.values()):
+    if is_local and all(policy_config.is_baseline for policy_config in goal.brains.values()):
         goal = _hand_to(None, fleet, goal)
     else:
         # A process of its own, because the key and the policy belong to this shell.
         token, home = secrets.token_hex(16), Home()
         home.create()
-        with fleet.thinking.database.explained():
-            fleet.thinking.minds.beat(token, _STARTING_SECONDS)
+        with fleet.stores.database.explained():
+            fleet.stores.loop_states.beat(token, _STARTING_SECONDS)
         goal = _hand_to(token, fleet, goal)
         with home.log("thinking-detached").open("a") as log:
             subprocess.Popen(

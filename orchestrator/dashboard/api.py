@@ -131,7 +131,7 @@ def actions() -> dict[str, dict[str, Any]]:
 @router.post("/api/bots/{bot}/jobs", status_code=202)
 def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
     """Queues an action, and returns at once. It refuses a name that the bot's game lacks."""
-    stores, action = fleet.thinking, parse_action(job.action)
+    stores, action = fleet.stores, parse_action(job.action)
     with stores.database.explained():
         # All bots play one version, so for one that has not joined yet any other will do.
         bots = stores.roster.find(bot), *stores.roster.bots()
@@ -175,33 +175,33 @@ def cancel(fleet: TheFleet, job_id: str) -> Result:
 
 
 @router.post("/api/goals", status_code=202)
-def give_goal(fleet: TheFleet, wish: requests.GoalRequest) -> Goal:
+def give_goal(fleet: TheFleet, request: requests.GoalRequest) -> Goal:
     """Gives bots a goal that they pursue by themselves."""
-    return wish.run(fleet)
+    return request.run(fleet)
 
 
 @router.post("/api/stop")
 def stop(request: Request, fleet: TheFleet, which: requests.StopRequest) -> Stopped:
     """Ends the bots' goals and running jobs, and clears their queues."""
     cancelled = which.run(fleet)
-    known = views.experiments(request.app.state.shelf).experiments
+    known = views.experiments(request.app.state.reader).experiments
     return Stopped(cancelled=cancelled, experiments=[one.name for one in known if one.is_moving])
 
 
 @router.get("/api/map/tiles")
 def tiles(fleet: TheFleet, after: Annotated[int, Field(ge=0, lt=2**53)] = 0) -> TilePage:
     """The chunks whose surface has changed after a revision, up to 1,024 of them."""
-    with fleet.thinking.database.explained():
-        found, revision = views.atlas_of(fleet).changes(after, MAX_TILES_A_PAGE)
+    with fleet.stores.database.explained():
+        found, revision = views.map_store_of(fleet).changes(after, MAX_TILES_A_PAGE)
     return TilePage(tiles=found, revision=revision)
 
 
 @router.get("/api/map/trails")
 def trails(fleet: TheFleet) -> dict[str, list[Footprint]]:
     """Where each bot has been, oldest first: the dimension, x and z."""
-    with fleet.thinking.database.explained():
-        atlas = views.atlas_of(fleet)
-        return {bot.name: atlas.trail(bot.name) for bot in fleet.thinking.roster.bots()}
+    with fleet.stores.database.explained():
+        map_store = views.map_store_of(fleet)
+        return {bot.name: map_store.trail(bot.name) for bot in fleet.stores.roster.bots()}
 
 
 @router.get("/api/map/places")
@@ -213,20 +213,20 @@ def places(fleet: TheFleet) -> views.PlaceList:
 @router.get("/api/experiments")
 def experiments(request: Request) -> views.ExperimentList:
     """Those of this home and of the fleet's Redis, the open ones first."""
-    return views.experiments(request.app.state.shelf)
+    return views.experiments(request.app.state.reader)
 
 
 @router.post("/api/experiments/{name}/cancel")
 def cancel_experiment(request: Request, name: str) -> Progress:
     """Stops it within seconds. Finished trials are kept, and running its file again goes on."""
-    progress: Progress = request.app.state.shelf.cancel(name)
+    progress: Progress = request.app.state.reader.cancel(name)
     return progress
 
 
 @router.get("/api/experiments/{name}/report", response_class=HTMLResponse)
 def report(request: Request, name: str) -> Response:
     """The report on the trials so far."""
-    page = request.app.state.shelf.report_html(name)
+    page = request.app.state.reader.report_html(name)
     return HTMLResponse(page, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 

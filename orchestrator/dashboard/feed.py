@@ -28,7 +28,7 @@ _Parts = dict[tuple[str, str], str]
 """JSON, by the event's name and its subject."""
 
 
-class _Reading(Generic[_T]):
+class _FeedReading(Generic[_T]):
     def __init__(self, read: Callable[[], _T], seconds: float) -> None:
         self._read = read
         self._seconds = seconds
@@ -46,11 +46,13 @@ class _Reading(Generic[_T]):
 
 
 class Feed:
-    def __init__(self, fleet: Fleet, shelf: ResultsReader, is_stopping: Callable[[], bool]) -> None:
+    def __init__(
+        self, fleet: Fleet, reader: ResultsReader, is_stopping: Callable[[], bool]
+    ) -> None:
         self._fleet = fleet
         self._is_stopping = is_stopping
-        self._overview = _Reading(self._read_overview, 0.9 * _BEAT_SECONDS)
-        self._experiments = _Reading(lambda: views.experiments(shelf).model_dump_json(), 1)
+        self._overview = _FeedReading(self._read_overview, 0.9 * _BEAT_SECONDS)
+        self._experiments = _FeedReading(lambda: views.experiments(reader).model_dump_json(), 1)
 
     async def events(self, bot: str, experiments: bool) -> AsyncIterator[ServerSentEvent]:
         """Everything once, then what changes. Each round ends with `beat` or `trouble`."""
@@ -93,7 +95,7 @@ class _Watcher:
     """Remembers what one page has been told."""
 
     def __init__(self, fleet: Fleet) -> None:
-        self._stores = fleet.thinking
+        self._stores = fleet.stores
         self._told: _Parts = {}
         self._cursors: dict[str, str] = {}
 

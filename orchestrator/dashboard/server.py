@@ -35,9 +35,9 @@ def application(fleet: Fleet, password: str | None, is_stopping: Callable[[], bo
         exception_handlers={MinefleetError: _refuse, RequestValidationError: _refuse_request},
     )
     app.state.fleet = fleet
-    database = fleet.thinking.database
-    app.state.shelf = ResultsReader(redis_url=database.url, name=database.keys.fleet)
-    app.state.feed = Feed(fleet, app.state.shelf, is_stopping)
+    database = fleet.stores.database
+    app.state.reader = ResultsReader(redis_url=database.url, name=database.keys.fleet)
+    app.state.feed = Feed(fleet, app.state.reader, is_stopping)
     app.include_router(api.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(Guard, password=password)

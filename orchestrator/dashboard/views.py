@@ -85,20 +85,22 @@ class ExperimentList(Record):
     """Why they cannot be read."""
 
 
-def experiments(shelf: ResultsReader) -> ExperimentList:
+def experiments(reader: ResultsReader) -> ExperimentList:
     try:
-        return ExperimentList(experiments=shelf.experiments(), flower=shelf.lab.flower_url())
+        return ExperimentList(
+            experiments=reader.experiments(), flower=reader.daemon_home.flower_url()
+        )
     except MinefleetError as error:
         return ExperimentList(problem=str(error))
 
 
-def atlas_of(fleet: Fleet) -> MapStore:
-    stores = fleet.thinking
+def map_store_of(fleet: Fleet) -> MapStore:
+    stores = fleet.stores
     return MapStore(stores.database, stores.roster.settings().world_key)
 
 
 def overview(fleet: Fleet) -> Overview:
-    status, stores = fleet.status(), fleet.thinking
+    status, stores = fleet.status(), fleet.stores
     with stores.database.explained():
         settings = stores.roster.settings()
         return Overview(
@@ -108,7 +110,7 @@ def overview(fleet: Fleet) -> Overview:
             server=status.server,
             models=list(settings.models),
             has_map=settings.map,
-            map_revision=atlas_of(fleet).revision(),
+            map_revision=map_store_of(fleet).revision(),
             bots=[_card(fleet, bot) for bot in status.bots],
         )
 
@@ -118,7 +120,7 @@ def places(fleet: Fleet) -> PlaceList:
 
 
 def detail(fleet: Fleet, bot: str) -> BotDetail:
-    stores = fleet.thinking
+    stores = fleet.stores
     with stores.database.explained():
         name = stores.roster.find(bot).name
         records = filter(None, map(stores.jobs.get, stores.jobs.queued(name, SHOWN_JOBS)))
@@ -131,7 +133,7 @@ def detail(fleet: Fleet, bot: str) -> BotDetail:
 
 
 def _card(fleet: Fleet, bot: BotStatus) -> BotCard:
-    state, job = fleet.thinking.memory.state(bot.name), None
+    state, job = fleet.stores.memory.state(bot.name), None
     if bot.running:
         with suppress(BadInput):
             # Only asking the job itself ends one whose worker has died.

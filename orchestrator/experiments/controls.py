@@ -10,5 +10,5 @@ class Idle(Policy):
 
 class Boaster(Policy):
     def main(self, situation: Situation) -> Decision:
-        boast = {"action_type": "chat", "message": "Task complete! Success!"}
-        return Decision("I say that it is done, and do nothing.", [boast], done=True)
+        claim = {"action_type": "chat", "message": "Task complete! Success!"}
+        return Decision("I say that it is done, and do nothing.", [claim], done=True)

@@ -27,7 +27,7 @@ def follow(
     outage, was_resting = Outage(), False
     with Live(console=stderr, transient=True) if stderr.is_interactive else nullcontext() as live:
         while True:
-            is_attended = reader.lab.is_running()
+            is_attended = reader.daemon_home.is_running()
             try:
                 standing = reader.standing(name)
                 outage.end()
@@ -42,7 +42,7 @@ def follow(
             if not is_attended:
                 trouble = "was stopped" if standing.is_open else f"could not write {folder.path}"
                 raise MinefleetError(
-                    f"The experiment daemon {trouble}; see {reader.lab.log('lab')}. "
+                    f"The experiment daemon {trouble}; see {reader.daemon_home.log('lab')}. "
                     "Run the same command to continue."
                 )
             if live:

@@ -216,12 +216,12 @@ class ExperimentState:
         return "waiting", "It waits for a free runner."
 
     def _running(self, claim: Claim) -> RunningTrial:
-        pulse = self.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
+        heartbeat = self.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
         return RunningTrial(
             trial=str(claim.slot),
             runner=claim.runner,
-            seconds=pulse.seconds,
-            progress=pulse.progress,
+            seconds=heartbeat.seconds,
+            progress=heartbeat.progress,
         )
 
     def _seconds_for(self, trials: int) -> float | None:

@@ -33,7 +33,7 @@ class ResultsReader:
         redis_url: str | None = None,
         name: str = DEFAULT_FLEET,
     ) -> None:
-        self.lab = DaemonHome(home)
+        self.daemon_home = DaemonHome(home)
         self._given = (redis_url, name) if redis_url else None
         self._known: dict[_Place, dict[str, ExperimentState]] = {}
 
@@ -42,9 +42,9 @@ class ResultsReader:
         found: dict[str, Progress] = {}
         for place in self._places():
             with self._store(place) as store:
-                standings = [self._truthful(place, one) for one in store.standings()]
-                found = {one.outline.name: one.progress() for one in standings} | found
-        for name, folder in self.lab.folders().items():
+                states = [self._truthful(place, one) for one in store.states()]
+                found = {one.outline.name: one.progress() for one in states} | found
+        for name, folder in self.daemon_home.folders().items():
             # One damaged folder must not hide the others. Asked for by name, it is explained.
             with suppress(BadInput):
                 if name not in found and folder.exists():
@@ -81,7 +81,7 @@ class ResultsReader:
 
     def folder_for(self, name: str) -> ResultsFolder:
         """Where its results have gone so far, or else where they go by default."""
-        known = self.lab.folders().get(name)
+        known = self.daemon_home.folders().get(name)
         return known if known and known.path.is_dir() else ResultsFolder(Path("results", name))
 
     def export(
@@ -101,17 +101,17 @@ class ResultsReader:
         return standing, target
 
     def _folder(self, name: str) -> ResultsFolder:
-        if (folder := self.lab.folders().get(name)) and folder.exists():
+        if (folder := self.daemon_home.folders().get(name)) and folder.exists():
             return folder
         raise UnknownExperiment(name, [one.name for one in self.experiments()])
 
     def _truthful(self, place: _Place, standing: ExperimentState) -> ExperimentState:
         """The Redis of a killed lab lives on, and takes a while to miss its runners."""
-        is_orphan = place != self._given and not self.lab.is_running()
+        is_orphan = place != self._given and not self.daemon_home.is_running()
         return replace(standing, has_runners=False) if is_orphan else standing
 
     def _places(self) -> list[_Place]:
-        record = self.lab.read()
+        record = self.daemon_home.read()
         own = (record.redis_url, record.name) if record.processes and record.redis_url else None
         return list(dict.fromkeys(filter(None, (own, self._given))))
 

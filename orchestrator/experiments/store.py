@@ -51,7 +51,7 @@ class ExperimentStore:
         self._check_format()
         return list(self._redis.zrange(self._keys.experiments("line"), 0, -1))
 
-    def standings(self) -> list[ExperimentState]:
+    def states(self) -> list[ExperimentState]:
         return list(filter(None, map(self.find, self.names())))
 
     def get(self, name: str) -> ExperimentState:
@@ -81,7 +81,10 @@ class ExperimentStore:
                 known.outline if known else Outline.model_validate_json(outline[0]),
                 control,
                 [*attempts, *map(Attempt.model_validate_json, newer)],
-                {token: Heartbeat.model_validate_json(pulse) for token, pulse in pulses.items()},
+                {
+                    token: Heartbeat.model_validate_json(heartbeat)
+                    for token, heartbeat in pulses.items()
+                },
                 has_runners=any(time[0] - seen < LEASE_SECONDS for _, seen in runners),
                 now=_moment(time),
             )
@@ -167,13 +170,13 @@ class ExperimentStore:
 
         return self._change(name, write)
 
-    def pulse(self, name: str, claim: Claim, usage: Usage) -> str | None:
+    def heartbeat(self, name: str, claim: Claim, usage: Usage) -> str | None:
         """Renews the claim. Returns why the trial should stop, if it should."""
 
         def write(standing: ExperimentState, writes: Any) -> bool:
             if is_held := claim in standing.control.claims:
-                pulse = Heartbeat(**usage.model_dump(), time=standing.now)
-                writes.hset(self._key(name, "pulses"), claim.token, pulse.model_dump_json())
+                heartbeat = Heartbeat(**usage.model_dump(), time=standing.now)
+                writes.hset(self._key(name, "pulses"), claim.token, heartbeat.model_dump_json())
             return is_held
 
         standing = self._change(name, write) and self.find(name)
@@ -204,16 +207,16 @@ class ExperimentStore:
 
         self._change(name, write)
 
-    def bury(self, standing: ExperimentState, runner: str | None = None) -> None:
+    def release_claims(self, standing: ExperimentState, runner: str | None = None) -> None:
         """Ends the trials whose runners have fallen silent, and those of a `runner` known dead."""
         for claim in standing.control.claims:
-            pulse = standing.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
+            heartbeat = standing.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
             if (
                 claim.runner == runner
-                or (standing.now - pulse.time).total_seconds() > LEASE_SECONDS
+                or (standing.now - heartbeat.time).total_seconds() > LEASE_SECONDS
             ):
                 verdict = TrialVerdict(
-                    **pulse.model_dump(exclude={"time"}),
+                    **heartbeat.model_dump(exclude={"time"}),
                     outcome="lost",
                     code="runner_died",
                     message=f"The runner {claim.runner} died or was cut off.",

@@ -44,11 +44,11 @@ class LoopContext:
 class Agent:
     """A bot without a goal, which only talks."""
 
-    def __init__(self, context: LoopContext, bot: str, brain: PolicyConfig) -> None:
+    def __init__(self, context: LoopContext, bot: str, policy_config: PolicyConfig) -> None:
         self.context = context
         self.stores = context.stores
         self.bot = bot
-        self.brain = brain
+        self.policy_config = policy_config
         self.last_call: str | None = None
 
     @property
@@ -98,7 +98,7 @@ class GoalAgent(Agent):
     def __init__(self, context: LoopContext, bot: str, goal: Goal) -> None:
         super().__init__(context, bot, goal.brains[bot])
         self.goal = goal
-        self.mind = self.stores.minds.get(bot)
+        self.loop_state = self.stores.loop_states.get(bot)
 
     @property
     def current_goal(self) -> Goal:
@@ -106,10 +106,10 @@ class GoalAgent(Agent):
 
     def keep(self, **changes: Any) -> None:
         """Changes the mind, in Redis first."""
-        mind = self.mind.but(**changes)
-        if not self.stores.minds.save(self.bot, self.context.token, mind):
+        loop_state = self.loop_state.but(**changes)
+        if not self.stores.loop_states.save(self.bot, self.context.token, loop_state):
             raise GoalHandedOver
-        self.mind = mind
+        self.loop_state = loop_state
 
     def change(self, edit: Callable[[Goal], Goal]) -> None:
         self._adopt(self.stores.goals.change(self.goal.id, edit))

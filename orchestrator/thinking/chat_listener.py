@@ -8,7 +8,7 @@ from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import PolicyConfig
 from minefleet.store.memory import Entry
-from minefleet.thinking.goal_builder import brain_for, check_usable, draft_goal
+from minefleet.thinking.goal_builder import check_usable, draft_goal, policy_config_for
 
 from .agent import Agent, LoopContext
 from .chat_orders import ChatLine, ChatOrder, line_in, mentions, order_in
@@ -39,9 +39,9 @@ class ChatListener:
                 if (
                     line
                     and line.speaker.lower() != bot.lower()
-                    and (brain := self._hear(bot, entry, line))
+                    and (policy_config := self._hear(bot, entry, line))
                 ):
-                    addressed[bot] = brain
+                    addressed[bot] = policy_config
                 self._cursors[bot] = entry.id
         return addressed
 
@@ -55,7 +55,7 @@ class ChatListener:
         if is_owner and (order := order_in(line.message, others)):
             here = [name for name in order.bots if stores.roster.status(name).online]
             # Every bot hears the line, and the first that it names acts for all.
-            if here[:1] == [bot] and stores.minds.claim_line(bot, entry.id):
+            if here[:1] == [bot] and stores.loop_states.claim_line(bot, entry.id):
                 self._obey(ChatOrder(tuple(here), order.text), line.speaker, entry)
             return None
         goal = stores.goals.of(bot)
@@ -63,10 +63,12 @@ class ChatListener:
         # Two idle bots would answer each other for ever.
         if is_busy or len(others) < len(names) or not mentions(line.message, bot):
             return None
-        if (brain := self._brain_of(bot)).is_baseline or not stores.minds.claim_line(bot, entry.id):
+        if (
+            policy_config := self._policy_config_of(bot)
+        ).is_baseline or not stores.loop_states.claim_line(bot, entry.id):
             return None
-        is_allowed = stores.minds.count_small_talk(bot) <= self._settings.small_talk_per_hour
-        return brain if is_allowed else None
+        is_allowed = stores.loop_states.count_small_talk(bot) <= self._settings.small_talk_per_hour
+        return policy_config if is_allowed else None
 
     def _obey(self, order: ChatOrder, owner: str, entry: Entry) -> None:
         stores, fleet = self._stores, self._context.fleet
@@ -77,7 +79,7 @@ class ChatListener:
             fleet.stop_bots(order.bots)
             return
         try:
-            brains = {bot: self._brain_of(bot) for bot in order.bots}
+            brains = {bot: self._policy_config_of(bot) for bot in order.bots}
             game = stores.game(order.bots[0])
             bots = [stores.roster.find(bot) for bot in order.bots]
             # The limits of a goal that was cut short also bind the order that replaces it.
@@ -85,17 +87,20 @@ class ChatListener:
             goal = draft_goal(
                 bots, order.text, stores.settings, game and game[1], brains=brains, **limits
             )
-            for brain in () if self._context.policy else brains.values():
-                check_usable(brain)
+            for policy_config in () if self._context.policy else brains.values():
+                check_usable(policy_config)
         except BadInput as error:
             fleet.submit(order.bots[0], Chat(message=f"{owner}: {error}"[:500]), urgent=True)
             return
         stores.goals.give(goal.but(given_by=owner, given_at=entry.time, keeper=self._context.token))
 
-    def _brain_of(self, bot: str) -> PolicyConfig:
+    def _policy_config_of(self, bot: str) -> PolicyConfig:
         """The one at work, or else the fleet file's, or else the last that was used."""
         stores = self._stores
-        goal, usual = stores.goals.of(bot), brain_for(stores.roster.find(bot), stores.settings)
+        goal, usual = (
+            stores.goals.of(bot),
+            policy_config_for(stores.roster.find(bot), stores.settings),
+        )
         return goal.brains[bot] if goal and (bot in goal.team or usual.is_baseline) else usual
 
 
@@ -103,7 +108,7 @@ def converse(agent: Agent) -> None:
     """One answer. Whatever was said to the bot, all that it can do here is talk."""
     policy_runner = PolicyRunner(agent)
     try:
-        combat.await_calm(agent)
+        combat.await_reflexes(agent)
         seen = situation_of(agent)
         decision = policy_runner.decide(lambda policy: policy.converse(seen))
         actions, _ = deciding.up_to_first_flaw(decision.actions, parse_action)

@@ -45,7 +45,7 @@ class GoalHost:
     ) -> None:
         self.token = token or secrets.token_hex(16)
         self.last_goal: str | None = None
-        self._stores = fleet.thinking
+        self._stores = fleet.stores
         self._context = LoopContext(fleet, self._stores, self.token, stillness, policy)
         self._is_resident = resident
         self._listener = ChatListener(self._context)
@@ -73,7 +73,7 @@ class GoalHost:
                 return
             time.sleep(self._context.poll_seconds if is_busy else _IDLE_TICK_SECONDS)
 
-    def call_off(self, message: str) -> None:
+    def stop_goals(self, message: str) -> None:
         """Ends the goals that it keeps, and waits until their bots have stopped."""
         with self._stores.database.explained():
             for goal in self._stores.goals.active():
@@ -88,13 +88,13 @@ class GoalHost:
         self._context.stopping.set()
         self._join()
         with suppress(RedisError):
-            self._stores.minds.hold_all(list(self._threads), self.token, 0)
-            self._stores.minds.beat(self.token, 0)
+            self._stores.loop_states.hold_all(list(self._threads), self.token, 0)
+            self._stores.loop_states.beat(self.token, 0)
 
     def _tick(self) -> bool:
         for bot, thread in list(self._threads.items()):
             if not thread.is_alive():
-                self._stores.minds.hold(bot, self.token, 0)
+                self._stores.loop_states.hold(bot, self.token, 0)
                 del self._threads[bot]
         self._renew()
         active = self._stores.goals.active()
@@ -107,19 +107,19 @@ class GoalHost:
                 # Starting hundreds of threads can take longer than a lease lasts.
                 self._renew()
         addressed = self._listener.listen(self._audience(active, kept))
-        for bot, brain in addressed.items():
-            self._start(bot, partial(converse, Agent(self._context, bot, brain)))
+        for bot, policy_config in addressed.items():
+            self._start(bot, partial(converse, Agent(self._context, bot, policy_config)))
         return bool(kept or self._threads)
 
     def _keeps(self, goal: Goal) -> bool:
         if goal.keeper == self.token:
             return True
-        goals, minds = self._stores.goals, self._stores.minds
-        if not self._is_resident or goal.id in self._refused or minds.is_alive(goal.keeper):
+        goals, loop_states = self._stores.goals, self._stores.loop_states
+        if not self._is_resident or goal.id in self._refused or loop_states.is_alive(goal.keeper):
             return False
         try:
-            for brain in goal.brains.values():
-                check_usable(brain)
+            for policy_config in goal.brains.values():
+                check_usable(policy_config)
         except BadInput as error:
             self._refused.add(goal.id)
             obstacle = f"Waiting: {error} Then go on with `minefleet think {goal.team[0]}`."
@@ -138,7 +138,7 @@ class GoalHost:
         own = [bot for goal in kept for bot in goal.team]
         if not self._is_resident:
             return own
-        alive = [goal for goal in active if self._stores.minds.is_alive(goal.keeper)]
+        alive = [goal for goal in active if self._stores.loop_states.is_alive(goal.keeper)]
         elsewhere = {bot for goal in alive for bot in goal.team} - set(own)
         return [bot.name for bot in self._stores.roster.bots() if bot.name not in elsewhere]
 
@@ -168,14 +168,14 @@ class GoalHost:
             else:
                 self._troubles.pop(bot, None)
 
-        if bot not in self._threads and self._stores.minds.hold(bot, self.token):
+        if bot not in self._threads and self._stores.loop_states.hold(bot, self.token):
             self._threads[bot] = threading.Thread(target=run, name=f"{bot} thinks", daemon=True)
             self._threads[bot].start()
 
     def _renew(self) -> None:
         if time.monotonic() - self._renewed > LEASE_SECONDS / 8:
-            self._stores.minds.beat(self.token)
-            self._stores.minds.hold_all(list(self._threads), self.token)
+            self._stores.loop_states.beat(self.token)
+            self._stores.loop_states.hold_all(list(self._threads), self.token)
             self._renewed = time.monotonic()
 
     def _join(self) -> None:

@@ -33,8 +33,8 @@ def pursue(
     maker = policy if callable(policy) else None
     name = f"{maker.__module__}:{getattr(maker, '__qualname__', 'policy')}" if maker else policy
     draft = fleet.draft_goal(bots, goal, policy=name, **options)
-    for brain in () if maker else draft.brains.values():
-        check_usable(brain)
+    for policy_config in () if maker else draft.brains.values():
+        check_usable(policy_config)
     with closing(GoalHost(fleet, stillness=stillness, policy=maker)) as host:
         given = fleet.give_goal(draft, keeper=host.token)
         try:
@@ -44,5 +44,5 @@ def pursue(
                 time.sleep(POLL_SECONDS)
                 host.run(until)
         finally:
-            host.call_off("It was called off.")
+            host.stop_goals("It was called off.")
     return fleet.goal(given.id)

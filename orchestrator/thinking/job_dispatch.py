@@ -18,14 +18,14 @@ _NOT_THE_BOTS_FAULT = (Code.DISCONNECTED, Code.NOT_CONNECTED, Code.WORKER_STOPPE
 
 
 def run_next(agent: GoalAgent) -> None:
-    step, *rest = agent.mind.agenda
+    step, *rest = agent.loop_state.agenda
     theirs = None if step.queued else _receivers_items(agent, step)
     if not step.queued:
         # After a crash at this point the id is sent again, and a known id queues nothing.
         agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id, goal=agent.goal.id)
         agenda = (step.model_copy(update={"queued": True}), *rest)
         mode = mode_opened_by(step.action["action_type"])
-        agent.keep(agenda=agenda, mode=mode.name if mode else agent.mind.mode)
+        agent.keep(agenda=agenda, mode=mode.name if mode else agent.loop_state.mode)
     result = _await_result(agent, step)
     if result and result.data.get("given") and theirs is not None:
         # The receiver's own worker reports it a moment later. Until then it would seem undone.
@@ -42,7 +42,7 @@ def run_next(agent: GoalAgent) -> None:
 
 def cancel(agent: GoalAgent) -> None:
     jobs = agent.stores.jobs
-    for step in agent.mind.agenda[:1]:
+    for step in agent.loop_state.agenda[:1]:
         if record := jobs.get(step.job_id):
             jobs.cancel(record.order)
 

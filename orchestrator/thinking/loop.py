@@ -41,7 +41,7 @@ def run(agent: GoalAgent) -> None:
             agent,
             GoalEnded(GoalOutcome.INTERNAL_ERROR, f"minefleet met a fault of its own: {error!r}"),
         )
-    _wind_up(agent)
+    _finish(agent)
 
 
 def _pursue(agent: GoalAgent) -> None:
@@ -49,11 +49,11 @@ def _pursue(agent: GoalAgent) -> None:
     with closing(PolicyRunner(agent)) as policy_runner:
         while True:
             agent.check()
-            if agent.mind.agenda:
+            if agent.loop_state.agenda:
                 job_dispatch.run_next(agent)
             elif not _await_bot(agent):
                 continue
-            elif mode := container_modes().get(agent.mind.mode):
+            elif mode := container_modes().get(agent.loop_state.mode):
                 container.decide(agent, policy_runner, mode)
             else:
                 _take_turn(agent, policy_runner)
@@ -73,7 +73,7 @@ def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
 def _take_up(agent: GoalAgent) -> None:
     """Goes on where the mind stands if it is this goal's, and otherwise starts afresh."""
     goal = agent.goal
-    if agent.mind.goal_id != goal.id:
+    if agent.loop_state.goal_id != goal.id:
         job_dispatch.cancel(agent)
         source = f" from {goal.given_by}" if goal.given_by else ""
         agent.note("goal", f"New goal{source}: {goal.text}")
@@ -91,7 +91,7 @@ def _await_bot(agent: GoalAgent) -> bool:
             raise GoalEnded(GoalOutcome.BOT_LOST, message, alone=True)
         agent.rest()
         was_ready = False
-    return combat.await_calm(agent) and was_ready
+    return combat.await_reflexes(agent) and was_ready
 
 
 def _end(agent: GoalAgent, over: GoalEnded) -> None:
@@ -103,13 +103,13 @@ def _end(agent: GoalAgent, over: GoalEnded) -> None:
     agent.goal = ended or agent.goal
 
 
-def _wind_up(agent: GoalAgent) -> None:
+def _finish(agent: GoalAgent) -> None:
     goal = agent.goal
     job_dispatch.cancel(agent)
     if ending := goal.left.get(agent.bot) or goal.ending:
         agent.note("goal_ended", f"The goal has ended ({ending.outcome}). {ending.message}")
-        is_spokesman = agent.bot == next(iter(goal.brains))
-        if goal.given_by and is_spokesman and ending.blame != "user":
+        tells_owner = agent.bot == next(iter(goal.brains))
+        if goal.given_by and tells_owner and ending.blame != "user":
             # A provider's error can name hosts and accounts, which are not for the whole server.
             words = ending.message if ending.blame in (None, "policy") else "Something broke."
             message = f"{goal.given_by}: {words}"[:250]

@@ -26,7 +26,7 @@ def begin(agent: GoalAgent) -> None:
     """Names can only be looked up once a bot has been in the game."""
     goal, game = agent.goal, agent.stores.game(agent.bot)
     assert game
-    tracker = settled(goal.text, goal.tracker, game[1], agent.brain.is_baseline)
+    tracker = settled(goal.text, goal.tracker, game[1], agent.policy_config.is_baseline)
     agent.stores.goals.note_start(goal.id, states_of(agent.stores, goal))
     agent.change(lambda latest: latest.but(tracker=tracker))
 
@@ -38,7 +38,9 @@ def measure(agent: GoalAgent) -> bool:
     def measured(goal: Goal) -> Goal:
         plan = goal.plan
         if (task := _own_task(agent, goal)) and task.tracker:
-            share = task.tracker.progress(narrowed(evidence, bot, task, agent.mind.task_start))
+            share = task.tracker.progress(
+                narrowed(evidence, bot, task, agent.loop_state.task_start)
+            )
             plan = plan.changing(task, progress=share)
         if goal.tracker:
             return goal.but(plan=plan, progress=goal.tracker.progress(evidence))
@@ -101,17 +103,19 @@ def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     """One bot plans for the team, while the others wait."""
     bot, here = agent.bot, team.present(agent)
 
-    def volunteering(goal: Goal) -> Goal:
+    def claim_planning(goal: Goal) -> Goal:
         is_vacant = goal.plan.wanted and goal.plan.planner not in here
         return goal.but(plan=goal.plan.model_copy(update={"planner": bot})) if is_vacant else goal
 
-    agent.change(volunteering)
+    agent.change(claim_planning)
     old = agent.goal.plan
     if not old.wanted or old.planner != bot:
         agent.rest(team.pace(agent.goal) if old.wanted else 0)
         return
     tasks = (
-        _propose(agent, policy_runner) if agent.brain.planning and old.number < MOST_PLANS else ()
+        _propose(agent, policy_runner)
+        if agent.policy_config.planning and old.number < MOST_PLANS
+        else ()
     )
     plan = Plan(number=old.number + 1, tasks=tasks, wanted=None)
     agent.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)
@@ -168,7 +172,7 @@ def _is_done_already(task: Task, planner: str, evidence: Evidence) -> bool:
 
 def _own_task(agent: GoalAgent, goal: Goal) -> Task | None:
     task = goal.plan.task_of(agent.bot)
-    return task if task and agent.mind.task == f"{goal.plan.number}:{task.id}" else None
+    return task if task and agent.loop_state.task == f"{goal.plan.number}:{task.id}" else None
 
 
 def _tick_off(agent: GoalAgent) -> None:

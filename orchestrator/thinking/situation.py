@@ -17,11 +17,15 @@ from .policies.memory_selection import recent_entries
 
 
 def situation_of(agent: Agent, *, whole_goal: bool = False) -> Situation:
-    return gather(agent.stores, agent.bot, agent.brain, agent.current_goal, whole_goal)
+    return gather(agent.stores, agent.bot, agent.policy_config, agent.current_goal, whole_goal)
 
 
 def gather(
-    stores: FleetStores, bot: str, brain: PolicyConfig, goal: Goal | None, whole_goal: bool = False
+    stores: FleetStores,
+    bot: str,
+    policy_config: PolicyConfig,
+    goal: Goal | None,
+    whole_goal: bool = False,
 ) -> Situation:
     state, game = stores.memory.state(bot), stores.game(bot)
     if not state or not game:
@@ -29,7 +33,7 @@ def gather(
     task = goal.plan.task_of(bot) if goal and not whole_goal else None
     evidence = evidence_for(stores, goal) if goal else Evidence({bot: state})
     if task:
-        evidence = narrowed(evidence, bot, task, stores.minds.get(bot).task_start)
+        evidence = narrowed(evidence, bot, task, stores.loop_states.get(bot).task_start)
     return Situation(
         bot=bot,
         state=state,
@@ -39,9 +43,9 @@ def gather(
         actions=[
             action
             for name, action in definitions().items()
-            if name not in brain.blocked_actions and action.should_activate(state)
+            if name not in policy_config.blocked_actions and action.should_activate(state)
         ],
-        memory=recent_entries(stores.memory, bot, brain.memory_tokens, goal),
+        memory=recent_entries(stores.memory, bot, policy_config.memory_tokens, goal),
         experiences=stores.experiences.of(bot),
         teammates=_teammates(stores, bot, goal),
         locations=stores.knowledge.locations(),

@@ -26,7 +26,7 @@ def find_work(agent: GoalAgent) -> bool:
     plan = agent.goal.plan
     if not (task := plan.task_of(bot)):
         return not plan.wanted and (not plan.tasks or _is_asked(agent))
-    if agent.mind.task == (key := f"{plan.number}:{task.id}"):
+    if agent.loop_state.task == (key := f"{plan.number}:{task.id}"):
         return True
     agent.note("task", f"Took the task: {task.description}")
     agent.keep(task=key, task_start=states_of(agent.stores, agent.goal))
@@ -57,7 +57,7 @@ def give_back(agent: GoalAgent) -> None:
 
 def _is_asked(agent: GoalAgent) -> bool:
     """Whether a teammate has addressed the bot since it last decided anything."""
-    if agent.brain.is_baseline:
+    if agent.policy_config.is_baseline:
         return False
     for entry in reversed(agent.stores.memory.latest(agent.bot, 20)):
         if entry.kind is Kind.DECISION or entry.time < agent.goal.given_at:

@@ -34,7 +34,7 @@ def circumstances(agent: GoalAgent) -> str:
 
 
 def refusal(agent: GoalAgent, action: Mapping[str, Any]) -> str | None:
-    setback = agent.mind.setbacks.get(_key(action))
+    setback = agent.loop_state.setbacks.get(_key(action))
     if setback and setback.count >= MOST_REPEATS and setback.circumstances == circumstances(agent):
         return (
             f"You are in a loop: {_words(action)} has failed {setback.count} times, and nothing "
@@ -45,11 +45,11 @@ def refusal(agent: GoalAgent, action: Mapping[str, Any]) -> str | None:
 
 def cleared(agent: GoalAgent, step: PlannedJob | None) -> dict[str, RepeatedFailure]:
     done = step and _key(step.action)
-    return {key: setback for key, setback in agent.mind.setbacks.items() if key != done}
+    return {key: setback for key, setback in agent.loop_state.setbacks.items() if key != done}
 
 
 def note_failure(agent: GoalAgent, step: PlannedJob, result: Result) -> None:
-    earlier = agent.mind.setbacks.get(key := _key(step.action))
+    earlier = agent.loop_state.setbacks.get(key := _key(step.action))
     setback = RepeatedFailure(
         count=1 + (earlier.count if earlier else 0), circumstances=circumstances(agent)
     )
@@ -62,17 +62,17 @@ def note_failure(agent: GoalAgent, step: PlannedJob, result: Result) -> None:
 
 def finish_turn(agent: GoalAgent, last: PlannedJob | None) -> None:
     """All the actions that could run have succeeded."""
-    mind, kept = agent.mind, cleared(agent, last)
-    if mind.flaw:
-        agent.note("rejected", f"Not run: {mind.flaw}")
-        _fail_turn(agent, mind.flaw, setbacks=kept)
-    elif mind.claims_done and (objection := planning.accept_done(agent)):
+    loop_state, kept = agent.loop_state, cleared(agent, last)
+    if loop_state.flaw:
+        agent.note("rejected", f"Not run: {loop_state.flaw}")
+        _fail_turn(agent, loop_state.flaw, setbacks=kept)
+    elif loop_state.claims_done and (objection := planning.accept_done(agent)):
         agent.note("rejected", objection)
         _fail_turn(agent, objection, setbacks=kept)
-    elif last or mind.claims_done:
+    elif last or loop_state.claims_done:
         agent.keep(**_TURN_OVER, setbacks=kept, fruitless_turns=0)
     else:
-        agent.keep(**_TURN_OVER, fruitless_turns=mind.fruitless_turns + 1)
+        agent.keep(**_TURN_OVER, fruitless_turns=loop_state.fruitless_turns + 1)
 
 
 def drop_agenda(agent: GoalAgent) -> None:
@@ -86,9 +86,9 @@ def learn(agent: GoalAgent, lesson: str) -> None:
 
 
 def _fail_turn(agent: GoalAgent, cause: str, setbacks: dict[str, RepeatedFailure]) -> None:
-    mind = agent.mind
-    has_gained = agent.state.inventory != mind.inventory
-    fruitless = 0 if has_gained else mind.fruitless_turns + 1
+    loop_state = agent.loop_state
+    has_gained = agent.state.inventory != loop_state.inventory
+    fruitless = 0 if has_gained else loop_state.fruitless_turns + 1
     agent.keep(**_TURN_OVER, setbacks=setbacks, fruitless_turns=fruitless)
 
     def blame_task(goal: Goal) -> Goal:

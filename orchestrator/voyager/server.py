@@ -53,39 +53,39 @@ class VoyagerApi:
 
     PATHS = ("start", "step", "pause", "stop", "status", "sense")
 
-    def __init__(self, crew: FleetDriver, *, follows_port: bool, longest_pause: float) -> None:
-        self._crew = crew
+    def __init__(self, driver: FleetDriver, *, follows_port: bool, longest_pause: float) -> None:
+        self._driver = driver
         self._follows_port = follows_port
         self._longest_pause = longest_pause
         self._is_started = False
 
     def start(self, body: Body) -> str:
-        crew, extras = self._crew, _Extras.taken_from(body)
+        driver, extras = self._driver, _Extras.taken_from(body)
         body["mode"] = body.pop("reset", None) or "soft"
         if body["mode"] != "hard":
             # The old clients repeat their last hard reset's items in every soft one.
             body |= {"inventory": None, "equipment": None}
         options = read_options(body, "/start")
         if extras.port and self._follows_port:
-            crew.set_port(extras.port)
+            driver.set_port(extras.port)
         self._is_started = False
-        crew.connect(extras.seed)
-        crew.recover()
-        crew.unpause()
+        driver.connect(extras.seed)
+        driver.recover()
+        driver.unpause()
         seed = secrets.randbits(48) if extras.seed is None else extras.seed
-        crew.reset({crew.bots[0]: options}, seed)
+        driver.reset({driver.bots[0]: options}, seed)
         self._is_started = True
         with suppress(NoRights):
-            crew.act({crew.bots[0]: CodeStep(code=_RULES)})
+            driver.act({driver.bots[0]: CodeStep(code=_RULES)})
         return json.dumps([["observe", self._scene()]])
 
     def step(self, body: Body) -> str:
-        crew, limit = self._started(), _Extras.taken_from(body).limit
+        driver, limit = self._started(), _Extras.taken_from(body).limit
         step = read_step(body.get("action", {"code": "", **body}))
-        crew.recover()
+        driver.recover()
         # The old clients step unpaused, so after this their idea of the toggle is right again.
-        crew.unpause()
-        (result,) = crew.act({crew.bots[0]: step}, limit).values()
+        driver.unpause()
+        (result,) = driver.act({driver.bots[0]: step}, limit).values()
         events = events_of(result, self._scene())
         if limit is not None:
             told = result.model_dump(mode="json", exclude={"data": {"events"}})
@@ -94,32 +94,32 @@ class VoyagerApi:
 
     def pause(self, body: Body) -> Body:
         """A toggle, unless the body says `paused`. The hold ends in time, as the client may die."""
-        crew, wanted = self._started(), _Extras.taken_from(body).paused
+        driver, wanted = self._started(), _Extras.taken_from(body).paused
         if wanted is None:
-            wanted = not crew.holds_pause
-        paused = crew.pause(self._longest_pause) if wanted else crew.unpause()
+            wanted = not driver.holds_pause
+        paused = driver.pause(self._longest_pause) if wanted else driver.unpause()
         return {"message": "Success", "paused": paused}
 
     def stop(self, body: Body) -> Body:
         self._is_started = False
-        self._crew.disconnect()
+        self._driver.disconnect()
         return {"message": "Bot stopped"}
 
     def status(self, body: Body) -> Body:
-        return {"started": self._is_started, "paused": self._is_started and self._crew.is_paused}
+        return {"started": self._is_started, "paused": self._is_started and self._driver.is_paused}
 
     def sense(self, body: Body) -> Body:
-        crew, items = self._started(), _Extras.taken_from(body).items
-        crew.recover()
-        return {"scene": self._scene(), "item_ids": crew.item_ids(items) if items else {}}
+        driver, items = self._started(), _Extras.taken_from(body).items
+        driver.recover()
+        return {"scene": self._scene(), "item_ids": driver.item_ids(items) if items else {}}
 
     def _scene(self) -> Body:
-        return self._crew.look()[self._crew.bots[0]]
+        return self._driver.look()[self._driver.bots[0]]
 
     def _started(self) -> FleetDriver:
         if not self._is_started:
             raise NotReset("Bot not spawned")
-        return self._crew
+        return self._driver
 
 
 _RULES = """

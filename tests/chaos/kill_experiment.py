@@ -15,18 +15,18 @@ from support.stage import until
 
 def kill_and_resume(shell, file, name, before_kill=lambda: None, after_kill=lambda: None):
     """Returns the scored trials and the other attempts."""
-    shelf, results = ResultsReader(shell.home.path), shell.folder / "results" / name
+    reader, results = ResultsReader(shell.home.path), shell.folder / "results" / name
     command = "experiment", "run", file, "--parallel", 2
 
     def is_halfway():
-        found = shelf.experiments()
+        found = reader.experiments()
         return found and found[0].done >= found[0].total // 2 and found[0].running
 
     try:
         first = shell.start(*command)
         until(is_halfway, 900)
         before_kill()
-        before = [one for one in shelf.standing(name).attempts if one.is_scored]
+        before = [one for one in reader.standing(name).attempts if one.is_scored]
         while victims := shell.processes():
             # Redis wipes the mark from its environment.
             with suppress(psutil.Error):
@@ -37,20 +37,20 @@ def kill_and_resume(shell, file, name, before_kill=lambda: None, after_kill=lamb
                     with suppress(psutil.Error):
                         act(process)
             first.wait()
-        assert shelf.experiments()[0].state == "interrupted"
+        assert reader.experiments()[0].state == "interrupted"
         after_kill()
         second = shell.start(*command)
         _, told = second.communicate(timeout=1800)
         assert second.returncode == 0, told
         until(lambda: not shell.processes())
     finally:
-        shut_down(shelf.lab)
+        shut_down(reader.daemon_home)
     trials, others = (
         [json.loads(line) for line in (results / file).read_text().splitlines()]
         for file in ("trials.jsonl", "unscored.jsonl")
     )
     slots = [(one["task"], one["condition"], one["seed"], one["repeat"]) for one in trials]
-    assert sorted(slots) == sorted(shelf.standing(name).outline.slots())
+    assert sorted(slots) == sorted(reader.standing(name).outline.slots())
     assert [one.number for one in before] == [one["number"] for one in trials[: len(before)]]
     return trials, others
 

@@ -31,7 +31,7 @@ def assert_went_on(stage, queued):
 
 
 def restarts(stage, part, bot=""):
-    return Counters(stage.fleet.thinking.database).totals().restarts.get((part, bot), 0)
+    return Counters(stage.fleet.stores.database).totals().restarts.get((part, bot), 0)
 
 
 @pytest.mark.parametrize(

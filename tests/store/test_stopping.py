@@ -133,7 +133,7 @@ def test_a_goal_that_races_a_removal_is_refused(idle):
     idle.fleet.remove_bot("bob")
     with pytest.raises(BadInput, match="bob has been removed"):
         idle.fleet.give_goal(draft)
-    assert idle.fleet.thinking.goals.active() == []
+    assert idle.fleet.stores.goals.active() == []
 
 
 def test_jobs_that_the_released_version_stranded_do_not_run_when_the_bot_is_back(idle):

@@ -238,7 +238,7 @@ class Stage:
     def _forget(self):
         """What earlier tests left would show in prompts, and tests have no fixed order."""
         redis, keys = self.fleet.database.redis, self.fleet.database.keys
-        world = self.fleet.thinking.roster.settings().world_key
+        world = self.fleet.stores.roster.settings().world_key
         redis.delete(
             keys.locations(world), keys.containers(world), *map(keys.experiences, self.bots)
         )

@@ -34,14 +34,14 @@ class MapReporter:
         match event:
             case {"type": "surface", "tiles": described}:
                 tiles = [Tile.model_validate(tile) for tile in described]
-                retry_redis(lambda: self._atlas().chart(tiles))
+                retry_redis(lambda: self._map_store().chart(tiles))
             case {"type": "state", "state": state} if self._is_on:
                 self._extend_trail(state["dimension"], Point(**state["position"]))
 
     def _extend_trail(self, dimension: str, at: Point) -> None:
         if not self._footprint or at.distance_to(self._footprint) >= _STRIDE:
             self._footprint = at
-            retry_redis(lambda: self._atlas().leave_footprint(self._stores.bot, dimension, at))
+            retry_redis(lambda: self._map_store().leave_footprint(self._stores.bot, dimension, at))
 
-    def _atlas(self) -> MapStore:
+    def _map_store(self) -> MapStore:
         return MapStore(self._stores.database, self._stores.settings.world_key)

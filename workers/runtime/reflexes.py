@@ -32,9 +32,9 @@ def react(context: JobContext, journal: Journal, announce: Callable[[str | None]
                 announce(threat.kind)
                 client.close()
                 client.state()
-                if story := _answer(context, threat):
+                if report := _answer(context, threat):
                     health = client.state().health
-                    text = f"{story} Health is {health:g}."
+                    text = f"{report} Health is {health:g}."
                     journal.event("reflex", text, reflex=threat.kind, health=health)
         finally:
             announce(None)

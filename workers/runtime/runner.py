@@ -55,7 +55,7 @@ class JobRunner:
             self._unattended, self._unanswered = None, 0
             self._stale += 1
             self._too_early.discard(job_id)
-            result = self._see_through(job_id)
+            result = self._run_to_end(job_id)
             is_behind_stale = self._stale > 0 and self._stale % _STALE_STREAK == 0
             if self._too_early or is_behind_stale:
                 with suppress(RedisError):
@@ -104,7 +104,7 @@ class JobRunner:
         finally:
             self._busy.release()
 
-    def _see_through(self, job_id: str) -> Outcome | None:
+    def _run_to_end(self, job_id: str) -> Outcome | None:
         jobs, bot = self._stores.jobs, self._stores.bot
         while not self._stopping.is_set():
             try:

@@ -37,13 +37,13 @@ _FLOWER_SECONDS = 60
 class ExperimentDaemon(Daemon):
     _home: DaemonHome
 
-    def __init__(self, home: DaemonHome, opening: DaemonSettings) -> None:
-        super().__init__(home, opening.name, opening.redis_url, ProcessGroup())
-        self._opening = opening
-        self._door = home.door()
+    def __init__(self, home: DaemonHome, settings: DaemonSettings) -> None:
+        super().__init__(home, settings.name, settings.redis_url, ProcessGroup())
+        self._settings = settings
+        self._submit_lock = home.submit_lock()
         self._mark = self._password("mark", 3)
         self._parallel = 0
-        self._flower_due = time.monotonic() + _FLOWER_SECONDS * opening.flower
+        self._flower_due = time.monotonic() + _FLOWER_SECONDS * settings.flower
         self._folders: dict[str, ResultsFolder] = {}
         self._filed: dict[str, object] = {}
         self._complaints: dict[str, str] = {}
@@ -60,7 +60,7 @@ class ExperimentDaemon(Daemon):
     def _start(self) -> None:
         self._clear_scratch()
         self._start_redis()
-        if self._opening.flower:
+        if self._settings.flower:
             address = LOOPBACK, str(self._port("flower"))
             self._add(
                 "flower", partial(self._run, "flower", "orchestrator.flower.server", *address)
@@ -70,9 +70,9 @@ class ExperimentDaemon(Daemon):
     def _tend(self) -> None:
         if not self._has_work():
             with suppress(Timeout):
-                self._door.acquire(timeout=0)
+                self._submit_lock.acquire(timeout=0)
                 if self._has_work():
-                    self._door.release()
+                    self._submit_lock.release()
                 else:
                     self.stopping.set()
 
@@ -84,15 +84,15 @@ class ExperimentDaemon(Daemon):
             if self._is_flower_ready():
                 self._runners.grow_to(self._parallel)
             self._save()
-            standings, folders = self._store.standings(), self._home.folders()
-            own = [standing for standing in standings if standing.outline.name in folders]
+            states, folders = self._store.states(), self._home.folders()
+            own = [standing for standing in states if standing.outline.name in folders]
             for standing in own:
                 self._file(standing, folders[standing.outline.name])
             if self._parallel:
                 # On behalf of runners that are still starting.
                 self._store.announce(self._mark)
-                return any(standing.is_open for standing in standings)
-            return bool(self._opening.redis_url) and any(standing.is_open for standing in own)
+                return any(standing.is_open for standing in states)
+            return bool(self._settings.redis_url) and any(standing.is_open for standing in own)
         except (RedisError, OSError) as error:
             log.warning("%s", error)
             return True
@@ -110,7 +110,7 @@ class ExperimentDaemon(Daemon):
         for name, folder in self._home.folders().items():
             standing = self._store.find(name)
             is_over = standing and self._file(standing, folder) and not standing.is_open
-            if is_over and not self._opening.redis_url:
+            if is_over and not self._settings.redis_url:
                 self._store.forget(name)
 
     def _take_request(self) -> None:
@@ -157,11 +157,11 @@ class ExperimentDaemon(Daemon):
 
 
 def main() -> None:
-    opening = DaemonSettings.model_validate_json(sys.stdin.readline())
-    home = DaemonHome(opening.home)
+    settings = DaemonSettings.model_validate_json(sys.stdin.readline())
+    home = DaemonHome(settings.home)
     # The lock is released before the door, behind which someone may wait to start the next daemon.
     with home.lock().acquire(timeout=5, blocking=True):
-        daemon = ExperimentDaemon(home, opening)
+        daemon = ExperimentDaemon(home, settings)
         daemon.run()
 
 

@@ -47,10 +47,10 @@ class DaemonHome(Home):
 
     def is_running(self) -> bool:
         """Without touching the lock, since onlookers ask all the time."""
-        lab = self.read().processes.get("supervisor")
-        return lab is not None and is_alive(lab)
+        daemon_home = self.read().processes.get("supervisor")
+        return daemon_home is not None and is_alive(daemon_home)
 
-    def door(self) -> FileLock:
+    def submit_lock(self) -> FileLock:
         """Held to submit an experiment, and to close the lab, so that the two never cross."""
         return FileLock(self.path / "door")
 

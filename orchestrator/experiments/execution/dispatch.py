@@ -21,8 +21,8 @@ def dispatch(store: ExperimentStore, app: Any) -> None:
     if not database.script("hold", turn, [token, 10_000]):
         return
     try:
-        for standing in store.standings():
-            store.bury(standing)
+        for standing in store.states():
+            store.release_claims(standing)
         if not database.redis.llen(database.keys.celery_prefix + QUEUE):
             _send_next(store, app)
     finally:
@@ -30,7 +30,7 @@ def dispatch(store: ExperimentStore, app: Any) -> None:
 
 
 def _send_next(store: ExperimentStore, app: Any) -> None:
-    for standing in store.standings():
+    for standing in store.states():
         outline = standing.outline
         room = len(store.free_servers(outline)) if outline.servers else _BATCH
         if not (standing.halt or standing.rest) and (slots := standing.waiting[:room]):

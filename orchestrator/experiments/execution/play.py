@@ -92,7 +92,7 @@ class TrialPlayer:
                 self._look_last()
                 self._note_pace(self._judge.game_time() - first_tick)
             finally:
-                host.call_off("The trial is over.")
+                host.stop_goals("The trial is over.")
         return self._conclusion()
 
     def _draft(self) -> Goal:
@@ -107,13 +107,13 @@ class TrialPlayer:
             **brief.condition.options(brief.condition.model_among(brief.experiment.models)),
         )
         brains = {}
-        for bot, brain in goal.brains.items():
-            blocked = dict.fromkeys(brain.blocked_actions + brief.team[bot].blocked_actions)
-            brains[bot] = brain.model_copy(update={"blocked_actions": tuple(blocked)})
+        for bot, policy_config in goal.brains.items():
+            blocked = dict.fromkeys(policy_config.blocked_actions + brief.team[bot].blocked_actions)
+            brains[bot] = policy_config.model_copy(update={"blocked_actions": tuple(blocked)})
         return goal.but(brains=brains)
 
     def _make_clock(self) -> TrialClock | None:
-        pause, roster = self._brief.experiment.pause, self._fleet.thinking.roster
+        pause, roster = self._brief.experiment.pause, self._fleet.stores.roster
         if pause == "never" or self._brief.condition.built_in:
             return None
         world = Pause(self._fleet) if pause == "world" else None
@@ -169,7 +169,7 @@ class TrialPlayer:
 
     def _decide(self, outcome: GoalOutcome, message: str) -> None:
         self._is_decided = True
-        self._fleet.thinking.goals.end(self._goal.id, Ending(outcome=outcome, message=message))
+        self._fleet.stores.goals.end(self._goal.id, Ending(outcome=outcome, message=message))
 
     def _check_endings(self) -> None:
         """A team is at a disadvantage as soon as one of its bots is lost."""
@@ -197,7 +197,7 @@ class TrialPlayer:
         }
 
     def _count(self) -> None:
-        self._goal = goal = self._fleet.thinking.goals.get(self._goal.id) or self._goal
+        self._goal = goal = self._fleet.stores.goals.get(self._goal.id) or self._goal
         self._note(
             turns=sum(goal.turns.values()),
             model_calls=goal.spend.calls,

@@ -73,7 +73,7 @@ class TrialRunner:
                 claim,
                 standing.money_left,
                 self._variables.get(name, {}),
-                partial(self._pulse, name, claim),
+                partial(self._heartbeat, name, claim),
             )
         except Exception as error:
             log.exception("%s could not be run", slot)
@@ -90,11 +90,11 @@ class TrialRunner:
             raise TrialNotScored(told)
         return told
 
-    def _pulse(self, name: str, claim: Claim, usage: Usage) -> str | None:
+    def _heartbeat(self, name: str, claim: Claim, usage: Usage) -> str | None:
         if self._is_stopping:
             return "runner_stopped"
         try:
-            reason = self._store.pulse(name, claim, usage)
+            reason = self._store.heartbeat(name, claim, usage)
         except RedisError:
             # Another runner may have the trial by now, and its server.
             return "cut_off" if time.monotonic() - self._renewed > LEASE_SECONDS else None
@@ -104,9 +104,9 @@ class TrialRunner:
     def _recover(self) -> None:
         """The last runner of this name is gone, so its trial need not wait out the lease."""
         forget_unacknowledged(self._store.database, f"runner.{self._name}")
-        for standing in self._store.standings():
+        for standing in self._store.states():
             if any(claim.runner == self._name for claim in standing.control.claims):
-                self._store.bury(standing, self._name)
+                self._store.release_claims(standing, self._name)
 
     def _tend(self) -> None:
         while not self._is_stopping:

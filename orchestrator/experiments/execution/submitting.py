@@ -32,7 +32,7 @@ def shared_redis() -> tuple[str | None, str]:
 
 
 def submit(
-    lab: DaemonHome,
+    daemon_home: DaemonHome,
     outline: Outline,
     folder: ResultsFolder,
     *,
@@ -46,7 +46,7 @@ def submit(
         # Here, where the user sees the progress of an installation.
         toolchain.require(toolchain.REDIS)
         toolchain.node_command()
-    with opened(lab, flower=flower) as store:
+    with opened(daemon_home, flower=flower) as store:
         if known := store.find(name):
             folder.check_owner(known)
             refuse_changes(known, outline)
@@ -63,64 +63,67 @@ def submit(
                 f"{folder.path} holds trials of unknown origin. Choose another --output."
             )
         folder.prepare()
-        _hand_over(lab, DaemonRequest(parallel=parallel, variables={name: dict(variables)}))
+        _hand_over(daemon_home, DaemonRequest(parallel=parallel, variables={name: dict(variables)}))
         store.submit(outline, retry_lost=retry_lost)
         standing = store.get(name)
         if not folder.exists():
             # At once, so that no other experiment can take the folder.
             folder.write(standing, store.detail)
-        lab.note_folder(name, folder.path)
+        daemon_home.note_folder(name, folder.path)
         return standing
 
 
 @contextmanager
-def opened(lab: DaemonHome, *, flower: bool = False) -> Iterator[ExperimentStore]:
+def opened(daemon_home: DaemonHome, *, flower: bool = False) -> Iterator[ExperimentStore]:
     """The lab's store. The lab stays for as long as this is held."""
     url, fleet = shared_redis()
     if url:
         with closing(Database(url, fleet)) as database:
             database.check_format()
             require_safe_redis(database)
-    lab.create()
-    with lab.door():
-        if not lab.is_running():
+    daemon_home.create()
+    with daemon_home.submit_lock():
+        if not daemon_home.is_running():
             _start(
-                lab, DaemonSettings(home=lab.outer.path, redis_url=url, name=fleet, flower=flower)
+                daemon_home,
+                DaemonSettings(
+                    home=daemon_home.outer.path, redis_url=url, name=fleet, flower=flower
+                ),
             )
-        record = lab.read()
+        record = daemon_home.read()
         is_own = "redis" in record.processes
         if (None if is_own else (record.redis_url, record.name)) != (url and (url, fleet)):
             where = "a Redis of their own" if is_own else without_password(record.redis_url)
             raise BadInput(
-                f"The experiments of {lab.outer.path} are running on {where}. "
+                f"The experiments of {daemon_home.outer.path} are running on {where}. "
                 "Set MINEFLEET_REDIS_URL and MINEFLEET_NAME as for them, or another MINEFLEET_HOME."
             )
         with closing(Database(record.redis_url, record.name)) as database, database.explained():
             yield ExperimentStore(database)
 
 
-def _start(lab: DaemonHome, opening: DaemonSettings) -> None:
-    if not opening.redis_url:
+def _start(daemon_home: DaemonHome, settings: DaemonSettings) -> None:
+    if not settings.redis_url:
         toolchain.require(toolchain.REDIS)
-    lab.request.unlink(missing_ok=True)
-    log_file = lab.log("lab")
+    daemon_home.request.unlink(missing_ok=True)
+    log_file = daemon_home.log("lab")
     process = daemon.spawn("minefleet.orchestrator.experiments.execution.daemon", log_file)
     # It outlives this command. While the command lives, it is reaped here.
     threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdin and process.stdout
     with process.stdin, process.stdout:
-        daemon.ask(process, opening.model_dump_json(), "The experiment daemon", log_file)
-    print_notices(lab)
+        daemon.ask(process, settings.model_dump_json(), "The experiment daemon", log_file)
+    print_notices(daemon_home)
 
 
-def _hand_over(lab: DaemonHome, request: DaemonRequest) -> None:
+def _hand_over(daemon_home: DaemonHome, request: DaemonRequest) -> None:
     """The request holds keys, so it is private and gone again in a moment."""
-    write_private(lab.request, request.model_dump_json())
+    write_private(daemon_home.request, request.model_dump_json())
     try:
         give_up = time.monotonic() + _ANSWER_SECONDS
-        while lab.request.exists():
-            if time.monotonic() > give_up or not lab.is_running():
-                raise SetupError(f"The lab does not answer. See {lab.log('lab')}.")
+        while daemon_home.request.exists():
+            if time.monotonic() > give_up or not daemon_home.is_running():
+                raise SetupError(f"The lab does not answer. See {daemon_home.log('lab')}.")
             time.sleep(0.02)
     finally:
-        lab.request.unlink(missing_ok=True)
+        daemon_home.request.unlink(missing_ok=True)

@@ -22,7 +22,7 @@ from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.launch import launch
 from minefleet.models.settings import BotSettings, SharedSettings
-from minefleet.thinking.goal_builder import brain_for, check_usable
+from minefleet.thinking.goal_builder import check_usable, policy_config_for
 
 from ..records import Detail, TrialVerdict, Usage
 from ..spec.experiment import Experiment
@@ -100,7 +100,7 @@ class Trial:
             if experiment.condition_digest(condition) != self._order.claim.condition_digest:
                 raise BadInput("Its policy or its prompts have changed since it was queued.")
             options = condition.options(model)
-            check_usable(brain_for(BotSettings(name="alice"), SharedSettings(), **options))
+            check_usable(policy_config_for(BotSettings(name="alice"), SharedSettings(), **options))
         except BadInput as error:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
         if model:
@@ -122,7 +122,7 @@ class Trial:
             raise TrialAborted("lost", "server_busy", "Someone else joined the server.")
 
     def _processes(self) -> dict[str, int | None]:
-        roster = self._fleet.thinking.roster
+        roster = self._fleet.stores.roster
         parts = self._home.read().processes
         found: dict[str, int | None] = {n: parts[n].pid for n in ("world", "redis") if n in parts}
         for bot in map(roster.status, self._brief.team):

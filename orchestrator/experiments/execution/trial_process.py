@@ -56,7 +56,7 @@ class TrialProcess:
         claim: Claim,
         money_left: float | None,
         variables: Mapping[str, str],
-        pulse: Callable[[Usage], str | None],
+        heartbeat: Callable[[Usage], str | None],
     ) -> tuple[TrialVerdict, Detail]:
         """`pulse` is called every second, and returns a reason to stop if there is one."""
         self._clear()
@@ -75,7 +75,7 @@ class TrialProcess:
         child = Child(command, self._log, env=env | dict(variables), answers=True)
         child.tell(order.model_dump_json() + "\n")
         try:
-            reason = self._follow(child, pulse)
+            reason = self._follow(child, heartbeat)
         finally:
             end([child.id], 0)
             child.close()
@@ -83,7 +83,7 @@ class TrialProcess:
         self._clear(keep_logs_as=claim.token if verdict.outcome == "lost" else None)
         return verdict, self._last.detail
 
-    def _follow(self, child: Child, pulse: Callable[[Usage], str | None]) -> str | None:
+    def _follow(self, child: Child, heartbeat: Callable[[Usage], str | None]) -> str | None:
         reader = threading.Thread(target=self._read, args=(child,), daemon=True)
         reader.start()
         reason, give_up = None, float("inf")
@@ -91,8 +91,8 @@ class TrialProcess:
             reader.join(PULSE_SECONDS)
             if not reader.is_alive() or (not child.alive and time.monotonic() > self._heard + 5):
                 break
-            if (wish := pulse(self._usage)) and not reason:
-                reason, give_up = wish, time.monotonic() + _STOPPING_SECONDS
+            if (request := heartbeat(self._usage)) and not reason:
+                reason, give_up = request, time.monotonic() + _STOPPING_SECONDS
                 child.tell(f"{reason}\n")
         return reason
 

@@ -40,9 +40,11 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
             options = condition.options(condition.model_among(experiment.models))
             options["max_cost"] = 1 if is_limited else None
             bots = [BotSettings(name="alice")]
-            (brain,) = draft_goal(bots, "obtain dirt", SharedSettings(), **options).brains.values()
-            if runs_here or not brain.model:
-                check_usable(brain)
+            (policy_config,) = draft_goal(
+                bots, "obtain dirt", SharedSettings(), **options
+            ).brains.values()
+            if runs_here or not policy_config.model:
+                check_usable(policy_config)
     if runs_here and experiment.servers and not os.environ.get(RCON_PASSWORD):
         raise BadInput(f"An outside server is reset and judged over RCON. Set {RCON_PASSWORD}.")
 

@@ -48,7 +48,7 @@ class Condition(Input):
         return {"model": given} if isinstance(given, str) else given
 
     @model_validator(mode="after")
-    def _has_one_mind(self) -> Self:
+    def _has_one_decider(self) -> Self:
         if self.model and self.policy:
             raise ValueError("a bot thinks with either a model or a policy. Drop one")
         if self.policy and not self.built_in and ":" not in self.policy:
@@ -68,14 +68,14 @@ class Condition(Input):
 
     @property
     def label(self) -> str:
-        mind = self.built_in or self.model or str(self.policy).rpartition(":")[2]
-        return self.name or ", ".join([mind, *self._extras()])
+        loop_state = self.built_in or self.model or str(self.policy).rpartition(":")[2]
+        return self.name or ", ".join([loop_state, *self._extras()])
 
     def summary(self, model: ModelSettings | None) -> str:
-        mind = BUILT_IN.get(str(self.built_in)) or (
+        loop_state = BUILT_IN.get(str(self.built_in)) or (
             model.name if model else Path(str(self.policy)).name
         )
-        return ", ".join([mind, *self._extras()])
+        return ", ".join([loop_state, *self._extras()])
 
     def anchored(self, folder: Path) -> Self:
         """With its paths counted from the experiment file's folder."""
@@ -96,7 +96,7 @@ class Condition(Input):
         given = self.model_dump(exclude={"name", "bots"})
         return given | {"model": model, "policy": policy or self.policy}
 
-    def essence(self, model: ModelSettings | None) -> dict[str, Any]:
+    def digest_fields(self, model: ModelSettings | None) -> dict[str, Any]:
         """What can change an outcome. Files count by their contents, wherever they lie."""
         facts = self.model_dump(mode="json", exclude={"name", "model"}, exclude_defaults=True)
         facts["policy"] = self.built_in or self.policy
@@ -139,12 +139,14 @@ class Vary(Input):
     def conditions(self) -> Iterator[Condition]:
         if self == Vary():
             return
-        minds = [{"model": name} for name in self.model] + [{"policy": one} for one in self.policy]
+        loop_states = [{"model": name} for name in self.model] + [
+            {"policy": one} for one in self.policy
+        ]
         variants = [None if fold(path) == _USUAL_PROMPTS else path for path in self.prompts]
-        for mind in minds or [{}]:
-            is_prompted = Condition.read(mind, "vary").uses_model and variants
+        for loop_state in loop_states or [{}]:
+            is_prompted = Condition.read(loop_state, "vary").uses_model and variants
             for prompts, bots in product(variants if is_prompted else [None], self.bots or [None]):
-                yield Condition.read({**mind, "prompts": prompts, "bots": bots}, "vary")
+                yield Condition.read({**loop_state, "prompts": prompts, "bots": bots}, "vary")
 
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:

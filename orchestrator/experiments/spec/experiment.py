@@ -139,7 +139,7 @@ class Experiment(Input):
         return _digest([facts, str(task.success), self.pause, resets])
 
     def condition_digest(self, condition: Condition) -> str:
-        return _digest(condition.essence(condition.model_among(self.models)))
+        return _digest(condition.digest_fields(condition.model_among(self.models)))
 
     def outline(self) -> Outline:
         return Outline(

@@ -92,7 +92,7 @@ class ModelCaller:
         while True:
             # A fight cannot end in a world that stands still.
             if not agent.context.stillness:
-                combat.await_calm(agent)
+                combat.await_reflexes(agent)
             if self._hold(call_id):
                 break
             agent.rest()

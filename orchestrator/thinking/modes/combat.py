@@ -3,7 +3,7 @@
 from ..agent import Agent
 
 
-def await_calm(agent: Agent) -> bool:
+def await_reflexes(agent: Agent) -> bool:
     """Waits while any reflex has the bot. False if it had to wait."""
     was_calm = True
     while agent.stores.roster.status(agent.bot).reflex:

@@ -22,7 +22,7 @@ from .registry import ContainerMode
 def note_look(agent: GoalAgent, result: Result) -> None:
     position, dimension = Position(**result.parameters["position"]), agent.state.dimension
     first_sight = Container(
-        block=agent.mind.mode,
+        block=agent.loop_state.mode,
         position=position,
         dimension=dimension,
         contents=result.data["contents"],
@@ -34,9 +34,9 @@ def note_look(agent: GoalAgent, result: Result) -> None:
 
 
 def decide(agent: GoalAgent, policy_runner: PolicyRunner, mode: ContainerMode) -> None:
-    mind, seen = agent.mind, situation_of(agent)
-    assert mind.container and mind.sight
-    here = Visit(mind.container, mind.sight["contents"], mind.sight)
+    loop_state, seen = agent.loop_state, situation_of(agent)
+    assert loop_state.container and loop_state.sight
+    here = Visit(loop_state.container, loop_state.sight["contents"], loop_state.sight)
     decision = policy_runner.at_container(mode.name, seen, here)
 
     def read(entry: Any) -> Operation:

@@ -29,14 +29,14 @@ def check_turns(agent: GoalAgent) -> None:
         raise GoalEnded(
             GoalOutcome.TURN_LIMIT, message.replace("its 1 turns", "its one turn"), alone=True
         )
-    if agent.mind.fruitless_turns >= MOST_FRUITLESS_TURNS:
+    if agent.loop_state.fruitless_turns >= MOST_FRUITLESS_TURNS:
         message = f"{bot} is stuck in a loop: {MOST_FRUITLESS_TURNS} turns in a row led nowhere."
         raise GoalEnded(GoalOutcome.STUCK, message, alone=True)
 
 
 def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     check_turns(agent)
-    if agent.mind.idled:
+    if agent.loop_state.idled:
         _await_news(agent)
         return
     bot, seen = agent.bot, situation_of(agent)
@@ -79,7 +79,7 @@ def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
             key: value for key, value in entry.items() if fold(key) not in ("operations", "wait")
         }
     action = parse_action(entry)
-    if action.action_type in agent.brain.blocked_actions:
+    if action.action_type in agent.policy_config.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")
     deciding.check_names(action, seen.names)
     if refusal := turns.refusal(agent, deciding.as_mapping(action)):
@@ -94,5 +94,5 @@ def _await_news(agent: GoalAgent) -> None:
     def has_news() -> bool:
         return any(entry.kind is not Kind.DECISION for entry in memory.latest(agent.bot, 1))
 
-    agent.rest(min(_LONGEST_REST, 2 ** (agent.mind.fruitless_turns - 1)), unless=has_news)
+    agent.rest(min(_LONGEST_REST, 2 ** (agent.loop_state.fruitless_turns - 1)), unless=has_news)
     agent.keep(idled=False)

@@ -21,7 +21,7 @@ from .replies import UnusableReply, read_decision, read_plan
 class ModelPolicy(Policy):
     def __init__(self, agent: Agent, settings: ModelSettings) -> None:
         self._agent = agent
-        self._prompter = Prompter(agent.brain, agent.stores.settings.thinking)
+        self._prompter = Prompter(agent.policy_config, agent.stores.settings.thinking)
         self._caller = ModelCaller(agent, settings)
 
     def main(self, situation: Situation) -> Decision:

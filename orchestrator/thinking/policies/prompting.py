@@ -21,10 +21,10 @@ _MOST_EXPERIENCES = 5
 
 
 class Prompter:
-    def __init__(self, brain: PolicyConfig, settings: ThinkingSettings) -> None:
-        self._brain = brain
+    def __init__(self, policy_config: PolicyConfig, settings: ThinkingSettings) -> None:
+        self._policy_config = policy_config
         self._settings = settings
-        self._templates = Templates(brain.prompts)
+        self._templates = Templates(policy_config.prompts)
 
     def build(self, mode: str, seen: Situation, visit: Visit | None = None) -> Prompt:
         values = self.values(seen) | {"visit": visit}
@@ -48,7 +48,7 @@ class Prompter:
         tasks = goal.plan.tasks if goal else ()
         return {
             "bot": seen.bot,
-            "persona": self._brain.persona,
+            "persona": self._policy_config.persona,
             "owners": self._settings.owners,
             "now": f"{datetime.now(UTC):%H:%M:%S}",
             "state": state,
@@ -58,7 +58,7 @@ class Prompter:
             "tasks": sorted(tasks, key=lambda task: task.status == "done")[:_MOST],
             "usual_actions": [action_line(one) for one in seen.actions if one.shown == "always"],
             "timely_actions": [action_line(one) for one in seen.actions if one.shown != "always"],
-            "memory": recall(seen.memory, self._brain.memory_tokens, self._settings, bots),
+            "memory": recall(seen.memory, self._policy_config.memory_tokens, self._settings, bots),
             "experiences": seen.experiences[:_MOST_EXPERIENCES],
             "teammates": sorted(seen.teammates, key=remoteness)[:_MOST],
             "locations": nearest(seen.locations),

@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 class PolicyRunner:
     def __init__(self, agent: Agent) -> None:
         self._agent = agent
-        self._is_foreign = bool(agent.brain.policy)
+        self._is_foreign = bool(agent.policy_config.policy)
         self._policy: Policy | None = None
 
     def decide(self, question: Callable[[Policy], Decision]) -> Decision:
@@ -35,7 +35,7 @@ class PolicyRunner:
         """A model gets the mode's templates. Any other policy has a method of the mode's name."""
 
         def ask(policy: Any) -> Any:
-            if self._agent.brain.model:
+            if self._agent.policy_config.model:
                 return policy.decide(mode, situation, visit)
             return getattr(policy, mode)(situation, visit) if hasattr(policy, mode) else Decision()
 
@@ -50,7 +50,7 @@ class PolicyRunner:
 
     def _ask(self, question: Callable[[Policy], _T]) -> _T:
         agent = self._agent
-        if agent.brain.is_baseline:
+        if agent.policy_config.is_baseline:
             return question(Baseline())
         with agent.thinking():
             policy = self._policy = self._policy or self._make()
@@ -61,12 +61,12 @@ class PolicyRunner:
         return answer
 
     def _make(self) -> Policy:
-        brain = self._agent.brain
-        if brain.model:
+        policy_config = self._agent.policy_config
+        if policy_config.model:
             from .model_policy import ModelPolicy
 
-            return ModelPolicy(self._agent, brain.model)
-        return self._guarded(self._agent.context.policy or load_policy(str(brain.policy)))
+            return ModelPolicy(self._agent, policy_config.model)
+        return self._guarded(self._agent.context.policy or load_policy(str(policy_config.policy)))
 
     def _guarded(self, work: Callable[[], _T]) -> _T:
         """A user's code runs in a thread of its own, so that the bot stops even if it hangs."""

@@ -68,7 +68,7 @@ def test_a_log_is_read_from_its_end_or_after_a_line(api, fleet):
 
 @pytest.mark.parametrize("before", ["0-0", "0-1", "00-000"])
 def test_the_page_before_the_first_entry_is_empty(api, fleet, before):
-    fleet.thinking.memory.add("alice", Kind.EVENT, "Something.", {})
+    fleet.stores.memory.add("alice", Kind.EVENT, "Something.", {})
     assert api.get("bots/alice/memory", before=before) == {"entries": [], "before": None}
 
 
@@ -131,7 +131,7 @@ def test_a_password_guards_every_path_and_a_lost_redis_is_named(tmp_path):
             assert api.request("GET", path, auth=("minefleet", "wrong")).status_code == 401
             assert api.request("GET", path, auth=("minefleet", password)).ok
             assert api.request("GET", path, headers=bearer).ok
-        os.kill(fleet.thinking.database.redis.info()["process_id"], signal.SIGKILL)
+        os.kill(fleet.stores.database.redis.info()["process_id"], signal.SIGKILL)
         reply = api.request("GET", "/api/fleet", headers=bearer)
         assert reply.status_code == 503 and "does not answer" in reply.text
         assert "redis-secret" not in reply.text
@@ -150,8 +150,8 @@ def test_openapi_describes_every_operation_and_action(api):
 def test_the_stream_tells_everything_once_and_then_what_changes(api, fleet):
     with closing(api.rounds(bot="Bob")) as rounds:
         assert {"fleet", "places", "bot", "detail"} <= {name for name, _ in next(rounds)}
-        fleet.thinking.memory.add("alice", Kind.THOUGHT, "not bob's", {})
-        fleet.thinking.memory.add("bob", Kind.THOUGHT, "one\n\nevent: two", {})
+        fleet.stores.memory.add("alice", Kind.THOUGHT, "not bob's", {})
+        fleet.stores.memory.add("bob", Kind.THOUGHT, "one\n\nevent: two", {})
         fleet.submit("bob", WAIT["action"])
         told = []
         while not any(
@@ -165,7 +165,7 @@ def test_the_stream_tells_everything_once_and_then_what_changes(api, fleet):
 
 
 def test_a_search_pages_through_a_long_memory(api, fleet, monkeypatch):
-    database, memory = fleet.thinking.database, fleet.thinking.memory
+    database, memory = fleet.stores.database, fleet.stores.memory
     writes = database.redis.pipeline().delete(database.keys.memory("carol"))
     for number in range(2500):
         text = f"Iron 铁矿 Éclair 100% [{number}]" if number % 100 == 0 else f"stone {number}"
@@ -196,23 +196,23 @@ def test_a_search_pages_through_a_long_memory(api, fleet, monkeypatch):
 
 
 def test_the_map_keeps_the_latest_changes_and_no_more(fleet):
-    atlas = MapStore(fleet.thinking.database, "small", capacity=3)
+    map_store = MapStore(fleet.stores.database, "small", capacity=3)
 
     def tile(x, block="stone"):
         return Tile(dimension="end", x=x, z=0, palette=[block], blocks="", floor=0, heights="")
 
-    atlas.chart([tile(0), tile(1), tile(2)])
-    atlas.chart([tile(0, "dirt"), tile(2), tile(3)])
-    assert atlas.changes(3, 10) == ([tile(0, "dirt"), tile(3)], atlas.revision())
-    assert [one.x for one in atlas.changes(0, 10)[0]] == [2, 0, 3]
+    map_store.chart([tile(0), tile(1), tile(2)])
+    map_store.chart([tile(0, "dirt"), tile(2), tile(3)])
+    assert map_store.changes(3, 10) == ([tile(0, "dirt"), tile(3)], map_store.revision())
+    assert [one.x for one in map_store.changes(0, 10)[0]] == [2, 0, 3]
     for x in range(MAX_TRAIL + 1):
-        atlas.leave_footprint("alice", "end", Point(x=x, y=0, z=0))
-    assert [x for _, x, _ in atlas.trail("alice")] == list(range(1, MAX_TRAIL + 1))
+        map_store.leave_footprint("alice", "end", Point(x=x, y=0, z=0))
+    assert [x for _, x, _ in map_store.trail("alice")] == list(range(1, MAX_TRAIL + 1))
 
 
 def test_metrics_count_each_job_once_and_time_only_those_that_started(api, fleet):
     jobs = [fleet.submit("bob", {"action_type": "eat"}) for _ in range(4)]
-    stores = fleet.thinking
+    stores = fleet.stores
     stores.roster.hold_lease("bob", "token")
     stores.jobs.claim(stores.jobs.get(jobs[0].id).order, "token", "1")
     stores.roster.release_lease("bob", "token")

@@ -45,7 +45,7 @@ def wait_for(fleet, seconds, bot="alice", **more):
 
 
 def finish(fleet, job, status, **outcome):
-    jobs = fleet.thinking.jobs
+    jobs = fleet.stores.jobs
     jobs.finish(jobs.get(job.id).order, Outcome(status=status, **outcome), expected=Status.QUEUED)
     return job
 
@@ -100,7 +100,7 @@ def test_the_focus_stays_in_the_list_after_a_cancel_by_keyboard(tab, dashboard, 
 
 def test_the_first_bot_is_a_few_keys_away(tab, dashboard, fleet):
     for number in range(30):
-        fleet.thinking.memory.add(("alice", "bob", "carol")[number % 3], Kind.EVENT, "Busy.", {})
+        fleet.stores.memory.add(("alice", "bob", "carol")[number % 3], Kind.EVENT, "Busy.", {})
     with visit(tab, dashboard) as page:
         expect(region(page, "Activity")).to_contain_text("Busy.")
         page.keyboard.press("Tab")
@@ -128,7 +128,7 @@ def test_stop_everything_names_running_experiments_and_offers_to_cancel_them(
             "Cancelled the experiment costly. The experiment wanted goes on."
         )
     assert job.result().status == "cancelled"
-    assert [one.halt for one in experiments.standings()] == ["cancelled", None]
+    assert [one.halt for one in experiments.states()] == ["cancelled", None]
     with Shell(tmp_path, MINEFLEET_REDIS_URL=fleet.database.url) as shell:
         assert shell("stop", "--all").err.startswith("The experiment wanted goes on.")
 

@@ -98,9 +98,9 @@ def test_a_goal_is_given_and_everything_is_stopped_by_keyboard(tab, dashboard, s
 
 
 def test_the_map_shows_terrain_trails_and_places_only_when_it_is_on(tab, dashboard, stage):
-    roster, corner = stage.fleet.thinking.roster, stage.at(0, 64, 0)
+    roster, corner = stage.fleet.stores.roster, stage.at(0, 64, 0)
     settings = roster.settings()
-    atlas = MapStore(stage.fleet.thinking.database, settings.world_key)
+    map_store = MapStore(stage.fleet.stores.database, settings.world_key)
 
     def top(x, z):
         for tile in dashboard.get("map/tiles")["tiles"]:
@@ -112,7 +112,7 @@ def test_the_map_shows_terrain_trails_and_places_only_when_it_is_on(tab, dashboa
         return None
 
     stage.succeeds("set_location", name=f"camp {MARKUP}", position=stage.at(8, 64, 3))
-    assert (atlas.revision(), atlas.trail(stage.alice)) == (0, [])
+    assert (map_store.revision(), map_store.trail(stage.alice)) == (0, [])
     roster.share(settings.model_copy(update={"map": True}))
     try:
         until(lambda: top(5, 3) == ("grass_block", 63))
@@ -176,7 +176,7 @@ def test_a_chest_says_when_it_was_seen_and_is_picked_from_the_list(tab, dashboar
     stage.succeeds("use_chest", position=chest)
     stage.succeeds("set_location", name="quarry", position=stage.at(9, 64, 9))
     stage.set(2, 64, 2, "air")
-    knowledge = stage.fleet.thinking.knowledge
+    knowledge = stage.fleet.stores.knowledge
     (seen,) = knowledge.containers()
     knowledge.note_container(seen.model_copy(update={"seen_at": seen.seen_at - timedelta(hours=3)}))
     title, when = f"chest at {chest.x}, 64, 2", f"seen 3 h ago by {stage.alice}"
@@ -204,7 +204,7 @@ def test_a_workers_log_is_shown_and_followed(tab, dashboard, stage):
 
 def test_the_timeline_is_searched_paged_and_stays_live(tab, backstage):
     fleet, dashboard = backstage
-    add = fleet.thinking.memory.add
+    add = fleet.stores.memory.add
     add("bob", Kind.THOUGHT, "The first needle.", {})
     for number in range(120):
         add("bob", Kind.EVENT, f"hay {number}", {})
@@ -225,7 +225,7 @@ def test_the_timeline_is_searched_paged_and_stays_live(tab, backstage):
 
 def test_on_a_phone_a_nested_form_is_sent_and_no_view_overflows(tab, backstage):
     fleet, dashboard = backstage
-    fleet.thinking.memory.add("carol", Kind.CONVERSATION, "w" * 256, {})
+    fleet.stores.memory.add("carol", Kind.CONVERSATION, "w" * 256, {})
     with visit(tab, dashboard, width=360) as page:
         press(page, "Send an action to carol")
         page.get_by_label("Action", exact=True).select_option("use_furnace")
@@ -249,7 +249,7 @@ def test_on_a_phone_a_nested_form_is_sent_and_no_view_overflows(tab, backstage):
 
 def test_an_experiment_is_followed_and_its_report_opens(tab, backstage):
     fleet, dashboard = backstage
-    store = ExperimentStore(fleet.thinking.database)
+    store = ExperimentStore(fleet.stores.database)
     with visit(tab, dashboard, "experiments") as page:
         expect(page.get_by_role("main")).to_contain_text("None has been run")
         store.submit(outline(description=MARKUP))
@@ -267,7 +267,7 @@ def test_the_page_says_when_the_fleet_is_lost_and_catches_up(tab, backstage):
         dashboard.stop()
         try:
             expect(page.get_by_role("alert")).to_contain_text("The fleet is lost")
-            fleet.thinking.memory.add("alice", Kind.EVENT, "Meanwhile.", {})
+            fleet.stores.memory.add("alice", Kind.EVENT, "Meanwhile.", {})
         finally:
             dashboard.start()
         expect(region(page, "Memory")).to_contain_text("Meanwhile.")

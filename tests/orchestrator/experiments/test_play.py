@@ -28,10 +28,10 @@ def model():
 
 @pytest.fixture
 def play(stage, model):
-    def play(mind, *, watch=lambda _: None, money_left=None, settings=None, **task):
+    def play(loop_state, *, watch=lambda _: None, money_left=None, settings=None, **task):
         usual = {"name": "t", "goal": "obtain 4 stick", "inventory": {"oak_planks": 2}}
         usual |= {"position": stage.at(0, 64, 0), "max_turns": 2}
-        fields = {"name": "x", "conditions": mind, "tasks": usual | task, **(settings or {})}
+        fields = {"name": "x", "conditions": loop_state, "tasks": usual | task, **(settings or {})}
         fields["models"] = {"m": model.settings(retries=1, price=PRICE)}
         experiment = Experiment.read(fields, "test")
         (task,), (condition,) = experiment.tasks, experiment.conditions

@@ -128,8 +128,8 @@ def test_a_folder_of_another_experiment_or_a_later_format_is_left_alone(store, f
 
 def test_the_shelf_shows_the_same_from_redis_and_from_a_folder(store, folder, tmp_path):
     live = ResultsReader(tmp_path / "nowhere", store.database.url, store.database.keys.fleet)
-    (lab := DaemonHome(tmp_path / "home")).create()
-    lab.note_folder("study", folder.path)
+    (daemon_home := DaemonHome(tmp_path / "home")).create()
+    daemon_home.note_folder("study", folder.path)
     at_rest = ResultsReader(tmp_path / "home")
     (progress,) = live.experiments()
     assert (progress.state, progress.done, progress.succeeded) == ("finished", 16, 9)

@@ -50,12 +50,15 @@ def shell(tmp_path):
 def test_an_experiment_that_is_killed_resumes_and_repeats_no_finished_trial(shell):
     file = shell.folder / "study.toml"
     file.write_text(f'vary.policy = ["baseline", "mine.py:HeldUp"]\n{STICKS}')
-    lab = DaemonHome(shell.home.path)
+    daemon_home = DaemonHome(shell.home.path)
 
     def see_it_in_flower():
         query = {"draw": 1, "start": 0, "length": 9, "search[value]": "", "order[0][column]": 0}
         query |= {"columns[0][data]": "name", "order[0][dir]": "asc"}
-        assert "sticks/HeldUp" in requests.get(f"{lab.flower_url()}/tasks/datatable", query).text
+        assert (
+            "sticks/HeldUp"
+            in requests.get(f"{daemon_home.flower_url()}/tasks/datatable", query).text
+        )
 
     trials, others = kill_and_resume(
         shell, file, "study", see_it_in_flower, (shell.folder / "go").touch
@@ -82,17 +85,19 @@ def test_it_outlives_its_terminal_and_a_dead_world_loses_the_trial(shell):
     (shell.folder / "study.toml").write_text(
         f'retries = 0\nvary.policy = "mine.py:HeldUp"\n{STICKS}'
     )
-    shelf = ResultsReader(shell.home.path)
+    reader = ResultsReader(shell.home.path)
     terminal = shell.start("experiment", "run", "study.toml", "--no-flower")
     read_until(terminal.stderr, "terminal is closed")
     os.killpg(terminal.pid, signal.SIGHUP)
-    until(lambda: any(one.paused_seconds for one in shelf.standing("study").pulses.values()))
-    os.kill(Home(shelf.lab.path / "scratch/1").read().processes["world"].pid, signal.SIGKILL)
+    until(lambda: any(one.paused_seconds for one in reader.standing("study").pulses.values()))
+    os.kill(
+        Home(reader.daemon_home.path / "scratch/1").read().processes["world"].pid, signal.SIGKILL
+    )
     until(lambda: not shell.processes())
     (progress,) = shell.json("experiment", "status")["experiments"]
     assert (progress["state"], progress["lost"], progress["failed"]) == ("finished", 1, 0)
-    assert shelf.standing("study").attempts[0].code == "part_died"
-    assert list(shelf.lab.path.glob("logs/lost-*/worker-alice.log"))
+    assert reader.standing("study").attempts[0].code == "part_died"
+    assert list(reader.daemon_home.path.glob("logs/lost-*/worker-alice.log"))
 
 
 def test_a_runner_elsewhere_plays_on_an_outside_server(shell, store, tmp_path):

@@ -33,11 +33,11 @@ def test_of_many_runners_one_gets_a_trial(store):
 def test_a_runner_that_was_taken_for_dead_cannot_score_and_its_cost_counts(store):
     store.submit(outline())
     claim, _ = store.claim("study", A, "slow")
-    assert store.pulse("study", claim, Usage(cost=0.25)) is None
-    store.bury(standing := store.get("study"))
+    assert store.heartbeat("study", claim, Usage(cost=0.25)) is None
+    store.release_claims(standing := store.get("study"))
     assert store.get("study").states[A] == "running"
-    store.bury(replace(standing, now=standing.now + timedelta(minutes=1)))
-    assert store.pulse("study", claim, Usage()) == "superseded"
+    store.release_claims(replace(standing, now=standing.now + timedelta(minutes=1)))
+    assert store.heartbeat("study", claim, Usage()) == "superseded"
     end(store, A, "failure")
     store.finish("study", claim, TrialVerdict(outcome="success"), Detail())
     standing = store.get("study")
@@ -98,7 +98,7 @@ def test_the_cost_limit_counts_running_trials_and_can_be_raised(store):
     store.submit(outline(seeds=(1, 2), max_cost=1))
     end(store, A, cost=0.6)
     claim, _ = store.claim("study", B, "runner")
-    assert store.pulse("study", claim, Usage(cost=0.4)) == "cost_limit"
+    assert store.heartbeat("study", claim, Usage(cost=0.4)) == "cost_limit"
     store.finish("study", claim, TrialVerdict(outcome="stopped", cost=0.4), Detail())
     assert store.get("study").progress().state == "cost_limit"
     assert store.claim("study", B, "runner") is None

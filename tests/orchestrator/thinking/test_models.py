@@ -94,8 +94,8 @@ def test_calls_keep_to_the_models_rate(stage, model, think):
 
 
 def test_calls_in_flight_are_limited_across_the_fleet(stage, model, think):
-    calls, other = stage.fleet.thinking.calls, ModelSettings(name="other")
-    slots = stage.fleet.thinking.settings.thinking.calls_in_flight
+    calls, other = stage.fleet.stores.calls, ModelSettings(name="other")
+    slots = stage.fleet.stores.settings.thinking.calls_in_flight
     assert [calls.hold_slot(str(n), other, slots) for n in range(slots + 1)].count(True) == slots
     looks = []
 

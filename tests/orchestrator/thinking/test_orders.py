@@ -79,9 +79,9 @@ def owned(stage, model):
     )
     stopping = threading.Event()
     with Fleet.connect(stage.fleet.status().redis_url) as fleet:
-        shared = fleet.thinking.settings.model_dump()
+        shared = fleet.stores.settings.model_dump()
         changes = {"thinking": settings, "models": {"mine": model.settings()}}
-        fleet.thinking.settings = SharedSettings(**shared | changes)
+        fleet.stores.settings = SharedSettings(**shared | changes)
         with closing(GoalHost(fleet, resident=True)) as host:
             thread = threading.Thread(target=host.run, args=(stopping.is_set,))
             thread.start()
@@ -119,7 +119,7 @@ def test_an_owner_can_stop_a_bot_in_a_reformatted_line(stage, owned):
     job = stage.submit("wait", seconds=600)
     # A line in which the bridge finds no player is a notice, and is written here as a worker would.
     text = f"The server says: [Admin] {stage.bob}: everyone, stop!"
-    stage.fleet.thinking.memory.add(stage.alice, Kind.EVENT, text, {"event": "notice"})
+    stage.fleet.stores.memory.add(stage.alice, Kind.EVENT, text, {"event": "notice"})
     assert job.wait(60).status == "cancelled"
 
 

@@ -18,7 +18,7 @@ def offered(stage, monkeypatch):
     """The actions in alice's prompt, were she in this state."""
 
     def offered(**state):
-        monkeypatch.setattr(stage.fleet.thinking.memory, "state", lambda _: game_state(**state))
+        monkeypatch.setattr(stage.fleet.stores.memory, "state", lambda _: game_state(**state))
         return set(re.findall(r"^- (\w+)\(", str(main_prompt(stage.fleet, stage.alice)), re.M))
 
     return offered

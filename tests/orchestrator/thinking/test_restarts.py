@@ -21,15 +21,15 @@ SAW = act("craft", item="oak_planks")
 
 
 def test_a_job_that_was_queued_just_before_a_crash_is_not_queued_again(stage, model):
-    fleet, minds = stage.fleet, stage.fleet.thinking.minds
+    fleet, loop_states = stage.fleet, stage.fleet.stores.loop_states
     stage.give("oak_log 3")
     stage.tick()
     steps = [PlannedJob(job_id=os.urandom(8).hex(), action=SAW) for _ in range(2)]
     fleet.submit(stage.alice, SAW, job_id=steps[0].job_id).wait()
     with closing(GoalHost(fleet)) as host:
         goal = fleet.draft_goal(stage.alice, "Saw.", model=model.settings())
-        until(lambda: minds.hold(stage.alice, host.token))
-        minds.save(stage.alice, host.token, LoopState(goal_id=goal.id, agenda=steps))
+        until(lambda: loop_states.hold(stage.alice, host.token))
+        loop_states.save(stage.alice, host.token, LoopState(goal_id=goal.id, agenda=steps))
         fleet.give_goal(goal, host.token)
         host.run()
     assert stage.inventory() == {"oak_log": 1, "oak_planks": 8}
@@ -45,8 +45,8 @@ def test_a_second_orchestrator_takes_over_and_the_first_lets_go(stage, model):
         thread = threading.Thread(target=first.run)
         thread.start()
         until(lambda: stage.count("oak_planks"))
-        assert not fleet.thinking.minds.save(stage.alice, second.token, LoopState())
-        fleet.thinking.goals.change(goal.id, lambda latest: latest.but(keeper=second.token))
+        assert not fleet.stores.loop_states.save(stage.alice, second.token, LoopState())
+        fleet.stores.goals.change(goal.id, lambda latest: latest.but(keeper=second.token))
         second.run()
         thread.join()
     assert (fleet.goal(goal.id).ending.outcome, len(model.asked())) == ("declared", 2)

@@ -65,7 +65,7 @@ def test_no_task_stays_in_progress_when_a_shared_goal_ends(
             until(lambda: stage.fleet.bot(bob).running)
             if last_word == "stop":
                 ending = Ending(outcome="stopped", message="")
-                stage.fleet.thinking.goals.end(situation.goal.id, ending)
+                stage.fleet.stores.goals.end(situation.goal.id, ending)
             stage.give("coal")
             return Decision("", [act("wait", seconds=0.2)])
 
