@@ -28,7 +28,7 @@ _Parts = dict[tuple[str, str], str]
 """JSON, by the event's name and its subject."""
 
 
-class _FeedReading(Generic[_T]):
+class _CachedValue(Generic[_T]):
     def __init__(self, read: Callable[[], _T], seconds: float) -> None:
         self._read = read
         self._seconds = seconds
@@ -51,8 +51,8 @@ class Feed:
     ) -> None:
         self._fleet = fleet
         self._is_stopping = is_stopping
-        self._overview = _FeedReading(self._read_overview, 0.9 * _BEAT_SECONDS)
-        self._experiments = _FeedReading(lambda: views.experiments(reader).model_dump_json(), 1)
+        self._overview = _CachedValue(self._read_overview, 0.9 * _BEAT_SECONDS)
+        self._experiments = _CachedValue(lambda: views.experiments(reader).model_dump_json(), 1)
 
     async def events(self, bot: str, experiments: bool) -> AsyncIterator[ServerSentEvent]:
         """Everything once, then what changes. Each round ends with `beat` or `trouble`."""

@@ -31,7 +31,7 @@ class _FolderHeader(Record):
     outline: Outline
 
 
-class _FileSpan(NamedTuple):
+class _FileOffset(NamedTuple):
     attempt: Attempt
     path: Path
     offset: int
@@ -46,7 +46,7 @@ class ResultsFolder:
         self.table = self.path / "trials.csv"
         self.report = self.path / "report.html"
         self._lock = self.path / ".lock"
-        self._at: dict[int, _FileSpan] = {}
+        self._at: dict[int, _FileOffset] = {}
         self._ends: dict[Path, int] = {}
 
     def exists(self) -> bool:
@@ -172,7 +172,7 @@ class ResultsFolder:
                         text = line.decode("utf-8-sig", "replace")
                         fields = parse_json(text, where, limited=False)
                         attempt = _checked(Attempt.model_validate, fields, where)
-                        self._at[attempt.number] = _FileSpan(attempt, path, self._ends[path])
+                        self._at[attempt.number] = _FileOffset(attempt, path, self._ends[path])
                     self._ends[path] += len(line)
 
     @contextmanager
