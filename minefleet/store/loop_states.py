@@ -60,7 +60,7 @@ class LoopStateStore:
 
     def save(self, bot: str, token: str, loop_state: LoopState) -> bool:
         """False, with nothing written, when another orchestrator has the bot."""
-        keys = [self._keys.mind_lease(bot), self._keys.loop_state(bot)]
+        keys = [self._keys.loop_lease(bot), self._keys.loop_state(bot)]
         return bool(
             self._database.script("guarded_set", keys, [token, loop_state.model_dump_json()])
         )
@@ -68,11 +68,11 @@ class LoopStateStore:
     def hold(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
         """Takes or renews the right to think for a bot. With 0 seconds, gives it up."""
         arguments = [token, round(seconds * 1000)]
-        return bool(self._database.script("hold", [self._keys.mind_lease(bot)], arguments))
+        return bool(self._database.script("hold", [self._keys.loop_lease(bot)], arguments))
 
     def hold_all(self, bots: Sequence[str], token: str, seconds: float = LEASE_SECONDS) -> None:
         """`hold` for each, in one round trip."""
-        keys = [self._keys.mind_lease(bot) for bot in bots]
+        keys = [self._keys.loop_lease(bot) for bot in bots]
         self._database.script("hold", keys, [token, round(seconds * 1000)])
 
     def beat(self, token: str, seconds: float = LEASE_SECONDS) -> None:
