@@ -18,11 +18,11 @@ from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.models.results import Result
 from minefleet.models.settings import DEFAULT_FLEET, BotSettings
-from minefleet.models.state import BotStatus, FleetStatus, GameState
+from minefleet.models.state import BotStatus, FleetStatus, GameState, Location
 from minefleet.rcon import Rcon
 from minefleet.store.database import Database, without_password
 from minefleet.store.jobs import JobSpec, JobStore
-from minefleet.store.knowledge import Container, Knowledge, Location
+from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
 from minefleet.store.roster import Roster
 from minefleet.thinking.client import GoalClient

@@ -15,9 +15,9 @@ from minefleet.files import parse_json, read_lines
 from minefleet.models.geometry import Position
 from minefleet.models.limits import MAX_ENTRIES
 from minefleet.models.settings import MAX_BOTS, PlayerName
-from minefleet.models.state import GameState, Record
+from minefleet.models.state import GameState, Location, Record
 from minefleet.models.validation import AnyCase, explain, fold
-from minefleet.store.knowledge import Container, Knowledge, Location
+from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
 
 FORMAT = 1

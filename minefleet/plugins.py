@@ -14,7 +14,8 @@ from minefleet.models.validation import Name, shorten
 
 if TYPE_CHECKING:
     from minefleet.game.block_states import BlockState
-    from minefleet.store.knowledge import Container, Location
+    from minefleet.models.state import Location
+    from minefleet.store.knowledge import Container
 
 __all__ = [
     "Action",

@@ -3,11 +3,12 @@
 import os
 import signal
 import zlib
+from contextlib import nullcontext
 
 import pytest
 
 from minefleet.errors import BadInput, ServerUnavailable
-from support import outside
+from support import outside, result_data
 from support.stage import Theatre
 
 
@@ -52,6 +53,13 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     if item.config.getoption("--outside-server") and item.get_closest_marker("practice_world"):
         pytest.skip("needs the practice world's own settings")
+
+
+@pytest.fixture(autouse=True)
+def checked_result_data(request):
+    """In a test with real workers, every result must fit the model that the reference shows."""
+    with result_data.checked() if result_data.has_workers(request) else nullcontext():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -6,18 +6,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from redis import RedisError
 
 from minefleet.actions.base import Action
 from minefleet.actions.registry import handler_of, parse_action
+from minefleet.actions.results import ActionData
 from minefleet.game.block_states import BlockState, as_text
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code, Outcome, Status
-from minefleet.models.state import GameState
+from minefleet.models.state import GameState, Location
 from minefleet.plugins import MAX_DEPTH, ActionContext, Failure
-from minefleet.store.knowledge import Container, Knowledge, Location
+from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.programs import stored_programs
 from minefleet.store.retry import retry_redis
 
@@ -150,7 +151,13 @@ class JobContext(ActionContext):
             lambda known: [place for name in names for place in known.seen(self.dimension, name)]
         )
 
-    def advance(self, message: str, **data: Any) -> None:
+    def record(self, data: ActionData) -> None:
+        """Merges into `data` the fields that were given, so that mypy checks the keys."""
+        self.data |= data.model_dump(exclude_unset=True)
+
+    def advance(self, message: str, *done: ActionData, **data: Any) -> None:
+        for part in done:
+            self.record(part)
         self.did_something = True
         self._progress = message
         self.data |= data
@@ -168,7 +175,7 @@ class JobContext(ActionContext):
             log.warning("%s: %s", self.job_id, warning)
             self.warnings.append(warning)
 
-    def count_gains_as(self, key: str) -> None:
+    def count_gains_as(self, key: Literal["collected", "gained"]) -> None:
         """Keeps in `data[key]` what the inventory has gained since the job began."""
         self._gains_key = key
         self.conclude()

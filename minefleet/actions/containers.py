@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
+from minefleet.actions import results
 from minefleet.actions.base import MAX_COUNT, Action, Count, walking_time
 from minefleet.models.geometry import Point, Position
 from minefleet.models.validation import AnyCase, Input, Name, shorten
@@ -48,6 +49,8 @@ class FurnaceOperation(Operation):
 class UseChest(Action):
     """Put items into a chest or barrel, take items out, or just look inside."""
 
+    result_model = results.ChestData
+
     position: Position
     """The chest."""
     operations: Annotated[tuple[Operation, ...], Field(max_length=MAX_OPERATIONS)] = ()
@@ -59,6 +62,8 @@ class UseChest(Action):
 
 class UseFurnace(Action):
     """Load or empty a furnace, smoker or blast furnace, or just look inside."""
+
+    result_model = results.FurnaceData
 
     position: Position
     """The furnace."""

@@ -1,5 +1,6 @@
 """Making items."""
 
+from minefleet.actions import results
 from minefleet.actions.base import Action, Count
 from minefleet.models.geometry import Point
 from minefleet.models.validation import Name
@@ -7,6 +8,8 @@ from minefleet.models.validation import Name
 
 class Craft(Action):
     """Craft an item from what is carried, with the intermediate items and a table if needed."""
+
+    result_model = results.CraftingData
 
     item: Name
     """An id, or a name in English or Chinese."""
@@ -20,6 +23,8 @@ class Craft(Action):
 class Smelt(Action):
     """Smelt carried items, choosing the fuel and finding or placing a furnace."""
 
+    result_model = results.CraftingData
+
     item: Name
     """What goes in, such as raw_iron, or what should come out, such as iron_ingot."""
     count: Count = 1
@@ -31,6 +36,8 @@ class Smelt(Action):
 
 class Obtain(Action):
     """Get an item by any means: explore, mine, hunt, craft and smelt, tools included."""
+
+    result_model = results.CraftingData
 
     item: Name
     """An id, or a name in English or Chinese."""

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from minefleet.actions import results
 from minefleet.actions.base import Action
 from minefleet.models.geometry import Point
 from minefleet.models.state import GameState
@@ -12,6 +13,8 @@ from minefleet.models.validation import Name, NoBoolean, NotBlank, NumberAsText
 
 class Chat(Action):
     """Say something in the game's chat. It is never run as a command."""
+
+    result_model = results.ChatData
 
     message: Annotated[str, Field(max_length=8192), NumberAsText, NotBlank]
     """Several lines and long lines are sent in pieces, at a pace that the server accepts."""
@@ -23,6 +26,7 @@ class Chat(Action):
 class KillMob(Action):
     """Kill the nearest mob of one kind, and pick up what it drops."""
 
+    result_model = results.KillData
     shown = "a mob is near"
 
     entity: Name
@@ -39,6 +43,7 @@ class KillMob(Action):
 class Observe(Action):
     """Return the game state."""
 
+    result_model = GameState
     shown = "never"
 
     @classmethod
@@ -48,6 +53,8 @@ class Observe(Action):
 
 class Wait(Action):
     """Stand still for a while."""
+
+    result_model = results.ActionData
 
     seconds: Annotated[float, Field(ge=0, le=24 * 3600), NoBoolean] = 1
     """How long."""

@@ -1,5 +1,6 @@
 """Using and handing over what is carried."""
 
+from minefleet.actions import results
 from minefleet.actions.base import Action, Count
 from minefleet.models.geometry import Point
 from minefleet.models.state import GameState
@@ -9,6 +10,7 @@ from minefleet.models.validation import Name
 class Eat(Action):
     """Eat one item of food."""
 
+    result_model = results.EatData
     shown = "food below 15, or below 20 with food carried"
 
     item: Name | None = None
@@ -22,6 +24,7 @@ class Eat(Action):
 class Equip(Action):
     """Hold an item, or put on a piece of armour or a shield."""
 
+    result_model = results.EquipData
     shown = "something is carried"
 
     item: Name
@@ -35,6 +38,7 @@ class Equip(Action):
 class GiveItem(Action):
     """Hand items to a player or another bot; done when the other one has picked them up."""
 
+    result_model = results.GiveData
     shown = "a player or bot is near"
 
     to: Name
@@ -55,6 +59,7 @@ class GiveItem(Action):
 class TossItem(Action):
     """Throw items away."""
 
+    result_model = results.TossData
     shown = "31 or more of the 36 slots are used"
 
     item: Name

@@ -1,5 +1,6 @@
 """Breaking and placing blocks."""
 
+from minefleet.actions import results
 from minefleet.actions.base import Action, Count, Radius, walking_time
 from minefleet.models.geometry import Direction, Point, Position
 from minefleet.models.validation import BlockName, Name
@@ -18,6 +19,8 @@ class _Mining(Action):
 class MineAtPosition(_Mining):
     """Mine the block at a position."""
 
+    result_model = results.MiningData
+
     position: Position
     """The block."""
     count: Count = 1
@@ -31,6 +34,8 @@ class MineAtPosition(_Mining):
 
 class MineByType(_Mining):
     """Mine blocks of one kind nearby, following veins."""
+
+    result_model = results.MineByTypeData
 
     block_type: Name
     """An id, or a name in English or Chinese."""
@@ -48,6 +53,8 @@ class MineByType(_Mining):
 class MineInDirection(_Mining):
     """Dig a tunnel two blocks high, or a shaft up or down."""
 
+    result_model = results.TunnelData
+
     direction: Direction
     """Also east, west, up, down, south or north."""
     count: Count = 10
@@ -59,6 +66,8 @@ class MineInDirection(_Mining):
 
 class FindBlock(Action):
     """List the nearest blocks of one kind that can be seen."""
+
+    result_model = results.FindBlockData
 
     block: Name
     """An id, or a name in English or Chinese."""
@@ -73,6 +82,8 @@ class FindBlock(Action):
 
 class PlaceBlock(Action):
     """Place a block from the inventory."""
+
+    result_model = results.PlaceData
 
     block: BlockName
     """The block, or the item that places it, such as wheat_seeds. It may carry states:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from minefleet.actions import results
 from minefleet.actions.base import Action, Distance, Radius, walking_time
 from minefleet.models.geometry import Column, Destination, Point, Position
 from minefleet.models.state import GameState
@@ -12,6 +13,8 @@ from minefleet.models.validation import AnyCase, Name
 
 class Move(Action):
     """Walk to a position."""
+
+    result_model = results.MoveData
 
     position: Destination
     """The block that the feet end up in. Without y, the surface there."""
@@ -33,6 +36,7 @@ class Move(Action):
 class GoToSurface(Action):
     """Get out of a cave, a pit or a mine, digging and building if need be."""
 
+    result_model = results.MoveData
     shown = "below the ground"
 
     force: bool = False
@@ -50,6 +54,8 @@ class GoToSurface(Action):
 class MoveToBlock(Action):
     """Walk to the nearest block of one kind that can be seen."""
 
+    result_model = results.MoveToBlockData
+
     block_type: Name
     """An id, or a name in English or Chinese."""
     reach_distance: Distance = 4
@@ -64,6 +70,8 @@ class MoveToBlock(Action):
 class MoveToLocation(Action):
     """Walk to a place that was named with set_location."""
 
+    result_model = results.MoveData
+
     location_name: Name
     """The place's name."""
     reach_distance: Distance = 1
@@ -73,6 +81,7 @@ class MoveToLocation(Action):
 class MoveToEntity(Action):
     """Walk to a player or a mob, or follow it."""
 
+    result_model = results.MoveToEntityData
     shown = "a mob or player is near"
 
     entity_name: Name
@@ -93,6 +102,7 @@ class MoveToEntity(Action):
 class SwimToLand(Action):
     """Come up for air and swim to the nearest dry ground."""
 
+    result_model = results.MoveData
     shown = "in water, or oxygen below 15"
 
     @classmethod
@@ -105,6 +115,8 @@ class SwimToLand(Action):
 
 class SetLocation(Action):
     """Name a place for the whole fleet, or change or delete one."""
+
+    result_model = results.LocationData
 
     name: Name
     """The place's name."""

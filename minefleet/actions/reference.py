@@ -3,11 +3,14 @@
 import json
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 
 from minefleet.actions.base import Action
 from minefleet.actions.containers import FurnaceOperation
 from minefleet.actions.registry import definitions
+from minefleet.actions.results import FailureData
+from minefleet.actions.schema import inlined
 from minefleet.models.state import Record
 from minefleet.models.validation import Input
 
@@ -19,8 +22,12 @@ _PREFACE = """\
 An action is a JSON object with `action_type` and its parameters. The type is read in any letter
 case, parameters in camelCase or snake_case, and a position as `x`, `y`, `z` or as `position`. Any
 action takes an `intention`, which is kept with its result. "Offered to a model" is the action's
-`should_activate`; any action can always be sent. [How bots act](behaviour.md) has the rules that
-actions follow and the `data` that they return.
+`should_activate`; any action can always be sent. [How bots act](../explanation/behaviour.md) has
+the rules that actions follow.
+
+A result's `data` says what was done, whatever its status. A job that ends early lacks the keys that
+it did not get to, and may add [those of failures](#data-of-failures). In Python,
+`MineByType.result_model.model_validate(result.data)` gives the same data as a typed object.
 """
 
 
@@ -61,8 +68,12 @@ def markdown() -> str:
         parts.append(f"## {entry.action_type}\n\n{entry.description} {offer}\n")
         if entry.parameters:
             parts.append(_table(entry.parameters))
+        if (model := definitions()[entry.action_type].result_model) and model.model_fields:
+            parts.append(_data_table(model))
     parts.append("## Operations\n\nThe entries of `operations`. Only a furnace takes `slot`.\n")
     parts.append(_table(operation_parameters()))
+    parts.append("## Data of failures\n\nAny action may add these keys when it does not succeed.\n")
+    parts.append(_data_table(FailureData))
     return "\n".join(parts)
 
 
@@ -73,6 +84,23 @@ def operation_parameters() -> tuple[Parameter, ...]:
 def _table(parameters: tuple[Parameter, ...]) -> str:
     rows = [f"| `{p.name}` | {p.values} | {p.default_text} | {p.description} |" for p in parameters]
     return "\n".join(["| parameter | values | default | meaning |", "|---|---|---|---|", *rows, ""])
+
+
+def _data_table(model: type[BaseModel]) -> str:
+    keys = inlined(model)["properties"].items()
+    rows = [f"| `{key}` | {_shape(one)} | {one.get('description', '')} |" for key, one in keys]
+    return "\n".join(["| key in `data` | type | meaning |", "|---|---|---|", *rows, ""])
+
+
+def _shape(schema: dict[str, Any]) -> str:
+    match schema:
+        case {"properties": keys}:
+            return f"{{{', '.join(keys)}}}"
+        case {"additionalProperties": {"type": values}}:
+            return f"{{name: {values}}}"
+        case {"items": items}:
+            return f"list of {_shape(items)}"
+    return ", ".join(schema.get("enum", [schema["type"]]))
 
 
 def _parameters(model: type[Input], names: list[str]) -> tuple[Parameter, ...]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from minefleet.actions import results
 from minefleet.actions.base import Action
 from minefleet.models.geometry import WORLD_BORDER, WORLD_HEIGHT, Point, Position
 from minefleet.models.validation import AnyCase, Input, Name, NoBoolean, Seconds, fold
@@ -83,6 +84,8 @@ class _Unlisted(Action):
 class ResetBot(_Unlisted):
     """Put the bot into a known state with server commands, and check that they took effect."""
 
+    result_model = results.ResetData
+
     options: ResetOptions = ResetOptions()
     seed: Annotated[int, Field(ge=0)] = 0
 
@@ -93,12 +96,16 @@ class ResetBot(_Unlisted):
 class Sense(_Unlisted):
     """Describe the bot and its surroundings, without waking a paused world."""
 
+    result_model = results.SenseData
+
     items: Annotated[tuple[Name, ...], Field(max_length=4096)] = ()
     """Names whose item ids are wanted too."""
 
 
 class RunCode(_Unlisted):
     """Run JavaScript in the bot's bridge, with full trust."""
+
+    result_model = results.CodeData
 
     code: Annotated[str, Field(max_length=MAX_CODE)]
     programs: Annotated[str, Field(pattern="^([0-9a-f]{64})?$")] = ""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from minefleet.models.geometry import Point
+from minefleet.models.geometry import Point, Position
 
 INVENTORY_SLOTS = 36
 
@@ -25,8 +25,18 @@ class Entity(Record):
     distance: float
 
 
+class Location(Record):
+    name: str
+    position: Position
+    dimension: str
+    info: str
+    set_by: str
+
+
 class GameState(Record):
     """What the server has told one bot."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
     time: datetime
     version: str
@@ -49,7 +59,7 @@ class GameState(Record):
     in_water: bool = False
     in_lava: bool = False
     underground: bool = False
-    """Under a roof of ground, or more than a jump below the land all round."""
+    """Under a roof of ground, or more than a jump below the land all around."""
     time_of_day: int = 0
     biome: str = ""
     entities: tuple[Entity, ...] = ()

@@ -6,21 +6,13 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from minefleet.models.geometry import Position
-from minefleet.models.state import Record
+from minefleet.models.state import Location, Record
 from minefleet.store.database import Database
 
 MAX_SEEN = 1000
 """Positions kept for each kind of block in each dimension; the oldest go first."""
 CLAIM_SECONDS = 45
 """A claim is renewed at each step of the work, and lapses when its bot dies."""
-
-
-class Location(Record):
-    name: str
-    position: Position
-    dimension: str
-    info: str
-    set_by: str
 
 
 class Container(Record):

@@ -19,10 +19,10 @@ from minefleet.game.names import Names
 from minefleet.game.registry import Registry
 from minefleet.models.geometry import Position
 from minefleet.models.goals import Goal, Task
-from minefleet.models.state import GameState
+from minefleet.models.state import GameState, Location
 from minefleet.models.trackers import Evidence
 from minefleet.store.experiences import Experience
-from minefleet.store.knowledge import Container, Location
+from minefleet.store.knowledge import Container
 from minefleet.store.memory import Entry
 
 

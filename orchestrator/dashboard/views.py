@@ -9,8 +9,8 @@ from minefleet.fleet import Fleet
 from minefleet.models.geometry import Point
 from minefleet.models.goals import Goal
 from minefleet.models.results import Result, Status
-from minefleet.models.state import BotStatus, GameState, Record
-from minefleet.store.knowledge import Container, Location
+from minefleet.models.state import BotStatus, GameState, Location, Record
+from minefleet.store.knowledge import Container
 from minefleet.store.map_tiles import MapStore
 
 from ..experiments.progress import Progress

@@ -3,6 +3,7 @@
 import time
 
 from minefleet.actions.containers import FurnaceOperation, UseChest, UseFurnace
+from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.plugins import Code, handler
 
@@ -45,7 +46,7 @@ def use_chest(context: JobContext, action: UseChest) -> str:
             contents = stacks.contents(window.view, window.view.other)
             if window.is_settled:
                 free_slots = window.view.slots[: window.view.own_start].count(None)
-                context.data |= {"contents": contents, "free_slots": free_slots}
+                context.record(ChestData(contents=contents, free_slots=free_slots))
                 share_contents(context, block, contents)
     return transfers.close(f"The {block.name} holds {listed(contents)}.")
 
@@ -75,8 +76,8 @@ def use_furnace(context: JobContext, action: UseFurnace) -> str:
     finally:
         view = furnace.window.view
         if furnace.window.is_settled:
-            context.data |= describe(view) | {"contents": stacks.contents(view, view.other)}
-            share_contents(context, block, context.data["contents"])
+            context.record(data := describe(view))
+            share_contents(context, block, data.contents)
     held = [f"{stack.count} {stack.name}" if stack else "empty" for stack in view.slots[:3]]
     return transfers.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
 

@@ -17,7 +17,7 @@ def craft(context: JobContext, action: Craft) -> str:
     goal = tuple(item for item in goal if item in context.registry.recipes) or goal
     crafter = Crafter(context, StepKind.CRAFT)
     made = crafter.make(goal, crafter.carried(goal) + action.count)
-    return f"Crafted {made} {next((i for i in goal if i in context.data['gained']), goal[0])}."
+    return f"Crafted {made} {next((i for i in goal if i in crafter.recorded.gained), goal[0])}."
 
 
 @handler(Smelt)

@@ -1,6 +1,7 @@
 """Talking, fighting, looking and waiting."""
 
 from minefleet.actions.general import Chat, KillMob, Observe, Wait
+from minefleet.actions.results import ChatData, KillData
 from minefleet.plugins import Code, Failure, handler
 
 from ..bot.client import resumed
@@ -13,7 +14,7 @@ from ..skills.sensing import line_of_sight
 
 @handler(Chat)
 def chat(context: JobContext, action: Chat) -> str:
-    context.data["lines"] = 0
+    context.record(ChatData(lines=0))
     if not (lines := chat_lines(action.message)):
         raise Failure(Code.BAD_INPUT, "The message has nothing that can be said.", "Use text.")
     for said, line in enumerate(lines, 1):
@@ -24,7 +25,7 @@ def chat(context: JobContext, action: Chat) -> str:
                 "What the server answered is in the bot's memory."
             )
             raise Failure(Code.NOT_CONFIRMED, message, suggestion)
-        context.advance(f"Said {said} of {len(lines)} lines.", lines=said)
+        context.advance(f"Said {said} of {len(lines)} lines.", ChatData(lines=said))
     return f"Said: {lines[0]}" if len(lines) == 1 else f"Said {len(lines)} lines."
 
 
@@ -34,7 +35,7 @@ def kill_mob(context: JobContext, action: KillMob) -> str:
     mob = line_of_sight.find_mob(context, action.entity)
     context.report(f"Going for the {mob.name} at {mob.position.block}.")
     fighting.hunt(context, mob)
-    context.data["killed"] = mob.name
+    context.record(KillData(killed=mob.name))
     return f"Killed a {mob.name}{collected_text(context)}"
 
 

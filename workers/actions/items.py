@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import takewhile
 
 from minefleet.actions.items import Eat, Equip, GiveItem, TossItem
+from minefleet.actions.results import EatData, EquipData, GiveData, TossData
 from minefleet.game.food import best_food, is_food
 from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.state import Entity
@@ -48,8 +49,8 @@ def eat(context: JobContext, action: Eat) -> str:
         raise Failure(
             Code.NOT_CONFIRMED, f"The server did not let the bot eat {item}.", "Try again."
         )
-    context.data |= {"item": item, "food": context.client.last_state.food}
-    return f"Ate {item}. Food went from {context.before.food} to {context.data['food']}."
+    context.record(data := EatData(item=item, food=context.client.last_state.food))
+    return f"Ate {item}. Food went from {context.before.food} to {data.food}."
 
 
 def _choose_food(context: JobContext, asked: str | None) -> str:
@@ -58,7 +59,7 @@ def _choose_food(context: JobContext, asked: str | None) -> str:
         names = context.names.items(asked)
         if not (foods := [name for name in names if is_food(name, registry)]):
             raise Failure(Code.WRONG_ITEM, f"{names[0]} is not food.", "Leave out `item`.")
-        return holding.carried(context, foods, foods[0])
+        return holding.carried(context, foods)
     if food := best_food(state.inventory, registry, desperate=state.food <= eating.STARVING):
         return food
     advice = "Hunt with kill_mob, take some from a chest, or name a harmful one in `item`."
@@ -69,7 +70,7 @@ def _choose_food(context: JobContext, asked: str | None) -> str:
 def equip(context: JobContext, action: Equip) -> str:
     names, client = context.names.items(action.item), context.client
     worn = [name for name in context.before.equipment.values() if name in names]
-    item = worn[0] if worn else holding.carried(context, names, names[0])
+    item = worn[0] if worn else holding.carried(context, names)
     place = next((place for place, (_, ends) in _WORN.items() if item.endswith(ends)), "hand")
     sources = [
         slot for name, (slot, _) in _WORN.items() if context.before.equipment.get(name) == item
@@ -86,23 +87,24 @@ def equip(context: JobContext, action: Equip) -> str:
     if (state.held_item if place == "hand" else state.equipment.get(place)) != item:
         message = f"The server did not let the bot equip the {item}."
         raise Failure(Code.NOT_CONFIRMED, message, "What it wears there may be cursed.")
-    context.data |= {"item": item, "slot": place}
+    context.record(EquipData(item=item, slot=place))
     return f"Holding {item}." if place == "hand" else f"Wearing {item}."
 
 
 @handler(GiveItem)
 def give_item(context: JobContext, action: GiveItem) -> str:
-    context.data["given"] = given = 0
+    context.record(GiveData(given=0))
     names = context.names.items(action.item)
-    item = holding.carried(context, names, names[0])
+    item = holding.carried(context, names)
     count = min(action.count, sum(context.before.inventory.get(name, 0) for name in names))
-    at_hand = count
+    given, at_hand = 0, count
     for _ in range(_HANDOVER_TRIES):
         receiver = _face(context, action.to)
         handed, at_hand = _hand_over(context, receiver, names, at_hand)
         if handed:
             given += handed
-            context.advance(f"Gave {given} {item} to {receiver.name}.", item=item, given=given)
+            message = f"Gave {given} {item} to {receiver.name}."
+            context.advance(message, GiveData(item=item, given=given))
         if not at_hand:
             break
     if given < count:
@@ -141,7 +143,7 @@ def _hand_over(
     leftovers = Collector(context, spread=1, digging=False)
     thrown = throw(context, names, count)
     # For a job that is stopped before anyone has picked them up.
-    context.data["in_the_air"] = thrown
+    context.record(GiveData(in_the_air=thrown))
     context.report(f"Threw {thrown} to {receiver.name}.", always=True)
 
     def look() -> tuple[list[Drop], Counter[str]]:
@@ -175,16 +177,16 @@ def _is_alone_by(context: JobContext, receiver: Entity, place: Point) -> bool:
 
 @handler(TossItem)
 def toss_item(context: JobContext, action: TossItem) -> str:
-    context.data["tossed"] = 0
+    context.record(TossData(tossed=0))
     names = context.names.items(action.item)
-    item = holding.carried(context, names, names[0])
+    item = holding.carried(context, names)
     feet, since = context.before.position, time.time()
     side = max(SIDES, key=lambda side: _free_length(context, side))
     eye = Point(x=feet.x, y=feet.y + 1.62, z=feet.z)
     context.client.look(Point(x=eye.x + side.vector[0], y=eye.y, z=eye.z + side.vector[2]))
     tossed = throw(context, names, action.count)
     if tossed:
-        context.advance(f"Tossed {tossed} {item}.", item=item, tossed=tossed)
+        context.advance(f"Tossed {tossed} {item}.", TossData(item=item, tossed=tossed))
         if _free_length(context, side) < _FLIGHT:
             _back_away(context, eye, since)
     if tossed < action.count:

@@ -2,9 +2,9 @@
 
 import time
 from dataclasses import replace
-from typing import Any
 
 from minefleet.actions.mining import FindBlock, MineAtPosition, MineByType, MineInDirection
+from minefleet.actions.results import FindBlockData, FoundBlock, MiningData, NamedBlock, TunnelData
 from minefleet.game.blocks import is_air, is_log
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure, handler
@@ -42,7 +42,7 @@ def mine_at_position(context: JobContext, action: MineAtPosition) -> str:
                     _await_refill(harvester, cell)
                 name = _mine(harvester, cell)
                 context.advance(
-                    f"Mined {harvester.mined} of {action.count}.", mined=harvester.mined
+                    f"Mined {harvester.mined} of {action.count}.", MiningData(mined=harvester.mined)
                 )
     return f"Mined {harvester.mined} {name} at {cell}{collected_text(context)}"
 
@@ -116,7 +116,8 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
         while harvester.mined < action.count:
             if miner.mine_one(area):
                 context.advance(
-                    f"Mined {harvester.mined} of {action.count} {what}.", mined=harvester.mined
+                    f"Mined {harvester.mined} of {action.count} {what}.",
+                    MiningData(mined=harvester.mined),
                 )
                 mined_at = time.monotonic()
             elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
@@ -135,9 +136,9 @@ def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
         message = (
             f"Advanced {tunnel.advanced} of {action.count} blocks, and mined {harvester.mined}."
         )
-        context.advance(message, advanced=tunnel.advanced, mined=harvester.mined)
+        context.advance(message, TunnelData(advanced=tunnel.advanced, mined=harvester.mined))
 
-    context.data["advanced"] = 0
+    context.record(TunnelData(advanced=0))
     with mining_job(context, force=action.force, collect=action.collect) as harvester:
         tunnel = Tunnel(harvester, action.direction, report)
         tunnel.extend(action.count)
@@ -147,18 +148,18 @@ def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
 
 @handler(FindBlock)
 def find_block(context: JobContext, action: FindBlock) -> str:
-    context.data["blocks"] = []
+    context.record(FindBlockData(blocks=[]))
     names = context.names.blocks(action.block)
     if not (seen := line_of_sight.visible_blocks(context, names, action.radius, action.count)):
         failure = line_of_sight.none_in_sight(names[0], action.radius)
         if known := line_of_sight.remembered_blocks(context, names)[: action.count]:
-            context.data["remembered"] = [_describe(context, sighting) for sighting in known]
+            context.record(FindBlockData(remembered=[_found(context, one) for one in known]))
             failure.suggestion = f"The fleet has seen one at {known[0].position}."
         raise failure
-    context.data["blocks"] = [_describe(context, sighting) for sighting in seen]
+    context.record(FindBlockData(blocks=[_found(context, one) for one in seen]))
     return f"Found {len(seen)}. The nearest is {seen[0].name} at {seen[0].position}."
 
 
-def _describe(context: JobContext, sighting: line_of_sight.Sighting) -> dict[str, Any]:
-    distance = round(context.before.position.distance_to(sighting.position.foot), 1)
-    return {"name": sighting.name, "position": sighting.position.model_dump(), "distance": distance}
+def _found(context: JobContext, block: NamedBlock) -> FoundBlock:
+    distance = round(context.before.position.distance_to(block.position.foot), 1)
+    return FoundBlock(name=block.name, position=block.position, distance=distance)

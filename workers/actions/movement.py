@@ -10,10 +10,11 @@ from minefleet.actions.movement import (
     SetLocation,
     SwimToLand,
 )
+from minefleet.actions.results import LocationData, MoveToBlockData, MoveToEntityData
 from minefleet.errors import hint
 from minefleet.models.geometry import Column
+from minefleet.models.state import Location
 from minefleet.plugins import Code, Failure, handler
-from minefleet.store.knowledge import Location
 
 from ..bot.client import resumed
 from ..context import JobContext
@@ -71,7 +72,7 @@ def move_to_block(context: JobContext, action: MoveToBlock) -> str:
     target = next(one for one in seen if one.position == target_of(route))
     if not walk(context, {**goal, "points": [target.position.foot.xyz]}, planned=route):
         raise no_route(context, f"the {target.name} at {target.position}")
-    context.data["block"] = {"name": target.name, "position": target.position.model_dump()}
+    context.record(MoveToBlockData(block=target))
     return f"Arrived at {note_position(context)}, by the {target.name} at {target.position}."
 
 
@@ -94,7 +95,7 @@ def move_to_location(context: JobContext, action: MoveToLocation) -> str:
 def move_to_entity(context: JobContext, action: MoveToEntity) -> str:
     first = line_of_sight.find_entity(context, action.entity_name)
     distance, failed_tries = max(1, action.follow_distance), 0
-    context.data["entity"] = first.name
+    context.record(MoveToEntityData(entity=first.name))
     while entity := line_of_sight.entity_by_id(context, first.id):
         place = note_position(context)
         if entity.distance <= distance + _SLACK:
@@ -141,7 +142,7 @@ def set_location(context: JobContext, action: SetLocation) -> str:
         set_by=context.bot,
     )
     context.shared(lambda known: known.set_location(location))
-    context.data["location"] = location.model_dump(mode="json")
+    context.record(LocationData(location=location))
     return f"{location.name} is at {location.position}."
 
 

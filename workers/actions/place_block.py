@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from minefleet.actions.mining import PlaceBlock
+from minefleet.actions.results import PlaceData
 from minefleet.game.block_states import BlockState, as_text, parse_block_state
 from minefleet.game.blocks import PLACED_AS, block_placed_by, falls
 from minefleet.game.names import UnknownName
@@ -28,15 +29,15 @@ def place_block(context: JobContext, action: PlaceBlock) -> str:
     wanted = BlockState(blocks[item], asked.properties)
     check_placeable(wanted, context.registry)
     protection.refuse_if_protected(context, cell)
-    holding.carried(context, [item], item)
+    holding.carried(context, [item])
     approach(context, cell)
     _require_both_slabs(context, item, cell, wanted)
     block = placing.place(context, item, cell, wanted)
-    context.data |= {"item": item, "position": cell.model_dump()}
+    context.record(PlaceData(item=item, position=cell))
     if falls(wanted.name) and is_free(block):
-        context.data |= {"block": wanted.name, "state": {}}
+        context.record(PlaceData(block=wanted.name, state={}))
         return f"Placed {wanted.name} at {cell}, from where it fell."
-    context.data |= {"block": block.name, "state": as_text(block.properties)}
+    context.record(PlaceData(block=block.name, state=as_text(block.properties)))
     shown = shown_as(block, wanted)
     if is_free(block) and block.name != wanted.name:
         message = f"The {wanted} at {cell} was gone at once: the server shows {block.name}."

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
+from minefleet.actions.results import ResetData
 from minefleet.actions.unlisted import ResetBot, ResetOptions, Slot
 from minefleet.errors import BadInput
 from minefleet.models.geometry import Point, Position
@@ -43,7 +44,7 @@ def reset_bot(context: JobContext, action: ResetBot) -> str:
         reset.equip(inventory, equipment)
     state = reset.come_to_rest(options.wait_ticks)
     context.client.scene(afresh=True)
-    context.data |= {"position": state.position.model_dump(), "inventory": state.inventory}
+    context.record(ResetData(position=state.position, inventory=state.inventory))
     return f"Reset ({options.mode}) at {state.position.block}."
 
 

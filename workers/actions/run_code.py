@@ -2,6 +2,7 @@ import os
 from datetime import UTC, datetime
 from typing import Any
 
+from minefleet.actions.results import CodeData
 from minefleet.actions.unlisted import RunCode
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code, Outcome, Status
@@ -29,7 +30,7 @@ def run_code(context: JobContext, action: RunCode) -> str:
         seconds=action.seconds,
         waitTicks=action.wait_ticks,
     )
-    context.data["events"] = step["events"]
+    context.record(CodeData(events=step["events"]))
     if step["leftOut"]:
         context.warn(f"{step['leftOut']} further events were left out.")
     for chest in step["chests"]:
@@ -40,7 +41,7 @@ def run_code(context: JobContext, action: RunCode) -> str:
         _give_back(context, step["stations"])
     if not (error := step["error"]):
         return "The code ran to its end."
-    context.data["line"] = error["line"]
+    context.record(CodeData(line=error["line"]))
     if error["overdue"]:
         context.clock.stop(
             Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error["text"])

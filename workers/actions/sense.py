@@ -1,3 +1,4 @@
+from minefleet.actions.results import SenseData
 from minefleet.actions.unlisted import Sense
 from minefleet.plugins import handler
 
@@ -12,6 +13,6 @@ def sense(context: JobContext, action: Sense) -> str:
         place = str(known.position)
         if known.dimension == context.dimension and chests.get(place, "Invalid") != "Invalid":
             chests[place] = known.contents
-    context.data["scene"] = scene
-    context.data["item_ids"] = {name: context.names.items(name) for name in action.items}
+    context.record(SenseData(scene=scene))
+    context.record(SenseData(item_ids={name: context.names.items(name) for name in action.items}))
     return f"At {context.before.position.block}."

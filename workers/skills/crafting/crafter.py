@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from minefleet.actions.results import CraftingData
 from minefleet.game.planner import (
     CraftStep,
     HuntStep,
@@ -22,6 +23,7 @@ from minefleet.plugins import Code, Failure
 from ...bot.bridge import BridgeError
 from ...context import JobContext
 from .. import claims
+from ..inventory import holding
 from ..inventory.containers import listed
 from .recipes import craft, crafts_done
 from .smelting import smelt
@@ -47,7 +49,7 @@ class Crafter:
     def make(self, goal: tuple[str, ...], total: int) -> int:
         """Goes on until `total` of the goal are carried. Returns how many were gained."""
         context = self.context
-        context.data |= {"item": goal[0], "made": 0, "steps": [], "step_seconds": []}
+        context.record(CraftingData(item=goal[0], made=0, steps=[], step_seconds=[]))
         context.count_gains_as("gained")
         first, idle_steps = self.carried(goal), 0
         try:
@@ -64,9 +66,12 @@ class Crafter:
             raise
         return self.carried(goal) - first
 
+    @property
+    def recorded(self) -> CraftingData:
+        return CraftingData.model_validate(self.context.data)
+
     def carried(self, items: Collection[str]) -> int:
-        inventory = self.context.client.inventory()
-        return sum(inventory.get(item, 0) for item in items)
+        return holding.count(self.context, items)
 
     def plan(
         self, goal: tuple[str, ...], count: int, allowed: StepKind, last: StepKind | None = None
@@ -122,12 +127,10 @@ class Crafter:
         finally:
             change = Counter(context.client.last_state.inventory)
             change.subtract(before)
-            done = _parts_done(steps, change)
-            for step in done:
-                context.data["steps"].append(describe_step(step))
-                context.data["step_seconds"].append(
-                    round((time.monotonic() - began) / len(done), 1)
-                )
+            done, earlier = _parts_done(steps, change), self.recorded
+            texts = earlier.steps + [describe_step(step) for step in done]
+            seconds = [round((time.monotonic() - began) / len(done), 1) for _ in done]
+            context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
 
     def _use_station(self, steps: Sequence[Step]) -> None:
         context, first = self.context, steps[0]
@@ -148,8 +151,8 @@ class Crafter:
         self.stations.accept(station)
 
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
-        if (made := self.carried(goal) - first) > self.context.data["made"]:
-            self.context.advance(f"Got {made} {goal[0]}.", made=made)
+        if (made := self.carried(goal) - first) > self.recorded.made:
+            self.context.advance(f"Got {made} {goal[0]}.", CraftingData(made=made))
 
 
 def _leading_crafts(steps: Sequence[Step]) -> Sequence[Step]:

@@ -14,7 +14,7 @@ from minefleet.plugins import Code, Failure
 
 from ...context import JobContext
 from ..combat import fighting
-from ..inventory import eating
+from ..inventory import eating, holding
 from ..mining.block_miner import Area, BlockMiner
 from ..mining.harvesting import Harvester
 from ..mining.prospecting import Prospector
@@ -59,7 +59,7 @@ class Gatherer:
     def mine_on_the_way(self, step: MineStep, depth: int) -> None:
         """Takes stone from the first steps of the staircase that a later step needs anyway."""
         context, prospector = self._context, self.prospector
-        total = _carried(context, step.items) + step.count
+        total = holding.count(context, step.items) + step.count
         if context.client.state().in_water:
             walk(context, goals.LAND)
         for _ in range(_MOST_LEGS_DOWNHILL):
@@ -67,9 +67,9 @@ class Gatherer:
                 break
         for _ in range(_MOST_LEVELS_TO_STONE):
             y = context.client.state().position.block.y
-            if _carried(context, step.items) >= total or not prospector.dig_stairs(y - 1, 1):
+            if holding.count(context, step.items) >= total or not prospector.dig_stairs(y - 1, 1):
                 break
-        if (lacking := total - _carried(context, step.items)) > 0:
+        if (lacking := total - holding.count(context, step.items)) > 0:
             self.mine(replace(step, count=lacking))
 
     def mine(self, step: MineStep) -> None:
@@ -107,10 +107,10 @@ class Gatherer:
 
     def hunt(self, step: HuntStep) -> None:
         context = self._context
-        total = _carried(context, step.items) + step.count
+        total = holding.count(context, step.items) + step.count
         tried: set[int] = set()
         self._start_search()
-        while _carried(context, step.items) < total:
+        while holding.count(context, step.items) < total:
             self.keep_fed()
             prey = [
                 e for e in context.client.entities() if e.name in step.mobs and e.id not in tried
@@ -241,12 +241,12 @@ class _YieldTracker:
         self._context = context
         self._step = step
         self._harvester = harvester
-        self._first = _carried(context, step.items)
+        self._first = holding.count(context, step.items)
         self._average = block_yields(step.blocks[0], context.registry)[step.items[0]]
         self._mined_before = self._gained_before = self._bad_places = 0
 
     def gained(self) -> int:
-        return _carried(self._context, self._step.items) - self._first
+        return holding.count(self._context, self._step.items) - self._first
 
     def is_losing_drops(self) -> bool:
         """Whether most is lost here. Raises Failure when other places were no better."""
@@ -268,8 +268,3 @@ class _YieldTracker:
             f"{self._step.items[0]}.",
             "The drops are out of reach, or the server withholds them. Try another place.",
         )
-
-
-def _carried(context: JobContext, items: Collection[str]) -> int:
-    inventory = context.client.inventory()
-    return sum(inventory.get(item, 0) for item in items)

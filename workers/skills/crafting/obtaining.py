@@ -177,7 +177,7 @@ class Obtainer(Crafter):
         if state.used_slots < _CROWDED:
             return
         context.client.look(self._gatherer.prospector.behind())
-        for item in set(SCAFFOLD_BLOCKS) - {context.data["item"]}:
+        for item in set(SCAFFOLD_BLOCKS) - {self.recorded.item}:
             dug = state.inventory.get(item, 0) - context.before.inventory.get(item, 0)
             if (spare := dug - self._needed[item] - _SCAFFOLD_BLOCKS_KEPT) > 0:
                 throw(context, [item], spare)

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from math import ceil
 
+from minefleet.actions.results import CraftingData
 from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 
@@ -42,8 +43,8 @@ def smelt_in_all(
 ) -> None:
     """The furnaces are the bot's own, and empty."""
     # If the job is interrupted, this is where its items are.
-    context.data["furnaces"] = [block.position.model_dump() for block in furnaces]
-    context.data["furnace"] = context.data["furnaces"][0]
+    places = [block.position for block in furnaces]
+    context.record(CraftingData(furnace=places[0], furnaces=places))
     with ExitStack() as held:
         for load, block in zip(loads, furnaces, strict=True):
             held.enter_context(claims.claimed(context, block.position))

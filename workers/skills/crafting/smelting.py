@@ -1,5 +1,6 @@
 """Carries out one smelting step of a plan."""
 
+from minefleet.actions.results import CraftingData
 from minefleet.game.planner import SmeltStep
 from minefleet.game.smelting import burn_ticks
 from minefleet.plugins import Code, Failure
@@ -20,7 +21,7 @@ def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
         is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
         if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed):
             # If the job is interrupted, this is where its items are.
-            context.data["furnace"] = block.position.model_dump()
+            context.record(CraftingData(furnace=block.position))
             _run_furnace(context, furnace, step)
         context.client.close()
         return is_free

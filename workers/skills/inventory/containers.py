@@ -1,10 +1,12 @@
 """Opening a container, and the operations on it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from minefleet.actions.base import MAX_COUNT
 from minefleet.actions.containers import Operation
+from minefleet.actions.results import ContainerData
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
@@ -91,7 +93,8 @@ class TransferLog:
         self._context = context
         self._block = block
         self._shortfalls: list[Failure] = []
-        context.data |= {"put": {}, "taken": {}}
+        self._put, self._taken = Counter[str](), Counter[str]()
+        context.record(ContainerData(put={}, taken={}))
 
     def transfer_all(
         self,
@@ -125,9 +128,8 @@ class TransferLog:
         return [max(0, window.moved_since(before, one)) for one in transfers]
 
     def note(self, name: str, gained: int) -> None:
-        totals = self._context.data["taken" if gained > 0 else "put"]
-        totals[name] = totals.get(name, 0) + abs(gained)
-        self._context.advance(self._summary())
+        (self._taken if gained > 0 else self._put)[name] += abs(gained)
+        self._context.advance(self._summary(), ContainerData(put=self._put, taken=self._taken))
 
     def check(
         self,
@@ -168,12 +170,8 @@ class TransferLog:
         return f"{self._summary()} {holding}".strip()
 
     def _summary(self) -> str:
-        put, taken = self._context.data["put"], self._context.data["taken"]
-        return " ".join(
-            f"{verb} {listed(items)}."
-            for verb, items in (("Put in", put), ("Took", taken))
-            if items
-        )
+        moves = (("Put in", self._put), ("Took", self._taken))
+        return " ".join(f"{verb} {listed(items)}." for verb, items in moves if items)
 
 
 def wanted(operation: Operation) -> int:

@@ -1,11 +1,12 @@
 """A furnace's window, and watching it work."""
 
-from typing import Any
+from minefleet.actions.results import FurnaceData, ItemStack
 
 from ...bot.client import Disturbed
 from ...bot.wire import Block, WindowView
 from ...context import JobContext
 from .containers import open_window
+from .stacks import contents
 
 SLOTS = {"input": 0, "fuel": 1, "output": 2}
 INPUT, FUEL, OUTPUT = SLOTS.values()
@@ -19,16 +20,17 @@ def is_furnace(name: str) -> bool:
     return name.endswith("furnace") or name == "smoker"
 
 
-def describe(view: WindowView) -> dict[str, Any]:
-    slots = {
-        name: (stack := view.slots[slot]) and {"name": stack.name, "count": stack.count}
-        for name, slot in SLOTS.items()
-    }
+def describe(view: WindowView) -> FurnaceData:
+    held = [ItemStack(name=one.name, count=one.count) if one else None for one in view.slots[:3]]
     progress = view.properties.get(_COOKED, 0) / (view.properties.get(_COOKING_TIME) or 200)
-    return slots | {
-        "progress": round(progress, 2),
-        "burning": view.properties.get(_BURN_LEFT, 0) > 0,
-    }
+    return FurnaceData(
+        contents=contents(view, view.other),
+        input=held[INPUT],
+        fuel=held[FUEL],
+        output=held[OUTPUT],
+        progress=round(progress, 2),
+        burning=view.properties.get(_BURN_LEFT, 0) > 0,
+    )
 
 
 class Furnace:

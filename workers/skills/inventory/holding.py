@@ -1,6 +1,6 @@
 """What the bot holds."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from minefleet.game.registry import BlockType
@@ -13,16 +13,22 @@ from ...context import JobContext
 _SWAP_WITH_HOTBAR = 2
 
 
-def carried(context: JobContext, names: Collection[str], asked: str) -> str:
+def carried(context: JobContext, names: Sequence[str]) -> str:
     """The first of the names that the bot carries."""
     inventory = context.client.state().inventory
     if name := next((name for name in names if name in inventory), None):
         return name
     raise Failure(
         Code.MISSING_ITEMS,
-        f"The bot carries no {asked}.",
-        f"Get some first, for example with `obtain item={next(iter(names))}`.",
+        f"The bot carries no {names[0]}.",
+        f"Get some first, for example with `obtain item={names[0]}`.",
     )
+
+
+def count(context: JobContext, items: Collection[str]) -> int:
+    """How many of them the bot carries, as the server has confirmed."""
+    inventory = context.client.inventory()
+    return sum(inventory.get(item, 0) for item in items)
 
 
 def tool_for(context: JobContext, kind: BlockType, inventory: Collection[str]) -> str | None:

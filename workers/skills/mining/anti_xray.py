@@ -1,5 +1,6 @@
 """Notices a server that lies about buried ore, as Paper's anti-xray does."""
 
+from minefleet.actions.results import MineByTypeData
 from minefleet.game.blocks import is_ground, is_ore
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
@@ -35,7 +36,7 @@ class FakeOre:
                 self._fakes.append(block.position)
         self._targets = {}
         if self.is_proven:
-            self._context.data["anti_xray"] = "fake"
+            self._context.record(MineByTypeData(anti_xray="fake"))
             self._context.warn(
                 f"The server fakes buried ore (anti-xray): there was none at {self._fakes[0]}. "
                 "From then on, only ore with an open face was trusted."
@@ -58,7 +59,7 @@ def hidden_ore(context: JobContext, what: str, radius: int) -> Failure | None:
     # Paper also sends what touches a block that one can see through, so a few are no proof.
     if len(sent.keys() - lying_open.keys()) > len(sent) / 4:
         return None
-    context.data["anti_xray"] = "suspected"
+    context.record(MineByTypeData(anti_xray="suspected"))
     return Failure(
         Code.NO_BLOCK,
         f"No {what} was found within {radius} blocks. The server sends no buried ore of any kind "

@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter, deque
 
+from minefleet.actions.results import DropsData, LeftDrop
 from minefleet.models.geometry import Point, Position
 
 from ...bot.client import resumed
@@ -76,10 +77,9 @@ class Collector:
         self.collect()
         context = self._context
         lying, taken = context.client.drops(self._since, self._sources, self._spread)
-        for drop in lying:
-            place = drop.position.block
-            left = {"item": drop.name, "count": drop.count, "position": place.model_dump()}
-            context.data.setdefault("left", []).append(left)
+        left = [LeftDrop(item=d.name, count=d.count, position=d.position.block) for d in lying]
+        if left:
+            context.record(DropsData(left=DropsData.model_validate(context.data).left + left))
         for drop in lying[:5]:
             why = (
                 "out of reach" if stacks.has_room_for(context, drop.name) else "with no room for it"

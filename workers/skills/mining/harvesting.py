@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from minefleet.actions.results import CollectedData, MiningData
 from minefleet.game.blocks import is_natural
 from minefleet.game.drops import drops_of
 from minefleet.game.tools import best_tool, yields_drop
@@ -67,7 +68,7 @@ class Harvester:
 @contextmanager
 def mining_job(context: JobContext, *, force: bool, collect: bool) -> Iterator[Harvester]:
     """Collects the drops at the end, also when the work has fallen short."""
-    context.data["mined"] = 0
+    context.record(MiningData(mined=0))
     context.count_gains_as("collected")
     if force:
         context.warn(breaking.FORCE_WARNING)
@@ -87,5 +88,6 @@ def mining_job(context: JobContext, *, force: bool, collect: bool) -> Iterator[H
 def collected_text(context: JobContext) -> str:
     """The end of a mining action's message."""
     context.conclude()
-    items = ", ".join(f"{count} {name}" for name, count in context.data["collected"].items())
+    collected = CollectedData.model_validate(context.data).collected
+    items = ", ".join(f"{count} {name}" for name, count in collected.items())
     return f", and collected {items}." if items else "."

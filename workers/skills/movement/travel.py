@@ -2,6 +2,7 @@
 
 from itertools import takewhile
 
+from minefleet.actions.results import MoveData
 from minefleet.game.blocks import is_ground
 from minefleet.models.geometry import Column, Position
 from minefleet.plugins import Code, Failure
@@ -84,7 +85,7 @@ def _go_on_top(
 
 def note_position(context: JobContext) -> Position:
     position = context.client.state().position
-    context.data["position"] = position.model_dump()
+    context.record(MoveData(position=position))
     return position.block
 
 

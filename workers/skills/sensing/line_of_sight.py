@@ -1,12 +1,11 @@
 """What the bot can see, as opposed to what the server has sent."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import partial
 
+from minefleet.actions.results import NamedBlock
 from minefleet.errors import hint
 from minefleet.game.names import UnknownName
-from minefleet.models.geometry import Position
 from minefleet.models.state import Entity
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Knowledge
@@ -16,15 +15,9 @@ from ...context import JobContext
 _MOST_CANDIDATES = 2048
 
 
-@dataclass(frozen=True)
-class Sighting:
-    name: str
-    position: Position
-
-
 def visible_blocks(
     context: JobContext, names: Collection[str], radius: int, count: int
-) -> list[Sighting]:
+) -> list[NamedBlock]:
     """The nearest that can be seen from here or after a walk. The fleet is told of them."""
     client = context.client
     here = client.state().position.block
@@ -33,18 +26,17 @@ def visible_blocks(
         seen = client.survey(list(found), 1.5 * radius + 8)
         if len(seen) >= count or len(found) < limit:
             break
-    sightings = [Sighting(found[cell], cell) for cell in seen[:count]]
+    sightings = [NamedBlock(name=found[cell], position=cell) for cell in seen[:count]]
     noted = [(sighting.name, sighting.position) for sighting in sightings]
     context.shared(lambda known: known.note_seen(context.dimension, noted))
     return sightings
 
 
-def remembered_blocks(context: JobContext, names: Collection[str]) -> list[Sighting]:
+def remembered_blocks(context: JobContext, names: Collection[str]) -> list[NamedBlock]:
     """What any bot of the fleet has seen, nearest first, less what is known to be gone."""
     dimension = context.dimension
-    noted = context.shared(
-        lambda known: [Sighting(name, at) for name in names for at in known.seen(dimension, name)]
-    )
+    seen = context.shared(lambda known: {name: known.seen(dimension, name) for name in names})
+    noted = [NamedBlock(name=name, position=at) for name in seen for at in seen[name]]
     blocks = context.client.blocks([sighting.position for sighting in noted])
     gone = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and b.name != s.name]
     for one in gone:
