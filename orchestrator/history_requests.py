@@ -19,16 +19,16 @@ Limit = Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean]
 
 class JobsPage(Record):
     jobs: list[Result]
-    """The latest submitted first."""
+    """The most recently submitted comes first."""
     before: str | None
-    """Pass it on for earlier jobs. Null on the last page."""
+    """Pass it back to get earlier jobs. Null on the last page."""
 
 
 class JobsQuery(ApiRequest):
     bot: Name | None = None
-    """Left out, every bot."""
+    """Default: every bot."""
     status: Annotated[tuple[Annotated[Status, AnyCase], ...], BeforeValidator(as_list)] = ()
-    """Left out, every status."""
+    """Default: every status."""
     since: Name | None = None
     """Leaves out jobs that ended earlier: 30m, 8h, 2d, or an ISO date and time."""
     limit: Limit = 50
@@ -63,7 +63,7 @@ class RetryRequest(ApiRequest):
         if bool(self.ids) == self.failed:
             raise BadInput("Either give the jobs' ids, or set failed.")
         if self.ids and (self.bot or self.since):
-            raise BadInput("bot and since choose among the failed jobs. Drop them, or the ids.")
+            raise BadInput("bot and since only apply to failed. Remove them, or the ids.")
         jobs = fleet.retry(self.ids) if self.ids else fleet.retry_failed(self.bot, self.since)
         return Retried(jobs=fleet.results(jobs))
 

@@ -26,7 +26,7 @@ class FleetCollector(Collector):
         yield from _jobs(totals)
         yield from _models(bots)
         restarts = CounterMetricFamily(
-            "minefleet_restarts", "Parts that were started again.", labels=["part", "bot"]
+            "minefleet_restarts", "Processes that were restarted.", labels=["part", "bot"]
         )
         for labels, count in totals.restarts.items():
             restarts.add_metric(labels, count)

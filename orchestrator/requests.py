@@ -25,7 +25,7 @@ MAX_ENTRIES = 1000
 
 
 def as_list(given: object) -> object:
-    """Commas part the names of a text, and those of each text in a list, as in a query."""
+    """Splits a text, or each text in a list, at its commas, as in a query."""
     if isinstance(given, list) and all(isinstance(one, str) for one in given):
         given = ",".join(given)
     return [word for word in given.split(",") if word.strip()] if isinstance(given, str) else given
@@ -50,14 +50,14 @@ class MemoryPage(Record):
     entries: list[Entry]
     """Oldest first."""
     before: str | None
-    """Pass it on for older entries. Null when the search has reached the memory's beginning."""
+    """Pass it back to get older entries. Null when the search has reached the first entry."""
 
 
 class MemoryQuery(ApiRequest):
     search: Annotated[str, Field(max_length=200), NumberAsText] = ""
     """Words that must all be in an entry's text, or a result's data or intention, in any case."""
     kinds: Annotated[tuple[Annotated[Kind, AnyCase], ...], BeforeValidator(as_list)] = ()
-    """Left out, every kind."""
+    """Default: every kind."""
     limit: Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean] = 50
     """How many entries, counted from the newest."""
     before: Annotated[str, AfterValidator(_entry_id)] | None = None
@@ -75,11 +75,11 @@ class GoalRequest(ApiRequest):
     # No policy, template folder, base URL or key variable: with those a caller could run code on
     # the fleet's machine, or send its keys elsewhere.
     bots: Bots
-    """They share the goal, and each drops the one it had."""
+    """They share the goal, which replaces their current goals."""
     goal: GoalText
     """Without a model: "obtain 3 iron_ingot", or "store 16 coal in the chest at X Y Z"."""
     model: ModelName | None = None
-    """A model of the fleet file, or PROVIDER:MODEL. Left out, what the fleet file says."""
+    """A model of the fleet file, or PROVIDER:MODEL. Default: what the fleet file says."""
     max_turns: Annotated[int, NoBoolean] | None = None
     """Decisions of each bot."""
     max_cost: Annotated[float, NoBoolean] | None = None
@@ -93,7 +93,7 @@ class GoalRequest(ApiRequest):
 
 class StopRequest(ApiRequest):
     bots: Bots | None = None
-    """Left out, every bot."""
+    """Default: every bot."""
 
     def run(self, fleet: Fleet) -> list[str]:
         """The ids of the jobs that were cancelled."""

@@ -45,7 +45,7 @@ def send(
             # An interrupted read may have left its reply behind on a connection.
             fleet.database.redis.connection_pool.disconnect()
             fleet.cancel_all(jobs)
-            note("Cancelled. Nothing of it is left in the queue.")
+            note("Cancelled. None of these jobs is still queued.")
         raise
     if not (no_wait or all(result.success for result in results)):
         raise Exit(FAILED)

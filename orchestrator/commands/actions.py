@@ -12,7 +12,7 @@ from ..output import AsJson, columns, print_json, say
 
 
 def actions(
-    name: Annotated[str | None, Argument(metavar="ACTION", help="Show this one in full.")] = None,
+    name: Annotated[str | None, Argument(metavar="ACTION", help="The action to describe.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the actions, or show the parameters of one."""

@@ -29,7 +29,7 @@ def add(
 
 
 def remove(bots: Bots, as_json: AsJson = False) -> None:
-    """Take bots out of a running fleet. Their jobs are cancelled, and their memory is kept."""
+    """Remove bots from a running fleet. Their jobs are cancelled, and their memory is kept."""
     with Fleet.connect() as fleet:
         names = list(dict.fromkeys(fleet.bot(bot).name for bot in bots))
         with uninterrupted():

@@ -38,7 +38,7 @@ def bridge(
         int | None, Option(metavar="N", help="The seed of a new practice world.")
     ] = None,
     attach: Annotated[
-        str | None, Option(metavar="BOT", help="Drive this bot of the running fleet instead.")
+        str | None, Option(metavar="BOT", help="Control this bot of the running fleet instead.")
     ] = None,
     timeout: Annotated[
         float, Option(min=1, max=86400, metavar="SECONDS", help="The longest step or pause.")
@@ -52,7 +52,7 @@ def bridge(
         )
     is_practice = world is not None or seed is not None
     if attach and (file or is_practice):
-        raise BadInput("--attach takes the fleet as it runs. Drop it, or the other settings.")
+        raise BadInput("--attach uses the fleet's settings. Remove it, or the other settings.")
     if attach:
         driver = FleetDriver(Fleet.connect, [attach], timeout=timeout, give_back=True)
     else:

@@ -26,7 +26,7 @@ def check_server(
         ),
     ] = None,
     public_chat: Annotated[
-        bool, Option("--public-chat", help="Say one line to everybody, and not a whisper.")
+        bool, Option("--public-chat", help="Test public chat instead of a whisper.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -45,8 +45,8 @@ def check_server(
 def _rows(report: ServerReport) -> Iterator[Sequence[Part]]:
     yield "client", report.client
     yield "version", f"{report.version} (protocol {report.protocol})"
-    yield "announced", report.announced or "not told"
-    yield "brand", report.brand or "not told"
+    yield "announced", report.announced or "not given"
+    yield "brand", report.brand or "not given"
     round_trip = report.round_trip_ms
     yield "round trip", "unknown" if round_trip is None else f"{round_trip} ms"
     for name, finding in (
@@ -59,9 +59,9 @@ def _rows(report: ServerReport) -> Iterator[Sequence[Part]]:
         yield "unreadable", "none"
     for packet in report.unreadable:
         kind = f"{packet.state} packet {packet.id:#04x} ({packet.name or 'unknown'})"
-        fate = "dropped" if packet.dropped else "passed on"
+        fate = "dropped" if packet.dropped else "kept"
         yield "unreadable", f"{kind}, {packet.length} bytes, {packet.count} {fate}: {packet.error}"
-        yield "", packet.bytes or "Its bytes may be private, and are left out."
+        yield "", packet.bytes or "Its bytes may be private, so they are not shown."
     if report.disconnected:
         yield "disconnected", (report.disconnected, "red")
     yield "result", ("ok", "green") if report.ok else ("problems found", "red")

@@ -49,7 +49,7 @@ def doctor(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say what was found on this machine, and what to fix. It changes nothing."""
+    """Check this machine's set-up, and say what to fix. It changes nothing."""
     home = Home()
     checks = [*_tools(), _sign_ins(), _folder("home", home.path, "MINEFLEET_HOME", 50)]
     for name, group in (
@@ -78,7 +78,7 @@ def _tools() -> Iterator[Check]:
     problems = [*unmet_requirements(), *import_errors()]
     yield from (Check("python packages", "problem", problem) for problem in problems)
     if not problems:
-        yield Check("python packages", "ok", "Every part can be imported.")
+        yield Check("python packages", "ok", "Every module can be imported.")
     needed = [_program(toolchain.NODE), _program(toolchain.REDIS), _packages()]
     yield from needed
     if any(check.state != "ok" for check in needed):
@@ -134,7 +134,7 @@ def _next_start(home: Home, file: Path | None) -> Iterator[Check]:
     lay_over(keys, environment_layer())
     settings = load_settings(file_of(home, last) if last else file, **keys)
     if kept := last and describe(home, last):
-        yield Check("settings", "ok", f"A plain `up` goes on with {kept}.")
+        yield Check("settings", "ok", f"A plain `up` reuses {kept}.")
     elif file:
         yield Check("settings", "ok", str(file))
     if settings.redis_url:
@@ -166,8 +166,8 @@ def _fleet(home: Home) -> Iterator[Check]:
         yield Check("fleet", "note", "It is starting.")
         return
     if record.processes and not home.is_running():
-        fix = "`minefleet down` ends what is left, and `minefleet up` starts it again."
-        yield Check("fleet", "problem", f"It did not stop in order. {fix}")
+        fix = "`minefleet down` stops what is left, and `minefleet up` restarts it."
+        yield Check("fleet", "problem", f"It did not stop cleanly. {fix}")
         return
     if not (record.processes or os.environ.get("MINEFLEET_REDIS_URL")):
         detail = "None is running. Start one with `minefleet up`."

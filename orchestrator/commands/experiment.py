@@ -27,19 +27,19 @@ from ..foreground import interrupt_once
 from ..output import FAILED, AsJson, note, print_json, say
 
 experiment = Typer(
-    help="Compare models, prompts and team sizes. One file goes in, and a report comes out.",
+    help="Compare models, prompts and team sizes. Runs a file, and writes a report.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
 
 _Name = Annotated[
-    str | None, Argument(metavar="[NAME]", help="Its name or its file. Left out, the only one.")
+    str | None, Argument(metavar="[NAME]", help="Its name or its file. Default: the only one.")
 ]
 _Parallel = Annotated[
     int, Option(metavar="N", min=0, max=MAX_RUNNERS, help="Trials at a time on this machine.")
 ]
 _Output = Annotated[
-    Path | None, Option("--output", "-o", metavar="FOLDER", help="Left out, results/NAME.")
+    Path | None, Option("--output", "-o", metavar="FOLDER", help="Default: results/NAME.")
 ]
 
 
@@ -56,12 +56,12 @@ def run(
     ] = None,
     output: _Output = None,
     retry_lost: Annotated[
-        bool, Option("--retry-lost", help="Try again the trials that were lost for good.")
+        bool, Option("--retry-lost", help="Retry the trials that were lost at every attempt.")
     ] = False,
     flower: Annotated[bool, Option(help="Start Flower, unless a shared Redis is used.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Run an experiment, or go on with it. The terminal may be closed; Ctrl-C cancels."""
+    """Run an experiment, or resume it. You may close the terminal. Ctrl-C cancels."""
     from ..experiments.preview import preview
     from ..experiments.spec.checks import check, variables_for
     from ..experiments.spec.experiment import read_experiment
@@ -99,7 +99,7 @@ def run(
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         with opened(reader.daemon_home) as store:
             store.cancel(design.name)
-        note("Cancelled. The finished trials are kept: run the same command to go on.")
+        note("Cancelled. The finished trials are kept. Run the same command to resume.")
         raise
     _show_report(standing, folder, as_json)
     progress = standing.progress()
@@ -109,13 +109,13 @@ def run(
 
 @experiment.command()
 def status(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="Left out, all of them.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Default: all of them.")] = None,
     live: Annotated[
-        bool, Option("--follow", "-f", help="Keep it up to date until nothing runs any more.")
+        bool, Option("--follow", "-f", help="Keep updating until nothing is running.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show how far the experiments have come."""
+    """Show the progress of the experiments."""
     reader = _reader()
 
     def look() -> list[Progress]:
@@ -139,9 +139,7 @@ def status(
 def report(
     name: Annotated[
         str | None,
-        Argument(
-            metavar="[NAME]", help="Its name, file or results folder. Left out, the only one."
-        ),
+        Argument(metavar="[NAME]", help="Its name, file or results folder. Default: the only one."),
     ] = None,
     output: _Output = None,
     as_json: AsJson = False,
@@ -155,7 +153,7 @@ def report(
 
 @experiment.command()
 def cancel(name: _Name = None, as_json: AsJson = False) -> None:
-    """Stop an experiment. Its finished trials are kept, and running its file again goes on."""
+    """Stop an experiment. Its finished trials are kept, and running its file again resumes."""
     reader = _reader()
     name = _meant(reader, name, only_open=True)
     if was_open := reader.standing(name).is_open:
@@ -172,12 +170,12 @@ def cancel(name: _Name = None, as_json: AsJson = False) -> None:
 
 @experiment.command()
 def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
-    """Drop an experiment that is over from Redis and from the list. Its files stay."""
+    """Remove an ended experiment from Redis and from the list. Its files stay."""
     reader = _reader()
     name = reader.standing(_meant(reader, name)).outline.name
     with opened(reader.daemon_home) as store:
         if (standing := store.find(name)) and standing.is_open:
-            raise BadInput(f"{name} is not over. First run `minefleet experiment cancel {name}`.")
+            raise BadInput(f"{name} has not ended. First run `minefleet experiment cancel {name}`.")
         store.forget(name)
         reader.daemon_home.note_folder(name, None)
     say(f"{name} is forgotten.")
@@ -185,7 +183,7 @@ def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
 
 @experiment.command()
 def runner(parallel: _Parallel = 1) -> None:
-    """Take trials from MINEFLEET_REDIS_URL until stopped. For further machines."""
+    """Run trials from MINEFLEET_REDIS_URL until stopped. For additional machines."""
     from minefleet.local import toolchain
     from minefleet.local.process_group import ProcessGroup
     from minefleet.local.stopping import end_parts
@@ -205,7 +203,7 @@ def runner(parallel: _Parallel = 1) -> None:
     with tempfile.TemporaryDirectory(prefix="minefleet-") as scratch, suppress(KeyboardInterrupt):
         try:
             RunnerPool(parts, url, fleet, mark, Path(scratch), logs).grow_to(parallel)
-            note(f"Taking trials, {parallel} at a time, with logs in {logs}. Stop with Ctrl-C.")
+            note(f"Running trials, {parallel} at a time, with logs in {logs}. Stop with Ctrl-C.")
             while True:
                 parts.restart_the_dead()
                 time.sleep(0.5)
@@ -218,7 +216,7 @@ def runner(parallel: _Parallel = 1) -> None:
 def import_(
     file: Annotated[Path, Argument(metavar="FILE", help="MineCollab's JSON or MineLand's YAML.")],
 ) -> None:
-    """Print another benchmark's tasks as an experiment. What that changes is told on stderr."""
+    """Print another benchmark's tasks as an experiment. Changes are listed on stderr."""
     from ..experiments.importing.convert import convert
 
     text = convert(file, note)
@@ -260,10 +258,10 @@ def _announce(reader: ResultsReader, progress: Progress, folder: ResultsFolder) 
     if others := [
         one.name for one in reader.experiments() if one.is_open and one.name != progress.name
     ]:
-        note(f"Also in line: {', '.join(others)}.")
+        note(f"Also queued: {', '.join(others)}.")
     if url := reader.daemon_home.flower_url():
         note(f"Flower: {url}")
-    note(("It goes on if this terminal is closed. See `minefleet experiment status`.", "dim"))
+    note(("It continues if you close this terminal. See `minefleet experiment status`.", "dim"))
 
 
 def _show_report(standing: ExperimentState, folder: ResultsFolder, as_json: bool) -> None:

@@ -79,7 +79,7 @@ def retry(
     if bool(ids) == failed:
         raise BadInput("Either give ids from `minefleet jobs`, or pass --failed.")
     if ids and (bot or since):
-        raise BadInput("--bot and --since belong to --failed. Drop them, or the ids.")
+        raise BadInput("--bot and --since need --failed. Remove them, or the ids.")
     with Fleet.connect() as fleet:
         send(
             fleet,

@@ -73,13 +73,13 @@ def stop(
     if others := len(results) - len(shown):
         say(f"And {others} more, cancelled before they started.")
     for name, goal in with_goals.items():
-        say(f"{name} has dropped its goal: {goal}")
+        say(f"{name} has stopped its goal: {goal}")
     if not results and not with_goals:
         say("No job was running or queued.")
 
 
 def _name_running_experiments(fleet: Fleet) -> None:
-    """Their trials have fleets of their own, so they go on, and spend."""
+    """Their trials have their own fleets, so they keep running and spending money."""
     from ..experiments.results_reader import ResultsReader
 
     reader = ResultsReader(redis_url=fleet.database.url, name=fleet.database.keys.fleet)
@@ -87,4 +87,4 @@ def _name_running_experiments(fleet: Fleet) -> None:
     with suppress(MinefleetError):
         for name in (one.name for one in reader.experiments() if one.is_moving):
             advice = f"Stop it with `minefleet experiment cancel {name}`."
-            note((f"The experiment {name} goes on. {advice}", "yellow"))
+            note((f"The experiment {name} is still running. {advice}", "yellow"))

@@ -26,7 +26,7 @@ def up(
         str | None, Option(metavar="NAMES|N", help="Names, such as alice,bob, or a number.")
     ] = None,
     detach: Annotated[
-        bool, Option("--detach", "-d", help="Return once every bot stands in the world.")
+        bool, Option("--detach", "-d", help="Return once every bot is in the world.")
     ] = False,
     server: Annotated[
         str | None, Option(metavar="HOST:PORT", help="Join this server, not the practice world.")
@@ -44,13 +44,13 @@ def up(
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     reset: Annotated[
-        bool, Option("--reset", help="Leave out the fleet file and the flags of the last start.")
+        bool, Option("--reset", help="Ignore the fleet file and the flags of the last start.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Start a local fleet. That is Redis, the practice world, the workers and the web pages.
 
-    Without a fleet file, it goes on with the file and the flags of the last start here.
+    Without a fleet file, it reuses the file and the flags of the last start in this folder.
     """
     from minefleet.local.last_start import plan_start
     from minefleet.models.settings import terrain_keys

@@ -20,7 +20,7 @@ _STYLES = {"WARNING": "yellow", "ERROR": "red", "CRITICAL": "red"}
 
 def logs(
     bot: Annotated[str, Argument(metavar="BOT")],
-    follow: Annotated[bool, Option("--follow", "-f", help="Go on as lines arrive.")] = False,
+    follow: Annotated[bool, Option("--follow", "-f", help="Keep printing new lines.")] = False,
     limit: Annotated[int, Option("--limit", "-n", metavar="N", min=0, help="The last N.")] = 100,
     as_json: AsJson = False,
 ) -> None:

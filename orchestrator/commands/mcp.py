@@ -12,7 +12,7 @@ def mcp(
         Option(metavar="FOLDER", help="The fleet's .minefleet folder, if it is not in this one."),
     ] = None,
 ) -> None:
-    """Give an MCP client the fleet, over stdin and stdout."""
+    """Serve the fleet to an MCP client, over stdin and stdout."""
     from ..mcp.server import serve
 
     serve(home and home.expanduser())

@@ -21,7 +21,7 @@ _SCREENFUL = 50
 def memory(
     bot: Annotated[str, Argument(metavar="BOT")],
     more: Annotated[list[str] | None, Argument(hidden=True)] = None,
-    follow: Annotated[bool, Option("--follow", "-f", help="Go on as entries arrive.")] = False,
+    follow: Annotated[bool, Option("--follow", "-f", help="Keep printing entries.")] = False,
     limit: Annotated[
         int | None,
         Option("--limit", "-n", metavar="N", help=f"The last N: {_SCREENFUL}, or all as JSON."),
@@ -34,7 +34,7 @@ def memory(
         bool, Option("--jsonl", help="Print JSON Lines, as --follow --json does.")
     ] = False,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="For export; else stdout.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Export to this file.")
     ] = None,
 ) -> None:
     """Show a bot's memory. It holds results, events, chat and thoughts, oldest first.
@@ -63,7 +63,7 @@ def _read(
         past = fleet.memory(bot, _SCREENFUL + 1 if is_cut else limit, kinds)
         if is_cut and len(past) > _SCREENFUL:
             del past[0]
-            note(("Earlier entries are left out. See more with --limit.", "dim"))
+            note(("Earlier entries are not shown. See more with --limit.", "dim"))
         entries: Iterable[Entry] = past
         if follow:
             known = past or newest

@@ -23,7 +23,7 @@ def prompt(
         str | None, Option(metavar="ID|last", help="A prompt that was sent, with its reply.")
     ] = None,
     prompts: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Try these templates in place of ours.")
+        Path | None, Option(metavar="FOLDER", help="Preview with these templates.")
     ] = None,
     copy_templates: Annotated[
         Path | None, Option(metavar="FOLDER", help="Copy the built-in templates there, to edit.")

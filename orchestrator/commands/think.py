@@ -33,7 +33,7 @@ def _text(metavar: str, words: str) -> Any:
 
 def think(
     bots: Annotated[list[str] | None, Argument(metavar="BOT")] = None,
-    goal: Annotated[str | None, _text("TEXT", "Left out, the goal that they have goes on.")] = None,
+    goal: Annotated[str | None, _text("TEXT", "Default: continue their current goal.")] = None,
     model: Annotated[
         str | None, _text("NAME", "PROVIDER:MODEL, or one of the fleet file's [models].")
     ] = None,
@@ -44,15 +44,15 @@ def think(
     max_cost: Annotated[float | None, _text("DOLLARS", "For all the bots together.")] = None,
     max_seconds: Annotated[float | None, _text("SECONDS", "For the whole goal.")] = None,
     persona: Annotated[str | None, _text("TEXT", "Who the bots are.")] = None,
-    prompts: Annotated[Path | None, _text("FOLDER", "Templates that replace ours.")] = None,
+    prompts: Annotated[Path | None, _text("FOLDER", "Your own prompt templates.")] = None,
     block: Annotated[str | None, _text("ACTIONS", "Actions that may not be used.")] = None,
-    no_plan: Annotated[bool, Option("--no-plan", help="Work on the goal directly.")] = False,
+    no_plan: Annotated[bool, Option("--no-plan", help="Do not make a plan first.")] = False,
     settings: Annotated[
         Path | None, _text("FILE.toml", "Read [models] and [thinking] from this file.")
     ] = None,
     detach: Annotated[bool, Option("--detach", "-d", help="Think in the background.")] = False,
     serve: Annotated[
-        bool, Option("--serve", help="Be the orchestrator of a fleet that no `up` runs.")
+        bool, Option("--serve", help="Run the thinking loop for a fleet without `up`.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -101,7 +101,7 @@ def think(
 def _drafted(
     fleet: Fleet, bots: list[str], text: str, file: Path | None, options: dict[str, Any]
 ) -> Goal:
-    """Asking again for what is under way, as after a crash, goes on with it."""
+    """Asking again for the running goal, as after a crash, continues it."""
     from minefleet.fleetfile import load_settings
 
     draft = fleet.draft_goal(bots, text, settings=load_settings(file) if file else None, **options)
@@ -114,10 +114,10 @@ def _unfinished(fleet: Fleet, bots: list[str]) -> Goal:
     for name in bots:
         goal = fleet.goal_of(name)
         if not goal or fleet.bot(name).name not in goal.team:
-            raise BadInput(f"{name} has no goal to go on with. Give it one with --goal.")
+            raise BadInput(f"{name} has no goal to continue. Give it one with --goal.")
         goals[goal.id] = goal
     if len(goals) != 1:
-        raise BadInput("These bots have different goals. Go on with one at a time.")
+        raise BadInput("These bots have different goals. Continue one at a time.")
     return goals.popitem()[1]
 
 
@@ -125,7 +125,7 @@ def _hand_to(keeper: str | None, fleet: Fleet, goal: Goal) -> Goal:
     with fleet.stores.database.explained():
         known = fleet.stores.goals.change(goal.id, lambda g: g.but(keeper=keeper, obstacle=None))
     if known:
-        note("Going on with the goal that is under way.")
+        note("Continuing the current goal.")
     return known or fleet.give_goal(goal, keeper)
 
 

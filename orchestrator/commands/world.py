@@ -23,7 +23,7 @@ from minefleet.models.settings import WorldSettings, terrain_keys
 from ..foreground import interrupt_once
 from ..output import AsJson, columns, note, print_json, say
 
-Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="Left out, a free one.")]
+Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="Default: a free one.")]
 
 
 def world(
@@ -50,7 +50,7 @@ def world(
         raise BadInput(f"--listen takes {LOOPBACK} or 0.0.0.0, not {listen!r}.")
     if listen != LOOPBACK and len(os.environ.get("MINEFLEET_RCON_PASSWORD", "")) < 12:
         raise BadInput(
-            "To listen beyond this machine, set a MINEFLEET_RCON_PASSWORD of 12 or more characters."
+            "To listen on the network, set a MINEFLEET_RCON_PASSWORD of 12 or more characters."
         )
     fleet_home = Home()
     check_outside(settings.save, fleet_home.path)
@@ -89,7 +89,7 @@ def _serve(
             print_notices(home)
             time.sleep(0.5)
         if running.child.process.wait():
-            raise MinefleetError(f"The world stopped by itself:\n{running.child.last_words()}")
+            raise MinefleetError(f"The world stopped unexpectedly:\n{running.child.last_words()}")
     finally:
         running.stop()
 
@@ -100,7 +100,7 @@ def _announce(running: World, password_file: Path, as_json: bool) -> None:
         print_json({"server": server, "rcon": rcon, "password_file": password_file}, one_line=True)
         return
     columns([(("Server", "dim"), server), (("RCON", "dim"), rcon)])
-    say("To send a fleet there, in another terminal:")
+    say("To connect a fleet, run this in another terminal:")
     say(f"  export MINEFLEET_RCON_PASSWORD=$(cat {shlex.quote(str(password_file))})")
     say(f"  minefleet up --server {server} --rcon {rcon}")
     note("Stop the world with Ctrl-C.")

@@ -47,7 +47,7 @@ class TilePage(Record):
 class Stopped(Record):
     cancelled: list[str]
     experiments: list[str]
-    """Those that go on. Their trials have fleets of their own."""
+    """Those that keep running. Their trials have their own fleets."""
 
 
 def _any_action() -> dict[str, Any]:
@@ -68,7 +68,7 @@ class JobRequest(requests.ApiRequest):
     timeout: Seconds | None = None
     """Replaces the action's own deadline."""
     job_id: str | None = None
-    """An id of your own makes the request safe to repeat: one that is known queues nothing."""
+    """Your own id makes the request safe to repeat: a known id queues nothing."""
 
 
 async def _fleet(request: Request) -> Fleet:
@@ -170,7 +170,7 @@ def job(fleet: TheFleet, job_id: str) -> Result:
 
 @router.post("/api/jobs/{job_id}/cancel")
 def cancel(fleet: TheFleet, job_id: str) -> Result:
-    """Ends a queued job at once. A running one stops in a moment."""
+    """Ends a queued job at once. A running job takes a moment to stop."""
     return fleet.cancel(job_id)
 
 
@@ -212,13 +212,13 @@ def places(fleet: TheFleet) -> views.PlaceList:
 
 @router.get("/api/experiments")
 def experiments(request: Request) -> views.ExperimentList:
-    """Those of this home and of the fleet's Redis, the open ones first."""
+    """The experiments of this folder and of the fleet's Redis, unfinished ones first."""
     return views.experiments(request.app.state.reader)
 
 
 @router.post("/api/experiments/{name}/cancel")
 def cancel_experiment(request: Request, name: str) -> Progress:
-    """Stops it within seconds. Finished trials are kept, and running its file again goes on."""
+    """Stops it within seconds. Finished trials are kept, and running its file again resumes."""
     progress: Progress = request.app.state.reader.cancel(name)
     return progress
 

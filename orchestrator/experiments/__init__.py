@@ -1,6 +1,6 @@
-"""Experiments: a file of tasks and conditions goes in, and records and a report come out.
+"""Experiments: run a file of tasks and conditions, and write records and a report.
 
-`design` reads the file. `store` holds its trials in Redis, `dispatch` sends them to the Celery
-queue, and a `runner` plays each in a `trial` process. The `lab` keeps Redis and the runners going
-and fills the results `folder`. `reader` is for whoever only wants to look.
+`spec` reads the file, and `store` holds its trials in Redis. In `execution`, a daemon keeps Redis
+and the runners going, and each runner plays a trial in its own process. `analysis` makes the
+report from the `results_folder`. `results_reader` is for callers that only read.
 """

@@ -206,13 +206,13 @@ class ExperimentState:
         if not self.waiting and not self.control.claims:
             return "finished", ""
         if self.halt == "cancelled":
-            return "cancelled", "Run its file again to go on."
+            return "cancelled", "Run its file again to resume."
         if self.halt:
-            return "cost_limit", "Raise max_cost and run its file again to go on."
+            return "cost_limit", "Raise max_cost and run its file again to resume."
         if not self.has_runners:
-            return "interrupted", "No runner is at work. Run its file again, or start a runner."
+            return "interrupted", "No runner is active. Run its file again, or start a runner."
         if rest := self.rest:
-            return "waiting", f"Trials are being lost. Going on in {math.ceil(rest)} s."
+            return "waiting", f"Trials are being lost. Resuming in {math.ceil(rest)} s."
         return "waiting", "It waits for a free runner."
 
     def _running(self, claim: Claim) -> RunningTrial:

@@ -63,7 +63,7 @@ class ResultsFolder:
         if gaps := set(range(count)) - self._at.keys():
             raise BadInput(
                 f"Attempt {min(gaps)} is missing from the .jsonl files in {self.path}. "
-                "Put it back, or start anew with --name."
+                "Restore it, or start a new experiment with --name."
             )
         attempts = [self._at[number].attempt for number in range(count)]
         return ExperimentState(
@@ -108,7 +108,7 @@ class ResultsFolder:
     ) -> None:
         """Adds the attempts that it lacks, and brings the other files up to date."""
         self.prepare()
-        # The lab and `report` may both be at it.
+        # The daemon and `report` may both be at it.
         with self._explained(), FileLock(self._lock):
             self.check_owner(standing)
             for path in (self.scored, self.unscored):
@@ -117,7 +117,7 @@ class ResultsFolder:
             shared = [attempt for attempt in standing.attempts if attempt.number in self._at]
             if any(one.finished_at != self._at[one.number].attempt.finished_at for one in shared):
                 raise BadInput(
-                    f"{self.path} holds other trials than Redis. Choose another --output."
+                    f"{self.path} and Redis hold different trials. Choose another --output."
                 )
             if len(self._at) > len(shared):
                 return
@@ -181,7 +181,7 @@ class ResultsFolder:
             yield
         except OSError as error:
             raise SetupError(
-                f"Cannot write to {self.path}: {error.strerror}. Make room, or choose another "
+                f"Cannot write to {self.path}: {error.strerror}. Free space, or choose another "
                 "folder with --output."
             ) from None
 
@@ -203,4 +203,4 @@ def _checked(validate: Callable[[Any], _T], fields: Any, where: str) -> _T:
     try:
         return validate(fields)
     except ValidationError:
-        raise BadInput(f"{where} is damaged, or is not minefleet's. Restore it.") from None
+        raise BadInput(f"{where} is damaged, or is not a minefleet file. Restore it.") from None

@@ -106,7 +106,7 @@ class ResultsReader:
         raise UnknownExperiment(name, [one.name for one in self.experiments()])
 
     def _truthful(self, place: _Place, standing: ExperimentState) -> ExperimentState:
-        """The Redis of a killed lab lives on, and takes a while to miss its runners."""
+        """The Redis of a killed daemon lives on, and takes a while to miss its runners."""
         is_orphan = place != self._given and not self.daemon_home.is_running()
         return replace(standing, has_runners=False) if is_orphan else standing
 

@@ -219,7 +219,7 @@ class ExperimentStore:
                     **heartbeat.model_dump(exclude={"time"}),
                     outcome="lost",
                     code="runner_died",
-                    message=f"The runner {claim.runner} died or was cut off.",
+                    message=f"The runner {claim.runner} died or lost its connection.",
                 )
                 self.finish(standing.outline.name, claim, verdict, Detail())
 
@@ -266,7 +266,7 @@ def refuse_changes(old: ExperimentState, new: Outline) -> None:
             if digests.get(name, digest) != digest:
                 raise BadInput(
                     f"The {kind} {name!r} has changed since trials of {new.name!r} ran with it. "
-                    f"Undo the change, rename the {kind}, or start anew with --name."
+                    f"Undo the change, rename the {kind}, or use a new --name."
                 )
 
 

@@ -155,13 +155,13 @@ class _Handler(BaseHTTPRequestHandler):
         if not length.isdecimal() or "Transfer-Encoding" in self.headers:
             return self._refuse(HTTPStatus.LENGTH_REQUIRED, "Send a Content-Length.")
         if int(length[:12]) > MAX_BODY_BYTES:
-            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "A body may have 50 MB.")
+            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The body is over 50 MB.")
         if int(length) and self.headers.get_content_type() != "application/json":
             return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send application/json.")
         return self._serve(getattr(self.server.wire, path), self.rfile.read(int(length)))
 
     def do_GET(self) -> None:
-        self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "This bridge takes POST alone.")
+        self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "This bridge accepts only POST.")
 
     def version_string(self) -> str:
         return "minefleet"

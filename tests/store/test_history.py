@@ -132,7 +132,7 @@ def test_a_period_that_is_unclear_is_refused(given):
         ("jobs -n -1", "0 or more"),
         ("retry", "--failed"),
         ("retry 1234 --failed", "--failed"),
-        ("retry 1234 --bot bob", "belong to --failed"),
+        ("retry 1234 --bot bob", "need --failed"),
         ("retry 1234", "There is no job '1234'"),
         ("logs alcie", "Did you mean 'alice'?"),
     ],

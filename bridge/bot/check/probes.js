@@ -63,9 +63,9 @@ async function probeMoves({ bot, land, over }, roundTripMs) {
   if (distance >= LEAST_STEP) await step(bot, 'back', over)
   await bot.look(yaw, pitch, true)
   await pause(2 * roundTripMs + LATE_MS, over)
-  if (corrections) return { state: 'failed', detail: 'The server put the bot back after a step.' }
+  if (corrections) return { state: 'failed', detail: 'The server moved the bot back after a step.' }
   if (distance < LEAST_STEP) return { state: 'untested', detail: 'The bot has no room for a step.' }
-  return { state: 'confirmed', detail: 'The server let a small step and the step back stand.' }
+  return { state: 'confirmed', detail: 'The server accepted a small step and the step back.' }
 }
 
 /**

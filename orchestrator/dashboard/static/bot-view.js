@@ -178,7 +178,7 @@ function inventoryPanel(state) {
     itemTile(item, 1, spaced(where)),
   )
   const tiles = [...carried, ...worn]
-  const body = tiles.length ? h('ul', 'items', tiles) : emptyNote('Empty hands and empty pockets.')
+  const body = tiles.length ? h('ul', 'items', tiles) : emptyNote('The inventory is empty.')
   return panel('Inventory', body, h('span', 'quiet', `${state.used_slots} of 36 slots`))
 }
 

@@ -45,7 +45,7 @@ export function goalForm(live, name) {
       {},
       h('legend', {}, 'Bots'),
       team,
-      h('small', 'quiet', 'They share it, and drop any other goal.'),
+      h('small', 'quiet', 'They share it. It replaces their current goals.'),
     ),
     field('Model', model, 'One of the fleet file’s, or PROVIDER:MODEL.'),
     h(

@@ -186,7 +186,7 @@ function row(live, job) {
  */
 function retryForm(bot, since) {
   const span = since && ` in the ${Object(SPANS)[since].toLowerCase()}`
-  const words = `This queues again every job of ${bot || 'every bot'} that went wrong${span}, or was skipped for one that did. Jobs that were retried before are left out.`
+  const words = `This retries every job of ${bot || 'every bot'} that failed${span}, or was skipped because of a failure. No job is retried twice.`
   openForm('Retry the failed jobs?', [h('p', {}, words)], {
     label: 'Retry',
     async send() {
@@ -197,7 +197,7 @@ function retryForm(bot, since) {
       })
       return jobs.length
         ? `Queued ${counted(jobs.length, 'job')} again.`
-        : 'None was left to retry.'
+        : 'There was nothing to retry.'
     },
   })
 }

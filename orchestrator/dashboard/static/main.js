@@ -57,7 +57,7 @@ function showMasthead() {
   document.body.classList.toggle('is-live', Boolean(fleet && !trouble))
   document.body.classList.toggle('is-lost', Boolean(trouble))
   const since = fleet ? ` This page shows ${moment(live.heardAt)}, and keeps trying.` : ''
-  patch(byId('lost'), trouble && [h('b', {}, 'The fleet is lost. '), trouble, since])
+  patch(byId('lost'), trouble && [h('b', {}, 'No connection to the fleet. '), trouble, since])
   byId('lost').hidden = !trouble
 }
 

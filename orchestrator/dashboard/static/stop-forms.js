@@ -10,7 +10,7 @@ import { counted, dollars } from './words.js'
  * @import {Experiment} from './types.js'
  */
 
-const KEPT = 'Its finished trials are kept, and running its file again goes on.'
+const KEPT = 'Its finished trials are kept, and running its file again resumes.'
 
 /**
  * @param {Live} _
@@ -34,7 +34,7 @@ export function stopForm(_, name) {
       return [
         `Stopped ${name || 'every bot'}, and cancelled ${counted(cancelled.length, 'job')}.`,
         ...ended.map((one) => `Cancelled the experiment ${one}.`),
-        ...goingOn.map((one) => `The experiment ${one} goes on.`),
+        ...goingOn.map((one) => `The experiment ${one} is still running.`),
       ].join(' ')
     },
   })
@@ -45,7 +45,7 @@ export function stopForm(_, name) {
  * @param {string} name
  */
 export function cancelExperimentForm(_, name) {
-  openForm(`Cancel ${name}?`, [h('p', {}, `Its running trials stop, unscored. ${KEPT}`)], {
+  openForm(`Cancel ${name}?`, [h('p', {}, `Running trials are not scored. ${KEPT}`)], {
     label: 'Cancel the experiment',
     kind: 'danger solid',
     async send() {
@@ -71,7 +71,7 @@ async function offerExperiments(holder) {
     const box = h('input', { type: 'checkbox', value: name })
     return field(`Also cancel the experiment ${name}`, box, facts)
   })
-  const words = 'Experiments have bots of their own. They go on, and spend, unless you cancel them.'
+  const words = 'Experiments have their own bots. They keep running and spending until cancelled.'
   patch(
     holder,
     problem && h('p', {}, `Experiments may be running, but cannot be read. ${problem}`),

@@ -184,7 +184,7 @@ def _cautions(standing: ExperimentState, scores: Sequence[Score]) -> list[str]:
     if progress.done < progress.total:
         cautions.append(
             f"Only {progress.done} of {progress.total} trials have ended. Short trials end first "
-            "and the conditions may not have met the same tasks, so these figures will move."
+            "and the conditions may not have met the same tasks, so these figures will change."
         )
     for score in scores:
         if score.lost_trials:
@@ -195,7 +195,7 @@ def _cautions(standing: ExperimentState, scores: Sequence[Score]) -> list[str]:
                 f"{(score.succeeded + score.lost_trials) / ended:.0%}."
             )
     for (kind, name), message in standing.faults.items():
-        cautions.append(f"The {kind} {name} could not be set up, and was passed over. {message}")
+        cautions.append(f"The {kind} {name} could not be set up, and was skipped. {message}")
     scored = [attempt for attempt in standing.current if attempt.is_scored]
     if dropped := sum(attempt.is_scored for attempt in standing.attempts) - len(scored):
         cautions.append(

@@ -17,7 +17,7 @@ from ..results_folder import ResultsFolder
 
 
 class DaemonSettings(Record):
-    """What a lab is started with."""
+    """What the daemon is started with."""
 
     home: Path
     redis_url: str | None
@@ -27,7 +27,7 @@ class DaemonSettings(Record):
 
 
 class DaemonRequest(Record):
-    """What a running lab is asked for."""
+    """What a running daemon is asked for."""
 
     parallel: int
     variables: dict[str, dict[str, str]]
@@ -51,7 +51,7 @@ class DaemonHome(Home):
         return daemon_home is not None and is_alive(daemon_home)
 
     def submit_lock(self) -> FileLock:
-        """Held to submit an experiment, and to close the lab, so that the two never cross."""
+        """Held to submit an experiment, and to stop the daemon, so that the two never cross."""
         return FileLock(self.path / "door")
 
     def flower_url(self) -> str | None:

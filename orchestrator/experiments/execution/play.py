@@ -79,7 +79,9 @@ class TrialPlayer:
 
     def _play(self) -> dict[str, Any]:
         if (head_start := self._judge.progress()) >= 1:
-            message = f"Its tracker holds before the bots have done anything: {self._goal.tracker}."
+            message = (
+                f"The task is solved before the bots have done anything: {self._goal.tracker}."
+            )
             raise TrialAborted("invalid", "solved_at_start", message, "task")
         self._curve.append((0, head_start))
         self._clock = self._make_clock()
@@ -152,7 +154,7 @@ class TrialPlayer:
         if share != self._curve[-1][1]:
             self._curve.append((seconds, share))
         if share >= 1:
-            self._decide(GoalOutcome.REACHED, f"The server shows it: {goal.tracker}.")
+            self._decide(GoalOutcome.REACHED, f"The server confirms it: {goal.tracker}.")
         elif seconds >= brief.task.max_seconds:
             self._decide(GoalOutcome.TIME_LIMIT, f"Its {brief.task.max_seconds:g} s are over.")
         elif paused > (most := brief.experiment.max_pause_seconds):
@@ -184,12 +186,12 @@ class TrialPlayer:
         goal, own_limit = self._goal, self._brief.task.max_cost
         assert goal.ending
         if self._usage.progress >= 1:
-            return {"outcome": "success", "message": f"The server shows it: {goal.tracker}."}
+            return {"outcome": "success", "message": f"The server confirms it: {goal.tracker}."}
         if goal.ending.success:
-            message = f"The bots believed it done, but the server does not show it: {goal.tracker}."
+            message = f"The bots reported success, but the server disagrees: {goal.tracker}."
             return {"outcome": "failure", "code": "unconfirmed", "message": message}
         if goal.ending.outcome is GoalOutcome.COST_LIMIT and goal.limits.max_cost != own_limit:
-            raise TrialAborted("stopped", "cost_limit", "The experiment's money has run out.")
+            raise TrialAborted("stopped", "cost_limit", "The experiment has reached max_cost.")
         return {
             "outcome": "failure",
             "code": goal.ending.outcome.value,

@@ -1,4 +1,4 @@
-"""Hands experiments to a home's lab, which is started if none runs."""
+"""Hands experiments to a home's daemon, which is started if none runs."""
 
 import os
 import threading
@@ -75,7 +75,7 @@ def submit(
 
 @contextmanager
 def opened(daemon_home: DaemonHome, *, flower: bool = False) -> Iterator[ExperimentStore]:
-    """The lab's store. The lab stays for as long as this is held."""
+    """The daemon's store. The daemon stays for as long as this is held."""
     url, fleet = shared_redis()
     if url:
         with closing(Database(url, fleet)) as database:
@@ -93,7 +93,7 @@ def opened(daemon_home: DaemonHome, *, flower: bool = False) -> Iterator[Experim
         record = daemon_home.read()
         is_own = "redis" in record.processes
         if (None if is_own else (record.redis_url, record.name)) != (url and (url, fleet)):
-            where = "a Redis of their own" if is_own else without_password(record.redis_url)
+            where = "their own Redis" if is_own else without_password(record.redis_url)
             raise BadInput(
                 f"The experiments of {daemon_home.outer.path} are running on {where}. "
                 "Set MINEFLEET_REDIS_URL and MINEFLEET_NAME as for them, or another MINEFLEET_HOME."
@@ -123,7 +123,7 @@ def _hand_over(daemon_home: DaemonHome, request: DaemonRequest) -> None:
         give_up = time.monotonic() + _ANSWER_SECONDS
         while daemon_home.request.exists():
             if time.monotonic() > give_up or not daemon_home.is_running():
-                raise SetupError(f"The lab does not answer. See {daemon_home.log('lab')}.")
+                raise SetupError(f"The daemon does not answer. See {daemon_home.log('lab')}.")
             time.sleep(0.02)
     finally:
         daemon_home.request.unlink(missing_ok=True)

@@ -111,7 +111,7 @@ class Trial:
         self._usage = usage
         self._tell(TrialUpdate(usage=usage))
         if self.stop_reason:
-            raise TrialAborted("stopped", self.stop_reason, "It was stopped before its end.")
+            raise TrialAborted("stopped", self.stop_reason, "It was stopped before it finished.")
         # The fleet would restart a dead part, but the policy would have paid for the gap.
         for part, process in self._processes().items():
             if process is None or process != self._parts[part]:
@@ -133,7 +133,7 @@ class Trial:
         if isinstance(error, TrialAborted):
             return error
         if self.stop_reason:
-            return TrialAborted("stopped", self.stop_reason, "It was stopped before its end.")
+            return TrialAborted("stopped", self.stop_reason, "It was stopped before it finished.")
         if isinstance(error, NotSupported):
             return TrialAborted(
                 "invalid", "bad_setup", f'{error} Or set pause = "clock".', "condition"
@@ -145,9 +145,7 @@ class Trial:
         if isinstance(error, MinefleetError):
             return TrialAborted("lost", "part_died" if self._facts else "setup_failed", str(error))
         log.exception("The trial failed")
-        return TrialAborted(
-            "lost", "internal_error", f"minefleet met a fault of its own: {error!r}"
-        )
+        return TrialAborted("lost", "internal_error", f"Internal error in minefleet: {error!r}")
 
 
 def main() -> None:

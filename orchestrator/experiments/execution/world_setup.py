@@ -95,6 +95,6 @@ def _checked(run: Callable[[str], str], command: str) -> tuple[str, str]:
     ):
         time.sleep(0.25)
     if _REFUSED.search(reply):
-        fix = "Put a `forceload add` before it." if "not loaded" in reply else "Mend it."
+        fix = "Put a `forceload add` before it." if "not loaded" in reply else "Fix it."
         raise BadInput(f"The server refused `{command}`: {' '.join(reply.split())} {fix}")
     return command, reply

@@ -48,7 +48,7 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
             if name in tasks:
                 raise BadInput("Another task has that name.")
         except BadInput as reason:
-            tell(f"Left out: {key}. {reason}")
+            tell(f"Skipped: {key}. {reason}")
             continue
         tasks[name] = task
         for note in dict.fromkeys(reading.notes):

@@ -41,7 +41,7 @@ class Reading:
         folded = set(map(fold, wanted))
         for key, value in entry.items():
             if fold(key) not in folded and value not in (None, "", [], {}):
-                self.note(f"{shorten(key)} has no counterpart here, and is dropped.")
+                self.note(f"{shorten(key)} has no equivalent here, and is dropped.")
         return {key: value for key, value in entry.items() if fold(key) in folded}
 
     def items(self, given: Mapping[str, int]) -> dict[str, int]:

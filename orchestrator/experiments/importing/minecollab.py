@@ -119,7 +119,7 @@ def _blocked(entry: _MineCollabTask, reading: Reading) -> list[list[str]]:
                     "themselves, so the task is easier here."
                 )
             else:
-                reading.note(f"{shorten(command)} cannot be blocked: no one action does just that.")
+                reading.note(f"{shorten(command)} cannot be blocked: it has no exact equivalent.")
         blocked.append(list(dict.fromkeys(actions)))
     return blocked
 

@@ -77,7 +77,7 @@ def parse_yaml(text: str, source: str) -> Any:
     try:
         loader = _BoundedLoader(text, source)
         if (root := loader.get_single_node()) and _size(root, {}, source) > _MOST_VALUES:
-            raise BadInput(f"{source}: its aliases stand for too much. Write the tasks out.")
+            raise BadInput(f"{source}: its aliases expand too far. Write the tasks in full.")
         return loader.construct_document(root) if root else None
     except BadInput:
         raise
@@ -86,7 +86,7 @@ def parse_yaml(text: str, source: str) -> Any:
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         fix = syntax_fix("", text[mark.index :] if mark else "")
-        raise BadInput(f"{source}{place}: broken YAML ({problem}). {fix}") from None
+        raise BadInput(f"{source}{place}: invalid YAML ({problem}). {fix}") from None
 
 
 def _size(node: yaml.Node, sizes: dict[int, int], source: str) -> int:

@@ -46,7 +46,7 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
             if runs_here or not policy_config.model:
                 check_usable(policy_config)
     if runs_here and experiment.servers and not os.environ.get(RCON_PASSWORD):
-        raise BadInput(f"An outside server is reset and judged over RCON. Set {RCON_PASSWORD}.")
+        raise BadInput(f"An external server is reset and judged over RCON. Set {RCON_PASSWORD}.")
 
 
 def variables_for(experiment: Experiment) -> dict[str, str]:

@@ -32,13 +32,13 @@ _PolicyName = Annotated[str, Field(max_length=1000), NotBlank]
 
 class Condition(Input):
     name: Label | None = None
-    """Left out, it is named after what it sets."""
+    """By default, it is named after what it sets."""
     model: ModelName | None = None
     policy: _PolicyName | None = None
     prompts: Path | None = None
     persona: Persona | None = None
     bots: TeamSize | None = None
-    """Left out, as many as each task says."""
+    """Default: as many as each task says."""
     blocked_actions: BlockedActions = ()
     planning: bool | None = None
     memory_tokens: Annotated[int, Field(ge=200, le=100_000), NoBoolean] | None = None
@@ -50,11 +50,11 @@ class Condition(Input):
     @model_validator(mode="after")
     def _has_one_decider(self) -> Self:
         if self.model and self.policy:
-            raise ValueError("a bot thinks with either a model or a policy. Drop one")
+            raise ValueError("a bot thinks with either a model or a policy. Remove one")
         if self.policy and not self.built_in and ":" not in self.policy:
             raise ValueError(f"policy should be FILE.py:Class, MODULE:Class, {', '.join(BUILT_IN)}")
         if self.prompts and not self.uses_model:
-            raise ValueError("prompts are for a model. Name one, or drop them")
+            raise ValueError("prompts are for a model. Name one, or remove them")
         return self
 
     @property
@@ -151,7 +151,7 @@ class Vary(Input):
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:
         if self.prompts and all(name.lower() in BUILT_IN for name in self.model):
-            raise ValueError("prompts are for a model. List one under model, or drop them")
+            raise ValueError("prompts are for a model. List one under model, or remove them")
         return self
 
 

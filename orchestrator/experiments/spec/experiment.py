@@ -121,12 +121,12 @@ class Experiment(Input):
         ):
             for name, count in Counter[object](names).items():
                 if count > 1:
-                    raise ValueError(f"the {kind} {name!r} is there twice. Drop or rename one")
+                    raise ValueError(f"the {kind} {name!r} appears twice. Remove or rename one")
         if len(conditions) > MAX_CONDITIONS:
-            raise ValueError(f"it has {len(conditions)} conditions. The most is {MAX_CONDITIONS}")
+            raise ValueError(f"it has {len(conditions)} conditions. The limit is {MAX_CONDITIONS}")
         trials = len(conditions) * len(self.tasks) * len(self.seeds) * self.repeats
         if trials > MAX_TRIALS:
-            raise ValueError(f"it has {trials:,} trials, and the most is {MAX_TRIALS:,}. Split it")
+            raise ValueError(f"it has {trials:,} trials, and the limit is {MAX_TRIALS:,}. Split it")
         return self
 
     @property

@@ -38,7 +38,7 @@ def _printable(name: str) -> str:
 
 def _without_slash(name: str) -> str:
     if "/" in name:
-        raise ValueError(f"should hold no /, unlike {shorten(name)}")
+        raise ValueError(f"should contain no /, but is {shorten(name)}")
     return name
 
 
@@ -86,7 +86,7 @@ class ExperimentTask(BotStart, Limits):
     world: Annotated[str, NotBlank, AfterValidator(_terrain)] = "flat"
     """A generator's name, or the folder of a Minecraft save."""
     bots: TeamSize | None = None
-    """Left out, one for each of `starts`, or else one."""
+    """Default: one for each of `starts`, or else one."""
     starts: Annotated[tuple[BotStart, ...], Field(max_length=MAX_TEAM)] = ()
     """What is particular to the first bot, the second, and so on."""
     setup: Commands = ()

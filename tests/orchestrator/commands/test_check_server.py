@@ -191,7 +191,7 @@ def test_a_server_that_undoes_moves_fails(vanilla, shell):
     put_back = varint(POSITION) + varint(99) + bytes(6 * 8 + 2 * 4) + b"\x00\x00\x00\xff"
     with meddling(vanilla, is_a_sneak, [put_back]) as address:
         text = shell("check-server", "--server", address, status=1).out
-    assert "failed: The server put the bot back" in text
+    assert "failed: The server moved the bot back" in text
 
 
 @pytest.mark.parametrize(

@@ -125,12 +125,12 @@ def test_stop_everything_names_running_experiments_and_offers_to_cancel_them(
         page.get_by_label("Also cancel the experiment costly").check()
         press(page, "Stop")
         expect(page.locator("#toasts")).to_contain_text(
-            "Cancelled the experiment costly. The experiment wanted goes on."
+            "Cancelled the experiment costly. The experiment wanted is still running."
         )
     assert job.result().status == "cancelled"
     assert [one.halt for one in experiments.states()] == ["cancelled", None]
     with Shell(tmp_path, MINEFLEET_REDIS_URL=fleet.database.url) as shell:
-        assert shell("stop", "--all").err.startswith("The experiment wanted goes on.")
+        assert shell("stop", "--all").err.startswith("The experiment wanted is still running.")
 
 
 def test_a_trial_that_is_being_set_up_says_so_and_is_cancelled(tab, dashboard, experiments):

@@ -266,7 +266,7 @@ def test_the_page_says_when_the_fleet_is_lost_and_catches_up(tab, backstage):
     with visit(tab, dashboard, "bots/alice") as page:
         dashboard.stop()
         try:
-            expect(page.get_by_role("alert")).to_contain_text("The fleet is lost")
+            expect(page.get_by_role("alert")).to_contain_text("No connection to the fleet")
             fleet.stores.memory.add("alice", Kind.EVENT, "Meanwhile.", {})
         finally:
             dashboard.start()

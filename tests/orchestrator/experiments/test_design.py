@@ -83,7 +83,7 @@ def test_a_file_from_windows_reads_as_a_clean_one(file):
     [
         ("", "is empty"),
         (TASK + "max_second = 5", "Did you mean 'max_seconds'?"),
-        (TASK + TASK, "task 'wood' is there twice"),
+        (TASK + TASK, "task 'wood' appears twice"),
         (TASK.replace("obtain 2 oak_log", "Build a house"), "nothing says when wood is solved"),
         (TASK + "inventory = { iron_pikaxe = 1 }", "Did you mean iron_pickaxe"),
         (TASK + 'blocked_actions = ["fly"]', "Unknown action 'fly'"),

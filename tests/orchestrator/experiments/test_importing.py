@@ -89,7 +89,7 @@ def test_what_cannot_be_expressed_is_listed_with_its_reason(imported):
         "typo. Minecraft 1.21.4 has no item called 'torhc'",
         "broken. It cannot be read: timeout should be greater than 0",
     ):
-        assert f"Left out: {words}" in told
+        assert f"Skipped: {words}" in told
 
 
 def test_mineland_tasks_give_every_bot_the_tools_and_add_up_the_harvest(imported):
@@ -108,7 +108,7 @@ def test_mineland_tasks_give_every_bot_the_tools_and_add_up_the_harvest(imported
     task = tasks["gather_sand"]
     assert (task.goal, str(task.tracker)) == ("get sand\nLook by the water.", "have 5 sand")
     assert task.tracker.pooled and task.team(2)["bob"].inventory == {"iron_shovel": 1}
-    assert "Left out: fight" in told and "no time limit" in told
+    assert "Skipped: fight" in told and "no time limit" in told
 
 
 @pytest.mark.parametrize(
@@ -118,8 +118,8 @@ def test_mineland_tasks_give_every_bot_the_tools_and_add_up_the_harvest(imported
         ("a.json", "[]", "holds no tasks"),
         ("a.json", '{"a": {"type": "cooking"}}', "None of the tasks"),
         ("a.yaml", "a: {goal: x}\na: {goal: y}", "line 2: the key 'a' is given twice"),
-        ("a.yaml", "a: !!python/object:os.getcwd {}", "broken YAML"),
-        ("a.yaml", "a: &a [*a]", "broken YAML"),
+        ("a.yaml", "a: !!python/object:os.getcwd {}", "invalid YAML"),
+        ("a.yaml", "a: &a [*a]", "invalid YAML"),
     ],
 )
 def test_a_file_that_cannot_be_read_prints_no_experiment(imported, name, text, message):

@@ -87,7 +87,7 @@ def test_it_outlives_its_terminal_and_a_dead_world_loses_the_trial(shell):
     )
     reader = ResultsReader(shell.home.path)
     terminal = shell.start("experiment", "run", "study.toml", "--no-flower")
-    read_until(terminal.stderr, "terminal is closed")
+    read_until(terminal.stderr, "close this terminal")
     os.killpg(terminal.pid, signal.SIGHUP)
     until(lambda: any(one.paused_seconds for one in reader.standing("study").pulses.values()))
     os.kill(
@@ -118,9 +118,9 @@ def test_a_runner_elsewhere_plays_on_an_outside_server(shell, store, tmp_path):
         with Shell(tmp_path / "far", MINEFLEET_RCON_PASSWORD="rcon-secret") as far:
             far.env = shell.env | far.env
             dropped = shell.start("experiment", "run", "dropped.toml", "--parallel", 0)
-            read_until(dropped.stderr, "terminal is closed")
+            read_until(dropped.stderr, "close this terminal")
             kept = shell.start("experiment", "run", "kept.toml", "--parallel", 0, "--json")
-            read_until(kept.stderr, "Also in line: dropped")
+            read_until(kept.stderr, "Also queued: dropped")
             shell("experiment", "cancel", "dropped")
             assert "Cancelled" in finish(dropped, 1).out
             far.start("experiment", "runner")

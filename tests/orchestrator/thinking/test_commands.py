@@ -77,7 +77,7 @@ def test_ctrl_c_stops_the_bot(stage, shell, tmp_path):
         ("--goal dance --model ollama:m --block fly", "Unknown action 'fly'"),
         ("--goal dance --model ollama:m --policy a:B", "either a model or a policy"),
         ("--max-turns 3", "Add --goal"),
-        ("", "has no goal to go on with"),
+        ("", "has no goal to continue"),
     ],
 )
 def test_bad_input_is_refused_and_changes_nothing(theatre, shell, words, told):
