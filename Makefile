@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -84,7 +84,13 @@ record-release: .venv/.installed-dev install ## Record the interface and the dat
 	$(if $(REVISION),,$(error Name the release: make record-release REVISION=COMMIT))
 	PYTHONPATH=tests $(BIN)/python -m compatibility.record "$(REVISION)"
 
-lint: .venv/.installed-dev $(NODE_TOOLS) ## Check style and types, in Python and JavaScript
+protocol: .venv/.installed $(NODE_TOOLS) ## Generate the bridge's types from workers/bot/wire/
+	@mkdir -p bridge/protocol
+	$(BIN)/python -m minefleet.workers.bot.wire.schema > bridge/protocol/schema.json
+	$(TOOLCHAIN) $(NODE_BIN)/json2ts bridge/protocol/schema.json bridge/protocol/index.d.ts \
+		--additionalProperties=false --unreachableDefinitions --bannerComment='export as namespace Wire'
+
+lint: .venv/.installed-dev protocol ## Check style and types, in Python and JavaScript
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy minefleet orchestrator workers

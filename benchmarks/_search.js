@@ -45,7 +45,7 @@ async function main([host, port, ...names]) {
   const { bot, land } = session
   const centre = bot.entity.position.floored().toArray()
   for (const name of names) {
-    const query = { names: [name], centre, from: centre, radius: RADIUS, limit: ALL }
+    const query = { names: [name], centre, nearest_to: centre, radius: RADIUS, limit: ALL }
     const options = {
       matching: bot.registry.blocksByName[name].id,
       maxDistance: RADIUS,

@@ -12,9 +12,9 @@ import requests
 from _shared import percentile
 
 from minefleet.workers.bot.bridge import Bridge
+from minefleet.workers.bot.wire.requests import AbortRequest
 
 TURNS, CALLS = 50, 100
-ARGUMENTS = {"through": 0}
 
 
 def main() -> None:
@@ -24,9 +24,9 @@ def main() -> None:
         session.trust_env = False
         session.headers["Authorization"] = f"Bearer {bridge._token}"
         url = f"http://127.0.0.1:{bridge._port}/abort"
-        body = {"scope": 0, "guarded": False, "args": ARGUMENTS}
+        body = {"scope": 0, "guarded": False, "args": {"through": 0}}
         clients = {
-            "http.client": lambda: bridge.call("abort", ARGUMENTS),
+            "http.client": lambda: bridge.call(AbortRequest(through=0)),
             "requests": lambda: session.post(url, json=body).json()["value"],
         }
         times: dict[str, list[float]] = defaultdict(list)

@@ -16,8 +16,8 @@ from pydantic import BaseModel, computed_field
 from minefleet.errors import BadInput, ServerUnavailable, SetupError
 from minefleet.fleetfile import load_settings
 from minefleet.local import toolchain
-from minefleet.local.sign_in import token_directory
-from minefleet.models.settings import GAME_PORT, BotSettings, FleetSettings, split_address
+from minefleet.local.sign_in import Login, login_for
+from minefleet.models.settings import BotSettings, FleetSettings
 
 DEFAULT_BOT = "minefleet_check"
 
@@ -94,6 +94,36 @@ class ServerReport(BaseModel):
         return not (failed or self.disconnected or any(kind.dropped for kind in self.unreadable))
 
 
+class CheckOrder(BaseModel):
+    """What bridge/bot/check/main.js reads."""
+
+    login: Login
+    name: str
+    """The bot's name in the game."""
+    join_commands: tuple[str, ...]
+    public_chat: bool
+
+
+class CheckFindings(BaseModel):
+    """What it prints, a few keys on each line."""
+
+    sign_in: str | None = None
+    name_in_use: bool = False
+    announced: str | None = None
+    newest: str | None = None
+    brand: str | None = None
+    version: str | None = None
+    protocol: int = 0
+    round_trip_ms: float | None = None
+    moves: ServerFinding = ServerFinding()
+    clicks: ServerFinding = ServerFinding()
+    chat: ServerFinding = ServerFinding()
+    disconnected: str | None = None
+    raw_reason: str = ""
+    unreadable: list[UnreadablePacket] | None = None
+    """Comes last."""
+
+
 def check_server(
     file: str | os.PathLike[str] | None = None,
     *,
@@ -113,30 +143,21 @@ def check_server(
             "Name the server to check: --server HOST:PORT, or a fleet file that has one."
         )
     own = _bot_settings(settings, bot)
-    host, port = split_address(settings.server.address, GAME_PORT)
-    auth = own.auth or settings.server.auth
     commands = (*settings.server.join_commands, *own.join_commands)
-    login = {
-        "host": host,
-        "port": port,
-        "username": (own.account if auth == "microsoft" else None) or own.name,
-        "auth": auth,
-        "version": settings.server.version,
-        "viewDistance": 2,
-        "profilesFolder": str(token_directory(auth)),
-    }
-    order = {"login": login, "name": own.name, "joinCommands": commands, "publicChat": public_chat}
-    found = _run_probes(order, _SECONDS[auth], on_sign_in)
-    if found.get("name_in_use"):
+    login = login_for(own, settings.server, settings.server.address)
+    login["viewDistance"] = 2
+    order = CheckOrder(login=login, name=own.name, join_commands=commands, public_chat=public_chat)
+    found = _run_probes(order, _SECONDS[login["auth"]], on_sign_in)
+    if found.name_in_use:
         raise BadInput(
             f"{own.name} is playing on that server, and a second login would disconnect it. "
             "Name another bot with --bot."
         )
     words = [word for command in commands for word in command.split()[1:]]
     secrets = [text for text in (*words, own.account or "") if len(text) >= _SHORTEST_SECRET]
-    if "version" not in found:
+    if not found.version:
         raise ServerUnavailable(_why_not_joined(found, settings.server.address, own.name, secrets))
-    return _report(found, [*secrets, host])
+    return _report(found, found.version, [*secrets, login["host"]])
 
 
 def _bot_settings(settings: FleetSettings, name: str | None) -> BotSettings:
@@ -147,8 +168,8 @@ def _bot_settings(settings: FleetSettings, name: str | None) -> BotSettings:
 
 
 def _run_probes(
-    order: dict[str, Any], seconds: float, on_sign_in: Callable[[str], object]
-) -> dict[str, Any]:
+    order: CheckOrder, seconds: float, on_sign_in: Callable[[str], object]
+) -> CheckFindings:
     node, env = toolchain.node_command()
     found: dict[str, Any] = {}
     with subprocess.Popen(
@@ -166,31 +187,31 @@ def _run_probes(
         error = "nothing"
         try:
             with suppress(BrokenPipeError):
-                print(json.dumps(order), file=process.stdin, flush=True)
+                print(json.dumps(order.model_dump()), file=process.stdin, flush=True)
             for line in process.stdout:
                 if not line.startswith('{"'):
                     error = line.strip() if "Error" in line else error
-                elif sign_in := (news := json.loads(line)).get("sign_in"):
-                    on_sign_in(f"Open {sign_in['url']} and enter the code {sign_in['code']}.")
+                elif sign_in := CheckFindings(**(news := json.loads(line))).sign_in:
+                    on_sign_in(sign_in)
                 else:
                     found |= news
         finally:
             watchdog.cancel()
             process.kill()
-    if "unreadable" not in found:
+    if (findings := CheckFindings(**found)).unreadable is None:
         raise SetupError(
             f"Node ended before the check did, and said: {error[:_LONGEST_TEXT]}. If a package is "
             f"missing, delete {toolchain.packages_directory()} and check again."
         )
-    return found
+    return findings
 
 
-def _why_not_joined(found: dict[str, Any], address: str, bot: str, secrets: Sequence[str]) -> str:
-    reason = found.get("disconnected", "The connection ended.")
-    said = f"{reason} {found.get('raw_reason', '')}"
+def _why_not_joined(found: CheckFindings, address: str, bot: str, secrets: Sequence[str]) -> str:
+    reason = found.disconnected or "The connection ended."
+    said = f"{reason} {found.raw_reason}"
     advice = next(text for pattern, text in _ADVICE if re.search(pattern, said, re.IGNORECASE))
-    announced = _cleaned(found.get("announced") or "of another version", secrets)
-    advice = advice.format(bot=bot, announced=announced, newest=found.get("newest"))
+    announced = _cleaned(found.announced or "of another version", secrets)
+    advice = advice.format(bot=bot, announced=announced, newest=found.newest)
     # The library's own advice, to update it with npm, does not apply.
     reason = _cleaned(reason.partition("; try updating")[0], secrets).rstrip(".")
     lines = [f"{bot} could not join {address}. {reason}. {advice}".strip()]
@@ -199,29 +220,26 @@ def _why_not_joined(found: dict[str, Any], address: str, bot: str, secrets: Sequ
     return "\n".join(lines)
 
 
-def _report(found: dict[str, Any], secrets: Sequence[str]) -> ServerReport:
+def _report(found: CheckFindings, game_version: str, secrets: Sequence[str]) -> ServerReport:
     package = json.loads((toolchain.bridge_directory() / "package.json").read_text())
     mineflayer = package["dependencies"]["mineflayer"]
-    texts = {
-        key: _cleaned(found[key], secrets)
-        for key in ("announced", "brand", "disconnected")
-        if found.get(key)
-    }
     return ServerReport(
         client=f"minefleet {version('minefleet')}, mineflayer {mineflayer}, {platform.system()}",
-        round_trip_ms=round(found["round_trip_ms"]) if "round_trip_ms" in found else None,
+        version=game_version,
+        protocol=found.protocol,
+        announced=_cleaned(found.announced or "", secrets) or None,
+        brand=_cleaned(found.brand or "", secrets) or None,
+        round_trip_ms=None if found.round_trip_ms is None else round(found.round_trip_ms),
+        moves=found.moves,
+        clicks=found.clicks,
+        chat=found.chat,
         unreadable=_packets(found, secrets),
-        **{
-            key: found[key]
-            for key in ("version", "protocol", "moves", "clicks", "chat")
-            if key in found
-        },
-        **texts,
+        disconnected=_cleaned(found.disconnected or "", secrets) or None,
     )
 
 
-def _packets(found: dict[str, Any], secrets: Sequence[str]) -> list[UnreadablePacket]:
-    packets = [UnreadablePacket(**fields) for fields in found["unreadable"]]
+def _packets(found: CheckFindings, secrets: Sequence[str]) -> list[UnreadablePacket]:
+    packets = found.unreadable or []
     # Only their starts, since the bytes may be cut off in the middle of one.
     starts = [secret.encode()[:_SHORTEST_SECRET].hex() for secret in secrets]
     for packet in packets:

@@ -25,6 +25,7 @@ from minefleet.store.retry import retry_redis
 from .bot.bridge import BridgeError
 from .bot.client import BotClient
 from .bot.session import BotSession
+from .bot.wire.envelope import ErrorCode
 from .clock import JobClock
 from .failure import NestedFailure, as_failure
 from .stores import BotStores
@@ -198,4 +199,4 @@ class JobContext(ActionContext):
     def check(self) -> None:
         """Raises when the job has been stopped. Every call to the body does the same."""
         if self.clock.stopped:
-            raise BridgeError("ABORTED", "Aborted.")
+            raise BridgeError(ErrorCode.ABORTED, "Aborted.")

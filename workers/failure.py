@@ -6,6 +6,7 @@ from minefleet.models.results import Code
 from minefleet.plugins import Failure
 
 from .bot.bridge import BridgeError
+from .bot.wire.envelope import ErrorCode
 
 SEE_WHAT_WAS_DONE = "See what was done with `observe`, then send what is left."
 
@@ -28,6 +29,6 @@ def as_failure(error: BaseException) -> Failure | None:
             return Failure(Code.UNKNOWN_NAME, f"{cause}.", fix, nearest=list(error.nearest))
         case BadInput():
             return Failure(Code.BAD_INPUT, str(error))
-        case BridgeError(code="NOT_CONFIRMED" | "WINDOW_CLOSED"):
+        case BridgeError(code=ErrorCode.NOT_CONFIRMED | ErrorCode.WINDOW_CLOSED):
             return Failure(Code.NOT_CONFIRMED, str(error), SEE_WHAT_WAS_DONE)
     return None

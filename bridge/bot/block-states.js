@@ -3,9 +3,10 @@
 /**
  * Blocks that have the same properties and defaults share one row. Before 1.13 there are none.
  * @param {{blocksArray: any[]}} registry
- * @returns {{blocks: string[], properties: [string, string[], string][]}[]} name, values, default
+ * @returns {Wire.StateTable[]}
  */
 function describeStates({ blocksArray }) {
+  /** @type {Map<string, Wire.StateTable>} */
   const rows = new Map()
   for (const { name, states, defaultState, minStateId } of blocksArray) {
     if (!states?.length) continue
@@ -21,7 +22,7 @@ function describeStates({ blocksArray }) {
     })
     const key = JSON.stringify(properties)
     if (!rows.has(key)) rows.set(key, { blocks: [], properties: properties.reverse() })
-    rows.get(key).blocks.push(name)
+    rows.get(key)?.blocks.push(name)
   }
   return [...rows.values()]
 }

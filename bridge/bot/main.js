@@ -3,14 +3,14 @@ require('../tuning')
 require('./navigation/physics-fixes')
 const { createInterface } = require('node:readline')
 const { warnOfUncheckedLibraries } = require('../tuning/versions')
-const { Bridge } = require('./rpc/dispatcher')
+const { Dispatcher } = require('./rpc/dispatcher')
 const { serve } = require('./rpc/http-server')
 
 // Shorter than the worker's lease, so that the bot has left before another worker may join it.
 const SILENCE_MS = 8000
 
 warnOfUncheckedLibraries()
-const bridge = new Bridge()
+const dispatcher = new Dispatcher()
 const lines = createInterface({ input: process.stdin })
 let heardAt = performance.now()
 // After a stall of our own, timers run before the waiting heartbeats are read. Those go first.
@@ -23,7 +23,7 @@ function leaveIfSilent() {
 /** @param {string} why */
 function leave(why) {
   console.error(`Leaving: ${why}`)
-  bridge.leave()
+  dispatcher.leave()
   setTimeout(() => process.exit(0), 20)
 }
 
@@ -33,7 +33,7 @@ lines.on('line', () => {
 })
 lines.on('close', () => leave('the worker has ended'))
 lines.once('line', async (line) => {
-  const port = await serve(bridge, JSON.parse(line).token)
+  const port = await serve(dispatcher, JSON.parse(line).token)
   console.log(JSON.stringify({ ready: true, port }))
   // Libraries print to stdout, which nobody reads after the ready line.
   console.log = console.error
@@ -43,5 +43,5 @@ lines.once('line', async (line) => {
 // mineflayer throws from event handlers, for one when the server's version is unknown to it.
 process.on('uncaughtException', (error) => {
   console.error(error)
-  if (!bridge.fail(error)) process.exit(1)
+  if (!dispatcher.fail(error)) process.exit(1)
 })

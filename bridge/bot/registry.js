@@ -1,4 +1,4 @@
-// Mends what minecraft-data gets wrong, and describes the result to Python.
+// Corrects what minecraft-data gets wrong, and describes the result to Python.
 const { describeStates } = require('./block-states')
 
 /**
@@ -140,10 +140,13 @@ function needsPickaxe(registry, block) {
  * The tables that `minefleet.game.registry` reads, with names in place of numeric ids.
  * Values that many rows share are listed once and referred to by position.
  * @param {Registry} registry
+ * @returns {Wire.RegistryTables}
  */
 function describeRegistry(registry) {
   correctRegistry(registry)
+  /** @type {SharedValues<string[]>} */
   const itemLists = new SharedValues()
+  /** @type {SharedValues<Record<string, number>>} */
   const speedTables = new SharedValues()
   /** @param {string} id */
   const nameOf = (id) => registry.items[id]?.name
@@ -166,6 +169,7 @@ function describeRegistry(registry) {
       speedTables.positionOf(Object.fromEntries(speeds)),
     ]
   })
+  /** @type {Wire.RegistryTables['recipes']} */
   const recipes = mergedRecipes(registry).map(({ item, makes, rows }) => [
     item,
     makes,
@@ -183,13 +187,14 @@ function describeRegistry(registry) {
   }
 }
 
+/** @template T */
 class SharedValues {
-  /** @type {unknown[]} */
+  /** @type {T[]} */
   values = []
   /** @type {Map<string, number>} */
   #positions = new Map()
 
-  /** @param {unknown} value */
+  /** @param {T} value */
   positionOf(value) {
     const key = JSON.stringify(value)
     const position = this.#positions.get(key) ?? this.values.push(value) - 1

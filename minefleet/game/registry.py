@@ -6,9 +6,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from sys import intern
 from types import MappingProxyType
-from typing import Any, Self
+from typing import Self
+
+from typing_extensions import TypedDict
 
 from minefleet.game.recipes import Recipe, missing_recipes, restore_alternatives
+
+
+class StateTable(TypedDict):
+    blocks: list[str]
+    properties: list[tuple[str, list[str], str]]
+
+
+class RegistryTables(TypedDict):
+    """What `describeRegistry` in bridge/bot/registry.js returns. It is stored in this form."""
+
+    version: str
+    blocks: list[tuple[str, str, float, bool, bool, int, int]]
+    states: list[StateTable]
+    items: list[tuple[str, str, int, int, int, float]]
+    entities: list[tuple[str, str, bool, bool]]
+    recipes: list[tuple[str, int, list[list[int]]]]
+    itemLists: list[list[str]]
+    speedTables: list[dict[str, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +90,7 @@ class Registry:
     """Only of the blocks that have any. Empty before 1.13."""
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """Reads what `describeRegistry` in bridge/bot/registry.js returns."""
+    def from_json(cls, data: RegistryTables) -> Self:
         lists = [tuple(map(intern, names)) for names in data["itemLists"]]
         speeds = [MappingProxyType(dict(table)) for table in data["speedTables"]]
         tool_sets: dict[int, frozenset[str]] = {}
@@ -88,8 +107,8 @@ class Registry:
                 speeds[speed],
             )
         items = {
-            intern(name): ItemType(intern(name), intern(shown), *figures)
-            for name, shown, *figures in data["items"]
+            intern(row[0]): ItemType(intern(row[0]), intern(row[1]), *row[2:])
+            for row in data["items"]
         }
         entities = {row[0]: EntityType(*row) for row in data["entities"]}
         recipes = tuple(

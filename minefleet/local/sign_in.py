@@ -1,14 +1,44 @@
-"""Microsoft sign-ins: the folder of their tokens, and the code that the user must enter."""
+"""How a bot signs in: its login, the folder of its tokens, and the code that the user enters."""
 
 import sys
 from pathlib import Path
+from typing import Literal
+
+from typing_extensions import TypedDict
 
 from minefleet.errors import SetupError
 from minefleet.local.toolchain import cache_directory
+from minefleet.models.settings import GAME_PORT, BotSettings, ServerSettings, split_address
 from minefleet.models.state import BotStatus
 
 SIGN_IN_SECONDS = 900
 """How long a device code is valid."""
+
+
+class Login(TypedDict):
+    """Named as mineflayer names its options."""
+
+    host: str
+    port: int
+    username: str
+    auth: Literal["offline", "microsoft"]
+    version: str | None
+    viewDistance: int
+    profilesFolder: str
+
+
+def login_for(bot: BotSettings, server: ServerSettings, address: str) -> Login:
+    host, port = split_address(address, GAME_PORT)
+    auth = bot.auth or server.auth
+    return Login(
+        host=host,
+        port=port,
+        username=(bot.account if auth == "microsoft" else None) or bot.name,
+        auth=auth,
+        version=server.version,
+        viewDistance=server.view_distance,
+        profilesFolder=str(token_directory(auth)),
+    )
 
 
 def token_directory(auth: str) -> Path:

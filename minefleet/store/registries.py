@@ -1,13 +1,12 @@
 """The game's blocks, items and recipes as a bot reported them, for those who have no bot."""
 
 import json
-from typing import Any
 
-from minefleet.game.registry import Registry
+from minefleet.game.registry import Registry, RegistryTables
 from minefleet.store.database import Database
 
 
-def share_registry(database: Database, described: dict[str, Any]) -> None:
+def share_registry(database: Database, described: RegistryTables) -> None:
     key = database.keys.registry(described["version"])
     if not database.redis.exists(key):
         database.redis.set(key, json.dumps(described, separators=(",", ":")))

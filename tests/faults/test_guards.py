@@ -14,6 +14,7 @@ from minefleet.store.database import FORMAT, Database
 from minefleet.store.jobs import MAX_QUEUED, JobSpec, JobStore
 from minefleet.store.memory import Kind, MemoryStore
 from minefleet.workers.bot.bridge import Bridge
+from minefleet.workers.bot.wire.requests import AbortRequest
 from support.shell import fleet_without_workers
 
 
@@ -122,7 +123,7 @@ def test_the_bridge_answers_only_to_its_token():
         url = f"http://127.0.0.1:{bridge._port}/abort"
         for headers in ({}, {"Authorization": "Bearer " + "0" * 48}):
             assert requests.post(url, json={}, headers=headers, timeout=30).status_code == 401
-        assert bridge.call("abort", {"through": 1}) is None
+        assert bridge.call(AbortRequest(through=1)) is None
     finally:
         bridge.close()
 

@@ -9,7 +9,7 @@ const load = createRequire(`${directory}/`)
 const mineflayer = load('mineflayer')
 const protocol = load('minecraft-protocol')
 const { Vec3 } = load('vec3')
-const { Bridge } = load('./bot/rpc/dispatcher')
+const { Dispatcher } = load('./bot/rpc/dispatcher')
 const registry = load('prismarine-registry')(version)
 const Chunk = load('prismarine-chunk')(registry)
 const Item = load('prismarine-item')(registry)
@@ -110,11 +110,11 @@ async function main() {
     const bot = createBot(options).on('error', fail)
     return bot.once('spawn', () => furnish(bot))
   }
-  const bridge = new Bridge()
+  const bridge = new Dispatcher()
   const call = (name, args = {}) => bridge.handle(name, { args })
   const { port } = server.socketServer.address()
   const login = { host: HOST, port, username: 'alice', auth: 'offline', viewDistance: 2 }
-  await call('join', { ...login, version: named })
+  await call('join', { login: { ...login, version: named } })
   async function event(wanted) {
     for (let after = 0; ; ) {
       for (const one of await call('events', { after })) {
@@ -136,8 +136,8 @@ async function main() {
     select: await call('select', { slot: 1 }),
     eat: await call('eat'),
     attack: await call('attack', { id: COW, interval: 0, ticks: 20 }),
-    said: await call('command', { line: 'hello' }),
-    command: await call('command', { line: '/list' }),
+    said: await call('joinCommand', { line: 'hello' }),
+    command: await call('joinCommand', { line: '/list' }),
     state: await call('state', { confirmed: true }),
   }
   ignoresClicks = true

@@ -7,7 +7,7 @@ const [directory, tuning] = process.argv.slice(2)
 const load = createRequire(`${directory}/`)
 if (tuning === 'tuned') load('./tuning')
 const mineflayer = load('mineflayer')
-const { Bridge } = load('./bot/rpc/dispatcher')
+const { Dispatcher } = load('./bot/rpc/dispatcher')
 
 let bot
 const { createBot } = mineflayer
@@ -24,13 +24,13 @@ function signIn() {
   bot._client._session = { index: 7, uuid: '00000000-0000-0000-0000-000000000000' }
 }
 
-const bridge = new Bridge()
+const bridge = new Dispatcher()
 createInterface({ input: process.stdin }).on('line', async (line) => {
   const [name, args] = JSON.parse(line)
   const call = async () => {
     if (name === 'sign_in') return signIn()
     if (name === 'swing') return bot.swingArm()
-    if (name === 'leave') return bridge.leave() ?? bridge.eventCount
+    if (name === 'leave') return bridge.leave() ?? bridge.events.count
     return bridge.handle(name, { args })
   }
   const answer = await call().catch(({ code, message }) => ({ code, message }))

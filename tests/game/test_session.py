@@ -90,7 +90,7 @@ class Script:
     def connect(self):
         login = {"username": "alice", "auth": "offline", "version": "1.21.8", "viewDistance": 2}
         self._last_event = self.call("leave")
-        self.call("join", host="127.0.0.1", port=self.server.port, **login)
+        self.call("join", login={"host": "127.0.0.1", "port": self.server.port, **login})
         self.server.accept()
         for _ in ("handshake", "login start"):
             self.server.read(0x00)
@@ -196,7 +196,7 @@ def test_the_server_accepts_the_checksum_after_more_than_twenty_signed_lines(scr
     script.call("sign_in")
     signatures = script.signed_lines(23)
     for line, packet_id, newly_seen in (("hi", Up.CHAT, 23), ("/list", Up.SIGNED_COMMAND, 0)):
-        script.call("command", line=line)
+        script.call("joinCommand", line=line)
         *_, offset, a, b, c, sent = script.server.read(packet_id)
         assert (offset, a, b, c) == (newly_seen, 0xFF, 0xFF, 0x0F)
         # With 0, the game skips the check.
@@ -223,7 +223,7 @@ def test_a_switch_of_servers_holds_packets_and_starts_chat_and_loading_anew(scri
     assert session[16:24] == struct.pack(">q", 5000)
     assert session.endswith(prefixed("certified"))
     script.events_through("joined")
-    script.call("command", line="hi")
+    script.call("joinCommand", line="hi")
     assert script.server.read(Up.CHAT)[-5:-1] == bytes(4), "nothing has been seen on this server"
 
 
@@ -290,6 +290,6 @@ def test_the_speaker_is_found_in_the_formats_of_chat_plugins(script):
     for line, (speaker, text) in speakers.items():
         script.system_line(line)
         (event,) = script.events_through("chat" if speaker else "notice")
-        assert (event.get("from"), event["text"]) == (speaker, text)
+        assert (event.get("speaker"), event["text"]) == (speaker, text)
         is_guess = speaker and not line.startswith("<bob>")
         assert event.get("guessed_from") == (line if is_guess else None)

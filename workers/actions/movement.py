@@ -65,12 +65,13 @@ def move_to_block(context: JobContext, action: MoveToBlock) -> str:
     blocks = context.client.blocks([one.position for one in seen])
     if not (seen := [one for one, now in zip(seen, blocks, strict=True) if now.name == one.name]):
         raise line_of_sight.none_in_sight(names[0], radius)
-    goal = goals.near([one.position.foot for one in seen], max(_TOUCHING, action.reach_distance))
+    distance = max(_TOUCHING, action.reach_distance)
+    goal = goals.near([one.position.foot for one in seen], distance)
     route = plan(context, goal)
     if not route.found:
         raise no_route(context, f"the {seen[0].name} at {seen[0].position}")
     target = next(one for one in seen if one.position == target_of(route))
-    if not walk(context, {**goal, "points": [target.position.foot.xyz]}, planned=route):
+    if not walk(context, goals.near([target.position.foot], distance), planned=route):
         raise no_route(context, f"the {target.name} at {target.position}")
     context.record(MoveToBlockData(block=target))
     return f"Arrived at {note_position(context)}, by the {target.name} at {target.position}."

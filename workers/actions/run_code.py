@@ -1,6 +1,5 @@
 import os
 from datetime import UTC, datetime
-from typing import Any
 
 from minefleet.actions.results import CodeData
 from minefleet.actions.unlisted import RunCode
@@ -10,6 +9,7 @@ from minefleet.plugins import Failure, handler
 from minefleet.store.knowledge import Container
 
 from ..bot.console import Console
+from ..bot.wire.answers import OpenedChest
 from ..context import JobContext
 
 _NEARLY_FULL = 32
@@ -28,36 +28,34 @@ def run_code(context: JobContext, action: RunCode) -> str:
         code=action.code,
         programs=context.programs(action.programs),
         seconds=action.seconds,
-        waitTicks=action.wait_ticks,
+        wait_ticks=action.wait_ticks,
     )
-    context.record(CodeData(events=step["events"]))
-    if step["leftOut"]:
-        context.warn(f"{step['leftOut']} further events were left out.")
-    for chest in step["chests"]:
+    context.record(CodeData(events=step.events))
+    if step.left_out:
+        context.warn(f"{step.left_out} further events were left out.")
+    for chest in step.chests:
         _remember(context, chest)
     # Raises, if it was a cancellation or a death that ended the code.
     context.client.state()
     if action.give_back:
-        _give_back(context, step["stations"])
-    if not (error := step["error"]):
+        _give_back(context, step.stations)
+    if not (error := step.error):
         return "The code ran to its end."
-    context.record(CodeData(line=error["line"]))
-    if error["overdue"]:
-        context.clock.stop(
-            Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error["text"])
-        )
+    context.record(CodeData(line=error.line))
+    if error.overdue:
+        context.clock.stop(Outcome(status=Status.TIMED_OUT, code=Code.DEADLINE, message=error.text))
         context.check()
-    raise Failure(Code.CODE_ERROR, error["text"], "Fix the code.")
+    raise Failure(Code.CODE_ERROR, error.text, "Fix the code.")
 
 
-def _remember(context: JobContext, chest: dict[str, Any]) -> None:
+def _remember(context: JobContext, chest: OpenedChest) -> None:
     container = Container(
-        **chest, dimension=context.dimension, seen_by=context.bot, seen_at=datetime.now(UTC)
+        **vars(chest), dimension=context.dimension, seen_by=context.bot, seen_at=datetime.now(UTC)
     )
     context.shared(lambda knowledge: knowledge.note_container(container))
 
 
-def _give_back(context: JobContext, stations: list[dict[str, Any]]) -> None:
+def _give_back(context: JobContext, stations: list[Position]) -> None:
     """What Voyager's skills count on: to find their table, furnace and iron pickaxe at hand."""
     console, state = Console(context.session, context.settings), context.client.last_state
     gifts = []
@@ -66,7 +64,7 @@ def _give_back(context: JobContext, stations: list[dict[str, Any]]) -> None:
     if state.used_slots >= _NEARLY_FULL and "chest" not in state.inventory:
         gifts.append("chest")
     try:
-        for block in context.client.blocks([Position(**station) for station in stations]):
+        for block in context.client.blocks(stations):
             if block.name in ("crafting_table", "furnace"):
                 console.run("setblock {} {} {} minecraft:air".format(*block.position.xyz))
                 gifts.append(block.name)

@@ -12,10 +12,20 @@ import threading
 from collections import deque
 from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
-from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from minefleet.errors import SetupError
+from minefleet.game.food import is_food
+from minefleet.game.registry import Registry, RegistryTables
 from minefleet.local import toolchain
+from minefleet.local.sign_in import Login
+from minefleet.models.state import GameState
+
+from .wire import requests
+from .wire.base import AnswerT, Request, to_json
+from .wire.envelope import Death, Envelope, ErrorCode, Reply
+from .wire.events import BridgeEvent
 
 log = logging.getLogger("minefleet.bridge")
 
@@ -23,22 +33,29 @@ UNSTOPPABLE = 0
 """The scope of calls that no abort reaches."""
 
 _READY_SECONDS = 60
+_SLOW_CALL_SECONDS = 60
+_REPLY = TypeAdapter(Reply)
 # A small young generation halves an idle bot's memory.
 _NODE_FLAGS = ("--max-semi-space-size=1", "--optimize-for-size", "--v8-pool-size=1")
 
 
 class BridgeError(Exception):
-    """A call ended before it was done. `code` says why: ABORTED, DIED, DISCONNECTED, CRASHED,
-    DISTURBED, WINDOW_CLOSED, NOT_CONFIRMED or INTERNAL_ERROR."""
+    """A call ended before it was done."""
 
-    def __init__(self, code: str, message: str, details: dict[str, Any] | None = None) -> None:
+    def __init__(self, code: ErrorCode, message: str, death: Death | None = None) -> None:
         super().__init__(message)
         self.code = code
-        self.details = details or {}
+        self.details = death.as_data() if death else {}
+
+
+def build_validators() -> None:
+    """Ahead of their first use, so that forked workers share them."""
+    for request in requests.ALL:
+        request.answer_type()
 
 
 class Bridge:
-    """Calls may come from several threads at once."""
+    """Has the calls that belong to no job. They may come from several threads at once."""
 
     def __init__(self) -> None:
         node, env = toolchain.node_command()
@@ -63,16 +80,16 @@ class Bridge:
         self._last_lines: deque[str] = deque(maxlen=60)
         self._logger = threading.Thread(target=self._copy_log, daemon=True)
         self._logger.start()
-        self._tell(json.dumps({"token": self._token}))
+        self._write_line(json.dumps({"token": self._token}))
 
     def await_ready(self) -> None:
         assert self._process.stdout
-        patience = threading.Timer(_READY_SECONDS, self._process.kill)
-        patience.daemon = True
-        patience.start()
+        watchdog = threading.Timer(_READY_SECONDS, self._process.kill)
+        watchdog.daemon = True
+        watchdog.start()
         with self._process.stdout as answers:
             line = answers.readline()
-        patience.cancel()
+        watchdog.cancel()
         if not line:
             self._logger.join(2)
             errors = [line for line in self._last_lines if "Error" in line]
@@ -84,31 +101,73 @@ class Bridge:
         self._port = json.loads(line)["port"]
 
     def heartbeat(self) -> None:
-        self._tell("")
+        self._write_line("")
+
+    def join(self, login: Login) -> None:
+        """Only begins the login. A `joined` or a `left` event follows."""
+        self.call(requests.JoinRequest(login), timeout=_SLOW_CALL_SECONDS)
+
+    def events(self, after: int, timeout: float) -> list[BridgeEvent]:
+        """Those with a higher number. If there are none, it waits up to 2 s for one."""
+        return self.call(requests.EventsRequest(after), timeout=timeout)
+
+    def registry(self) -> RegistryTables:
+        return self.call(requests.RegistryRequest(), timeout=_SLOW_CALL_SECONDS)
+
+    def configure(self, registry: Registry, *, reflexes: bool) -> None:
+        """Tells the bridge what it needs in order to describe the state and to notice danger."""
+        request = requests.ConfigureRequest(
+            hostile=[entity.name for entity in registry.entities.values() if entity.hostile],
+            living=[entity.name for entity in registry.entities.values() if entity.living],
+            foods=[name for name in registry.items if is_food(name, registry)],
+            reflexes=reflexes,
+        )
+        self.call(request, timeout=_SLOW_CALL_SECONDS)
+
+    def send_join_command(self, line: str) -> None:
+        self.call(requests.JoinCommandRequest(line), timeout=_SLOW_CALL_SECONDS)
+
+    def first_state(self) -> GameState:
+        """Waits until the land around the bot has arrived."""
+        return self.call(requests.SettleRequest(queued=0), timeout=_SLOW_CALL_SECONDS)
+
+    def run_command(self, command: str, *, paced: bool) -> str:
+        """The server's reply. Only an operator may skip the pace of chat."""
+        return self.call(requests.RunCommandRequest(f"/{command}", paced), timeout=30)
+
+    def freeze_physics(self, on: bool) -> None:
+        self.call(requests.FreezeRequest(on), timeout=15)
+
+    def report_map(self, on: bool) -> None:
+        """Starts or stops the `tiles` events."""
+        self.call(requests.ReportMapRequest(on), timeout=_SLOW_CALL_SECONDS)
 
     def call(
         self,
-        name: str,
-        arguments: dict[str, Any] | None = None,
+        request: Request[AnswerT],
         *,
         scope: int = UNSTOPPABLE,
         guarded: bool = False,
         timeout: float | None = None,
-    ) -> Any:
+    ) -> AnswerT:
         """Needs no `timeout` as a rule: the connection's thread kills a bridge that hangs."""
-        request = json.dumps({"scope": scope, "guarded": guarded, "args": arguments or {}})
-        session = self._link(timeout)
+        name, body = request.call_name(), to_json(Envelope(request, scope, guarded))
+        connection = self._connection(timeout)
         try:
-            session.request("POST", f"/{name}", request, {"Authorization": f"Bearer {self._token}"})
-            answer = json.loads(session.getresponse().read())
+            connection.request("POST", f"/{name}", body, {"Authorization": f"Bearer {self._token}"})
+            reply = _REPLY.validate_python(json.loads(connection.getresponse().read()))
         except (OSError, HTTPException, ValueError):
-            session.close()
-            raise BridgeError("CRASHED", "The bot's Node process ended or froze.") from None
-        self._idle.append(session)
-        self.event_count = max(self.event_count, answer["events"])
-        if error := answer.get("error"):
-            raise BridgeError(**error)
-        return answer["value"]
+            connection.close()
+            raise BridgeError(ErrorCode.CRASHED, "The bot's Node process ended or froze.") from None
+        self._idle.append(connection)
+        self.event_count = max(self.event_count, reply["events"])
+        if error := reply["error"]:
+            raise BridgeError(error.code, error.message, error.death)
+        try:
+            return request.read_answer(reply["value"])
+        except ValidationError as invalid:
+            message = f"The bridge gave an invalid answer to `{name}`."
+            raise BridgeError(ErrorCode.INTERNAL_ERROR, message) from invalid
 
     def close(self) -> None:
         """Closing its stdin makes the bot leave the game."""
@@ -123,17 +182,17 @@ class Bridge:
             while True:
                 self._idle.pop().close()
 
-    def _link(self, timeout: float | None) -> HTTPConnection:
+    def _connection(self, timeout: float | None) -> HTTPConnection:
         try:
-            session = self._idle.pop()
+            connection = self._idle.pop()
         except IndexError:
             return HTTPConnection("127.0.0.1", self._port, timeout)
-        session.timeout = timeout
-        if session.sock:
-            session.sock.settimeout(timeout)
-        return session
+        connection.timeout = timeout
+        if connection.sock:
+            connection.sock.settimeout(timeout)
+        return connection
 
-    def _tell(self, line: str) -> None:
+    def _write_line(self, line: str) -> None:
         with suppress(OSError, ValueError):
             print(line, file=self._process.stdin, flush=True)
 

@@ -1,28 +1,25 @@
-"""The bridge's primitives, typed, within the scope of one job."""
+"""The bridge's calls within the scope of one job."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from minefleet.models.geometry import Column, Direction, Point, Position
 from minefleet.models.state import Entity, GameState
 
 from .bridge import Bridge, BridgeError
-from .wire import Block, Drop, Pickup, Route, RouteStep, Stack, Threat, WindowView, cell_at
+from .wire import answers, requests
+from .wire.answers import Block, Drop, Pickup, PlaceOutcome, Route, Threat, WindowView
+from .wire.base import Request, cell_at
+from .wire.envelope import ErrorCode
+from .wire.routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 Click = tuple[int, int, int]
 """Slot, button and mode, as in the protocol."""
-Box = list[tuple[int, int]]
-Walked = Literal["arrived", "stalled", "changed", "paused"]
-Dug = Literal["broken", "refused", "changed", "out_of_reach"]
-Placed = Literal["placed", "refused", "out_of_reach", "unsupported"]
-Choices = Sequence[Mapping[str, Any]]
-"""Block states, each with `name` and `properties`."""
-Blow = Literal["dead", "gone", "out_of_reach", "struck"]
 
 
 class Disturbed(Exception):
@@ -54,7 +51,7 @@ class BotClient:
     def abort(self) -> None:
         """From any thread. Ends the call in progress and refuses the later ones."""
         with suppress(BridgeError):
-            self._bridge.call("abort", {"through": self._scope}, timeout=2)
+            self._bridge.call(requests.AbortRequest(self._scope), timeout=2)
 
     @contextmanager
     def unguarded(self) -> Iterator[None]:
@@ -67,48 +64,46 @@ class BotClient:
 
     def settle(self, queued: float = 0) -> GameState:
         """Catches up with what was done to the world before the last `queued` seconds."""
-        state = self._state_from(self._ask("settle", queued=queued))
+        state = self._fetch_state(requests.SettleRequest(queued))
         self._has_acted = False
         return state
 
     def release(self) -> GameState:
         """Stops moving and closes the window, even after an abort."""
         if self._has_acted:
-            self._state_from(self._bridge.call("release"))
+            self.last_state = self._bridge.call(requests.ReleaseRequest())
         return self.last_state
 
     def state(self, *, confirmed: bool = False) -> GameState:
         """`confirmed` waits until the server has dealt with all that the bot has sent."""
-        return self._state_from(self._ask("state", confirmed=confirmed))
+        return self._fetch_state(requests.StateRequest(confirmed=confirmed))
 
     def inventory(self) -> Mapping[str, int]:
         """As the server has confirmed it. After mere walking, that takes no round trip."""
-        return self._state_from(self._ask("state", confirmed=True, moves=False)).inventory
+        return self._fetch_state(requests.StateRequest(confirmed=True, moves=False)).inventory
 
     def synchronise(self) -> GameState:
         """The state after all that anyone has done so far. It always takes a round trip."""
-        return self._state_from(self._ask("state", afresh=True))
+        return self._fetch_state(requests.StateRequest(afresh=True))
 
     def confirm_soon(self) -> None:
         """Asks for a confirmation now, so that a later call need not wait for it."""
-        self._ask("confirmSoon")
+        self._call(requests.ConfirmSoonRequest())
 
     @property
     def round_trip(self) -> float:
         """Seconds to the server and back."""
-        return float(self._ask("roundTrip"))
+        return self._call(requests.RoundTripRequest())
 
     def blocks(self, cells: Sequence[Position]) -> list[Block]:
-        found = self._ask("blocks", cells=_triples(cells))
-        return [Block(cell, **block) for cell, block in zip(cells, found, strict=True)]
+        return self._call(requests.BlocksRequest(list(cells)))
 
     def block(self, cell: Position) -> Block:
         return self.blocks([cell])[0]
 
     def ground_height(self, place: Column) -> int | None:
         """The cell above the highest ground, roof or water. Trees do not count."""
-        height: int | None = self._ask("ground", x=place.x, z=place.z)
-        return height
+        return self._call(requests.GroundRequest(place.x, place.z))
 
     def search(
         self,
@@ -125,23 +120,23 @@ class BotClient:
         spared: Sequence[Box] = (),
     ) -> dict[Position, str]:
         """Nearest first. It looks through walls: `survey` and `route` say what can be seen."""
-        query = {"from": (nearest_to or centre).xyz, "except": _triples(without), "spared": spared}
-        found = self._ask(
-            "search",
+        request = requests.SearchRequest(
             names=list(names),
-            centre=centre.xyz,
+            centre=centre,
             radius=radius,
+            nearest_to=nearest_to or centre,
             limit=limit,
             exposed=exposed,
             dry=dry,
-            side=side and side.vector,
-            **query,
+            side=side.vector if side else None,
+            without=tuple(without),
+            spared=tuple(spared),
         )
-        return {cell_at(xyz): name for name, *xyz in found}
+        return _by_position(self._call(request))
 
     def survey(self, cells: Sequence[Position], walk: float) -> list[Position]:
         """Those that are in sight now, or from a place within a `walk` of this many blocks."""
-        seen = self._ask("survey", cells=_triples(cells), distance=walk)
+        seen = self._call(requests.VisibleRequest(list(cells), walk))
         return [cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen]
 
     def lookout(
@@ -151,22 +146,11 @@ class BotClient:
 
         The job's first call starts the watch for these names.
         """
-        seen = self._ask("lookout", names=list(names))
-        floors = {cell_at(floor["cell"]): floor["roof"] for floor in seen["floors"]}
-        return {cell_at(xyz): name for name, *xyz in seen["blocks"]}, floors
+        seen = self._call(requests.WatchBlocksRequest(list(names)))
+        return _by_position(seen.blocks), {floor.cell: floor.roof for floor in seen.floors}
 
-    def route(self, goal: Mapping[str, Any], **rules: Any) -> Route:
-        found = self._do("route", goal=goal, **rules)
-        steps = (
-            RouteStep(
-                cell_at(s["cell"]),
-                tuple(map(cell_at, s["dig"])),
-                s["place"] and cell_at(s["place"]),
-            )
-            for s in found["steps"]
-        )
-        start = found["start"] and cell_at(found["start"])
-        return Route(found["found"], start, tuple(steps), found["target"])
+    def route(self, goal: RouteGoal, rules: RouteRules, budget: int) -> Route:
+        return self._call_guarded(requests.RouteRequest(goal, rules, budget))
 
     def follow(
         self,
@@ -174,153 +158,136 @@ class BotClient:
         *,
         ticks: int | None = None,
         hurry: bool = False,
-        until: Mapping[str, Any] | None = None,
-    ) -> tuple[Walked, int]:
+        until: WalkPurpose | None = None,
+    ) -> tuple[answers.WalkOutcome, int]:
         """How the walk ended, and how many of the cells were reached."""
-        walked = self._do("follow", cells=_triples(cells), ticks=ticks, hurry=hurry, until=until)
-        return walked["outcome"], walked["reached"]
+        walked = self._call_guarded(requests.FollowRequest(list(cells), ticks, hurry, until))
+        return walked.outcome, walked.reached
 
     def scramble(self, point: Point, ticks: int) -> None:
-        self._do("scramble", point=point.xyz, ticks=ticks)
+        self._call_guarded(requests.WalkStraightRequest(point, ticks))
 
-    def dig(self, block: Block, *, close_in: bool = False, then: Iterable[Position] = ()) -> Dug:
+    def dig(
+        self, block: Block, *, close_in: bool = False, then: Iterable[Position] = ()
+    ) -> answers.DigOutcome:
         """With `close_in`, the bot walks up to the block as it digs, where the ground allows.
 
         The first of `then` that is in sight is started, but not broken, while the server answers.
         """
-        cell, upcoming = block.position.xyz, _triples(then)
-        dug: Dug = self._do("dig", cell=cell, name=block.name, closeIn=close_in, next=upcoming)
-        return dug
+        return self._call_guarded(
+            requests.DigRequest(block.position, block.name, close_in, tuple(then))
+        )
 
     @property
     def begun(self) -> Position | None:
         """The block that the last dig has started on."""
-        cell = self._ask("begunDig")
-        return cell_at(cell) if cell else None
+        return self._call(requests.StartedDigRequest())
 
-    def place(self, cell: Position, choices: Choices | None = None) -> Placed:
+    def place(self, cell: Position, choices: list[BlockChoice] | None = None) -> PlaceOutcome:
         """Places the held block in any one of the states, or else as it comes."""
-        placed: Placed = self._do("place", cell=cell.xyz, **{"choices": choices} if choices else {})
-        return placed
+        return self._call_guarded(requests.PlaceRequest(cell, choices or None))
 
-    def supports(self, cell: Position, choices: Choices) -> dict[Direction, bool]:
+    def supports(self, cell: Position, choices: list[BlockChoice]) -> dict[Direction, bool]:
         """The sides on which a block would allow the placement, and whether it must stay."""
-        found = self._ask("supports", cell=cell.xyz, choices=choices)
-        return {Direction(one["side"]): one["lasting"] for one in found}
+        found = self._call(requests.SupportsRequest(cell, choices))
+        return {Direction(one.side): one.lasting for one in found}
 
-    def adjust(self, cell: Position) -> Placed:
+    def adjust(self, cell: Position) -> PlaceOutcome:
         """Clicks a door, a repeater or the like. "placed" means that its state has changed."""
-        adjusted: Placed = self._do("adjust", cell=cell.xyz)
-        return adjusted
+        return self._call_guarded(requests.AdjustRequest(cell))
 
-    def pillar(self, cell: Position | None = None) -> Placed:
+    def pillar(self, cell: Position | None = None) -> PlaceOutcome:
         """Jumps, and places the held block where the feet were."""
-        placed: Placed = self._do("pillar", cell=cell and cell.xyz)
-        return placed
+        return self._call_guarded(requests.PillarRequest(cell))
 
-    def bridge(self, cell: Position, floor: Position) -> Placed:
+    def bridge(self, cell: Position, floor: Position) -> PlaceOutcome:
         """Places the held block beside the `floor` that the bot stands on."""
-        placed: Placed = self._do("bridge", cell=cell.xyz, **{"from": floor.xyz})
-        return placed
+        return self._call_guarded(requests.PlaceOverEdgeRequest(cell, floor))
 
-    def attack(self, entity: int, interval: float, ticks: int) -> Blow:
-        blow: Blow = self._do("attack", id=entity, interval=interval, ticks=ticks)
-        return blow
+    def attack(self, entity: int, interval: float, ticks: int) -> answers.AttackOutcome:
+        return self._call_guarded(requests.AttackRequest(entity, interval, ticks))
 
     def eat(self) -> bool:
-        return bool(self._do("eat"))
+        return self._call_guarded(requests.EatRequest())
 
     def pause(self, seconds: float) -> None:
-        self._do("pause", seconds=max(0, seconds))
+        self._call_guarded(requests.PauseRequest(max(0, seconds)))
 
     def look(self, point: Point) -> None:
-        self._ask("look", point=point.xyz)
+        self._call(requests.LookRequest(point))
 
     def say(self, line: str) -> bool:
         """Whether the server sent the line back."""
-        return bool(self._ask("say", line=line))
+        return self._call(requests.SayRequest(line))
 
     def entities(self) -> list[Entity]:
-        return [Entity.model_validate(entity) for entity in self._ask("entities")]
+        return self._call(requests.EntitiesRequest())
 
     def drops(
         self, since: float, points: Iterable[Point], within: float
     ) -> tuple[list[Drop], list[Pickup]]:
         """The items that have appeared near any of the points: those that lie, and those taken."""
-        found = self._ask("drops", since=since * 1000, points=_triples(points), within=within)
-        lying = [Drop(**drop | {"position": Point(**drop["position"])}) for drop in found["lying"]]
-        return lying, [Pickup(p["id"], p["name"], p["count"], p["by"]) for p in found["taken"]]
+        found = self._call(requests.DropsRequest(since * 1000, list(points), within))
+        return found.lying, found.taken
 
     def threat(self) -> Threat | None:
-        found = self._ask("threat")
-        return Threat(**found) if found else None
+        return self._call(requests.ThreatRequest())
 
     def ignore(self, what: str | int, seconds: float) -> None:
         """Keeps a kind of threat, or one mob, from setting off a reflex."""
-        self._bridge.call("ignore", {"what": what, "seconds": seconds})
+        self._bridge.call(requests.IgnoreRequest(what, seconds))
 
     def open(self, cell: Position) -> WindowView | None:
-        found = self._do("open", cell=cell.xyz)
-        return _view(found) if found else None
+        return self._call_guarded(requests.OpenRequest(cell))
 
     def foresee(self, cell: Position) -> WindowView | None:
         """What a crafting table's window will be, for a click that `opens` it."""
-        found = self._ask("foresee", cell=cell.xyz)
-        return _view(found) if found else None
+        return self._call(requests.PredictWindowRequest(cell))
 
     def close(self) -> None:
-        self._ask("close")
+        self._call(requests.CloseRequest())
 
     def view(self) -> WindowView:
-        return _view(self._ask("window"))
+        return self._call(requests.WindowRequest())
 
     def click(
         self, window: int, clicks: Sequence[Click], opens: Position | None = None
     ) -> WindowView:
         """Not refused after an abort, so that what is on the cursor can still be put down."""
         self._has_acted = True
-        return _view(
-            self._bridge.call(
-                "click", {"id": window, "clicks": clicks, "opens": opens and opens.xyz}
-            )
-        )
+        return self._bridge.call(requests.ClickRequest(window, list(clicks), opens))
 
     def select(self, hotbar_slot: int) -> None:
-        self._ask("select", slot=hotbar_slot)
+        self._call(requests.SelectRequest(hotbar_slot))
 
-    def scene(self, *, afresh: bool = False) -> dict[str, Any]:
+    def scene(self, *, afresh: bool = False) -> answers.VoyagerScene:
         """The bot's surroundings. `afresh` forgets the blocks and chests that it has passed."""
-        return dict(self._ask("scene", afresh=afresh))
+        return self._call(requests.SceneRequest(afresh))
 
-    def run_code(self, **step: Any) -> dict[str, Any]:
-        return dict(self._ask("code", **step))
+    def run_code(
+        self, code: str, programs: str, seconds: float, wait_ticks: int
+    ) -> answers.CodeReport:
+        return self._call(requests.RunCodeRequest(code, programs, seconds, wait_ticks))
 
-    def _state_from(self, described: Any) -> GameState:
-        self.last_state = GameState.model_validate(described)
+    def _fetch_state(self, request: Request[GameState]) -> GameState:
+        self.last_state = self._call(request)
         return self.last_state
 
-    def _ask(self, name: str, /, **arguments: Any) -> Any:
+    def _call(self, request: Request[_T]) -> _T:
         self._has_acted = True
-        return self._bridge.call(name, arguments, scope=self._scope)
+        return self._bridge.call(request, scope=self._scope)
 
-    def _do(self, name: str, /, **arguments: Any) -> Any:
+    def _call_guarded(self, request: Request[_T]) -> _T:
         """A call that danger interrupts."""
         self._has_acted = True
         try:
-            return self._bridge.call(name, arguments, scope=self._scope, guarded=self._is_guarded)
-        except BridgeError as stop:
-            if stop.code != "DISTURBED":
+            return self._bridge.call(request, scope=self._scope, guarded=self._is_guarded)
+        except BridgeError as error:
+            if error.code is not ErrorCode.DISTURBED:
                 raise
         self.on_danger()
         raise Disturbed
 
 
-def _triples(places: Iterable[Position | Point]) -> list[tuple[float, float, float]]:
-    return [place.xyz for place in places]
-
-
-def _view(found: dict[str, Any]) -> WindowView:
-    slots = tuple(stack and Stack(**stack) for stack in found["slots"])
-    cursor = found["cursor"] and Stack(**found["cursor"])
-    fields: dict[str, Any] = {**found, "slots": slots, "cursor": cursor}
-    return WindowView(**fields)
+def _by_position(found: list[answers.FoundBlock]) -> dict[Position, str]:
+    return {cell_at((x, y, z)): name for name, x, y, z in found}

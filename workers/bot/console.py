@@ -25,7 +25,7 @@ def is_refusal(reply: str) -> bool:
 
 class Console:
     def __init__(self, session: BotSession | None, settings: SharedSettings) -> None:
-        self._link = session
+        self._session = session
         self._rcon = settings.rcon
 
     def run(self, command: str) -> str:
@@ -35,10 +35,10 @@ class Console:
                 return _shared_rcon(self._rcon.address, self._rcon.password).run(command)
             except ServerUnavailable as error:
                 raise Failure(Code.NOT_CONNECTED, str(error), "") from None
-        if not (session := self._link):
+        if not (session := self._session):
             raise Failure(Code.NOT_CONNECTED, "The bot is not in the game.", "")
         _check_rights(session)
-        reply = _as_bot(session, command, paced=False)
+        reply = session.bridge.run_command(command, paced=False)
         if is_refusal(reply):
             _operators.discard(session)
             _check_rights(session)
@@ -50,7 +50,7 @@ def _check_rights(session: BotSession) -> None:
     if session in _operators:
         return
     name = session.username
-    if not (reply := _as_bot(session, "time query gametime", paced=True)):
+    if not (reply := session.bridge.run_command("time query gametime", paced=True)):
         raise Failure(
             Code.NO_RIGHTS,
             f"The server does not answer the commands of {name}.",
@@ -64,10 +64,6 @@ def _check_rights(session: BotSession) -> None:
             f"Run `op {name}` on the server (in a LAN world, allow cheats), or set up RCON.",
         )
     _operators.add(session)
-
-
-def _as_bot(session: BotSession, command: str, *, paced: bool) -> str:
-    return str(session.bridge.call("operate", {"line": f"/{command}", "paced": paced}, timeout=30))
 
 
 @lru_cache(maxsize=1)

@@ -4,11 +4,9 @@ import logging
 import threading
 import time
 from collections import deque
-from typing import Any
 
 from minefleet.errors import SetupError
-from minefleet.local.sign_in import token_directory
-from minefleet.models.settings import GAME_PORT, split_address
+from minefleet.local.sign_in import login_for
 from minefleet.store.joins import JoinPacer
 from minefleet.store.registries import share_registry
 from minefleet.store.retry import retry_redis
@@ -16,6 +14,8 @@ from minefleet.store.retry import retry_redis
 from ..bot.bridge import Bridge, BridgeError
 from ..bot.game_data import GameData
 from ..bot.session import BotSession
+from ..bot.wire import events
+from ..bot.wire.envelope import ErrorCode
 from ..stores import BotStores
 from .journal import Journal
 from .lease import Lease
@@ -101,79 +101,81 @@ class GameConnection:
         self._await_lease()
         own, server = self._stores.own, self._stores.settings.server
         self._join_commands = deque((*server.join_commands, *own.join_commands))
-        bridge.call("join", self._login(), timeout=60)
+        if not (address := self._server or server.address):
+            raise SetupError("The fleet names no server. Pass --server HOST:PORT.")
+        bridge.join(login_for(own, server, address))
         # Reading a game version's data can block a busy machine for long.
         patience = 60
         map_reporter = MapReporter(self._stores, bridge)
         while True:
-            for event in bridge.call("events", {"after": self._handled}, timeout=patience):
+            for event in bridge.events(self._handled, timeout=patience):
                 self._handle(bridge, event)
                 map_reporter.record(event)
                 with self._progress:
-                    self._handled = event["number"]
+                    self._handled = event.number
                     self._progress.notify_all()
-                if event["type"] == "left":
-                    return event["reason"], event["raw"]
+                if isinstance(event, events.LeftEvent):
+                    return event.reason, event.raw
             if self.session:
                 patience = _FROZEN_SECONDS
                 map_reporter.follow_settings()
 
-    def _handle(self, bridge: Bridge, event: dict[str, Any]) -> None:
-        match event["type"]:
-            case "joined":
+    def _handle(self, bridge: Bridge, event: events.BridgeEvent) -> None:
+        match event:
+            case events.JoinedEvent():
                 try:
-                    self._settle_in(bridge, event["username"])
+                    self._settle_in(bridge, event.username)
                 except BridgeError as stop:
                     # The `left` or `switching` event that follows says why.
-                    if stop.code != "DISCONNECTED":
+                    if stop.code is not ErrorCode.DISCONNECTED:
                         raise
-            case "sign_in":
-                reason = f"Open {event['url']} and enter the code {event['code']}."
+            case events.SignInEvent():
+                reason = f"Open {event.url} and enter the code {event.code}."
                 log.info("To sign in: %s", reason)
                 self._lease.announce(phase="signing_in", reason=reason)
-            case "left":
+            case events.LeftEvent():
                 # Before the job that was cut off is let go, or the next would start on this link.
                 self.session = None
-            case "switching":
+            case events.SwitchingEvent():
                 self.session = None
-                log.info("%s: %s", self._stores.bot, event["reason"])
-                self._lease.announce(phase="reconnecting", reason=event["reason"])
-                self._journal.event("switching", event["reason"])
-            case "unreadable":
+                log.info("%s: %s", self._stores.bot, event.reason)
+                self._lease.announce(phase="reconnecting", reason=event.reason)
+                self._journal.event("switching", event.reason)
+            case events.UnreadableEvent():
                 self._report_unreadable(event)
-            case "danger":
+            case events.DangerEvent():
                 self.danger.set()
-            case "state" if not self.session:
+            case events.StateEvent() if not self.session:
                 pass
             case _:
                 self._journal.record(event)
 
-    def _report_unreadable(self, event: dict[str, Any]) -> None:
+    def _report_unreadable(self, event: events.UnreadableEvent) -> None:
         """Once for each kind of packet, however often the bot joins."""
-        packet = event["name"] or f"0x{event['id']:02x}"
-        if (kind := (event["state"], packet, event["dropped"])) in self._unreadable:
+        packet = event.name or f"0x{event.id:02x}"
+        if (kind := (event.state, packet, event.dropped)) in self._unreadable:
             return
         self._unreadable.add(kind)
-        fate = "was dropped" if event["dropped"] else "may have been misread"
+        fate = "was dropped" if event.dropped else "may have been misread"
         text = (
-            f"The server's {event['state']} packet {packet} {fate}: {event['error']}. "
+            f"The server's {event.state} packet {packet} {fate}: {event.error}. "
             "For a bug report, run minefleet check-server."
         )
         log.warning("%s: %s", self._stores.bot, text)
-        self._journal.event("unreadable_packet", text, state=event["state"], packet=packet)
+        self._journal.event("unreadable_packet", text, state=event.state, packet=packet)
 
     def _settle_in(self, bridge: Bridge, username: str) -> None:
         settings, own = self._stores.settings, self._stores.own
-        described = bridge.call("registry", timeout=60)
+        described = bridge.registry()
         retry_redis(lambda: share_registry(self._stores.database, described))
         game = GameData(described, retry_redis(self._stores.roster.languages))
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
-        bridge.call("configure", {**game.lore(), "reflexes": reflexes}, timeout=60)
+        bridge.configure(game.registry, reflexes=reflexes)
         # Once a connection. One of them may itself make a proxy switch servers.
         while self._join_commands:
-            bridge.call("command", {"line": self._join_commands[0]}, timeout=60)
+            bridge.send_join_command(self._join_commands[0])
             self._join_commands.popleft()
-        self._journal.joined(bridge.call("settle", timeout=60))
+        self._journal.joined(bridge.first_state())
         self.session = BotSession(bridge, game, username)
         self._lease.announce(phase="online", reason="", failed_joins=0)
         log.info("%s is in the game", self._stores.bot)
@@ -192,22 +194,6 @@ class GameConnection:
         if refusal is Refusal.THROTTLED:
             retry_redis(self._pacer().note_throttle)
 
-    def _login(self) -> dict[str, Any]:
-        server, own = self._stores.settings.server, self._stores.own
-        if not (address := self._server or server.address):
-            raise SetupError("The fleet names no server. Pass --server HOST:PORT.")
-        host, port = split_address(address, GAME_PORT)
-        auth = self._auth()
-        return {
-            "host": host,
-            "port": port,
-            "username": (own.account if auth == "microsoft" else None) or own.name,
-            "auth": auth,
-            "version": server.version,
-            "viewDistance": server.view_distance,
-            "profilesFolder": str(token_directory(auth)),
-        }
-
     def _auth(self) -> str:
         return self._stores.own.auth or self._stores.settings.server.auth
 
@@ -220,7 +206,7 @@ class GameConnection:
 
     def _pause(self, seconds: float) -> None:
         if self._closed.wait(seconds):
-            raise BridgeError("CRASHED", "The worker is stopping.")
+            raise BridgeError(ErrorCode.CRASHED, "The worker is stopping.")
 
     def _start_bridge(self) -> Bridge:
         self._bridge = bridge = Bridge()

@@ -15,6 +15,7 @@ from minefleet.models.state import GameState
 from minefleet.store.jobs import JobSpec
 
 from ..bot.bridge import BridgeError
+from ..bot.wire.envelope import ErrorCode
 from ..context import JobContext
 from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
 from ..stores import BotStores
@@ -151,9 +152,9 @@ def _outcome_of(error: Exception, context: JobContext) -> Outcome:
             data={} if isinstance(failure, NestedFailure) else failure.data,
         )
     match error:
-        case BridgeError(code="ABORTED") if stopped := context.clock.stopped:
+        case BridgeError(code=ErrorCode.ABORTED) if stopped := context.clock.stopped:
             return stopped.model_copy(update={"message": context.with_progress(stopped.message)})
-        case BridgeError(code="DIED"):
+        case BridgeError(code=ErrorCode.DIED):
             return Outcome(
                 status=short,
                 code=Code.DIED,
@@ -161,7 +162,7 @@ def _outcome_of(error: Exception, context: JobContext) -> Outcome:
                 suggestion="The bot has respawned. What it carried may lie where it died.",
                 data=error.details,
             )
-        case BridgeError(code="DISCONNECTED" | "CRASHED"):
+        case BridgeError(code=ErrorCode.DISCONNECTED | ErrorCode.CRASHED):
             return Outcome(
                 status=Status.INTERRUPTED,
                 code=Code.DISCONNECTED,

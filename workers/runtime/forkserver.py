@@ -20,6 +20,7 @@ from minefleet.local import toolchain
 from minefleet.local.processes import LOG_BYTES
 
 from ..actions import load_handlers
+from ..bot.bridge import build_validators
 from .main import LOG_FORMAT, run_worker
 
 # What Celery would import only once it starts.
@@ -67,6 +68,7 @@ def _warm_up() -> None:
         models += model.__subclasses__()
         if model.__module__.startswith("minefleet."):
             model.model_rebuild()
+    build_validators()
 
 
 def _become_worker(bot: str, log: str) -> int:

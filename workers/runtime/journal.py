@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from minefleet.models.geometry import Position
 from minefleet.models.state import GameState
 from minefleet.store.memory import Kind
 from minefleet.store.retry import retry_redis
 
+from ..bot.wire import events
 from ..stores import BotStores
 
 _SHORTEST_SECRET = 4
@@ -21,32 +21,29 @@ class Journal:
         self._state: GameState | None = None
         self._state_lock = threading.Lock()
 
-    def record(self, event: dict[str, Any]) -> None:
-        """An event from the bridge."""
+    def record(self, event: events.BridgeEvent) -> None:
         match event:
-            case {"type": "state", "state": state}:
-                self._write_state(GameState.model_validate(state))
-            case {"type": "chat", "from": speaker, "text": text, "own": own}:
+            case events.StateEvent(state=state):
+                self._write_state(state)
+            case events.ChatEvent(speaker=speaker, text=text, own=own):
                 text = self.without_secrets(text)
                 data = {"from": speaker, "message": text, "own": own}
-                if line := event.get("guessed_from"):
+                if line := event.guessed_from:
                     data["guessed_from"] = self.without_secrets(line)
                 self._add(Kind.CONVERSATION, f"<{speaker}> {text}", data)
-            case {"type": "notice", "text": text}:
+            case events.NoticeEvent(text=text):
                 self.event("notice", f"The server says: {self.without_secrets(text)}")
-            case {"type": "damage", "lost": lost, "health": health, "by": by}:
+            case events.DamageEvent(lost=lost, health=health, by=by):
                 lost, health = round(lost, 1), round(max(0, health), 1)
                 text = f"Lost {lost:g} health{f' to {by}' if by else ''}; {health:g} is left."
                 self.event("damage", text, lost=lost, health=health, by=by)
-            case {"type": "death", "cause": cause, "position": at}:
-                text = f"Died at {Position(**at)}: {cause}."
-                self.event("death", text, cause=cause, position=at)
+            case events.DeathEvent(cause=cause, position=at):
+                self.event("death", f"Died at {at}: {cause}.", **event.as_data())
 
     def event(self, name: str, text: str, **data: Any) -> None:
         self._add(Kind.EVENT, text, {"event": name, **data})
 
-    def joined(self, described: dict[str, Any]) -> None:
-        state = GameState.model_validate(described)
+    def joined(self, state: GameState) -> None:
         self._write_state(state)
         self.event("joined", f"Joined the game at {state.position.block}.")
 

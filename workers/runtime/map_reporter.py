@@ -1,13 +1,13 @@
 """Keeps the dashboard's map up to date, for as long as the fleet's settings ask for one."""
 
 from contextlib import suppress
-from typing import Any
 
 from minefleet.models.geometry import Point
-from minefleet.store.map_tiles import MapStore, Tile
+from minefleet.store.map_tiles import MapStore
 from minefleet.store.retry import retry_redis
 
 from ..bot.bridge import Bridge, BridgeError
+from ..bot.wire.events import BridgeEvent, StateEvent, TilesEvent
 from ..stores import BotStores
 
 _STRIDE = 2
@@ -27,16 +27,15 @@ class MapReporter:
         if (wanted := self._stores.settings.map) != self._is_on:
             # Whatever has stopped the bridge shows at the next poll for events.
             with suppress(BridgeError):
-                self._bridge.call("chart", {"wanted": wanted}, timeout=60)
+                self._bridge.report_map(wanted)
                 self._is_on = wanted
 
-    def record(self, event: dict[str, Any]) -> None:
+    def record(self, event: BridgeEvent) -> None:
         match event:
-            case {"type": "surface", "tiles": described}:
-                tiles = [Tile.model_validate(tile) for tile in described]
+            case TilesEvent(tiles=tiles):
                 retry_redis(lambda: self._map_store().chart(tiles))
-            case {"type": "state", "state": state} if self._is_on:
-                self._extend_trail(state["dimension"], Point(**state["position"]))
+            case StateEvent(state=state) if self._is_on:
+                self._extend_trail(state.dimension, state.position)
 
     def _extend_trail(self, dimension: str, at: Point) -> None:
         if not self._footprint or at.distance_to(self._footprint) >= _STRIDE:

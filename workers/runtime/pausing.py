@@ -177,5 +177,5 @@ class PauseController:
     def _keep_still(self, still: bool) -> None:
         if self._link and still != self._is_still:
             with suppress(BridgeError):
-                self._link.bridge.call("still", {"on": still}, timeout=15)
+                self._link.bridge.freeze_physics(still)
                 self._is_still = still

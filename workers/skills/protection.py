@@ -3,7 +3,7 @@
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
-from ..bot.client import Box
+from ..bot.wire.routing import Box
 from ..context import JobContext
 
 

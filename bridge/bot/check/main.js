@@ -8,14 +8,6 @@ const { Session } = require('../connection/session')
 const { pause, until } = require('../waiting')
 const { probeChat, probeClicks, probeMoves } = require('./probes')
 
-/**
- * @typedef {object} Order
- * @property {import('../connection/session').Login} login
- * @property {string} name the bot's name in the game
- * @property {string[]} joinCommands
- * @property {boolean} publicChat
- */
-
 const STATUS_MS = 10_000
 const COMMANDS_MS = 1500
 const SWITCH_MS = 30_000
@@ -24,7 +16,7 @@ const BRAND = 'minecraft:brand'
 /** @type {Session | undefined} */
 let session
 
-/** @param {object} findings */
+/** @param {Partial<Wire.CheckFindings>} findings */
 const tell = (findings) => process.stdout.write(`${JSON.stringify(findings)}\n`)
 
 function finish() {
@@ -33,7 +25,7 @@ function finish() {
   process.stdout.write('', () => setTimeout(() => process.exit(0), 50))
 }
 
-/** @param {Order} order @returns {Promise<boolean>} whether a player of that name is there */
+/** @param {Wire.CheckOrder} order @returns {Promise<boolean>} whether a player of that name is there */
 async function askForStatus({ login: { host, port }, name }) {
   // A server may keep its status to itself, and the login says why one cannot be reached.
   const status = /** @type {any} */ (
@@ -48,7 +40,7 @@ async function askForStatus({ login: { host, port }, name }) {
   return players.some((player) => String(player?.name).toLowerCase() === name.toLowerCase())
 }
 
-/** @param {Order} order @returns {Promise<Session>} once it has joined or ended */
+/** @param {Wire.CheckOrder} order @returns {Promise<Session>} once it has joined or ended */
 async function join({ login }) {
   const events = new Events()
   const joining = new Session(login, new Calls(), events)
@@ -61,28 +53,29 @@ async function join({ login }) {
   for (let last = 0; !joining.joined && !joining.over.aborted; ) {
     for (const event of await events.after(last, new AbortController().signal)) {
       last = event.number
-      if (event.type === 'sign_in') tell({ sign_in: event })
-      if (event.type === 'left') tell({ raw_reason: /** @type {any} */ (event).raw })
+      if (event.type === 'sign_in')
+        tell({ sign_in: `Open ${event.url} and enter the code ${event.code}.` })
+      if (event.type === 'left') tell({ raw_reason: event.raw })
     }
   }
   return joining
 }
 
-/** @param {Session} joined @param {Order} order */
-async function probe(joined, { joinCommands, publicChat }) {
+/** @param {Session} joined @param {Wire.CheckOrder} order */
+async function probe(joined, { join_commands, public_chat }) {
   const { bot, chat, over } = joined
   tell({ version: bot.version, protocol: bot.protocolVersion })
-  for (const line of joinCommands) await chat.send(line, over)
-  if (joinCommands.length) await pause(COMMANDS_MS, over)
+  for (const line of join_commands) await chat.send(line, over)
+  if (join_commands.length) await pause(COMMANDS_MS, over)
   // A command may have had a proxy move the bot.
   await until(() => joined.joined && bot.isAlive, SWITCH_MS, over)
   const { roundTripMs, ...clicks } = await probeClicks(joined)
   tell({ clicks, round_trip_ms: roundTripMs })
   tell({ moves: await probeMoves(joined, roundTripMs ?? 1000) })
-  tell({ chat: await probeChat(joined, publicChat) })
+  tell({ chat: await probeChat(joined, public_chat) })
 }
 
-/** @param {Order} order */
+/** @param {Wire.CheckOrder} order */
 async function check(order) {
   if (await askForStatus(order)) return tell({ name_in_use: true })
   const joined = await join(order)

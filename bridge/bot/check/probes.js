@@ -5,8 +5,6 @@ const { landing } = require('../interaction/hand')
 const { plainText } = require('../connection/text')
 const { eachTick, pause, until } = require('../waiting')
 
-/** @typedef {{state: 'confirmed' | 'failed' | 'untested', detail: string}} Finding */
-
 const CLICKS = 5
 /** The end of a drag that never began. It moves no item. @type {import('../interaction/windows').Click} */
 const IDLE_CLICK = [-999, 2, 5]
@@ -21,7 +19,7 @@ const NO_COMMAND = /<--\[HERE\]|unknown (or incomplete )?command|permission/i
 
 /**
  * @param {Session} session
- * @returns {Promise<Finding & {roundTripMs?: number}>}
+ * @returns {Promise<Wire.ServerFinding & {roundTripMs?: number}>}
  */
 async function probeClicks(session) {
   const times = []
@@ -44,7 +42,7 @@ async function probeClicks(session) {
  * The step goes towards the middle of the bot's block, so it reaches no pressure plate or portal.
  * @param {Session} session
  * @param {number} roundTripMs
- * @returns {Promise<Finding>}
+ * @returns {Promise<Wire.ServerFinding>}
  */
 async function probeMoves({ bot, land, over }, roundTripMs) {
   await land.arrival(16, over)
@@ -85,7 +83,7 @@ function step(bot, direction, signal) {
 /**
  * @param {Session} session
  * @param {boolean} inPublic whether everybody may see the line
- * @returns {Promise<Finding>}
+ * @returns {Promise<Wire.ServerFinding>}
  */
 async function probeChat({ bot, chat, over }, inPublic) {
   const text = `minefleet check ${randomBytes(3).toString('hex')}`

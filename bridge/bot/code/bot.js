@@ -119,7 +119,13 @@ function findBlocks({ session: { bot, land } }, query) {
   const centre = (query.point ?? bot.entity.position).floored().toArray()
   const names = [query.matching].flat().map((id) => bot.registry.blocks[id]?.name)
   const [radius, limit] = [Math.min(query.maxDistance || 16, 512), query.count || 1]
-  const found = search(land.terrain(), bot.registry, { names, centre, from: centre, radius, limit })
+  const found = search(land.terrain(), bot.registry, {
+    names,
+    centre,
+    nearest_to: centre,
+    radius,
+    limit,
+  })
   return found.map(([, x, y, z]) => new Vec3(x, y, z))
 }
 
@@ -132,7 +138,7 @@ function findBlocks({ session: { bot, land } }, query) {
 async function openChest(step, block, ...rest) {
   const window = await step.session.bot.openContainer(block, ...rest)
   if (block.stateId === undefined) return window
-  /** @type {{block: string, position: Vec3, contents: Record<string, number>}} */
+  /** @type {Wire.OpenedChest} */
   const seen = { block: block.name, position: block.position, contents: {} }
   const count = () => {
     seen.contents = {}

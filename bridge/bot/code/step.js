@@ -11,7 +11,7 @@ const LONGEST_BUSY_MS = 7000
 const MOST_EVENTS = 500
 const STACK_DEPTH = 100
 
-class Overdue extends Error {
+class DeadlineError extends Error {
   name = 'Deadline'
 }
 
@@ -28,12 +28,12 @@ class Step {
   /** @type {[string, object][]} */
   events = []
   leftOut = 0
-  /** @type {object[]} */
+  /** @type {Wire.OpenedChest[]} */
   chests = []
-  /** Where the code placed blocks that may be given back. @type {object[]} */
+  /** Where the code placed blocks that may be given back. @type {Wire.Position[]} */
   stations = []
   hasSentCommands = false
-  /** @type {(import('./source').Fault & {overdue: boolean}) | null} */
+  /** @type {Wire.CodeFault | null} */
   error = null
   #over = new AbortController()
   #ended = Promise.withResolvers()
@@ -85,7 +85,7 @@ class Step {
   fail(error) {
     if (this.signal.aborted) return
     this.#end()
-    this.error = { ...this.source.blame(error), overdue: error instanceof Overdue }
+    this.error = { ...this.source.blame(error), overdue: error instanceof DeadlineError }
     this.events.push(['onError', { onError: this.error.text, ...this.scene.describe() }])
   }
 
@@ -118,22 +118,18 @@ class Step {
     if (now > this.deadline) this.fail(this.#overdue())
     else if (now - this.#yieldedAt > LONGEST_BUSY_MS) {
       const seconds = LONGEST_BUSY_MS / 1000
-      this.fail(new Overdue(`The code ran for ${seconds} s without waiting for the game.`))
+      this.fail(new DeadlineError(`The code ran for ${seconds} s without waiting for the game.`))
     }
     return this.signal.aborted
   }
 
   #overdue() {
-    return new Overdue(`The code was not done within ${Number(this.seconds.toFixed(1))} s.`)
+    return new DeadlineError(`The code was not done within ${Number(this.seconds.toFixed(1))} s.`)
   }
 }
 
-/**
- * @param {Session} session
- * @param {{code: string, programs: string, seconds: number, waitTicks: number}} request
- * @param {AbortSignal} signal
- */
-async function runStep(session, { code, programs, seconds, waitTicks }, signal) {
+/** @type {AsyncHandler<'runCode'>} */
+async function runCode(session, { code, programs, seconds, wait_ticks }, signal) {
   const { bot, land } = session
   await until(() => bot.isAlive, 10_000, signal)
   await land.arrival(32, signal)
@@ -146,7 +142,7 @@ async function runStep(session, { code, programs, seconds, waitTicks }, signal) 
   process.setUncaughtExceptionCaptureCallback((error) => step.fail(error))
   try {
     await step.run()
-    if (!signal.aborted) await settle(step, waitTicks, signal).catch(() => {})
+    if (!signal.aborted) await settle(step, wait_ticks, signal).catch(() => {})
   } finally {
     process.setUncaughtExceptionCaptureCallback(null)
     signal.removeEventListener('abort', onAbort)
@@ -154,7 +150,7 @@ async function runStep(session, { code, programs, seconds, waitTicks }, signal) 
     running = undefined
   }
   const { events, leftOut, chests, stations, error } = step
-  return { events, leftOut, chests, stations, error }
+  return { events, left_out: leftOut, chests, stations, error }
 }
 
 /**
@@ -170,4 +166,4 @@ async function settle({ session: { bot, windows }, hasSentCommands }, ticks, sig
 }
 
 exports.Step = Step
-exports.runStep = runStep
+exports.runCode = runCode

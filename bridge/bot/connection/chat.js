@@ -69,10 +69,10 @@ class Chat extends EventEmitter {
     if (own) this.emit('line', text)
     if (guessedFrom) this.emit('reformatted', from, text)
     this.session.events.add('chat', {
-      from: own ? this.session.bot.username : from,
+      speaker: own ? this.session.bot.username : from,
       text,
       own,
-      guessed_from: guessedFrom,
+      guessed_from: guessedFrom ?? null,
     })
   }
 

@@ -3,12 +3,8 @@ const { watch } = require('../waiting')
 
 const ANSWER_MS = 4000
 
-/**
- * @param {Session} session
- * @param {{line: string, paced: boolean}} order only an operator may skip the chat's pace
- * @param {AbortSignal} signal
- */
-async function operate({ bot, chat, windows }, { line, paced }, signal) {
+/** @type {AsyncHandler<'runCommand'>} */
+async function runCommand({ bot, chat, windows }, { line, paced }, signal) {
   if (paced) await chat.send(line, signal)
   else bot.chat(line)
   /** @type {string[]} */
@@ -25,4 +21,4 @@ async function operate({ bot, chat, windows }, { line, paced }, signal) {
   }
 }
 
-module.exports = { operate }
+module.exports = { runCommand }

@@ -20,18 +20,6 @@ const { withSameProtocol } = require('./versions')
 const { Vitals } = require('../sensing/vitals')
 const { Windows } = require('../interaction/windows')
 
-/**
- * @typedef {object} Login
- * @property {string} host
- * @property {number} port
- * @property {string} username
- * @property {'offline' | 'microsoft'} auth
- * @property {string | null} version
- * @property {number} viewDistance
- * @property {string} profilesFolder
- * @typedef {{hostile: Set<string>, living: Set<string>, foods: Set<string>}} Lore
- */
-
 const LOGIN_MS = 30_000
 const SIGN_IN_MS = 900_000
 
@@ -40,9 +28,9 @@ class Session {
   bot
   /** False again while a proxy moves the bot to another server. */
   joined = false
-  /** What the worker has told us about this version's mobs and items. @type {Lore} */
+  /** What the worker has told us about this version's mobs and items. */
   lore = { hostile: new Set(), living: new Set(), foods: new Set() }
-  /** @type {import('./unreadable-packets').Unreadable[]} */
+  /** @type {Wire.UnreadablePacket[]} */
   unreadable = []
   chat = new Chat(this)
   danger = new Danger(this)
@@ -57,7 +45,7 @@ class Session {
   #loginTimer
 
   /**
-   * @param {Login} login
+   * @param {Wire.Login} login
    * @param {import('../rpc/calls').Calls} calls
    * @param {import('../rpc/events').Events} events
    */
@@ -69,13 +57,14 @@ class Session {
 
   /** Ends in a `joined` or a `left` event. */
   connect() {
-    this.#allowForLogin(this.login.auth === 'microsoft' ? 2 * LOGIN_MS : LOGIN_MS)
+    const { host, port, username, auth, version, viewDistance, profilesFolder } = this.login
+    this.#allowForLogin(auth === 'microsoft' ? 2 * LOGIN_MS : LOGIN_MS)
     // The library writes its tokens with the default mode.
-    if (this.login.auth === 'microsoft') process.umask(0o077)
+    if (auth === 'microsoft') process.umask(0o077)
     try {
       this.bot = mineflayer.createBot({
-        ...this.login,
-        version: this.login.version ? withSameProtocol(this.login.version) : undefined,
+        ...{ host, port, username, auth, viewDistance, profilesFolder },
+        version: version ? withSameProtocol(version) : undefined,
         // For the question about the server's version, which would stay open for two minutes.
         closeTimeout: LOGIN_MS,
         hideErrors: true,

@@ -1,17 +1,5 @@
 // Notes the packets that the libraries cannot read. They would drop them without a word.
 
-/**
- * @typedef {object} Unreadable the first packet of its kind
- * @property {string} state the protocol's: login, configuration or play
- * @property {number} id
- * @property {string | null} name null when the libraries do not know the id
- * @property {string} error
- * @property {boolean} dropped false when it was read with bytes left over, and passed on
- * @property {string} bytes its start, in hex
- * @property {number} length
- * @property {number} count how many of its kind there have been
- */
-
 const MOST_BYTES = 256
 const MOST_KINDS = 100
 /** Before these, bytes that make no sense mean that this is no game server. */

@@ -8,12 +8,7 @@ const ATTACK_REACH = 3
 /** @type {WeakMap<object, number>} */
 const struckAt = new WeakMap()
 
-/**
- * @param {Session} session
- * @param {{id: number, interval: number, ticks: number}} request
- *   `interval` is the seconds between full blows; `ticks` how long to wait for the mob
- * @param {AbortSignal} signal
- */
+/** @type {AsyncHandler<'attack'>} */
 async function attack({ bot, drops, land }, { id, interval, ticks }, signal) {
   let left = ticks
   const outcome = await eachTick(bot, signal, () => {

@@ -23,11 +23,11 @@ const UNCLAIMED_MS = 500
 const FALLEN = /sand$|gravel|concrete_powder|anvil/
 const NEARLY_WORN_OUT = 3
 
-/** The dig that was started ahead. @type {WeakMap<Session, Attempt>} */
+/** The dig that was started ahead. @type {WeakMap<Session, DigAttempt>} */
 const ahead = new WeakMap()
 
 /** A dig that the server has been told of. */
-class Attempt {
+class DigAttempt {
   startedAt = performance.now()
   /** Whether the server has sent the block again, unchanged. */
   sentBack = false
@@ -69,14 +69,11 @@ class Attempt {
 }
 
 /**
- * @param {Session} session
- * @param {{cell: Triple, name: string, closeIn?: boolean, next?: Triple[]}} request
- *   the block that was judged; `closeIn` walks up to it meanwhile, where its drop will be;
- *   the first of `next` that is in sight is started ahead
- * @param {AbortSignal} signal
- * @returns {Promise<'broken' | 'refused' | 'changed' | 'out_of_reach'>}
+ * `close_in` walks up to the block meanwhile, where its drop will be. The first of `next` that is
+ * in sight is started ahead.
+ * @type {AsyncHandler<'dig'>}
  */
-async function dig(session, { cell, name, closeIn, next = [] }, signal) {
+async function dig(session, { cell, name, close_in, next = [] }, signal) {
   const { bot, land, windows } = session
   await landing(bot, signal)
   const location = new Vec3(...cell)
@@ -103,10 +100,10 @@ async function dig(session, { cell, name, closeIn, next = [] }, signal) {
 
   const ms = digTime(bot, block)
   const isWornOut = (usesLeft(bot.heldItem) ?? Infinity) <= NEARLY_WORN_OUT
-  const attempt = takeOver(session, block) ?? new Attempt(bot, block, aim)
+  const attempt = takeOver(session, block) ?? new DigAttempt(bot, block, aim)
   const elapsed = () => performance.now() - attempt.startedAt
   const swinging = setInterval(() => bot.swingArm(), SWING_MS)
-  let stopWalking = closeIn ? walkUpTo(bot, land, cell, aim.point) : () => {}
+  let stopWalking = close_in ? walkUpTo(bot, land, cell, aim.point) : () => {}
   let broken = false
   try {
     if (!ms) windows.confirmSoon()
@@ -121,7 +118,7 @@ async function dig(session, { cell, name, closeIn, next = [] }, signal) {
     const following = !isWornOut && !attempt.sentBack && startAhead(session, cell, next)
     if (following) {
       stopWalking()
-      if (closeIn)
+      if (close_in)
         stopWalking = walkUpTo(bot, land, following.location.toArray(), following.aim.point)
     }
     // For the tool's wear.
@@ -164,7 +161,7 @@ function startAhead(session, finished, cells) {
     const aim = aimAt(soon, eyeOf(bot), cell, REACH)
     const block = aim && bot.blockAt(new Vec3(...cell), false)
     if (!aim || !block || digTime(bot, block, { atBest: true }) < SLOW_ENOUGH_MS) continue
-    const attempt = new Attempt(bot, block, aim)
+    const attempt = new DigAttempt(bot, block, aim)
     ahead.set(session, attempt)
     return attempt
   }
@@ -195,7 +192,7 @@ function abandonDig(session) {
  * @param {Session} session
  * @returns {Triple | null} the cell whose dig was started ahead
  */
-function begunDig(session) {
+function startedDig(session) {
   return ahead.get(session)?.location.toArray() ?? null
 }
 
@@ -204,4 +201,4 @@ function toolOf(bot) {
   return `${bot.quickBarSlot} ${bot.heldItem?.name}`
 }
 
-module.exports = { abandonDig, begunDig, dig }
+module.exports = { abandonDig, startedDig, dig }

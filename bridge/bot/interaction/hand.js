@@ -71,9 +71,7 @@ function landing(bot, signal) {
 
 /**
  * Eats what is held. Resolves with whether the server says that it was eaten.
- * @param {Session} session
- * @param {object} _
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'eat'>}
  */
 async function eat({ bot }, _, signal) {
   bot.activateItem()

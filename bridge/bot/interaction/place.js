@@ -2,23 +2,12 @@
 const { Vec3 } = require('vec3')
 const { creepTo, leanFor } = require('./sneak-edge')
 const { landing, useBlock } = require('./hand')
-const {
-  JUMP,
-  bestClick,
-  canJumpAt,
-  clicksFor,
-  lookFor,
-  wantedSupports,
-} = require('./placement-clicks')
+const { JUMP, bestClick, canJumpAt, clicksFor, lookFor } = require('./placement-clicks')
 const { DIRECTIONS } = require('./placement-rules')
 const { FACES, REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { watch, withGrace } = require('../waiting')
 
-/**
- * @typedef {import('./placement-clicks').Click} Click
- * @typedef {import('./placement-clicks').Placement} Placement
- * @typedef {'placed' | 'refused' | 'out_of_reach'} Outcome
- */
+/** @typedef {import('./placement-clicks').Click} Click */
 
 const ANSWER_MS = 2000
 const WAY_BACK_MS = 5000
@@ -27,10 +16,7 @@ const NEVER_PLACED = /^((cave_)?air|(flowing_)?(water|lava)|fire)$/
 
 /**
  * From where the bot stands, from over the edge of that block, or from the top of a jump.
- * @param {Session} session
- * @param {Placement} placement
- * @param {AbortSignal} signal
- * @returns {Promise<Outcome | 'unsupported'>}
+ * @type {AsyncHandler<'place'>}
  */
 async function place(session, placement, signal) {
   const { bot, land } = session
@@ -65,7 +51,7 @@ async function place(session, placement, signal) {
  * @param {Click[]} clicks
  * @param {{sneaking?: boolean, jumping?: boolean}} pose the bot is sneaking already, or is to jump
  * @param {AbortSignal} signal
- * @returns {Promise<Outcome>}
+ * @returns {Promise<AnswerOf<'place'>>}
  */
 async function clickFromHere(session, cell, clicks, pose, signal) {
   const { bot, land, windows } = session
@@ -138,10 +124,7 @@ function ticks(bot, count, signal) {
 
 /**
  * Clicks a placed block once, to open it or to move its setting on.
- * @param {Session} session
- * @param {{cell: Triple}} request
- * @param {AbortSignal} signal
- * @returns {Promise<Outcome>}
+ * @type {AsyncHandler<'adjust'>}
  */
 async function adjust(session, { cell }, signal) {
   const { bot, land } = session
@@ -157,14 +140,6 @@ async function adjust(session, { cell }, signal) {
   await lookAlong(bot, look, signal)
   useBlock(bot, cell, aim)
   return placing(session, cell, signal)
-}
-
-/**
- * @param {Session} session
- * @param {Placement} placement
- */
-function supports({ land }, placement) {
-  return wantedSupports(land.terrain(), placement)
 }
 
 /**
@@ -209,4 +184,4 @@ async function placing({ bot, windows }, cell, signal) {
   return isPlaced ? 'placed' : 'refused'
 }
 
-module.exports = { adjust, place, placing, sneak, supports }
+module.exports = { adjust, place, placing, sneak }

@@ -6,8 +6,6 @@ const { EYE_HEIGHT, FACES, clearLine, distance } = require('../sensing/sight')
 /**
  * @typedef {import('../sensing/terrain').Kind} Kind
  * @typedef {import('./placement-rules').Demand} Demand
- * @typedef {{name: string, properties: import('./placement-rules').Wanted}} Choice
- * @typedef {{cell: Triple, choices?: Choice[]}} Placement any one of the choices will do
  * @typedef {object} Click
  * @property {Triple} support the block that is clicked
  * @property {number} face
@@ -31,7 +29,7 @@ const SHARES = [0.45, 0.12, 0.88]
 /** A look must be this much nearer to one direction than to the next, whatever the rounding. */
 const CLEAR_LEAD = 1.15
 const CUBE = [0, 0, 0, 1, 1, 1]
-/** @type {Choice[]} */
+/** @type {Wire.BlockChoice[]} */
 const ANY_BLOCK = [{ name: '', properties: {} }]
 
 /** A click on one of these uses it, unless the player sneaks. */
@@ -112,7 +110,7 @@ const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 /**
  * @param {Triple} cell
- * @param {Choice} choice
+ * @param {Wire.BlockChoice} choice
  */
 function roomFor(cell, { name, properties: { facing, type } }) {
   if (PASSABLE.test(name)) return []
@@ -125,7 +123,7 @@ function roomFor(cell, { name, properties: { facing, type } }) {
 /**
  * @param {Terrain} terrain
  * @param {Triple} cell
- * @param {Choice} choice
+ * @param {Wire.BlockChoice} choice
  * @param {number} side where the support is, seen from the cell
  * @param {Kind} support
  */
@@ -138,12 +136,12 @@ function demandAt(terrain, cell, { name, properties }, side, support) {
 /**
  * Every click that gives one of the choices, wherever the player is.
  * @param {Terrain} terrain
- * @param {Placement} placement
+ * @param {Wire.PlaceRequest} placement
  * @returns {Click[]}
  */
-function clicksFor(terrain, { cell, choices = ANY_BLOCK }) {
+function clicksFor(terrain, { cell, choices }) {
   const present = terrain.at(...cell)
-  return choices.flatMap((choice) => {
+  return (choices ?? ANY_BLOCK).flatMap((choice) => {
     const room = roomFor(cell, choice)
     const clicks = SIDES_TO_TRY.flatMap((side) => {
       const [support, face] = [neighbourOf(cell, side), side ^ 1]
@@ -169,9 +167,9 @@ function clicksFor(terrain, { cell, choices = ANY_BLOCK }) {
 /**
  * The sides on which a whole block would allow the placement, and whether it would have to stay.
  * @param {Terrain} terrain
- * @param {Placement} placement
+ * @param {Wire.SupportsRequest} request
  */
-function wantedSupports(terrain, { cell, choices = ANY_BLOCK }) {
+function wantedSupports(terrain, { cell, choices }) {
   const whole = {
     ...terrain.at(...cell),
     name: 'stone',

@@ -21,9 +21,7 @@ function placeAgainst(bot, cell, side) {
 
 /**
  * Jumps, and places the block where the feet were.
- * @param {Session} session
- * @param {{cell?: Triple | null}} request
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'pillar'>}
  */
 async function pillar(session, request, signal) {
   const { bot, land } = session
@@ -82,20 +80,18 @@ async function standingOn({ bot }, cell, answer) {
 
 /**
  * Sneaks out over the edge, and places the block against the one underfoot.
- * @param {Session} session
- * @param {{cell: Triple, from: Triple}} request `from` is the block that the bot stands on
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'placeOverEdge'>}
  */
-async function bridge(session, { cell, from }, signal) {
+async function placeOverEdge(session, { cell, floor }, signal) {
   const { bot } = session
-  const side = FACES.findIndex((_, face) => String(neighbourOf(cell, face)) === String(from))
-  const [dx, dz] = [cell[0] - from[0], cell[2] - from[2]]
+  const side = FACES.findIndex((_, face) => String(neighbourOf(cell, face)) === String(floor))
+  const [dx, dz] = [cell[0] - floor[0], cell[2] - floor[2]]
   let [ticks, ticksOut] = [0, 0]
   sneak(bot, true)
   const isOut = await eachTick(bot, signal, () => {
     const { position, onGround } = bot.entity
-    if (!onGround || position.y !== from[1] + 1 || ++ticks > MOST_TICKS) return false
-    const along = (position.x - from[0] - 0.5) * dx + (position.z - from[2] - 0.5) * dz
+    if (!onGround || position.y !== floor[1] + 1 || ++ticks > MOST_TICKS) return false
+    const along = (position.x - floor[0] - 0.5) * dx + (position.z - floor[2] - 0.5) * dz
     if (along < OVERHANG) push(bot, [cell[0] + 0.5, cell[2] + 0.5], 0)
     else bot.setControlState('forward', false)
     if (along < OVERHANG || ++ticksOut < 2) return undefined
@@ -129,4 +125,4 @@ function afloat(call) {
   }
 }
 
-module.exports = { afloat, bridge, pillar }
+module.exports = { afloat, placeOverEdge, pillar }

@@ -10,7 +10,7 @@ const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, pause, watch } = require('../waiting')
 
-/** @typedef {[slot: number, button: number, mode: number]} Click */
+/** @typedef {Wire.ClickRequest['clicks'][number]} Click slot, button and mode */
 
 /** The end of a drag that never began. It changes nothing. @type {Click} */
 const IDLE_CLICK = [-999, 2, 5]
@@ -86,7 +86,7 @@ class Windows {
   /**
    * @param {Triple} cell
    * @param {AbortSignal} signal
-   * @returns {Promise<object | null>} null when it did not open
+   * @returns {Promise<Wire.WindowView | null>} null when it did not open
    */
   async open(cell, signal) {
     const { bot, land } = this.session
@@ -112,7 +112,7 @@ class Windows {
    * Should its id be another, the server ignores them.
    * @param {Triple} cell
    */
-  foresee(cell) {
+  predict(cell) {
     const { bot } = this.session
     if (cell.join() !== this.#table || bot.currentWindow || !bot.supportFeature('stateIdUsed'))
       return null
@@ -190,7 +190,7 @@ class Windows {
    * All the clicks leave at once. They are not cut short, so that the worker always knows the cursor.
    * @param {number} id the window that the clicks are meant for
    * @param {Click[]} clicks none, to read it
-   * @param {Triple} [opens] the block to open first, for a window that is foreseen
+   * @param {Triple | null} [opens] the block to open first, for a window that is predicted
    */
   async click(id, clicks, opens) {
     const isOpen = () => this.#current.id === id
@@ -292,6 +292,7 @@ class Windows {
     this.#outgoing.quietly(() => this.session.bot._client.write('window_click', click))
   }
 
+  /** @returns {Wire.WindowView} */
   view() {
     const window = this.#current
     return {
@@ -306,7 +307,7 @@ class Windows {
   }
 }
 
-/** @param {any} item */
+/** @param {any} item @returns {Wire.Stack | null} */
 function stackOf(item) {
   if (!item) return null
   const extras = item.components?.length ? item.components : item.nbt
@@ -315,7 +316,6 @@ function stackOf(item) {
     count: item.count,
     limit: item.stackSize,
     uses: usesLeft(item),
-    // Stacks merge only when this is equal too.
     variant: extras
       ? JSON.stringify(extras, (_, value) => (typeof value === 'bigint' ? `${value}` : value))
       : '',

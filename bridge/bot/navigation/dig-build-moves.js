@@ -8,19 +8,6 @@ const { STEPS_REMEMBERED } = require('./node-blocks')
 /**
  * @typedef {import('./nodes').Node} Node
  * @typedef {import('./node-blocks').Change} Change
- * @typedef {object} Digging
- * @property {Record<string, number>} seconds for each block that may be broken
- * @property {string[]} falling
- * @property {string[]} natural what may rest on a block that is broken
- * @property {string[]} decoys what a server's anti-xray may show in place of hidden rock
- * @property {string[]} rubble what drops a block to build with
- * @property {import('../sensing/sight').Box[]} spared
- * @property {boolean} keepStairs whether to go round the steps of a staircase
- * @property {boolean} undermine whether to dig under sand and gravel, and clear what comes down
- * @typedef {object} Building
- * @property {number} blocks how many are carried
- * @property {string[]} replaceable
- * @property {import('../sensing/sight').Box[]} spared
  */
 
 const BLOCKS_PER_SECOND = 4.3
@@ -40,7 +27,7 @@ class Earthworks {
     this.falling = new Set(digging?.falling)
     this.natural = new Set(digging?.natural)
     this.decoys = new Set(digging?.decoys)
-    this.rubble = new Set(digging?.rubble)
+    this.scaffoldSources = new Set(digging?.scaffold_sources)
     this.replaceable = new Set(building?.replaceable)
   }
 
@@ -138,7 +125,7 @@ class Earthworks {
       changes.push([...place, SCAFFOLD])
       cost += isPillar ? COST.pillar : COST.bridge
       // What is dug overhead falls into the bot's hands, in time for the next block but one.
-      const isRefilled = isPillar && dig.length && this.rubble.has(this.#nameAt(dig[0]))
+      const isRefilled = isPillar && dig.length && this.scaffoldSources.has(this.#nameAt(dig[0]))
       if (!isRefilled) blocks--
     }
     cost += seconds * BLOCKS_PER_SECOND
@@ -169,7 +156,7 @@ class Earthworks {
     for (let back = 0; earlier && back < STEPS_REMEMBERED; back++, earlier = earlier.parent) {
       if (earlier.x === x && earlier.z === z && earlier.y === y + 1) return true
     }
-    if (!digging?.keepStairs || y < from.y) return false
+    if (!digging?.keep_stairs || y < from.y) return false
     // Only under a low roof. On open ground every block is a floor, and the search would flood it.
     const isRoofed = terrain.at(x, y + 3, z).full || terrain.at(x, y + 4, z).full
     return isRoofed && standingHeight(terrain, x, y + 1, z) !== undefined

@@ -9,13 +9,7 @@ const { startOf } = require('./start-node')
 const { ARRIVED, aimWithin, push, slideOf, steer } = require('./steering')
 const { eachTick } = require('../waiting')
 
-/**
- * @typedef {import('./nodes').Node} Node
- * @typedef {{drop?: number, block?: Triple}} Purpose what the walk is to pick up, or to reach
- * @typedef {'arrived' | 'stalled' | 'changed' | 'paused'} Outcome
- * @typedef {{cells: Triple[], ticks?: number | null, hurry?: boolean, until?: Purpose}} Request
- *   `ticks` is the longest to walk for; `hurry` runs even when hungry
- */
+/** @typedef {import('./nodes').Node} Node */
 
 const STALL_TICKS = 50
 /** How near to the middle of a cell the walk passes: in the open, and before a step that needs aim. */
@@ -33,7 +27,7 @@ class Walk {
   /** The last place that was reached. @type {Node} */
   #from
 
-  /** @param {Session} session @param {Request} request */
+  /** @param {Session} session @param {Wire.FollowRequest} request */
   constructor(session, request) {
     this.session = session
     this.request = request
@@ -47,7 +41,7 @@ class Walk {
     return Object.assign(new Moves(this.session.land.terrain(), {}), { isDrowning: true })
   }
 
-  /** @returns {Outcome | undefined} */
+  /** @returns {Wire.WalkReport['outcome'] | undefined} */
   tick() {
     const { bot } = this.session
     const { cells, ticks, hurry, until } = this.request
@@ -167,12 +161,7 @@ class Walk {
   }
 }
 
-/**
- * @param {Session} session
- * @param {Request} request
- * @param {AbortSignal} signal
- * @returns {Promise<{outcome: Outcome, reached: number}>}
- */
+/** @type {AsyncHandler<'follow'>} */
 async function follow(session, request, signal) {
   if (!request.cells.length) return { outcome: 'arrived', reached: 0 }
   const walk = new Walk(session, request)
@@ -193,7 +182,7 @@ async function follow(session, request, signal) {
  * Ending the walk then saves braking to the middle of its last cell.
  * @param {Bot} bot
  * @param {Terrain} terrain
- * @param {Purpose} purpose
+ * @param {Wire.WalkPurpose} purpose
  */
 function isServed(bot, terrain, { drop, block }) {
   if (!block) return !bot.entities[Number(drop)]
@@ -216,11 +205,9 @@ function isOnSameLine(position, step, next) {
 
 /**
  * Makes straight for a point, jumping. For where no route can be planned, such as in lava.
- * @param {Session} session
- * @param {{point: Triple, ticks: number}} request
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'walkStraight'>}
  */
-async function scramble({ bot, land }, { point: [x, y, z], ticks }, signal) {
+async function walkStraight({ bot, land }, { point: [x, y, z], ticks }, signal) {
   let left = ticks
   await eachTick(bot, signal, () => {
     const { position, onGround, isInLava, isInWater } = bot.entity
@@ -231,4 +218,4 @@ async function scramble({ bot, land }, { point: [x, y, z], ticks }, signal) {
   })
 }
 
-module.exports = { Walk, follow, scramble }
+module.exports = { Walk, follow, walkStraight }

@@ -5,7 +5,7 @@ const FALLING = -0.12
 const WATCH_MS = 500
 const IDLE_PACKETS = new Set(['position', 'flying'])
 
-class Stillness {
+class PhysicsFreeze {
   #wanted = false
   /** @type {NodeJS.Timeout | undefined} */
   #watch
@@ -35,7 +35,7 @@ class Stillness {
       return
     }
     this.#stopIfSafe()
-    this.#watch = setInterval(() => this.#callForHelp(), WATCH_MS)
+    this.#watch = setInterval(() => this.#reportDanger(), WATCH_MS)
   }
 
   /** A jump goes on to its peak first, for the same reason. */
@@ -47,25 +47,25 @@ class Stillness {
   }
 
   /** Players drown and burn in a frozen world too, and without ticks no reflex would notice. */
-  #callForHelp() {
+  #reportDanger() {
     const { danger, events, joined } = this.session
     if (!joined) return clearInterval(this.#watch)
     const threat = danger.present()
-    if (threat && threat.kind !== 'combat') events.add('danger', threat)
+    if (threat && threat.kind !== 'combat') events.add('danger', {})
   }
 }
 
-/** @type {WeakMap<Session, Stillness>} */
+/** @type {WeakMap<Session, PhysicsFreeze>} */
 const known = new WeakMap()
 
 /**
  * @param {Session} session
  * @param {boolean} on
  */
-function keepStill(session, on) {
-  const stillness = known.get(session) ?? new Stillness(session)
-  known.set(session, stillness)
-  stillness.set(on)
+function freezePhysics(session, on) {
+  const freeze = known.get(session) ?? new PhysicsFreeze(session)
+  known.set(session, freeze)
+  freeze.set(on)
 }
 
-module.exports = { keepStill }
+module.exports = { freezePhysics }

@@ -68,7 +68,7 @@ function isDry({ terrain }, { x, y, z, inHarm }) {
   return !inHarm && terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
 }
 
-/** @type {Record<string, (moves: Moves, spec: any) => Goal>} */
+/** @type {{[Kind in RouteGoal['kind']]: (moves: Moves, spec: RouteGoal & {kind: Kind}) => Goal}} */
 const goals = {
   /** Within `range` of any of the `points`. */
   near: (_, { points, range }) => ({
@@ -92,10 +92,10 @@ const goals = {
   }),
 
   /** Where one of the `cells` can be touched, without standing on it. */
-  reach(moves, { cells, range = REACH, dry = false }) {
+  reach(moves, { cells, dry }) {
     const near = bucketed(cells)
     return {
-      heuristic: estimate(cells.map(centreOf), moves.digging ? 1 : range),
+      heuristic: estimate(cells.map(centreOf), moves.digging ? 1 : REACH),
       isEnd(node) {
         if (dry && moves.terrain.at(node.x, node.y, node.z).water) return false
         this.target = near(node).find((cell) => {
@@ -103,7 +103,7 @@ const goals = {
           if (!dx && !dz && dy < 2) return false
           // Rock that the route itself removes still blocks the view here.
           const isBeside = Math.abs(dx) + Math.abs(dz) === 1 && (dy === 0 || dy === 1)
-          return isBeside || sees(moves, node, cell, range)
+          return isBeside || sees(moves, node, cell, REACH)
         })
         return Boolean(this.target)
       },
@@ -118,7 +118,7 @@ const goals = {
     isEnd(node) {
       const [x, y, z] = footOf(node)
       this.target = points.find(
-        (/** @type {Triple} */ [itemX, itemY, itemZ]) =>
+        ([itemX, itemY, itemZ]) =>
           Math.max(Math.abs(itemX - x), Math.abs(itemZ - z)) <= 1.1 &&
           itemY >= y - 0.5 &&
           itemY <= y + 2.1,
@@ -166,4 +166,9 @@ const goals = {
   }),
 }
 
-module.exports = { bucketed, goals, sees }
+/** @param {Moves} moves @param {RouteGoal} spec */
+function goalFor(moves, spec) {
+  return /** @type {(moves: Moves, spec: RouteGoal) => Goal} */ (goals[spec.kind])(moves, spec)
+}
+
+module.exports = { bucketed, goalFor, sees }

@@ -20,11 +20,6 @@ const { Surroundings } = require('./node-blocks')
 /**
  * @typedef {import('./nodes').Node} Node
  * @typedef {import('./node-blocks').Change} Change
- * @typedef {object} Rules
- * @property {number} [maxDrop] below 2, every step can be walked back
- * @property {import('./dig-build-moves').Digging | null} [digging]
- * @property {import('./dig-build-moves').Building | null} [building]
- * @property {Triple[]} [avoid]
  */
 
 const COST = {
@@ -55,13 +50,13 @@ class Moves {
 
   /**
    * @param {Terrain} terrain
-   * @param {Rules} rules
+   * @param {Partial<Wire.RouteRules>} rules
    */
-  constructor(terrain, { maxDrop = SAFE_FALL, digging, building, avoid = [] }) {
+  constructor(terrain, { max_drop = SAFE_FALL, digging, building, avoid = [] }) {
     this.terrain = terrain
     this.view = new Surroundings(terrain)
-    this.isReversible = maxDrop < 2
-    this.maxDrop = this.isReversible ? HIGHEST_REVERSIBLE_DROP : maxDrop
+    this.isReversible = max_drop < 2
+    this.maxDrop = this.isReversible ? HIGHEST_REVERSIBLE_DROP : max_drop
     this.digging = digging
     this.building = building
     this.avoided = new Set(avoid.map((cell) => hashOf(...cell)))

@@ -13,7 +13,7 @@ const FARTHEST = REACH + 3.5
 /**
  * Where the block can be placed: from anywhere that a walk may end, or from over the cell's edge.
  * @param {import('./moves').Moves} moves
- * @param {import('../interaction/placement-clicks').Placement} placement
+ * @param {Wire.PlaceRequest} placement
  * @returns {import('./goals').Goal}
  */
 function placementGoal(moves, placement) {

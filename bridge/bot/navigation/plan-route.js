@@ -3,7 +3,7 @@
 const timers = require('node:timers/promises')
 // @ts-expect-error pathfinder declares no types for its parts
 const AStar = require('mineflayer-pathfinder/lib/astar')
-const { bucketed, goals, sees } = require('./goals')
+const { bucketed, goalFor, sees } = require('./goals')
 const { AIR, Moves } = require('./moves')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { startOf } = require('./start-node')
@@ -18,25 +18,21 @@ const BUILDING_WEIGHT = 3
 /** A dive must leave enough to do something down there, and to come back. */
 const AIR_AT_GOAL = 170
 const TOO_HUNGRY_TO_RUN = 7
-const SURVEY_RANGE = 6
+const SIGHT_RANGE = 6
 
 /**
  * `found` says whether the steps reach the goal. If not, they lead as near to it as was possible.
- * @param {Session} session
- * @param {import('./moves').Rules & {goal: {kind: string, [key: string]: any}, budget?: number}} request
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'route'>}
  */
-async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, ...rules }, signal) {
+async function route({ bot, land, vitals }, { goal: spec, rules, budget }, signal) {
   const terrain = land.terrain()
   if (spec.kind === 'reach') {
     const eye = eyeOf(bot)
-    const target = spec.cells.find((/** @type {Triple} */ cell) =>
-      aimAt(terrain, eye, cell, spec.range ?? REACH),
-    )
-    if (target && !spec.stepOff) return { found: true, start: null, steps: [], target }
+    const target = spec.cells.find((cell) => aimAt(terrain, eye, cell, REACH))
+    if (target && !spec.step_off) return { found: true, start: null, steps: [], target }
   }
   const moves = new Moves(terrain, rules)
-  const goal = goals[spec.kind](moves, spec)
+  const goal = goalFor(moves, spec)
   const weight =
     goal.weight ?? (rules.digging ? DIGGING_WEIGHT : rules.building ? BUILDING_WEIGHT : 1.001)
   const start = startOf(bot, moves)
@@ -66,12 +62,9 @@ async function route({ bot, land, vitals }, { goal: spec, budget = MOST_CELLS, .
 
 /**
  * Those of the cells that are in sight now, or from a place within a walk of `distance`.
- * @param {Session} session
- * @param {{cells: Triple[], distance: number}} request
- * @param {AbortSignal} signal
- * @returns {Promise<boolean[]>}
+ * @type {AsyncHandler<'visible'>}
  */
-async function survey({ bot, land }, { cells, distance }, signal) {
+async function visible({ bot, land }, { cells, distance }, signal) {
   const moves = new Moves(land.terrain(), {})
   const eye = eyeOf(bot)
   const hidden = new Set(cells.filter((cell) => !aimAt(moves.terrain, eye, cell, Infinity)))
@@ -79,7 +72,7 @@ async function survey({ bot, land }, { cells, distance }, signal) {
   /** @param {Node} node */
   function isEnd(node) {
     for (const cell of near(node)) {
-      if (hidden.has(cell) && sees(moves, node, cell, SURVEY_RANGE)) hidden.delete(cell)
+      if (hidden.has(cell) && sees(moves, node, cell, SIGHT_RANGE)) hidden.delete(cell)
     }
     return !hidden.size
   }
@@ -116,4 +109,4 @@ async function explore(start, moves, goal, budget, mostCost, signal) {
   }
 }
 
-module.exports = { route, survey }
+module.exports = { route, visible }

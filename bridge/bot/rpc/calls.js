@@ -5,14 +5,14 @@
 /** Why a call ended before it was done. */
 class Stop extends Error {
   /**
-   * @param {string} code
+   * @param {Wire.ErrorCode} code
    * @param {string} message
-   * @param {object} [details]
+   * @param {Wire.Death | null} [death]
    */
-  constructor(code, message, details = {}) {
+  constructor(code, message, death = null) {
     super(message)
     this.code = code
-    this.details = details
+    this.death = death
   }
 }
 

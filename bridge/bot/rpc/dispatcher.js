@@ -1,34 +1,34 @@
-// Routes the worker's requests: those about the connection here, the others to a primitive.
+// Routes the worker's requests: those about the connection here, the others to handlers.js.
 const { Calls, Stop } = require('./calls')
 const { Events } = require('./events')
-const { primitives } = require('./primitives')
+const { handlers } = require('./handlers')
 const { Session } = require('../connection/session')
-
-/** @typedef {{scope?: number, guarded?: boolean, args?: any}} Request */
 
 const notInGame = () => new Stop('DISCONNECTED', 'The bot is not in the game.')
 
-class Bridge {
+class Dispatcher {
   #calls = new Calls()
-  #events = new Events()
+  events = new Events()
   /** @type {Session | undefined} */
   #session
 
   /**
-   * @param {string} name
-   * @param {Request} request
+   * @param {CallName} name
+   * @param {Wire.Envelope} envelope
    */
   handle(name, { scope = 0, guarded = false, args = {} }) {
-    if (name === 'abort') return this.#calls.stop(new Stop('ABORTED', 'Aborted.'), args.through)
+    // The one cast at this boundary. The worker builds each request from the model of its name.
+    const request = /** @type {never} */ (args)
+    if (name === 'abort') return this.#abort(request)
     return this.#calls.run(scope, guarded, async (signal) => {
-      if (name === 'events') return this.#events.after(args.after, signal)
-      if (name === 'join') return this.#join(args)
-      if (!Object.hasOwn(primitives, name)) throw new Error(`There is no primitive ${name}`)
+      if (name === 'events') return this.#eventsAfter(request, signal)
+      if (name === 'join') return this.#join(request)
+      if (!Object.hasOwn(handlers, name)) throw new Error(`There is no call ${name}`)
       const session = this.#session
       if (!session?.joined) throw notInGame()
       if (guarded) session.danger.refuseIfPresent()
       try {
-        return await primitives[name](session, args, signal)
+        return await handlers[name](session, request, signal)
       } catch (error) {
         // No abort reaches some calls, and these fail in their own ways when the server is gone.
         throw session.joined ? error : (session.over.reason ?? notInGame())
@@ -36,14 +36,20 @@ class Bridge {
     })
   }
 
-  get eventCount() {
-    return this.#events.count
+  /** @param {Wire.AbortRequest} request */
+  #abort({ through }) {
+    this.#calls.stop(new Stop('ABORTED', 'Aborted.'), through)
   }
 
-  /** @param {import('../connection/session').Login} login */
-  #join(login) {
+  /** @param {Wire.EventsRequest} request @param {AbortSignal} signal */
+  #eventsAfter({ after }, signal) {
+    return this.events.after(after, signal)
+  }
+
+  /** @param {Wire.JoinRequest} request */
+  #join({ login }) {
     this.leave()
-    this.#session = new Session(login, this.#calls, this.#events)
+    this.#session = new Session(login, this.#calls, this.events)
     this.#session.connect()
   }
 
@@ -62,4 +68,4 @@ class Bridge {
   }
 }
 
-exports.Bridge = Bridge
+exports.Dispatcher = Dispatcher

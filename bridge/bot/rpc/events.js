@@ -6,16 +6,19 @@ const MOST_KEPT = 2000
 const POLL_MS = 2000
 
 class Events extends EventEmitter {
-  /** @type {{number: number, type: string}[]} */
+  /** @type {BridgeEvent[]} */
   #kept = []
   count = 0
 
   /**
-   * @param {string} type
-   * @param {object} [details]
+   * @template {BridgeEvent['type']} Type
+   * @param {Type} type
+   * @param {Omit<Extract<BridgeEvent, {type: Type}>, 'number' | 'type'>} details
    */
-  add(type, details = {}) {
-    this.#kept.push({ ...details, number: ++this.count, type })
+  add(type, details) {
+    /** @type {Pick<BridgeEvent, 'number' | 'type'>} */
+    const header = { number: ++this.count, type }
+    this.#kept.push(/** @type {BridgeEvent} */ ({ ...details, ...header }))
     if (this.#kept.length > MOST_KEPT) this.#kept.shift()
     this.emit('added')
   }

@@ -1,5 +1,4 @@
-// Loopback HTTP: POST /NAME with {scope, guarded, args} answers {value} or {error}, and how many
-// events there have been.
+// Loopback HTTP: POST /NAME takes an Envelope and returns a Reply. See workers/bot/wire/.
 const { timingSafeEqual } = require('node:crypto')
 const { once } = require('node:events')
 const http = require('node:http')
@@ -7,11 +6,11 @@ const { json } = require('node:stream/consumers')
 const { Stop } = require('./calls')
 
 /**
- * @param {import('./dispatcher').Bridge} bridge
+ * @param {import('./dispatcher').Dispatcher} dispatcher
  * @param {string} token
  * @returns {Promise<number>} the port
  */
-async function serve(bridge, token) {
+async function serve(dispatcher, token) {
   const expected = Buffer.from(`Bearer ${token}`)
   const server = http.createServer(async (request, response) => {
     const given = Buffer.from(request.headers.authorization ?? '')
@@ -19,7 +18,9 @@ async function serve(bridge, token) {
       response.writeHead(401, { connection: 'close' }).end()
       return
     }
-    const body = JSON.stringify({ ...(await answer(bridge, request)), events: bridge.eventCount })
+    /** @type {Wire.Reply} */
+    const reply = { ...(await answer(dispatcher, request)), events: dispatcher.events.count }
+    const body = JSON.stringify(reply)
     const length = Buffer.byteLength(body)
     response.writeHead(200, { 'content-type': 'application/json', 'content-length': length })
     response.end(body)
@@ -31,19 +32,20 @@ async function serve(bridge, token) {
 }
 
 /**
- * @param {import('./dispatcher').Bridge} bridge
+ * @param {import('./dispatcher').Dispatcher} dispatcher
  * @param {http.IncomingMessage} request
+ * @returns {Promise<Omit<Wire.Reply, 'events'>>}
  */
-async function answer(bridge, request) {
+async function answer(dispatcher, request) {
   try {
-    const call = /** @type {import('./dispatcher').Request} */ (await json(request))
-    return { value: (await bridge.handle(String(request.url).slice(1), call)) ?? null }
+    const name = /** @type {CallName} */ (String(request.url).slice(1))
+    const envelope = /** @type {Wire.Envelope} */ (await json(request))
+    return { value: (await dispatcher.handle(name, envelope)) ?? null, error: null }
   } catch (error) {
-    if (error instanceof Stop) {
-      return { error: { code: error.code, message: error.message, details: error.details } }
-    }
-    console.error(error)
-    return { error: { code: 'INTERNAL_ERROR', message: String(error), details: {} } }
+    if (!(error instanceof Stop)) console.error(error)
+    const { code, message, death } =
+      error instanceof Stop ? error : new Stop('INTERNAL_ERROR', String(error))
+    return { value: null, error: { code, message, death } }
   }
 }
 

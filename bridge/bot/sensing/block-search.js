@@ -2,30 +2,15 @@
 const { FACES, distance, holds } = require('./sight')
 
 /**
- * @typedef {import('./sight').Box} Box
- * @typedef {object} Query
- * @property {string[]} names
- * @property {Triple} centre
- * @property {number} radius around the centre
- * @property {Triple} from the results are the ones nearest to this
- * @property {number} limit
- * @property {boolean} [exposed] only blocks with a face that no full block covers
- * @property {boolean} [dry] only blocks that touch no water
- * @property {Triple | null} [side] only blocks on this side of the centre
- * @property {Triple[]} [except]
- * @property {Box[]} [spared]
- */
-
-/**
  * @param {Terrain} terrain
  * @param {any} registry
- * @param {Query} query
+ * @param {Wire.SearchRequest} query
  * @returns {[string, number, number, number][]} nearest first
  */
 function search(terrain, registry, query) {
-  const { centre, radius, from, limit, side } = query
+  const { centre, radius, nearest_to, limit, side } = query
   const wanted = statesOf(registry, query.names)
-  const excepted = new Set(query.except?.map(String))
+  const excepted = new Set(query.without?.map(String))
   /** @type {{name: string, cell: Triple, distance: number}[]} */
   let found = []
   for (const section of sectionsHolding(terrain, wanted, query)) {
@@ -43,7 +28,7 @@ function search(terrain, registry, query) {
       if (query.exposed && !isExposed(terrain, cell)) continue
       if (query.dry && isWet(terrain, cell)) continue
       if (excepted.size && excepted.has(String(cell))) continue
-      found.push({ name, cell, distance: distance(cell, from) })
+      found.push({ name, cell, distance: distance(cell, nearest_to) })
     }
   }
   found.sort((a, b) => a.distance - b.distance)
@@ -91,9 +76,9 @@ function statesOf(registry, names) {
 /**
  * @param {Terrain} terrain
  * @param {Map<number, string>} wanted
- * @param {Pick<Query, 'centre' | 'radius' | 'from'>} query
+ * @param {Pick<Wire.SearchRequest, 'centre' | 'radius' | 'nearest_to'>} query
  */
-function sectionsHolding(terrain, wanted, { centre, radius, from }) {
+function sectionsHolding(terrain, wanted, { centre, radius, nearest_to }) {
   const sections = []
   for (let x = (centre[0] - radius) >> 4; x <= (centre[0] + radius) >> 4; x++) {
     for (let z = (centre[2] - radius) >> 4; z <= (centre[2] + radius) >> 4; z++) {
@@ -102,7 +87,7 @@ function sectionsHolding(terrain, wanted, { centre, radius, from }) {
         /** @type {Triple} */
         const corner = [x * 16, (column.minY ?? 0) + index * 16, z * 16]
         if (!section || !mayHold(section, wanted) || gap(corner, centre) > radius) continue
-        sections.push({ column, blocks: section.data, corner, distance: gap(corner, from) })
+        sections.push({ column, blocks: section.data, corner, distance: gap(corner, nearest_to) })
       }
     }
   }

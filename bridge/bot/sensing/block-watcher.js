@@ -3,8 +3,6 @@
 const { isExposed, matchesIn, sectionsHolding, statesOf } = require('./block-search')
 const { FACES, aimAt, centreOf, clearLine, distance, eyeOf } = require('./sight')
 
-/** @typedef {{cell: Triple, roof: string | null}} Floor `roof` is the first full block above it */
-
 const RANGE = 48
 /** Within this, the edges of a face are tried as well as its middle. */
 const CLOSE = 8
@@ -17,17 +15,17 @@ const DEEPEST_FLOOR = 8
 const HIGHEST_ROOF = 32
 const RAYS = evenDirections(600)
 
-/** @type {WeakMap<Session, Lookout>} */
-const lookouts = new WeakMap()
+/** @type {WeakMap<Session, BlockWatcher>} */
+const watchers = new WeakMap()
 
-class Lookout {
+class BlockWatcher {
   /** Watched blocks with an open face, not yet seen. @type {Map<string, Triple>} */
   #unseen = new Map()
   /** @type {Set<string>} */
   #sectionsRead = new Set()
   /** @type {[string, number, number, number][]} */
   #news = []
-  /** @type {Map<string, Floor>} */
+  /** @type {Map<string, Wire.SeenFloor>} */
   #floors = new Map()
   /** @type {Triple[]} */
   #trail = []
@@ -116,7 +114,7 @@ class Lookout {
     const sections = sectionsHolding(terrain, this.states, {
       centre: eye,
       radius: RANGE,
-      from: eye,
+      nearest_to: eye,
     })
     const unread = sections.filter(({ corner }) => !this.#sectionsRead.has(String(corner)))
     for (const section of unread.slice(0, most)) {
@@ -231,22 +229,20 @@ function evenDirections(count) {
 }
 
 /**
- * The first call of a job starts the watch, which lasts until `stopLookout`.
- * @param {Session} session
- * @param {{names: string[]}} request
- * @param {AbortSignal} signal
+ * The first call of a job starts the watch, which lasts until `stopWatching`.
+ * @type {AsyncHandler<'watchBlocks'>}
  */
-async function lookout(session, { names }, signal) {
+async function watchBlocks(session, { names }, signal) {
   await session.land.arrival(RANGE, signal)
-  const watch = lookouts.get(session) ?? new Lookout(session, names)
-  lookouts.set(session, watch)
+  const watch = watchers.get(session) ?? new BlockWatcher(session, names)
+  watchers.set(session, watch)
   return watch.report()
 }
 
 /** @param {Session} session */
-function stopLookout(session) {
-  lookouts.get(session)?.stop()
-  lookouts.delete(session)
+function stopWatching(session) {
+  watchers.get(session)?.stop()
+  watchers.delete(session)
 }
 
-module.exports = { lookout, stopLookout }
+module.exports = { watchBlocks, stopWatching }

@@ -3,8 +3,6 @@ const { Stop } = require('../rpc/calls')
 const { isHostile } = require('./hostility')
 const { clearLine, eyeOf } = require('./sight')
 
-/** @typedef {{kind: 'lava' | 'air' | 'buried' | 'combat', entity?: number}} Threat */
-
 const LOW_OXYGEN = 12
 const ALWAYS_TOO_NEAR = 2.5
 const WATCHED_DISTANCE = 7
@@ -41,7 +39,7 @@ class Danger {
       calls.interrupt(disturbance(threat))
       if (performance.now() - this.#toldAt < REMINDER_MS) return
       this.#toldAt = performance.now()
-      events.add('danger', threat)
+      events.add('danger', {})
     })
   }
 
@@ -61,7 +59,7 @@ class Danger {
     this.#ignored.set(what, now + ms)
   }
 
-  /** @returns {Threat | undefined} the worst one */
+  /** @returns {Wire.Threat | undefined} the worst one */
   present() {
     const { bot, land, vitals } = this.session
     if (!this.enabled || !bot.isAlive || !['survival', 'adventure'].includes(bot.game.gameMode)) {
@@ -70,9 +68,10 @@ class Danger {
     const terrain = land.terrain()
     const eye = eyeOf(bot)
     const head = terrain.around(eye)
-    if (bot.entity.isInLava && this.#minds('lava')) return { kind: 'lava' }
-    if (head.water && vitals.oxygen <= LOW_OXYGEN && this.#minds('air')) return { kind: 'air' }
-    if (head.full && head.loaded && this.#minds('buried')) return { kind: 'buried' }
+    if (bot.entity.isInLava && this.#minds('lava')) return { kind: 'lava', entity: null }
+    if (head.water && vitals.oxygen <= LOW_OXYGEN && this.#minds('air'))
+      return { kind: 'air', entity: null }
+    if (head.full && head.loaded && this.#minds('buried')) return { kind: 'buried', entity: null }
     const distance = (/** @type {any} */ mob) => mob.position.distanceTo(bot.entity.position)
     const mobs = Object.values(bot.entities).filter((/** @type {any} */ mob) => {
       if (!this.#threatens(mob, distance(mob))) return false
@@ -103,9 +102,9 @@ class Danger {
   }
 }
 
-/** @param {Threat} threat */
+/** @param {Wire.Threat} threat */
 function disturbance(threat) {
-  return new Stop('DISTURBED', `The bot is in danger: ${threat.kind}.`, threat)
+  return new Stop('DISTURBED', `The bot is in danger: ${threat.kind}.`)
 }
 
 exports.Danger = Danger

@@ -1,7 +1,6 @@
 // Items on the ground: where each appeared and who picked it up. Also which mobs have died.
 
 /**
- * @typedef {{id: number, name: string, count: number, by: string}} Pickup
  * @typedef {object} Lying
  * @property {Triple[]} origins where it appeared, and where those that merged with it did
  * @property {number} at
@@ -27,7 +26,7 @@ class Drops {
   #lying = new Map()
   /** Gone just now, and perhaps into a stack nearby. @type {(Lying & {entity: any, goneAt: number})[]} */
   #vanished = []
-  /** @type {(Pickup & {at: number, origins: Triple[]})[]} */
+  /** @type {(Wire.Pickup & {at: number, origins: Triple[]})[]} */
   #pickups = []
   /** @type {number[]} */
   #dead = []
@@ -124,7 +123,7 @@ class Drops {
 
   /**
    * What has appeared since a time near any of some points: what still lies, and what was taken.
-   * @param {{since: number, points: Triple[], within: number}} query `since` in ms since 1970
+   * @param {Wire.DropsRequest} query
    */
   from({ since, points, within }) {
     /** @param {{at: number, origins: Triple[]}} drop */

@@ -1,5 +1,5 @@
-// Reports the chunks that the bot has been sent as seen from above, in the shape of
-// minefleet.store.atlas.Tile. No timer runs while no chunk has arrived or changed.
+// Reports the chunks that the bot has been sent as seen from above, for the dashboard's map.
+// No timer runs while no chunk has arrived or changed.
 const { createHash } = require('node:crypto')
 
 /** Changes come in bursts, as when a tunnel is dug or water flows. */
@@ -10,7 +10,7 @@ const NETHER_ROOF = 120
 const UNSEEN =
   /^((cave_|void_)?air|barrier|light|structure_void|(short_|tall_)grass|(large_)?fern)$/
 
-class Surface {
+class TileReporter {
   /** @type {Map<string, [number, number]>} */
   #stale = new Map()
   /** A digest of each loaded chunk's last report. @type {Map<string, string>} */
@@ -61,7 +61,7 @@ class Surface {
       if (this.#reported.get(name) !== digest) tiles.push(tile)
       this.#reported.set(name, digest)
     }
-    if (tiles.length) this.session.events.add('surface', { tiles })
+    if (tiles.length) this.session.events.add('tiles', { tiles })
     this.#timer = this.#stale.size ? setTimeout(() => this.#report(), BETWEEN_MS) : undefined
   }
 }
@@ -70,6 +70,7 @@ class Surface {
  * @param {Session} session
  * @param {number} chunkX
  * @param {number} chunkZ
+ * @returns {Wire.Tile | undefined}
  */
 function tileOf({ bot, land }, chunkX, chunkZ) {
   const column = bot.world.getColumn(chunkX, chunkZ)
@@ -109,18 +110,18 @@ function tileOf({ bot, land }, chunkX, chunkZ) {
   }
 }
 
-/** @type {WeakMap<Session, Surface>} */
-const surfaces = new WeakMap()
+/** @type {WeakMap<Session, TileReporter>} */
+const reporters = new WeakMap()
 
 /**
  * Starts or stops the reports.
  * @param {Session} session
- * @param {{wanted: boolean}} request
+ * @param {boolean} on
  */
-function chart(session, { wanted }) {
-  surfaces.get(session)?.stop()
-  surfaces.delete(session)
-  if (wanted) surfaces.set(session, new Surface(session)).get(session)?.start()
+function reportMap(session, on) {
+  reporters.get(session)?.stop()
+  reporters.delete(session)
+  if (on) reporters.set(session, new TileReporter(session)).get(session)?.start()
 }
 
-module.exports = { chart }
+module.exports = { reportMap }

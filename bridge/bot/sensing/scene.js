@@ -20,7 +20,7 @@ const TIMES = [
 class Scene {
   /** Since the last reset or the start of the last code step. */
   ticks = 0
-  /** By position: the contents, "Unknown" or "Invalid". @type {Map<string, object | string>} */
+  /** By position: the contents, "Unknown" or "Invalid". @type {Map<string, Record<string, number> | string>} */
   chests = new Map()
   /** @type {Set<string>} */
   #passed = new Set()
@@ -104,7 +104,7 @@ class Scene {
   #chestsSoFar() {
     const { bot, land } = this.session
     const here = bot.entity.position.floored().toArray()
-    const query = { names: ['chest'], centre: here, from: here, radius: CHEST_RADIUS }
+    const query = { names: ['chest'], centre: here, nearest_to: here, radius: CHEST_RADIUS }
     const near = search(land.terrain(), bot.registry, { ...query, limit: MOST_CHESTS })
     for (const [, ...cell] of near) {
       const place = `(${cell.join(', ')})`

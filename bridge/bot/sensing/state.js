@@ -1,4 +1,4 @@
-// The game state, in the shape of minefleet.state.GameState.
+// The game state, and the events that tell of its changes.
 const { isHostile } = require('./hostility')
 const { Ground } = require('../navigation/ground-height')
 
@@ -9,7 +9,7 @@ const CHECK_MS = 200
 /** Mobs never stand still, so their moves alone are told less often. */
 const ENTITIES_MS = 2000
 
-/** @param {Session} session */
+/** @param {Session} session @returns {Wire.GameState} */
 function stateOf(session) {
   return {
     time: new Date().toISOString(),
@@ -59,6 +59,7 @@ function ownState({ bot, lore, vitals }) {
 /**
  * Every living player and mob that the server shows, nearest first.
  * @param {Session} session
+ * @returns {Wire.Entity[]}
  */
 function entitiesOf(session) {
   const { bot, drops, lore } = session
@@ -70,12 +71,16 @@ function entitiesOf(session) {
     .map((/** @type {any} */ entity) => ({
       id: entity.id,
       name: entity.username ?? entity.name,
-      kind: entity.type === 'player' ? 'player' : isHostile(session, entity) ? 'hostile' : 'mob',
+      kind: kindOf(session, entity),
       position: rounded(entity.position),
       distance: Math.round(entity.position.distanceTo(bot.entity.position) * 10) / 10,
     }))
     .sort((a, b) => a.distance - b.distance)
 }
+
+/** @type {(session: Session, entity: any) => Wire.Entity['kind']} */
+const kindOf = (session, entity) =>
+  entity.type === 'player' ? 'player' : isHostile(session, entity) ? 'hostile' : 'mob'
 
 /**
  * @param {any} item

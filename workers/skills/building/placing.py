@@ -13,6 +13,7 @@ from minefleet.plugins import Code, Failure
 
 from ...bot.client import resumed
 from ...bot.wire import Block
+from ...bot.wire.routing import BlockChoice
 from ...context import JobContext
 from .. import protection
 from ..inventory import holding
@@ -65,7 +66,7 @@ def place(
 def _set(context: JobContext, item: str, cell: Position, wanted: BlockState) -> Block:
     for attempt in range(_TRIES + 1):
         choices = [
-            {"name": choice.name, "properties": dict(choice.properties)}
+            BlockChoice(choice.name, dict(choice.properties))
             for choice in PlacementSite(context, cell).choices(wanted)
         ]
         carried = context.client.state().inventory.get(item, 0)
@@ -77,7 +78,7 @@ def _set(context: JobContext, item: str, cell: Position, wanted: BlockState) -> 
                 raise refusal(context, wanted, cell)
             case "unsupported":
                 raise _Unsupported(wanted, cell, context.client.supports(cell, choices))
-        if attempt == _TRIES or not walk(context, {**goals.place(cell), "choices": choices}):
+        if attempt == _TRIES or not walk(context, goals.place(cell, choices)):
             break
     raise no_route(
         context,

@@ -7,8 +7,9 @@ from minefleet.game.tools import attack_interval, best_weapon
 from minefleet.models.state import Entity, GameState
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import Blow, resumed
+from ...bot.client import resumed
 from ...bot.wire import Threat
+from ...bot.wire.answers import AttackOutcome
 from ...context import JobContext
 from ..inventory import eating, holding
 from ..mining.collecting import Collector
@@ -112,7 +113,7 @@ def _kill(context: JobContext, mob: Entity) -> Entity:
                 context.client.pause(0.25)
 
 
-def _strike(context: JobContext, mob: Entity, ticks: int) -> Blow:
+def _strike(context: JobContext, mob: Entity, ticks: int) -> AttackOutcome:
     weapon = best_weapon(set(context.client.state().inventory) - context.saved_tools)
     holding.hold(context, weapon)
     return context.client.attack(mob.id, attack_interval(weapon), ticks)

@@ -21,6 +21,7 @@ from minefleet.game.planner import (
 from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
+from ...bot.wire.envelope import ErrorCode
 from ...context import JobContext
 from .. import claims
 from ..inventory import holding
@@ -113,7 +114,7 @@ class Crafter:
             if failure.code is not Code.NO_CONTAINER:
                 raise
         except BridgeError as stop:
-            if stop.code != "WINDOW_CLOSED":
+            if stop.code is not ErrorCode.WINDOW_CLOSED:
                 raise
 
     @contextmanager

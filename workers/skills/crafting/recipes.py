@@ -10,6 +10,7 @@ from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
 from ...bot.wire import Block, Stack, WindowView
+from ...bot.wire.envelope import ErrorCode
 from ...context import JobContext
 from ..inventory import stacks
 from ..inventory.click_plan import ClickPlan, room_in
@@ -32,7 +33,7 @@ def craft(context: JobContext, steps: Sequence[CraftStep], table: Block | None) 
     try:
         craft_in(window, 3)
     except BridgeError as stop:
-        if stop.code != "WINDOW_CLOSED" or not window.unopened:
+        if stop.code is not ErrorCode.WINDOW_CLOSED or not window.unopened:
             raise
         craft_in(open_window(context, table), 3)
 

@@ -199,8 +199,7 @@ class BlockMiner:
         cells = self._upcoming = sorted(cells, key=lambda cell: cell != begun)
         beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
         is_wet = self._keeps_dry and self._context.client.last_state.in_water
-        goal = goals.reach(beside or cells, step_off=is_wet or not beside)
-        return {**goal, "dry": self._keeps_dry}
+        return goals.reach(beside or cells, step_off=is_wet or not beside, dry=self._keeps_dry)
 
     def _take(self, cell: Position, route: Route, options: PathOptions) -> bool:
         with claims.claimed(self._context, cell) as is_ours:
@@ -229,11 +228,11 @@ class BlockMiner:
             harvester.require_room(site)
             context.report(f"Walking to {site.target}.")
             goal = (
-                goals.reach([cell], step_off=True)
+                goals.reach([cell], step_off=True, dry=self._keeps_dry)
                 if self._misses[cell]
-                else goals.until_in_reach(cell)
+                else goals.until_in_reach(cell, dry=self._keeps_dry)
             )
-            if not walk(context, {**goal, "dry": self._keeps_dry}, options, route):
+            if not walk(context, goal, options, route):
                 self._unreached.add(cell)
                 self._vein.discard(cell)
                 return False

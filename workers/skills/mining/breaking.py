@@ -7,7 +7,7 @@ from minefleet.game.blocks import is_air
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import Dug
+from ...bot.wire.answers import DigOutcome
 from ...context import JobContext
 from .. import protection
 from ..inventory import holding
@@ -40,7 +40,7 @@ def inspect(context: JobContext, cell: Position) -> Site:
 
 def clear(
     context: JobContext, cell: Position, *, force: bool, then: Iterable[Position] = ()
-) -> Dug:
+) -> DigOutcome:
     site = inspect(context, cell)
     return "changed" if is_air(site.target.name) else dig(context, site, force=force, then=then)
 
@@ -52,7 +52,7 @@ def dig(
     force: bool,
     close_in: bool = False,
     then: Iterable[Position] = (),
-) -> Dug:
+) -> DigOutcome:
     """Raises Failure when a rule or the server refuses. `then` are likely to be dug next."""
     protection.refuse_if_protected(context, site.target.position)
     if failure := refusal(site, force=force):

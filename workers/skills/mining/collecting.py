@@ -141,7 +141,7 @@ class Collector:
         is_resting = min(drop.age for drop in landings.values()) > _RESTING_AGE
         for options in self._path_options if is_resting else self._path_options[:1]:
             if (route := plan(context, goal, options)).found:
-                point = next(point for point in landings if list(point.xyz) == route.target)
+                point = next(point for point in landings if point.xyz == route.target)
                 drop = landings[point]
                 if walk(context, goals.until_picked_up(drop.id, point), options, route):
                     self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)

@@ -11,7 +11,7 @@ from minefleet.models.geometry import Position
 from minefleet.models.state import INVENTORY_SLOTS
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import Dug
+from ...bot.wire.answers import DigOutcome
 from ...context import JobContext
 from ..inventory import stacks
 from . import breaking
@@ -29,7 +29,9 @@ class Harvester:
         self.mined = 0
         self._collects = collect
 
-    def mine(self, site: Site, *, close_in: bool = False, then: Iterable[Position] = ()) -> Dug:
+    def mine(
+        self, site: Site, *, close_in: bool = False, then: Iterable[Position] = ()
+    ) -> DigOutcome:
         """Breaks a block that is within reach. `then` are likely to be mined next."""
         context, cell = self.context, site.target.position
         if not refusal(site, force=self.force):

@@ -1,7 +1,6 @@
 """What a walk may break and place, and how. The bridge plans routes with these rules."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
 
 from minefleet.game.blocks import (
     falls,
@@ -18,6 +17,7 @@ from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
 
+from ...bot.wire.routing import BuildingRules, DiggingRules
 from ...context import JobContext
 from .. import protection
 from ..inventory import holding
@@ -42,7 +42,7 @@ _DECOYS = (
 )
 
 
-def digging_rules(context: JobContext, options: PathOptions) -> dict[str, Any]:
+def digging_rules(context: JobContext, options: PathOptions) -> DiggingRules:
     """What a route may dig through, and how long each block takes."""
     registry = context.registry
     tools = [
@@ -57,25 +57,25 @@ def digging_rules(context: JobContext, options: PathOptions) -> dict[str, Any]:
         if harvests and options.building and yields_scaffold_block(kind.name, registry):
             harvested.append(kind.name)
     unaffected = ("air", "cave_air", "bedrock", "obsidian", "scaffold", *SCAFFOLD_BLOCKS)
-    return {
-        "seconds": seconds,
-        "falling": [kind.name for kind in kinds if falls(kind.name)],
-        "natural": [*(kind.name for kind in kinds), *unaffected],
-        "decoys": [*filter(is_ore, registry.blocks), *_DECOYS],
-        "rubble": harvested,
-        "spared": protection.protected_boxes(context),
-        "keepStairs": options.keep_stairs,
-        "undermine": options.escaping,
-    }
+    return DiggingRules(
+        seconds=seconds,
+        falling=[kind.name for kind in kinds if falls(kind.name)],
+        natural=[*(kind.name for kind in kinds), *unaffected],
+        decoys=[*filter(is_ore, registry.blocks), *_DECOYS],
+        scaffold_sources=harvested,
+        spared=protection.protected_boxes(context),
+        keep_stairs=options.keep_stairs,
+        undermine=options.escaping,
+    )
 
 
-def building_rules(context: JobContext, options: PathOptions) -> dict[str, Any]:
+def building_rules(context: JobContext, options: PathOptions) -> BuildingRules:
     inventory = context.client.state().inventory
-    return {
-        "blocks": sum(inventory[name] for name in _materials(context, options, inventory)),
-        "replaceable": list(filter(is_replaceable, context.registry.blocks)),
-        "spared": protection.protected_boxes(context),
-    }
+    return BuildingRules(
+        blocks=sum(inventory[name] for name in _materials(context, options, inventory)),
+        replaceable=list(filter(is_replaceable, context.registry.blocks)),
+        spared=protection.protected_boxes(context),
+    )
 
 
 def clear(

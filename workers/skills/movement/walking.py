@@ -10,6 +10,7 @@ from minefleet.plugins import Code, Failure
 
 from ...bot.client import Disturbed, resumed
 from ...bot.wire import Route, cell_at
+from ...bot.wire.routing import RouteRules, WalkPurpose
 from ...context import JobContext
 from . import dig_and_build, goals
 from .goals import Goal
@@ -35,14 +36,13 @@ def plan(
     options: PathOptions = ON_FOOT,
     avoid: tuple[Position, ...] = (),
 ) -> Route:
-    return context.client.route(
-        goal,
-        maxDrop=options.max_drop,
-        budget=options.budget,
+    rules = RouteRules(
+        max_drop=options.max_drop,
         digging=dig_and_build.digging_rules(context, options) if options.digging else None,
         building=dig_and_build.building_rules(context, options) if options.building else None,
-        avoid=[cell.xyz for cell in avoid],
+        avoid=avoid,
     )
+    return context.client.route(goal, rules, options.budget)
 
 
 def walk(
@@ -57,7 +57,7 @@ def walk(
         if not route.found:
             return False
         try:
-            _follow(context, route, options, goal.get("until"))
+            _follow(context, route, options, goal.until)
             return True
         except Disturbed:
             continue
@@ -121,7 +121,9 @@ def _advice(options: PathOptions) -> str:
     return "Give it a tool for what is in the way, and blocks such as cobblestone or dirt."
 
 
-def _follow(context: JobContext, route: Route, options: PathOptions, until: Goal | None) -> None:
+def _follow(
+    context: JobContext, route: Route, options: PathOptions, until: WalkPurpose | None
+) -> None:
     """Digs as far ahead as the arm reaches, which saves a stop at every step."""
     here, first = route.start, route.steps[0] if route.steps else None
     ahead = [here] if here and first and (first.dig or first.place) else []
@@ -174,7 +176,10 @@ def _dig_through(
 
 
 def _step_along(
-    context: JobContext, cells: list[Position], options: PathOptions, until: Goal | None = None
+    context: JobContext,
+    cells: list[Position],
+    options: PathOptions,
+    until: WalkPurpose | None = None,
 ) -> None:
     if cells:
         outcome, reached = context.client.follow(cells, hurry=options.hurry, until=until)

@@ -1,21 +1,22 @@
 // All that the worker can ask of a bot that is in the game.
 const { attack } = require('../interaction/attack')
-const { abandonDig, begunDig, dig } = require('../interaction/dig')
-const { follow, scramble } = require('../navigation/follow-route')
+const { abandonDig, startedDig, dig } = require('../interaction/dig')
+const { follow, walkStraight } = require('../navigation/follow-route')
 const { Ground } = require('../navigation/ground-height')
 const { eat, landing, turnTo } = require('../interaction/hand')
-const { lookout, stopLookout } = require('../sensing/block-watcher')
+const { watchBlocks, stopWatching } = require('../sensing/block-watcher')
 const { Moves } = require('../navigation/moves')
-const { adjust, place, supports } = require('../interaction/place')
+const { adjust, place } = require('../interaction/place')
+const { wantedSupports } = require('../interaction/placement-clicks')
 const { describeRegistry } = require('../registry')
-const { route, survey } = require('../navigation/plan-route')
-const { afloat, bridge, pillar } = require('../interaction/scaffold')
+const { route, visible } = require('../navigation/plan-route')
+const { afloat, placeOverEdge, pillar } = require('../interaction/scaffold')
 const { search } = require('../sensing/block-search')
 const { entitiesOf, stateOf } = require('../sensing/state')
 const { pause, until } = require('../waiting')
 
-/** @type {Record<string, (session: Session, args: any, signal: AbortSignal) => unknown>} */
-const primitives = {
+/** @type {{[Name in Exclude<CallName, 'abort' | 'events' | 'join'>]: Handler<Name>}} */
+const handlers = {
   registry: ({ bot }) => describeRegistry(bot.registry),
 
   configure(session, { hostile, living, foods, reflexes }) {
@@ -24,7 +25,7 @@ const primitives = {
   },
 
   /** Waits until the bot's picture of the world is the server's, as after a teleport. */
-  async settle(session, { queued = 0 }, signal) {
+  async settle(session, { queued }, signal) {
     const { bot, land, windows } = session
     await until(() => bot.isAlive, 10_000, signal)
     await windows.catchUp(queued * 1000, signal)
@@ -35,7 +36,7 @@ const primitives = {
 
   /** Leaves the bot ready for the next job, however this one ended. */
   async release(session, _, signal) {
-    stopLookout(session)
+    stopWatching(session)
     session.bot.clearControlStates()
     abandonDig(session)
     await session.windows.close()
@@ -52,7 +53,7 @@ const primitives = {
 
   blocks({ land }, { cells }) {
     const moves = new Moves(land.terrain(), {})
-    return cells.map((/** @type {Triple} */ cell) => {
+    return cells.map((cell) => {
       const { name, loaded, shapes, full, water, properties } = moves.terrain.at(...cell)
       const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
       return { name, loaded, solid, full, standable, water, properties }
@@ -70,10 +71,11 @@ const primitives = {
     return route(session, request, signal)
   },
 
-  ground: ({ land }, { x, z }) => new Ground(land.terrain()).heightAt(x, z),
+  ground: ({ land }, { x, z }) => new Ground(land.terrain()).heightAt(x, z) ?? null,
+  supports: ({ land }, request) => wantedSupports(land.terrain(), request),
   entities: entitiesOf,
   drops: ({ drops }, query) => drops.from(query),
-  threat: ({ danger }) => danger.present(),
+  threat: ({ danger }) => danger.present() ?? null,
   ignore: ({ danger }, { what, seconds }) => danger.ignore(what, seconds * 1000),
   pause: (_, { seconds }, signal) => pause(seconds * 1000, signal),
   look: ({ bot }, { point }, signal) => turnTo(bot, point, signal),
@@ -81,34 +83,32 @@ const primitives = {
   open: ({ windows }, { cell }, signal) => windows.open(cell, signal),
   close: ({ windows }) => windows.close(),
   click: ({ windows }, { id, clicks, opens }) => windows.click(id, clicks, opens),
-  foresee: ({ windows }, { cell }) => windows.foresee(cell),
+  predictWindow: ({ windows }, { cell }) => windows.predict(cell),
   confirmSoon: ({ windows }) => windows.confirmSoon(),
   roundTrip: ({ windows }) => windows.roundTripMs / 1000,
   window: ({ windows }) => windows.view(),
   say: ({ chat }, { line }, signal) => chat.say(line, signal),
   /** For the fleet file's join commands alone. No action reaches it. */
-  command: ({ chat }, { line }, signal) => chat.send(line, signal),
+  joinCommand: ({ chat }, { line }, signal) => chat.send(line, signal),
   // These four serve the environment alone, so an ordinary bridge never loads them.
-  code: (session, step, signal) => require('../code/step').runStep(session, step, signal),
-  operate: (session, order, signal) =>
-    require('../connection/commands').operate(session, order, signal),
+  runCode: (...call) => require('../code/step').runCode(...call),
+  runCommand: (...call) => require('../connection/commands').runCommand(...call),
   scene: (session, { afresh }) => require('../sensing/scene').sceneOf(session, afresh).describe(),
-  still: (session, { on }) => require('../navigation/freeze').keepStill(session, on),
+  freeze: (session, { on }) => require('../navigation/freeze').freezePhysics(session, on),
   /** Loaded on demand, since only a fleet with a dashboard has a map. */
-  chart: (session, request) => require('../sensing/map-tiles').chart(session, request),
+  reportMap: (session, { on }) => require('../sensing/map-tiles').reportMap(session, on),
   adjust,
   attack,
-  begunDig,
-  bridge,
+  startedDig,
+  placeOverEdge,
   dig: afloat(dig),
   eat,
   follow,
-  lookout,
+  watchBlocks,
   pillar,
   place,
-  scramble,
-  supports,
-  survey,
+  walkStraight,
+  visible,
 }
 
-module.exports = { primitives }
+module.exports = { handlers }
