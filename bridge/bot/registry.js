@@ -1,5 +1,6 @@
 // Corrects what minecraft-data gets wrong, and describes the result to Python.
 const { describeStates } = require('./block-states')
+const facts = require('../game-facts.json')
 
 /**
  * @typedef {object} BlockData
@@ -29,7 +30,7 @@ const TIER_SPEEDS = {
 const TOOL_KINDS = ['pickaxe', 'axe', 'shovel', 'hoe']
 const COBWEB_SPEED = 15
 
-const NEVER_DUG = /^((cave_|void_)?air|(flowing_)?(water|lava)|bubble_column)$/
+const NEVER_DUG = new Set([...facts.air, ...facts.water, ...facts.lava])
 
 const MOB_TYPES = new Set(['hostile', 'animal', 'passive', 'ambient', 'water_creature', 'player'])
 // Before 1.19 the data leaves these without a telling type or category.
@@ -157,7 +158,7 @@ function describeRegistry(registry) {
       .map(([id, speed]) => [nameOf(id), speed])
     const tools = Object.keys(block.harvestTools ?? {}).map(nameOf)
     const hardness = block.hardness ?? -1
-    const neverDug = NEVER_DUG.test(block.name)
+    const neverDug = NEVER_DUG.has(block.name)
     const breakable = block.diggable && hardness >= 0 && !neverDug
     return [
       block.name,

@@ -1,21 +1,17 @@
 """What kind of thing a block is, judged by its id."""
 
+import re
+from functools import cache
+
+from minefleet.game.facts import FACTS
 from minefleet.game.families import FUNGI, words
 from minefleet.game.registry import Registry
 
-_AIR = frozenset({"air", "cave_air", "void_air"})
+_AIR = frozenset(FACTS["air"])
 # The plants and the bubble column exist only under water, and leave water when broken.
-_WATER = frozenset(
-    words("water flowing_water bubble_column kelp kelp_plant seagrass tall_seagrass")
-)
-_LAVA = frozenset({"lava", "flowing_lava"})
-
-_FALLING = frozenset(
-    words("""
-    sand red_sand gravel suspicious_sand suspicious_gravel anvil chipped_anvil damaged_anvil
-    dragon_egg pointed_dripstone scaffolding
-    """)
-)
+_WATER = frozenset(FACTS["water"] + FACTS["waterPlants"])
+_LAVA = frozenset(FACTS["lava"])
+_FALLING = re.compile(FACTS["patterns"]["falling"])
 
 _GROUND = frozenset(
     words("""
@@ -104,9 +100,10 @@ def is_fluid(name: str) -> bool:
     return is_water(name) or is_lava(name)
 
 
+@cache
 def falls(name: str) -> bool:
     """Whether the block comes down when its support is taken away."""
-    return name in _FALLING or name.endswith("concrete_powder")
+    return bool(_FALLING.search(name))
 
 
 def is_log(name: str) -> bool:

@@ -8,6 +8,7 @@ TREES = (
     *("oak", "birch", "spruce", "jungle", "acacia", "dark_oak"),
     *("mangrove", "cherry", "pale_oak"),
 )
+TOOL_STONES = ("cobblestone", "cobbled_deepslate", "blackstone")
 FUNGI = ("crimson", "warped")
 WOODS = (*TREES, *FUNGI, "bamboo")
 """Every kind of plank, the commonest first. An older game lacks some."""

@@ -4,6 +4,7 @@ import re
 
 from minefleet.game.block_states import BadBlockState, BlockState, check_block_state
 from minefleet.game.blocks import FLOWERS
+from minefleet.game.facts import FACTS
 from minefleet.game.registry import Registry
 
 _CHOSEN = frozenset(
@@ -16,7 +17,7 @@ _CHOSEN_FOR = {
     "attached": r"_hanging_sign$",
 }
 _SET_BY_HAND = {
-    "open": r"^(?!iron_).*_(door|trapdoor|fence_gate)$",
+    "open": FACTS["patterns"]["opensByHand"],
     "delay": r"^repeater$",
     "mode": r"^comparator$",
 }

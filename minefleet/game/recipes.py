@@ -5,7 +5,16 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from minefleet.game.families import COLOURS, FUNGI, TREES, WOODS, logs_of, wood_of, words
+from minefleet.game.families import (
+    COLOURS,
+    FUNGI,
+    TOOL_STONES,
+    TREES,
+    WOODS,
+    logs_of,
+    wood_of,
+    words,
+)
 
 Ingredient = tuple[str, ...]
 """The items that may fill one cell of the grid, in any mix. Empty for an empty cell."""
@@ -115,7 +124,7 @@ def _any_wood() -> tuple[Ingredient, ...]:
 @cache
 def _groups_by_item() -> dict[str, list[Ingredient]]:
     users_by_group = {
-        "cobblestone cobbled_deepslate blackstone": (
+        " ".join(TOOL_STONES): (
             "furnace brewing_stand stone_pickaxe stone_axe stone_shovel stone_hoe stone_sword "
             "stone_spear"
         ),

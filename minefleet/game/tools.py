@@ -2,24 +2,11 @@
 
 from collections.abc import Iterable
 
+from minefleet.game.facts import FACTS
 from minefleet.game.registry import BlockType
 
 TIERS = ("wooden", "stone", "copper", "golden", "iron", "diamond", "netherite")
 """From the cheapest to the most expensive."""
-
-# Damage of a full hit, and full hits a second, for each of the TIERS.
-_TIERED_WEAPONS = {
-    "sword": ((4, 5, 5, 4, 6, 7, 8), (1.6,) * 7),
-    "axe": ((7, 9, 9, 7, 9, 9, 10), (0.8, 0.8, 0.8, 1.0, 0.9, 1.0, 1.0)),
-    "pickaxe": ((2, 3, 3, 2, 4, 5, 6), (1.2,) * 7),
-    "shovel": ((2.5, 3.5, 3.5, 2.5, 4.5, 5.5, 6.5), (1.0,) * 7),
-    "hoe": ((1,) * 7, (1.0, 2.0, 2.0, 1.0, 3.0, 4.0, 4.0)),
-    "spear": ((1, 2, 2, 1, 3, 4, 5), (1.54, 1.33, 1.18, 1.05, 1.05, 0.95, 0.87)),
-}
-_OTHER_WEAPONS = {"trident": (9, 1.1), "mace": (6, 0.6)}
-_HAND = (1, 4.0)
-# A mob that was just hurt ignores further hits for ten ticks.
-_IMMUNE_SECONDS = 0.5
 
 
 def yields_drop(block: BlockType, tool: str | None) -> bool:
@@ -45,15 +32,21 @@ def best_tool(block: BlockType, carried: Iterable[str]) -> str | None:
     return max(candidates, key=merit)
 
 
+def dig_seconds(block: BlockType, tool: str | None) -> float:
+    """An estimate for planning: on dry ground, and without enchantments or effects."""
+    factor = 1.5 if yields_drop(block, tool) else 5
+    return block.hardness * factor / block.tool_speeds.get(tool or "", 1)
+
+
 def best_weapon(carried: Iterable[str]) -> str | None:
     """What deals the most damage a second, or None if nothing beats the hand."""
     candidates: list[str | None] = [None, *sorted(carried, key=tool_rank)]
-    return max(candidates, key=lambda weapon: _attack(weapon)[0] / attack_interval(weapon))
+    return max(candidates, key=lambda weapon: _stats(weapon)["damage"] / attack_interval(weapon))
 
 
 def attack_interval(weapon: str | None) -> float:
     """Seconds from one hit until the next deals its full damage."""
-    return max(1 / _attack(weapon)[1], _IMMUNE_SECONDS)
+    return max(1 / _stats(weapon)["hitsPerSecond"], float(FACTS["immuneSecondsAfterHit"]))
 
 
 def tool_rank(tool: str) -> tuple[int, str]:
@@ -62,9 +55,6 @@ def tool_rank(tool: str) -> tuple[int, str]:
     return TIERS.index(tier if tier in TIERS else "iron"), tool
 
 
-def _attack(weapon: str | None) -> tuple[float, float]:
-    tier, _, kind = (weapon or "").partition("_")
-    if tier in TIERS and kind in _TIERED_WEAPONS:
-        damages, rates = _TIERED_WEAPONS[kind]
-        return damages[TIERS.index(tier)], rates[TIERS.index(tier)]
-    return _OTHER_WEAPONS.get(weapon or "", _HAND)
+def _stats(weapon: str | None) -> dict[str, float]:
+    weapons: dict[str, dict[str, float]] = FACTS["weapons"]
+    return weapons.get(weapon or "", weapons["hand"])

@@ -2,6 +2,8 @@ import pytest
 
 from minefleet.game.registry import Registry
 from minefleet.game.tools import attack_interval, best_tool, best_weapon, lowest_tool, yields_drop
+from minefleet.local.toolchain import bridge_directory
+from support.registries import run_node
 
 
 def test_the_lowest_tool_follows_the_tiers(any_registry: Registry) -> None:
@@ -49,3 +51,15 @@ def test_the_best_weapon_deals_the_most_damage_a_second() -> None:
 def test_no_attack_comes_sooner_than_a_mob_can_be_hurt_again() -> None:
     weapons = ("iron_sword", "stone_axe", "dirt", None)
     assert [attack_interval(weapon) for weapon in weapons] == [0.625, 1.25, 0.5, 0.5]
+
+
+def test_code_steps_attack_at_the_same_pace_as_actions() -> None:
+    # The game gives these 4 hits a second, less 3.2, 3.1, 3.0, 2.8 and 2.4.
+    rates = {"stone_axe": 0.8, "iron_axe": 0.9, "diamond_axe": 1, "iron_pickaxe": 1.2}
+    rates |= {"iron_sword": 1.6, "dirt": 2}
+    script = """
+        const [file, ...items] = process.argv.slice(1)
+        console.log(JSON.stringify(items.map((item) => require(file).attackInterval(item))))"""
+    in_the_bridge = run_node("-e", script, bridge_directory() / "bot/code/fighting.js", *rates)
+    expected = [1 / rate for rate in rates.values()]
+    assert in_the_bridge == list(map(attack_interval, rates)) == expected

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from minefleet.actions.items import Eat, Equip, GiveItem, TossItem
 from minefleet.actions.results import EatData, EquipData, GiveData, TossData
+from minefleet.game.facts import EYE_HEIGHT
 from minefleet.game.food import best_food, is_food
 from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.state import Entity
@@ -182,7 +183,7 @@ def toss_item(context: JobContext, action: TossItem) -> str:
     item = holding.carried(context, names)
     feet, since = context.before.position, time.time()
     side = max(SIDES, key=lambda side: _free_length(context, side))
-    eye = Point(x=feet.x, y=feet.y + 1.62, z=feet.z)
+    eye = Point(x=feet.x, y=feet.y + EYE_HEIGHT, z=feet.z)
     context.client.look(Point(x=eye.x + side.vector[0], y=eye.y, z=eye.z + side.vector[2]))
     tossed = throw(context, names, action.count)
     if tossed:

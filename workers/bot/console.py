@@ -5,6 +5,7 @@ from functools import lru_cache
 from weakref import WeakSet
 
 from minefleet.errors import ServerUnavailable
+from minefleet.game.facts import FACTS
 from minefleet.models.results import Code
 from minefleet.models.settings import SharedSettings
 from minefleet.plugins import Failure
@@ -13,7 +14,7 @@ from minefleet.rcon import Rcon
 from .session import BotSession
 
 _RCON_SECONDS = 5
-_REFUSED = re.compile(r"<--\[HERE\]|unknown (or incomplete )?command|permission", re.IGNORECASE)
+_REFUSED = re.compile(FACTS["patterns"]["refusedCommand"], re.IGNORECASE)
 
 _operators: WeakSet[BotSession] = WeakSet()
 

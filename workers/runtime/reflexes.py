@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from minefleet.game.blocks import is_lava
+from minefleet.game.facts import EYE_HEIGHT
 from minefleet.models.geometry import Point
 from minefleet.plugins import Failure
 
@@ -87,7 +88,7 @@ def _surface(context: JobContext) -> None:
 
 def _dig_out(context: JobContext) -> None:
     feet = context.client.state().position
-    head = Point(x=feet.x, y=feet.y + 1.62, z=feet.z).block
+    head = Point(x=feet.x, y=feet.y + EYE_HEIGHT, z=feet.z).block
     for block in context.client.blocks([head, head.offset(dy=-1)]):
         if block.solid:
             breaking.clear(context, block.position, force=True)

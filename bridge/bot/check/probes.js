@@ -4,6 +4,7 @@ const { Stop } = require('../rpc/calls')
 const { landing } = require('../interaction/hand')
 const { plainText } = require('../connection/text')
 const { eachTick, pause, until } = require('../waiting')
+const { patterns } = require('../../game-facts.json')
 
 const CLICKS = 5
 /** The end of a drag that never began. It moves no item. @type {import('../interaction/windows').Click} */
@@ -15,7 +16,7 @@ const LEAST_STEP = 0.02
 const ECHO_MS = 5000
 /** Plugins that undo a move often do so some ticks later. */
 const LATE_MS = 500
-const NO_COMMAND = /<--\[HERE\]|unknown (or incomplete )?command|permission/i
+const NO_COMMAND = new RegExp(patterns.refusedCommand, 'i')
 
 /**
  * @param {Session} session

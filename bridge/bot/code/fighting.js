@@ -1,16 +1,14 @@
 // `bot.pvp`: follows a target and strikes it until it has gone or `stop` is called.
 const { goals } = require('mineflayer-pathfinder')
 const { attack } = require('../interaction/attack')
+const { immuneSecondsAfterHit, weapons } = require('../../game-facts.json')
 
-/** Seconds between full blows. @type {[RegExp, number][]} */
-const INTERVALS = [
-  [/_sword$/, 0.625],
-  [/_axe$/, 1.25],
-  [/_(pickaxe|shovel|hoe)$|^trident$/, 1],
-]
-const BARE_INTERVAL = 0.5
 const FOLLOW_DISTANCE = 2
 const WAITING_TICKS = 10
+
+/** Seconds until the next hit deals full damage. @param {keyof typeof weapons} [held] */
+const attackInterval = (held = 'hand') =>
+  Math.max(1 / (weapons[held] ?? weapons.hand).hitsPerSecond, immuneSecondsAfterHit)
 
 /** @param {import('./step').Step} step */
 function fighterFor({ session, signal }) {
@@ -49,8 +47,7 @@ function fighterFor({ session, signal }) {
   async function fight(mob, stopped) {
     // A dead mob lies for a second, and callers count a kill when it goes.
     while (bot.entities[mob.id] === mob) {
-      const held = bot.heldItem?.name ?? ''
-      const interval = INTERVALS.find(([kind]) => kind.test(held))?.[1] ?? BARE_INTERVAL
+      const interval = attackInterval(bot.heldItem?.name)
       if (mob.position.distanceTo(bot.entity.position) > FOLLOW_DISTANCE + 1.5) {
         await bot.waitForTicks(1)
         stopped.throwIfAborted()
@@ -67,4 +64,4 @@ function fighterFor({ session, signal }) {
   return pvp
 }
 
-module.exports = { fighterFor }
+module.exports = { attackInterval, fighterFor }

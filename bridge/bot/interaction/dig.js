@@ -8,6 +8,7 @@ const { landing, lookAt } = require('./hand')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, watch, withGrace } = require('../waiting')
+const { patterns } = require('../../game-facts.json')
 
 const [START, ABORT, FINISH] = [0, 1, 2]
 const SWING_MS = 300
@@ -20,7 +21,7 @@ const INSTANT_MS = 3 * TICK_MS
 const SLOW_ENOUGH_MS = 3 * TICK_MS
 /** How long a dig that was started ahead waits for the worker to ask for it. */
 const UNCLAIMED_MS = 500
-const FALLEN = /sand$|gravel|concrete_powder|anvil/
+const FALLEN = new RegExp(patterns.falling)
 const NEARLY_WORN_OUT = 3
 
 /** The dig that was started ahead. @type {WeakMap<Session, DigAttempt>} */

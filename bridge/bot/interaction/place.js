@@ -6,13 +6,14 @@ const { JUMP, bestClick, canJumpAt, clicksFor, lookFor } = require('./placement-
 const { DIRECTIONS } = require('./placement-rules')
 const { FACES, REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { watch, withGrace } = require('../waiting')
+const facts = require('../../game-facts.json')
 
 /** @typedef {import('./placement-clicks').Click} Click */
 
 const ANSWER_MS = 2000
 const WAY_BACK_MS = 5000
 /** What may come into the cell by itself. */
-const NEVER_PLACED = /^((cave_)?air|(flowing_)?(water|lava)|fire)$/
+const NEVER_PLACED = new Set([...facts.air, ...facts.water, ...facts.lava, 'fire'])
 
 /**
  * From where the bot stands, from over the edge of that block, or from the top of a jump.
@@ -169,7 +170,7 @@ async function placing({ bot, windows }, cell, signal) {
   let isPlaced = false
   /** Sand may be gone again by the time that anyone looks. @type {(_: unknown, now: any) => void} */
   const note = (_, now) => {
-    isPlaced ||= Boolean(now) && now.stateId !== before && !NEVER_PLACED.test(now.name)
+    isPlaced ||= Boolean(now) && now.stateId !== before && !NEVER_PLACED.has(now.name)
   }
   bot.on(event, note)
   try {

@@ -1,5 +1,6 @@
 // What a block state means to a body. Geometry comes from its collision boxes. Names are used only
 // for what boxes cannot tell: fluids, harm, climbing, and what opens by hand.
+const facts = require('../../game-facts.json')
 
 /**
  * @typedef {object} Kind
@@ -27,15 +28,14 @@
  * @property {Kind} [toggled] that door after a click
  */
 
-const WATER = /^((flowing_)?water|bubble_column|kelp(_plant)?|(tall_)?seagrass)$/
-const LAVA = /^(flowing_)?lava$/
+const WATER = new Set([...facts.water, ...facts.waterPlants])
 const PASSABLE =
   /^((soul_)?(camp)?fire|(cob)?web|magma(_block)?|powder_snow|sweet_berry_bush|wither_rose|bubble_column)$/
 const AVOIDED = /^(cactus|(nether_|end_)?portal|end_gateway|tripwire|lava_cauldron|turtle_egg)$/
 /** The game shifts these sideways by an amount that depends on the place, or tilts them. */
 const UNSTEADY = /^(bamboo|pointed_dripstone|big_dripleaf)$/
 const CLIMBABLE = /^(ladder|vine|(weeping|twisting|cave)_vines(_plant)?)$/
-const DOOR = /^(?!iron_).*(door|fence_gate)$/
+const DOOR = new RegExp(facts.patterns.opensByHand)
 /** @type {Record<string, number>} */
 const SLIPPERINESS = {
   ice: 0.98,
@@ -45,7 +45,7 @@ const SLIPPERINESS = {
   slime_block: 0.8,
 }
 const CUBE = [0, 0, 0, 1, 1, 1]
-const HALF_WIDTH = 0.3
+const HALF_WIDTH = facts.halfWidth
 /** On a carpet or thin snow the feet count as in its cell, on a slab as in the one above. */
 const THIN = 0.2
 /** A walk may end this far from the middle of a cell, and the floor must still be underfoot. */
@@ -71,7 +71,7 @@ function kindOf(name, shapes, properties) {
     boxes.filter((box) => meets(box, 0, reach) && meets(box, 2, reach))
   const topOf = (/** @type {number[][]} */ some) => Math.max(0, ...some.map((box) => box[4]))
   const top = topOf(within(HALF_WIDTH))
-  const [lava, passable] = [LAVA.test(name), PASSABLE.test(name)]
+  const [lava, passable] = [facts.lava.includes(name), PASSABLE.test(name)]
   const isWide = (/** @type {number[]} */ box) => box[3] - box[0] === 1 && box[5] - box[2] === 1
   return {
     name,
@@ -98,7 +98,7 @@ function kindOf(name, shapes, properties) {
     floor: !isUnsteady && top === topOf(within(HALF_WIDTH - SLACK)) ? top : 0,
     hollow: topOf(boxes) > top && top > 0 && topOf(within(HALF_WIDTH + SLACK)) > top,
     slide: 1 / (1 - 0.91 * (SLIPPERINESS[name] ?? 0.6)),
-    water: WATER.test(name) || String(properties.waterlogged) === 'true',
+    water: WATER.has(name) || String(properties.waterlogged) === 'true',
     lava,
     harmful: lava || passable || AVOIDED.test(name),
     passable,

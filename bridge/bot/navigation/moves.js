@@ -16,6 +16,7 @@ const {
 const { Earthworks } = require('./dig-build-moves')
 const { NOTHING, hashOf, nodeAt } = require('./nodes')
 const { Surroundings } = require('./node-blocks')
+const { eyeHeight } = require('../../game-facts.json')
 
 /**
  * @typedef {import('./nodes').Node} Node
@@ -292,7 +293,7 @@ class Moves {
     if (harm && !(harm.passable && (from.inHarm || !from.parent))) return
     if (top > from.height && harmIn(view, from.x, from.z, from.y + 2, top)?.passable === false)
       return
-    const isUnderWater = view.at(x, Math.floor(height + 1.62), z).water
+    const isUnderWater = view.at(x, Math.floor(height + eyeHeight), z).water
     const used = AIR.perBlock * Math.max(1, Math.abs(height - from.height)) + (step.ticks ?? 0)
     const air = isUnderWater ? from.air - used : AIR.full
     if (air < AIR.reserve && !this.isDrowning) return

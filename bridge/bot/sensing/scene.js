@@ -1,12 +1,13 @@
 // What the bot perceives, in the shape that Voyager's and MetaGPT's agents read.
 const { search } = require('./block-search')
 const { stateOf } = require('./state')
+const { air } = require('../../game-facts.json')
 
 const [AROUND, ABOVE] = [8, 2]
 const CHEST_RADIUS = 16
 const MOST_CHESTS = 1000
 const RECORD_TICKS = 100
-const NOTHING = /^((cave_|void_)?air|unloaded)$/
+const NOTHING = new Set([...air, 'unloaded'])
 /** Each name holds until its tick. @type {[number, string][]} */
 const TIMES = [
   [1000, 'sunrise'],
@@ -96,7 +97,7 @@ class Scene {
         for (let dy = -ABOVE; dy <= ABOVE; dy++) names.add(terrain.at(x + dx, y + dy, z + dz).name)
       }
     }
-    const blocks = [...names].filter((name) => !NOTHING.test(name)).sort()
+    const blocks = [...names].filter((name) => !NOTHING.has(name)).sort()
     for (const name of blocks) this.#passed.add(name)
     return blocks
   }

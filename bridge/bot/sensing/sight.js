@@ -1,11 +1,11 @@
 // What can be seen, and touched, from where.
+const { eyeHeight: EYE_HEIGHT } = require('../../game-facts.json')
 
 /**
  * @typedef {[number, number][]} Box the lowest and the highest cell on each axis
  * @typedef {{face: number, point: Triple}} Aim
  */
 
-const EYE_HEIGHT = 1.62
 const REACH = 4.5
 /** In the protocol's order. @type {Triple[]} */
 const FACES = [

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, inf
 
-from minefleet.game.families import TREES, WOODS, logs_of
+from minefleet.game.families import TOOL_STONES, TREES, WOODS, logs_of
 from minefleet.game.planner.inventory import PlannedInventory, ToolWear
 from minefleet.game.planner.methods import Method
 from minefleet.game.planner.prices import Prices
@@ -261,7 +261,7 @@ class Draft:
         assert lowest is not None
         better = "stone_pickaxe"
         # Stone that is dug for a purpose is promised as it comes, and would never become a tool.
-        digs_its_material = drop in ("cobblestone", "cobbled_deepslate", "blackstone")
+        digs_its_material = drop in TOOL_STONES
         if lowest != "wooden_pickaxe" or digs_its_material or better in (*making, *self._goal):
             return lowest
         self.prices.cover([better])

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
+from minefleet.game.families import TOOL_STONES
 from minefleet.game.planner import (
     CraftStep,
     HuntStep,
@@ -29,8 +30,6 @@ from .gathering import VALUABLE_PICKAXES, WIDE, Gatherer
 from .stations import FURNACE
 
 _PICKAXE = "stone_pickaxe"
-
-_TOOL_STONES = ("cobblestone", "cobbled_deepslate", "blackstone")
 _STONES_PER_PICKAXE, _STONES_PER_FURNACE = 3, 8
 _PICKAXES_AT_ONCE = 2
 _USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
@@ -76,7 +75,7 @@ class Obtainer(Crafter):
                 step = replace(step, count=max(1, count))
             elif is_ore(step.blocks[0]) and not self._gatherer.knows_of(step.blocks):
                 self._make_pickaxes(_USES_FOR_A_SEARCH)
-            elif step.items[0] in _TOOL_STONES and self._makes_pickaxe(steps):
+            elif step.items[0] in TOOL_STONES and self._makes_pickaxe(steps):
                 # The rest is dug twice as fast with that pickaxe, on the way to the ore.
                 stones = _PICKAXES_AT_ONCE * _STONES_PER_PICKAXE - self.carried(step.items)
                 step = replace(step, count=stones)
@@ -102,7 +101,7 @@ class Obtainer(Crafter):
 
     def _makes_pickaxe(self, steps: tuple[Step, ...]) -> bool:
         is_planned = any(isinstance(step, CraftStep) and step.item == _PICKAXE for step in steps)
-        return is_planned and self.carried(_TOOL_STONES) < _STONES_PER_PICKAXE
+        return is_planned and self.carried(TOOL_STONES) < _STONES_PER_PICKAXE
 
     def _prepare_to_dig(self, depth: int, is_far: bool) -> None:
         if not self._has_spare_wood:
@@ -154,7 +153,7 @@ class Obtainer(Crafter):
         )
         step = replace(step, count=min(self.carried([step.input]), sum(s.count for s in alike)))
         carried = self.carried([FURNACE])
-        affordable = carried + max(spare[stone] for stone in _TOOL_STONES) // _STONES_PER_FURNACE
+        affordable = carried + max(spare[stone] for stone in TOOL_STONES) // _STONES_PER_FURNACE
         loads = parallel_smelting.divide(
             step, min(affordable, parallel_smelting.MOST_FURNACES), spare
         )

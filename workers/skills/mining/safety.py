@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from minefleet.game.blocks import falls, is_fluid, is_lava
+from minefleet.game.facts import HALF_WIDTH
 from minefleet.game.registry import BlockType
 from minefleet.game.tools import best_tool, lowest_tool, yields_drop
 from minefleet.models.geometry import SIDES, Direction, Point
@@ -12,7 +13,6 @@ from minefleet.plugins import Code, Failure
 from ...bot.wire import Block
 
 HIGHEST_FALL = 3
-_HALF_WIDTH = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Site:
         if self.stance is None or self.stance.has_other_footing:
             return False
         feet, middle = self.stance.feet, self.target.position.foot
-        overlaps = max(abs(feet.x - middle.x), abs(feet.z - middle.z)) < 0.5 + _HALF_WIDTH
+        overlaps = max(abs(feet.x - middle.x), abs(feet.z - middle.z)) < 0.5 + HALF_WIDTH
         return overlaps and 0 < feet.y - middle.y < 1.6
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
-from minefleet.game.tools import best_tool
+from minefleet.game.tools import best_tool, dig_seconds
 from minefleet.models.geometry import Position
 from minefleet.plugins import Failure
 
@@ -135,6 +135,6 @@ class Woodcutter(BlockMiner):
     def _seconds_to_fell(self, logs: Collection[Position]) -> float:
         state = self._context.client.last_state
         kind = self._context.registry.blocks[next(iter(self._names))]
-        speed = kind.tool_speeds.get(best_tool(kind, state.inventory) or "", 1)
+        each = dig_seconds(kind, best_tool(kind, state.inventory))
         high = sum(log.y - state.position.y >= _ARM_HEIGHT for log in logs)
-        return len(logs) * 1.5 * kind.hardness / speed + high * _SECONDS_PER_CLIMB
+        return len(logs) * each + high * _SECONDS_PER_CLIMB

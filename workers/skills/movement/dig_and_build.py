@@ -13,7 +13,7 @@ from minefleet.game.blocks import (
 )
 from minefleet.game.registry import BlockType
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, is_plain_block, yields_scaffold_block
-from minefleet.game.tools import yields_drop
+from minefleet.game.tools import dig_seconds, yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
 
@@ -147,5 +147,4 @@ def _digging_time(
 ) -> tuple[float, bool]:
     """In seconds, and whether the block then drops anything."""
     tool = holding.tool_for(context, kind, carried)
-    harvests = yields_drop(kind, tool)
-    return kind.hardness * (1.5 if harvests else 5) / kind.tool_speeds.get(tool or "", 1), harvests
+    return dig_seconds(kind, tool), yields_drop(kind, tool)
