@@ -99,7 +99,7 @@ def _tool(site: Site) -> Objection:
 def missing_tool(kind: BlockType) -> tuple[str, str]:
     tool = lowest_tool(kind)
     return (
-        f"Nothing carried makes {kind.name} drop anything: it needs a {tool} or better.",
+        f"Nothing carried makes {kind.name} drop anything: it needs {tool} or better.",
         f"Get one first, for example with `obtain item={tool}`.",
     )
 
