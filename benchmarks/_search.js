@@ -1,7 +1,7 @@
 // Joins as a bot, and times both block searches on the same chunks.
 const { once } = require('node:events')
 const { setTimeout: pause } = require('node:timers/promises')
-const { Calls } = require('../bridge/bot/rpc/calls')
+const { RunningCalls } = require('../bridge/bot/rpc/calls')
 const { Events } = require('../bridge/bot/rpc/events')
 const { search } = require('../bridge/bot/sensing/block-search')
 const { Session } = require('../bridge/bot/connection/session')
@@ -38,11 +38,11 @@ function everyOne(terrain, [x, y, z], name) {
 async function main([host, port, ...names]) {
   const events = new Events()
   const login = { host, port: Number(port), username: 'seeker', auth: 'offline', viewDistance: 6 }
-  const session = new Session(login, new Calls(), events)
+  const session = new Session(login, new RunningCalls(), events)
   session.connect()
   while (!session.joined) await once(events, 'added')
-  await session.land.arrival(96, new AbortController().signal)
-  const { bot, land } = session
+  await session.chunks.waitUntilLoaded(96, new AbortController().signal)
+  const { bot, chunks } = session
   const centre = bot.entity.position.floored().toArray()
   for (const name of names) {
     const query = { names: [name], centre, nearest_to: centre, radius: RADIUS, limit: ALL }
@@ -51,10 +51,10 @@ async function main([host, port, ...names]) {
       maxDistance: RADIUS,
       count: ALL,
     }
-    const ours = timed(21, () => search(land.terrain(), bot.registry, query))
+    const ours = timed(21, () => search(chunks.terrain(), bot.registry, query))
     await pause(50)
     const peer = timed(3, () => bot.findBlocks(options))
-    const truth = everyOne(land.terrain(), centre, name)
+    const truth = everyOne(chunks.terrain(), centre, name)
     const missed = (cells) => truth.filter((cell) => !cells.includes(cell)).length
     console.log(
       `${name}, ${truth.length} there: ${ours.ms.toFixed(2)} ms, ` +

@@ -9,7 +9,7 @@ const { Walk } = require('../../bridge/bot/navigation/follow-route')
 const { AIR, Moves } = require('../../bridge/bot/navigation/moves')
 const { hashOf } = require('../../bridge/bot/navigation/nodes')
 const { startOf } = require('../../bridge/bot/navigation/start-node')
-const { Land } = require('../../bridge/bot/sensing/terrain')
+const { Chunks } = require('../../bridge/bot/sensing/terrain')
 
 // The copy that the bridge has corrected, also where a second one is installed for the linters.
 const { Physics, PlayerState } = createRequire(
@@ -67,8 +67,8 @@ class Walker {
     this.bot = this.#botAt(place)
     lightenPhysics(this.bot)
     this.session = { bot: this.bot, vitals: { oxygen: 20 }, danger: { ignore() {} } }
-    this.session.land = new Land(this.session)
-    this.session.land.listen()
+    this.session.chunks = new Chunks(this.session)
+    this.session.chunks.listen()
   }
 
   #botAt(place) {
@@ -102,7 +102,7 @@ class Walker {
     while (this.clicks[0]?.at <= this.ticks) course.toggle(this.clicks.shift().location)
     bot.physics.simulatePlayer(new PlayerState(bot, this.controls)).apply(bot)
     const { position, onGround, isInWater } = bot.entity
-    const terrain = this.session.land.terrain()
+    const terrain = this.session.chunks.terrain()
     const isUnderWater = terrain.around([position.x, position.y + 1.62, position.z]).water
     this.air = isUnderWater ? this.air - 1 : Math.min(AIR.full, this.air + 4)
     this.session.vitals.oxygen = Math.round(this.air / 15)
@@ -115,7 +115,7 @@ class Walker {
 
   /** Every node that the search can reach from here. */
   reachable() {
-    const moves = new Moves(this.session.land.terrain(), {})
+    const moves = new Moves(this.session.chunks.terrain(), {})
     const start = { ...startOf(this.bot, moves), air: AIR.full }
     const found = new Map([[start.hash, start]])
     for (const node of found.values()) {

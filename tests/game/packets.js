@@ -61,7 +61,7 @@ async function play() {
   bot._client.prependListener('explosion', () => Object.assign(bot, { physicsEnabled: true }))
   bot._client.on('explosion', () => Object.assign(bot, { physicsEnabled: false }))
   const mobs = new Set(['zombie', 'spider', 'cave_spider', 'piglin'])
-  Object.assign(session.lore, { hostile: mobs, living: mobs })
+  Object.assign(session.knownNames, { hostile: mobs, living: mobs })
   session.danger.enabled = true
 
   const seen = {}

@@ -7,7 +7,7 @@ from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.plugins import Code, handler
 
-from ..bot.client import resumed
+from ..bot.client import retry_after_reflex
 from ..context import JobContext
 from ..skills import claims
 from ..skills.inventory import stacks
@@ -37,7 +37,7 @@ def use_chest(context: JobContext, action: UseChest) -> str:
     give_up = time.monotonic() + _TURN_SECONDS
     with claims.claimed(context, block.position) as is_ours:
         while not is_ours and time.monotonic() < give_up:
-            resumed(context.client.pause)(0.03)
+            retry_after_reflex(context.client.pause)(0.03)
             is_ours = claims.claim(context, block.position)
         window = open_window(context, block)
         try:

@@ -4,7 +4,7 @@ from minefleet.actions.general import Chat, KillMob, Observe, Wait
 from minefleet.actions.results import ChatData, KillData
 from minefleet.plugins import Code, Failure, handler
 
-from ..bot.client import resumed
+from ..bot.client import retry_after_reflex
 from ..context import JobContext
 from ..skills.chat_text import chat_lines
 from ..skills.combat import fighting
@@ -49,5 +49,5 @@ def observe(context: JobContext, action: Observe) -> str:
 
 @handler(Wait)
 def wait(context: JobContext, action: Wait) -> str:
-    resumed(lambda: context.client.pause(action.seconds - context.elapsed))()
+    retry_after_reflex(lambda: context.client.pause(action.seconds - context.elapsed))()
     return f"Waited {action.seconds:g} s."

@@ -12,7 +12,7 @@ from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.state import Entity
 from minefleet.plugins import Code, Failure, handler
 
-from ..bot.client import resumed
+from ..bot.client import retry_after_reflex
 from ..bot.wire import Drop
 from ..context import JobContext
 from ..skills.inventory import eating, holding
@@ -156,7 +156,7 @@ def _hand_over(
 
     give_up = time.monotonic() + _HANDOVER_SECONDS
     while look()[1][receiver.name] < thrown and time.monotonic() < give_up:
-        resumed(client.pause)(0.1)
+        retry_after_reflex(client.pause)(0.1)
     lying, takers = look()
     in_part = 0
     if lying:
@@ -206,7 +206,7 @@ def _free_length(context: JobContext, side: Direction) -> int:
 
 def _back_away(context: JobContext, origin: Point, since: float) -> None:
     """What bounces off a wall would be picked up again."""
-    resumed(context.client.pause)(0.6)
+    retry_after_reflex(context.client.pause)(0.6)
     lying, _ = context.client.drops(since, [origin], 1)
     if lying and not walk(
         context, goals.away(lying[0].position, _CLEAR_OF_PICKUP), PathOptions(budget=500)

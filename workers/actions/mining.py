@@ -9,7 +9,7 @@ from minefleet.game.blocks import is_air, is_log
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure, handler
 
-from ..bot.client import resumed
+from ..bot.client import retry_after_reflex
 from ..bot.wire import Route
 from ..context import JobContext
 from ..skills import claims, protection
@@ -47,7 +47,7 @@ def mine_at_position(context: JobContext, action: MineAtPosition) -> str:
     return f"Mined {harvester.mined} {name} at {cell}{collected_text(context)}"
 
 
-@resumed
+@retry_after_reflex
 def _mine(harvester: Harvester, cell: Position) -> str:
     context = harvester.context
     for _ in range(_TRIES):
@@ -77,7 +77,7 @@ def _route_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
     if not is_covered:
         route = plan(context, goal, options)
     if not route.found:
-        site = replace(site, stance=None, visible=bool(context.client.survey([cell], 0)))
+        site = replace(site, stance=None, visible=bool(context.client.visible([cell], 0)))
     elif route.steps:
         site = replace(site, stance=Stance(route.steps[-1].cell.foot, has_other_footing=True))
     if failure := refusal(site, force=harvester.force):
@@ -90,7 +90,7 @@ def _route_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
     return route, options
 
 
-@resumed
+@retry_after_reflex
 def _await_refill(harvester: Harvester, cell: Position) -> None:
     context = harvester.context
     give_up = time.monotonic() + _REFILL_SECONDS
@@ -121,7 +121,7 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
                 )
                 mined_at = time.monotonic()
             elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
-                resumed(context.client.pause)(0.3)
+                retry_after_reflex(context.client.pause)(0.3)
                 miner.retry_unreached()
             else:
                 raise miner.why_none(area, what)

@@ -16,7 +16,7 @@ from minefleet.models.geometry import Column
 from minefleet.models.state import Location
 from minefleet.plugins import Code, Failure, handler
 
-from ..bot.client import resumed
+from ..bot.client import retry_after_reflex
 from ..context import JobContext
 from ..skills.movement import goals, surfacing
 from ..skills.movement.chasing import close_in
@@ -107,7 +107,7 @@ def move_to_entity(context: JobContext, action: MoveToEntity) -> str:
             continue
         elif (failed_tries := failed_tries + 1) >= _MOST_FAILED_TRIES and not action.continuous:
             raise no_route(context, f"{entity.name} at {entity.position.block}")
-        resumed(context.client.pause)(0.25)
+        retry_after_reflex(context.client.pause)(0.25)
     raise Failure(Code.NO_ENTITY, f"{first.name} has gone out of sight.", "Look for it again.")
 
 

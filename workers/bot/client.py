@@ -22,17 +22,17 @@ Click = tuple[int, int, int]
 """Slot, button and mode, as in the protocol."""
 
 
-class Disturbed(Exception):
+class InterruptedByReflex(Exception):
     """A reflex has had the bot, which may now be elsewhere, with its window closed."""
 
 
-def resumed(step: Callable[_P, _T]) -> Callable[_P, _T]:
+def retry_after_reflex(step: Callable[_P, _T]) -> Callable[_P, _T]:
     """Starts a step again after each reflex. The step must look at the world before it acts."""
 
     @wraps(step)
     def run(*arguments: _P.args, **options: _P.kwargs) -> _T:
         while True:
-            with suppress(Disturbed):
+            with suppress(InterruptedByReflex):
                 return step(*arguments, **options)
 
     return run
@@ -119,7 +119,7 @@ class BotClient:
         without: Iterable[Position] = (),
         spared: Sequence[Box] = (),
     ) -> dict[Position, str]:
-        """Nearest first. It looks through walls: `survey` and `route` say what can be seen."""
+        """Nearest first. It looks through walls: `visible` and `route` say what can be seen."""
         request = requests.SearchRequest(
             names=list(names),
             centre=centre,
@@ -134,12 +134,12 @@ class BotClient:
         )
         return _by_position(self._call(request))
 
-    def survey(self, cells: Sequence[Position], walk: float) -> list[Position]:
+    def visible(self, cells: Sequence[Position], walk: float) -> list[Position]:
         """Those that are in sight now, or from a place within a `walk` of this many blocks."""
         seen = self._call(requests.VisibleRequest(list(cells), walk))
         return [cell for cell, is_seen in zip(cells, seen, strict=True) if is_seen]
 
-    def lookout(
+    def watch_blocks(
         self, names: Collection[str]
     ) -> tuple[dict[Position, str], dict[Position, str | None]]:
         """Blocks that have come into sight since the last call, and unvisited floors, by roof.
@@ -164,7 +164,7 @@ class BotClient:
         walked = self._call_guarded(requests.FollowRequest(list(cells), ticks, hurry, until))
         return walked.outcome, walked.reached
 
-    def scramble(self, point: Point, ticks: int) -> None:
+    def walk_straight(self, point: Point, ticks: int) -> None:
         self._call_guarded(requests.WalkStraightRequest(point, ticks))
 
     def dig(
@@ -179,7 +179,7 @@ class BotClient:
         )
 
     @property
-    def begun(self) -> Position | None:
+    def started_dig(self) -> Position | None:
         """The block that the last dig has started on."""
         return self._call(requests.StartedDigRequest())
 
@@ -200,7 +200,7 @@ class BotClient:
         """Jumps, and places the held block where the feet were."""
         return self._call_guarded(requests.PillarRequest(cell))
 
-    def bridge(self, cell: Position, floor: Position) -> PlaceOutcome:
+    def place_over_edge(self, cell: Position, floor: Position) -> PlaceOutcome:
         """Places the held block beside the `floor` that the bot stands on."""
         return self._call_guarded(requests.PlaceOverEdgeRequest(cell, floor))
 
@@ -240,7 +240,7 @@ class BotClient:
     def open(self, cell: Position) -> WindowView | None:
         return self._call_guarded(requests.OpenRequest(cell))
 
-    def foresee(self, cell: Position) -> WindowView | None:
+    def predict_window(self, cell: Position) -> WindowView | None:
         """What a crafting table's window will be, for a click that `opens` it."""
         return self._call(requests.PredictWindowRequest(cell))
 
@@ -286,7 +286,7 @@ class BotClient:
             if error.code is not ErrorCode.DISTURBED:
                 raise
         self.on_danger()
-        raise Disturbed
+        raise InterruptedByReflex
 
 
 def _by_position(found: list[answers.FoundBlock]) -> dict[Position, str]:

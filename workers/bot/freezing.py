@@ -18,7 +18,7 @@ Run = Callable[[str], str]
 def set_frozen(run: Run, frozen: bool, toggle: str | None) -> None:
     """Safe to repeat, even with a `toggle`. Raises Failure when the world did not follow."""
     if toggle:
-        return _by_toggle(run, frozen, toggle)
+        return _set_by_toggle(run, frozen, toggle)
     reply = run("tick freeze" if frozen else "tick unfreeze")
     if is_refusal(reply):
         if frozen:
@@ -27,16 +27,16 @@ def set_frozen(run: Run, frozen: bool, toggle: str | None) -> None:
                 "Pausing is not supported: this server has no /tick freeze, which came in 1.20.3.",
                 'With a pause mod, name its command: pause_command = "/pause" under [server].',
             )
-    elif ("frozen" if frozen else "running") not in reply and _stands_still(run) != frozen:
+    elif ("frozen" if frozen else "running") not in reply and _is_frozen(run) != frozen:
         raise Failure(Code.NOT_CONFIRMED, f"To /tick the server said: {reply!r}.", "See its log.")
     return None
 
 
-def _by_toggle(run: Run, frozen: bool, toggle: str) -> None:
-    if _stands_still(run) == frozen:
+def _set_by_toggle(run: Run, frozen: bool, toggle: str) -> None:
+    if _is_frozen(run) == frozen:
         return
     reply = run(toggle.removeprefix("/"))
-    if _stands_still(run) != frozen:
+    if _is_frozen(run) != frozen:
         raise Failure(
             Code.NOT_CONFIRMED,
             f"{toggle} did not {'stop' if frozen else 'start'} the game's clock. "
@@ -45,7 +45,7 @@ def _by_toggle(run: Run, frozen: bool, toggle: str) -> None:
         )
 
 
-def _stands_still(run: Run) -> bool:
+def _is_frozen(run: Run) -> bool:
     before = _game_time(run)
     time.sleep(_WATCH_SECONDS)
     return _game_time(run) == before

@@ -70,7 +70,7 @@ def _leave_lava(context: JobContext) -> None:
     lava = {block.position for block in blocks if is_lava(block.name)}
     shore = [b.position.foot for b in blocks if b.standable and b.position not in lava]
     up = Point(x=feet.x, y=feet.y + 2, z=feet.z)
-    context.client.scramble(min(shore, key=feet.distance_to, default=up), 60)
+    context.client.walk_straight(min(shore, key=feet.distance_to, default=up), 60)
 
 
 def _surface(context: JobContext) -> None:
@@ -79,11 +79,11 @@ def _surface(context: JobContext) -> None:
     attempts = (PathOptions(budget=3000), PathOptions(budget=1000, digging=True, force=True))
     if not any(walk(context, goals.AIR, options) for options in attempts):
         feet = context.client.state().position
-        context.client.scramble(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
+        context.client.walk_straight(Point(x=feet.x, y=feet.y + 2, z=feet.z), 20)
         return
     if not walk(context, goals.LAND, PathOptions(budget=3000)):
         feet = context.client.state().position
-        context.client.scramble(feet, 80)
+        context.client.walk_straight(feet, 80)
 
 
 def _dig_out(context: JobContext) -> None:

@@ -2,7 +2,7 @@
 require('../../tuning')
 const { createInterface } = require('node:readline')
 const { ping } = require('minecraft-protocol')
-const { Calls } = require('../rpc/calls')
+const { RunningCalls } = require('../rpc/calls')
 const { Events } = require('../rpc/events')
 const { Session } = require('../connection/session')
 const { pause, until } = require('../waiting')
@@ -43,7 +43,7 @@ async function askForStatus({ login: { host, port }, name }) {
 /** @param {Wire.CheckOrder} order @returns {Promise<Session>} once it has joined or ended */
 async function join({ login }) {
   const events = new Events()
-  const joining = new Session(login, new Calls(), events)
+  const joining = new Session(login, new RunningCalls(), events)
   session = joining
   joining.connect()
   joining.bot?._client.on('custom_payload', (/** @type {any} */ { channel, data }) => {

@@ -1,7 +1,7 @@
 // Finds out whether a server confirms moves, clicks and chat, and leaves its world as it was.
 const { randomBytes } = require('node:crypto')
-const { Stop } = require('../rpc/calls')
-const { landing } = require('../interaction/hand')
+const { CallError } = require('../rpc/calls')
+const { waitForLanding } = require('../interaction/hand')
 const { plainText } = require('../connection/text')
 const { eachTick, pause, until } = require('../waiting')
 const { patterns } = require('../../game-facts.json')
@@ -31,7 +31,7 @@ async function probeClicks(session) {
       times.push(performance.now() - sentAt)
     }
   } catch (error) {
-    if (!(error instanceof Stop) || session.over.aborted) throw error
+    if (!(error instanceof CallError) || session.over.aborted) throw error
     return { state: 'failed', detail: error.message }
   }
   const roundTripMs = times.sort((a, b) => a - b)[CLICKS >> 1]
@@ -45,12 +45,12 @@ async function probeClicks(session) {
  * @param {number} roundTripMs
  * @returns {Promise<Wire.ServerFinding>}
  */
-async function probeMoves({ bot, land, over }, roundTripMs) {
-  await land.arrival(16, over)
+async function probeMoves({ bot, chunks, over }, roundTripMs) {
+  await chunks.waitUntilLoaded(16, over)
   if (!bot.blockAt(bot.entity.position)) {
     return { state: 'failed', detail: 'The land around the bot did not arrive.' }
   }
-  await landing(bot, over)
+  await waitForLanding(bot, over)
   const { yaw, pitch } = bot.entity
   const start = bot.entity.position.clone()
   const toMiddle = start.floored().offset(0.5, 0, 0.5).minus(start)

@@ -5,7 +5,7 @@ const { collectorFor } = require('./collecting')
 const { fighterFor } = require('./fighting')
 const { equipForBlock } = require('./tools')
 
-/** @typedef {import('./step').Step} Step */
+/** @typedef {import('./step').CodeStep} CodeStep */
 
 const MOST_WAITING_LINES = 10
 const NEVER_ABORTED = new AbortController().signal
@@ -14,7 +14,7 @@ const LISTENING = ['on', 'once', 'addListener', 'prependListener', 'prependOnceL
 let spoken = Promise.resolve()
 let waitingLines = 0
 
-/** @param {Step} step */
+/** @param {CodeStep} step */
 function botFor(step) {
   const { bot } = step.session
   /** @type {Record<string | symbol, any>} */
@@ -29,8 +29,8 @@ function botFor(step) {
     },
     placeBlock(/** @type {any} */ against, /** @type {Vec3} */ face) {
       const isStation = /^(crafting_table|furnace)$/.test(bot.heldItem?.name)
-      const place = against.position.plus(face)
-      if (isStation && bot.blockAt(place)?.name !== bot.heldItem.name) step.stations.push(place)
+      const there = bot.blockAt(against.position.plus(face))
+      if (isStation && there && there.name !== bot.heldItem.name) step.stations.push(there.position)
       return bot.placeBlock(against, face)
     },
     tool: { equipForBlock: equipForBlock.bind(null, bot) },
@@ -87,7 +87,7 @@ function botFor(step) {
 /**
  * Commands go at once. Chat goes at a pace that gets nobody kicked, and what would lag far behind
  * is only recorded.
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {string} message
  */
 function chat(step, message) {
@@ -110,16 +110,16 @@ function chat(step, message) {
 
 /**
  * mineflayer's own search is a hundred times slower, and misses blocks on diagonals.
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {any} query
  * @returns {Vec3[]}
  */
-function findBlocks({ session: { bot, land } }, query) {
+function findBlocks({ session: { bot, chunks } }, query) {
   if (typeof query.matching === 'function' || query.useExtraInfo) return bot.findBlocks(query)
   const centre = (query.point ?? bot.entity.position).floored().toArray()
   const names = [query.matching].flat().map((id) => bot.registry.blocks[id]?.name)
   const [radius, limit] = [Math.min(query.maxDistance || 16, 512), query.count || 1]
-  const found = search(land.terrain(), bot.registry, {
+  const found = search(chunks.terrain(), bot.registry, {
     names,
     centre,
     nearest_to: centre,
@@ -131,7 +131,7 @@ function findBlocks({ session: { bot, land } }, query) {
 
 /**
  * Tells the fleet what the chest held when it was closed.
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {any} block
  * @param {unknown[]} rest
  */

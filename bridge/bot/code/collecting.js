@@ -7,7 +7,7 @@ const { until } = require('../waiting')
 const { equipForBlock } = require('./tools')
 const { walk } = require('./walking')
 
-/** @typedef {import('./step').Step} Step */
+/** @typedef {import('./step').CodeStep} CodeStep */
 
 const WALKING_SECONDS = 60
 const FETCHING_SECONDS = 10
@@ -18,7 +18,7 @@ const MOST_MISSES = 8
 const NEAR = REACH - 0.5
 
 /**
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {(text: string) => void} say
  */
 function collectorFor(step, say) {
@@ -56,13 +56,13 @@ function collectorFor(step, say) {
 }
 
 /**
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {any} block
  * @returns {Promise<boolean>} false when the block was gone already
  */
 async function mine(step, { name, position }) {
   const { session, signal } = step
-  const { bot, drops, land } = session
+  const { bot, drops, chunks } = session
   const block = bot.blockAt(position)
   if (block?.name !== name) return false
   await equipForBlock(bot, block, { requireHarvest: true })
@@ -77,7 +77,7 @@ async function mine(step, { name, position }) {
   ]
   for (const goal of approaches) {
     if (bot.blockAt(position)?.name !== name) break
-    if (aimAt(land.terrain(), eyeOf(bot), cell, NEAR)) break
+    if (aimAt(chunks.terrain(), eyeOf(bot), cell, NEAR)) break
     await walk(step, goal, WALKING_SECONDS)
   }
   // The way there may have led through it.
@@ -95,7 +95,7 @@ async function mine(step, { name, position }) {
 }
 
 /**
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {any} item
  */
 async function fetch(step, item) {

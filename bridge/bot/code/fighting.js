@@ -10,7 +10,7 @@ const WAITING_TICKS = 10
 const attackInterval = (held = 'hand') =>
   Math.max(1 / (weapons[held] ?? weapons.hand).hitsPerSecond, immuneSecondsAfterHit)
 
-/** @param {import('./step').Step} step */
+/** @param {import('./step').CodeStep} step */
 function fighterFor({ session, signal }) {
   const { bot } = session
   let stopping = new AbortController()

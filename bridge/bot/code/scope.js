@@ -3,7 +3,7 @@ const { Movements, goals, pathfinder } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { botFor } = require('./bot')
 
-/** @typedef {import('./step').Step} Step */
+/** @typedef {import('./step').CodeStep} CodeStep */
 
 const COUNTED = ['craftItem', 'killMob', 'mineBlock', 'placeItem', 'smeltItem']
 /** Names that models write, and the game's own. */
@@ -20,7 +20,7 @@ const dataByRegistry = new WeakMap()
 /** @type {WeakMap<object, Movements>} */
 const usualMovements = new WeakMap()
 
-/** @param {Step} step */
+/** @param {CodeStep} step */
 function scopeOf(step) {
   const { bot } = step.session
   if (!bot.pathfinder) {
@@ -89,7 +89,7 @@ function dataOf(registry) {
   return data
 }
 
-/** @param {Step} step */
+/** @param {CodeStep} step */
 function timersOf(step) {
   /** @param {Function} start */
   const owned =

@@ -15,7 +15,7 @@ class DeadlineError extends Error {
   name = 'Deadline'
 }
 
-/** @type {Step | undefined} */
+/** @type {CodeStep | undefined} */
 let running
 
 // What a step has left pending fails once the step is over, and must not end the process.
@@ -24,7 +24,7 @@ process.on('unhandledRejection', (error) => {
   else console.error(`After a code step: ${/** @type {any} */ (error)?.message}`)
 })
 
-class Step {
+class CodeStep {
   /** @type {[string, object][]} */
   events = []
   leftOut = 0
@@ -130,10 +130,10 @@ class Step {
 
 /** @type {AsyncHandler<'runCode'>} */
 async function runCode(session, { code, programs, seconds, wait_ticks }, signal) {
-  const { bot, land } = session
+  const { bot, chunks } = session
   await until(() => bot.isAlive, 10_000, signal)
-  await land.arrival(32, signal)
-  const step = new Step(session, new Source(code, programs), seconds)
+  await chunks.waitUntilLoaded(32, signal)
+  const step = new CodeStep(session, new Source(code, programs), seconds)
   const onAbort = () => step.fail(signal.reason.message)
   const depth = Error.stackTraceLimit
   running = step
@@ -154,7 +154,7 @@ async function runCode(session, { code, programs, seconds, wait_ticks }, signal)
 }
 
 /**
- * @param {Step} step
+ * @param {CodeStep} step
  * @param {number} ticks
  * @param {AbortSignal} signal
  */
@@ -165,5 +165,5 @@ async function settle({ session: { bot, windows }, hasSentCommands }, ticks, sig
   await until(() => bot.entity.onGround || bot.entity.isInWater, ticks * TICK_MS, signal)
 }
 
-exports.Step = Step
+exports.CodeStep = CodeStep
 exports.runCode = runCode

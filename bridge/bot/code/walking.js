@@ -1,7 +1,7 @@
 // pathfinder's `goto`, with an end: it plans again for ever when a step of its path stalls.
 
 /**
- * @param {import('./step').Step} step
+ * @param {import('./step').CodeStep} step
  * @param {object} goal
  * @param {number} seconds
  */

@@ -2,7 +2,7 @@
 // for the player's statistics once, in order, and never sends them unasked. Windows cannot be
 // counted in that way: Paper and its plugins send extra ones.
 const { EventEmitter } = require('node:events')
-const { Stop } = require('../rpc/calls')
+const { CallError } = require('../rpc/calls')
 const { watch } = require('../waiting')
 
 /** @typedef {Set<number>} Seen the ids of the windows that were sent whole, and CURSOR */
@@ -58,7 +58,7 @@ class Barrier {
   async pass() {
     const { bot, over, joined } = this.session
     // What is written on the way to another server is dropped.
-    if (!joined) throw over.reason ?? new Stop('DISCONNECTED', 'The bot is not in the game.')
+    if (!joined) throw over.reason ?? new CallError('DISCONNECTED', 'The bot is not in the game.')
     if (!this.#unanswered.length) this.#seen = new Set()
     /** @type {{sentAt: number, seen?: Seen}} */
     const request = { sentAt: performance.now() }
@@ -70,7 +70,7 @@ class Barrier {
     // Nothing can be confirmed any more, since it is not known which request an answer is for.
     const reason = 'The server has stopped answering.'
     this.session.end(reason)
-    throw new Stop('DISCONNECTED', reason)
+    throw new CallError('DISCONNECTED', reason)
   }
 }
 

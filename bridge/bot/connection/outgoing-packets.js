@@ -15,7 +15,7 @@ const [START_DIG, ABORT_DIG, FINISH_DIG] = [0, 1, 2]
 /** Paper kicks at 3,500 packets in 7 s. These limits leave 500 for moving and the rest. */
 const [MOST_AT_ONCE, MOST_PER_SECOND] = [900, 300]
 
-class Outgoing {
+class OutgoingPackets {
   /** Whether the bot has done anything but move since `reset`. */
   hasActed = true
   #sequence = 0
@@ -88,4 +88,4 @@ function isPredicted(name, fields) {
   return name === 'block_place' || name === 'use_item'
 }
 
-exports.Outgoing = Outgoing
+exports.OutgoingPackets = OutgoingPackets

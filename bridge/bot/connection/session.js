@@ -1,7 +1,7 @@
 // One connection to the server, from the login to its end.
 const { flushCompileCache } = require('node:module')
 const mineflayer = require('mineflayer')
-const { Stop } = require('../rpc/calls')
+const { CallError } = require('../rpc/calls')
 const { Chat } = require('./chat')
 const { keepCookies } = require('./cookies')
 const { Danger } = require('../sensing/danger')
@@ -13,7 +13,7 @@ const { acceptResourcePacks } = require('./resource-packs')
 const { followServerSwitches } = require('./server-switch')
 const { omitChatChecksums } = require('./signed-chat')
 const { publishState } = require('../sensing/state')
-const { Land } = require('../sensing/terrain')
+const { Chunks } = require('../sensing/terrain')
 const { plainText } = require('./text')
 const { reportUnreadable } = require('./unreadable-packets')
 const { withSameProtocol } = require('./versions')
@@ -29,13 +29,13 @@ class Session {
   /** False again while a proxy moves the bot to another server. */
   joined = false
   /** What the worker has told us about this version's mobs and items. */
-  lore = { hostile: new Set(), living: new Set(), foods: new Set() }
+  knownNames = { hostile: new Set(), living: new Set(), foods: new Set() }
   /** @type {Wire.UnreadablePacket[]} */
   unreadable = []
   chat = new Chat(this)
   danger = new Danger(this)
   drops = new Drops(this)
-  land = new Land(this)
+  chunks = new Chunks(this)
   vitals = new Vitals(this)
   windows = new Windows(this)
   #ending = new AbortController()
@@ -46,7 +46,7 @@ class Session {
 
   /**
    * @param {Wire.Login} login
-   * @param {import('../rpc/calls').Calls} calls
+   * @param {import('../rpc/calls').RunningCalls} calls
    * @param {import('../rpc/events').Events} events
    */
   constructor(login, calls, events) {
@@ -94,7 +94,7 @@ class Session {
       followServerSwitches(bot, () => this.#switchServers())
       correctProtocol(bot)
       bot.once('login', () => lightenPhysics(bot))
-      const parts = [this.chat, this.danger, this.drops, this.land, this.vitals, this.windows]
+      const parts = [this.chat, this.danger, this.drops, this.chunks, this.vitals, this.windows]
       for (const part of parts) part.listen()
     })
     bot.on('spawn', () => {
@@ -134,7 +134,7 @@ class Session {
     const reason = 'A proxy is moving the bot to another server.'
     this.joined = false
     this.#allowForLogin(LOGIN_MS)
-    this.calls.stop(new Stop('DISCONNECTED', reason))
+    this.calls.stop(new CallError('DISCONNECTED', reason))
     this.events.add('switching', { reason })
   }
 
@@ -150,7 +150,7 @@ class Session {
    */
   end(reason, raw = '') {
     if (this.over.aborted) return
-    const stop = new Stop('DISCONNECTED', reason)
+    const stop = new CallError('DISCONNECTED', reason)
     this.#ending.abort(stop)
     this.joined = false
     clearTimeout(this.#loginTimer)

@@ -11,18 +11,18 @@ const SIDES = [-0.35, 0.35]
 /**
  * It keeps to level, dry ground, so that what the safety checks found still holds.
  * @param {Bot} bot
- * @param {import('../sensing/terrain').Land} land
+ * @param {import('../sensing/terrain').Chunks} chunks
  * @param {Triple} cell
  * @param {Triple} aim
  * @returns {() => void} stops the walk
  */
-function walkUpTo(bot, land, cell, aim) {
+function walkUpTo(bot, chunks, cell, aim) {
   function steer() {
     const { position, onGround } = bot.entity
     const level = Math.floor(position.y)
     const [dx, dz] = [aim[0] - position.x, aim[2] - position.z]
     const scale = LOOK_AHEAD / Math.hypot(dx, dz)
-    const moves = new Moves(land.terrain(), {})
+    const moves = new Moves(chunks.terrain(), {})
     const isSafe = (/** @type {number} */ x, /** @type {number} */ z) => {
       const feet = moves.terrain.at(x, level, z)
       const isWall = feet.full || moves.terrain.at(x, level + 1, z).full

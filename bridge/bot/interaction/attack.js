@@ -9,7 +9,7 @@ const ATTACK_REACH = 3
 const struckAt = new WeakMap()
 
 /** @type {AsyncHandler<'attack'>} */
-async function attack({ bot, drops, land }, { id, interval, ticks }, signal) {
+async function attack({ bot, drops, chunks }, { id, interval, ticks }, signal) {
   let left = ticks
   const outcome = await eachTick(bot, signal, () => {
     if (drops.hasDied(id)) return 'dead'
@@ -19,7 +19,7 @@ async function attack({ bot, drops, land }, { id, interval, ticks }, signal) {
     const point = nearestPoint(mob, eye)
     lookAt(bot, point)
     bot.setControlState('jump', Boolean(bot.entity.isInWater))
-    if (distance(eye, point) > ATTACK_REACH || !clearLine(land.terrain(), eye, point)) {
+    if (distance(eye, point) > ATTACK_REACH || !clearLine(chunks.terrain(), eye, point)) {
       return --left <= 0 ? 'out_of_reach' : undefined
     }
     if (performance.now() - (struckAt.get(bot) ?? -Infinity) < interval * 1000 + 25)

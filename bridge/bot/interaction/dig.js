@@ -4,7 +4,7 @@
 const { Vec3 } = require('vec3')
 const { walkUpTo } = require('./approach-dig')
 const { digTime } = require('./dig-time')
-const { landing, lookAt } = require('./hand')
+const { waitForLanding, lookAt } = require('./hand')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, watch, withGrace } = require('../waiting')
@@ -75,12 +75,12 @@ class DigAttempt {
  * @type {AsyncHandler<'dig'>}
  */
 async function dig(session, { cell, name, close_in, next = [] }, signal) {
-  const { bot, land, windows } = session
-  await landing(bot, signal)
+  const { bot, chunks, windows } = session
+  await waitForLanding(bot, signal)
   const location = new Vec3(...cell)
   const block = bot.blockAt(location, false)
   if (block?.name !== name) return 'changed'
-  const aim = aimAt(land.terrain(), eyeOf(bot), cell, REACH)
+  const aim = aimAt(chunks.terrain(), eyeOf(bot), cell, REACH)
   if (!aim) return 'out_of_reach'
   let isChanged = false
   /** @type {(now: any) => boolean} */
@@ -104,7 +104,7 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
   const attempt = takeOver(session, block) ?? new DigAttempt(bot, block, aim)
   const elapsed = () => performance.now() - attempt.startedAt
   const swinging = setInterval(() => bot.swingArm(), SWING_MS)
-  let stopWalking = close_in ? walkUpTo(bot, land, cell, aim.point) : () => {}
+  let stopWalking = close_in ? walkUpTo(bot, chunks, cell, aim.point) : () => {}
   let broken = false
   try {
     if (!ms) windows.confirmSoon()
@@ -120,7 +120,7 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
     if (following) {
       stopWalking()
       if (close_in)
-        stopWalking = walkUpTo(bot, land, following.location.toArray(), following.aim.point)
+        stopWalking = walkUpTo(bot, chunks, following.location.toArray(), following.aim.point)
     }
     // For the tool's wear.
     if (ms) windows.confirmSoon()
@@ -135,7 +135,7 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
     if (following) following.expiry = setTimeout(abandonDig, UNCLAIMED_MS, session)
     if (broken || isChanged) return broken ? 'broken' : 'changed'
     // A current, a blow or a fall may have carried the bot off meanwhile.
-    return aimAt(land.terrain(), eyeOf(bot), cell, REACH) ? 'refused' : 'out_of_reach'
+    return aimAt(chunks.terrain(), eyeOf(bot), cell, REACH) ? 'refused' : 'out_of_reach'
   } finally {
     clearInterval(swinging)
     stopWalking()
@@ -150,12 +150,12 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
  * @param {Triple[]} cells
  */
 function startAhead(session, finished, cells) {
-  const { bot, land } = session
-  const now = land.terrain()
+  const { bot, chunks } = session
+  const now = chunks.terrain()
   /** @type {any} */
   const soon = {
     at: (/** @type {Triple} */ ...cell) =>
-      cell.every((part, axis) => part === finished[axis]) ? land.kind(0) : now.at(...cell),
+      cell.every((part, axis) => part === finished[axis]) ? chunks.kind(0) : now.at(...cell),
   }
   for (const cell of cells) {
     if (!soon.at(...cell).shapes.length) continue

@@ -61,7 +61,7 @@ function neighbourOf([x, y, z], face) {
  * @param {Bot} bot
  * @param {AbortSignal} signal
  */
-function landing(bot, signal) {
+function waitForLanding(bot, signal) {
   const rests = () => {
     const { onGround, isInWater, isInLava, position } = bot.entity
     return onGround || isInWater || isInLava || /ladder|vine/.test(bot.blockAt(position)?.name)
@@ -85,4 +85,4 @@ async function eat({ bot }, _, signal) {
   }
 }
 
-module.exports = { eat, landing, lookAt, neighbourOf, turnTo, useBlock }
+module.exports = { eat, waitForLanding, lookAt, neighbourOf, turnTo, useBlock }

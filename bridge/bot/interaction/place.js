@@ -1,7 +1,7 @@
 // Places the held block. Only the server's block update counts.
 const { Vec3 } = require('vec3')
 const { creepTo, leanFor } = require('./sneak-edge')
-const { landing, useBlock } = require('./hand')
+const { waitForLanding, useBlock } = require('./hand')
 const { JUMP, bestClick, canJumpAt, clicksFor, lookFor } = require('./placement-clicks')
 const { DIRECTIONS } = require('./placement-rules')
 const { FACES, REACH, aimAt, eyeOf } = require('../sensing/sight')
@@ -20,9 +20,9 @@ const NEVER_PLACED = new Set([...facts.air, ...facts.water, ...facts.lava, 'fire
  * @type {AsyncHandler<'place'>}
  */
 async function place(session, placement, signal) {
-  const { bot, land } = session
-  await landing(bot, signal)
-  const terrain = land.terrain()
+  const { bot, chunks } = session
+  await waitForLanding(bot, signal)
+  const terrain = chunks.terrain()
   const clicks = clicksFor(terrain, placement)
   if (!clicks.length) return 'unsupported'
   const outcome = await clickFromHere(session, placement.cell, clicks, {}, signal)
@@ -55,10 +55,10 @@ async function place(session, placement, signal) {
  * @returns {Promise<AnswerOf<'place'>>}
  */
 async function clickFromHere(session, cell, clicks, pose, signal) {
-  const { bot, land, windows } = session
+  const { bot, chunks, windows } = session
   const feet = /** @type {Triple} */ (bot.entity.position.toArray())
   const stance = { feet, range: REACH, ...pose }
-  const click = bestClick(land.terrain(), stance, clicks)
+  const click = bestClick(chunks.terrain(), stance, clicks)
   if (!click) return 'out_of_reach'
   const ducks = click.sneak && !pose.sneaking
   try {
@@ -74,7 +74,7 @@ async function clickFromHere(session, cell, clicks, pose, signal) {
     else if (!(await atTopOfJump(bot, use, signal))) return 'out_of_reach'
     // The inventory then arrives with the block, and not a round trip later.
     windows.confirmSoon()
-    return await placing(session, cell, signal)
+    return await awaitPlacement(session, cell, signal)
   } finally {
     if (ducks) sneak(bot, false)
   }
@@ -128,9 +128,9 @@ function ticks(bot, count, signal) {
  * @type {AsyncHandler<'adjust'>}
  */
 async function adjust(session, { cell }, signal) {
-  const { bot, land } = session
-  await landing(bot, signal)
-  const terrain = land.terrain()
+  const { bot, chunks } = session
+  await waitForLanding(bot, signal)
+  const terrain = chunks.terrain()
   const aim = aimAt(terrain, eyeOf(bot), cell, REACH)
   if (!aim) return 'out_of_reach'
   const { name, properties } = terrain.at(...cell)
@@ -140,7 +140,7 @@ async function adjust(session, { cell }, signal) {
     : eyeOf(bot).map((at, axis) => aim.point[axis] - at)
   await lookAlong(bot, look, signal)
   useBlock(bot, cell, aim)
-  return placing(session, cell, signal)
+  return awaitPlacement(session, cell, signal)
 }
 
 /**
@@ -163,7 +163,7 @@ function sneak(bot, isOn) {
  * @param {AbortSignal} signal
  * @returns {Promise<'placed' | 'refused'>}
  */
-async function placing({ bot, windows }, cell, signal) {
+async function awaitPlacement({ bot, windows }, cell, signal) {
   const location = new Vec3(...cell)
   const event = `blockUpdate:${location}`
   const before = bot.blockAt(location, false)?.stateId
@@ -185,4 +185,4 @@ async function placing({ bot, windows }, cell, signal) {
   return isPlaced ? 'placed' : 'refused'
 }
 
-module.exports = { adjust, place, placing, sneak }
+module.exports = { adjust, place, awaitPlacement, sneak }

@@ -1,7 +1,7 @@
 // Places the held block to stand on: under the feet, or past the edge in front of them.
 const { SIDES } = require('../navigation/clearance')
-const { landing, neighbourOf, useBlock } = require('./hand')
-const { placing, sneak } = require('./place')
+const { waitForLanding, neighbourOf, useBlock } = require('./hand')
+const { awaitPlacement, sneak } = require('./place')
 const { FACES } = require('../sensing/sight')
 const { push } = require('../navigation/steering')
 const { eachTick } = require('../waiting')
@@ -24,13 +24,13 @@ function placeAgainst(bot, cell, side) {
  * @type {AsyncHandler<'pillar'>}
  */
 async function pillar(session, request, signal) {
-  const { bot, land } = session
-  await landing(bot, signal)
+  const { bot, chunks } = session
+  await waitForLanding(bot, signal)
   const cell =
     request.cell ??
     /** @type {Triple} */ (bot.entity.position.offset(0, 0.2, 0).floored().toArray())
   const [x, y, z] = cell
-  const terrain = land.terrain()
+  const terrain = chunks.terrain()
   const side = [0, 2, 3, 4, 5].find((face) => !terrain.at(...neighbourOf(cell, face)).empty)
   if (side === undefined) return 'out_of_reach'
   // A swimmer gets clear of the water only by pushing against a wall.
@@ -50,8 +50,8 @@ async function pillar(session, request, signal) {
     return true
   }).finally(() => sneak(bot, false))
   if (!isClear) return 'out_of_reach'
-  const outcome = await standingOn(session, cell, () => placing(session, cell, signal))
-  await landing(bot, signal)
+  const outcome = await standingOn(session, cell, () => awaitPlacement(session, cell, signal))
+  await waitForLanding(bot, signal)
   return outcome
 }
 
@@ -98,7 +98,7 @@ async function placeOverEdge(session, { cell, floor }, signal) {
     placeAgainst(bot, cell, side)
     return true
   }).finally(() => sneak(bot, false))
-  return isOut ? placing(session, cell, signal) : 'out_of_reach'
+  return isOut ? awaitPlacement(session, cell, signal) : 'out_of_reach'
 }
 
 /**
@@ -109,10 +109,10 @@ async function placeOverEdge(session, { cell, floor }, signal) {
  */
 function afloat(call) {
   return async (session, request, signal) => {
-    const { bot, land } = session
+    const { bot, chunks } = session
     const { position, isInWater, onGround } = bot.entity
     const { x, y, z } = position.offset(0, 0.5, 0).floored()
-    if (!isInWater || onGround || land.terrain().at(x, y + 1, z).water)
+    if (!isInWater || onGround || chunks.terrain().at(x, y + 1, z).water)
       return call(session, request, signal)
     const tread = () => bot.setControlState('jump', bot.entity.position.y < y + 0.1)
     bot.on('physicsTick', tread)

@@ -3,9 +3,9 @@
 // that is out of date, which the server answers with what the window holds.
 const loadItem = /** @type {any} */ (require('prismarine-item'))
 const { Barrier, CURSOR, isCursor } = require('../connection/barrier')
-const { Stop } = require('../rpc/calls')
-const { landing, useBlock } = require('./hand')
-const { Outgoing } = require('../connection/outgoing-packets')
+const { CallError } = require('../rpc/calls')
+const { waitForLanding, useBlock } = require('./hand')
+const { OutgoingPackets } = require('../connection/outgoing-packets')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, pause, watch } = require('../waiting')
@@ -34,12 +34,12 @@ class Windows {
   #Item
   #lastAction = 0
   #lastWindowId = 0
-  /** @type {Stop | undefined} */
+  /** @type {CallError | undefined} */
   #deathBeforeOpening
   /** The last block that opened as a plain crafting table. */
   #table = ''
   #barrier
-  #outgoing = new Outgoing()
+  #outgoing = new OutgoingPackets()
   /** Bursts leave one after the other. @type {Promise<unknown>} */
   #sending = Promise.resolve()
   /** The latest burst, and whether the window came back after it. */
@@ -89,10 +89,10 @@ class Windows {
    * @returns {Promise<Wire.WindowView | null>} null when it did not open
    */
   async open(cell, signal) {
-    const { bot, land } = this.session
+    const { bot, chunks } = this.session
     await this.close()
-    await landing(bot, signal)
-    const aim = aimAt(land.terrain(), eyeOf(bot), cell, REACH)
+    await waitForLanding(bot, signal)
+    const aim = aimAt(chunks.terrain(), eyeOf(bot), cell, REACH)
     if (!aim) return null
     useBlock(bot, cell, aim)
     const opened = this.#pass().then((seen) => seen.has(bot.currentWindow?.id))
@@ -142,7 +142,8 @@ class Windows {
       signal.throwIfAborted()
       // Paper ignores the clicks of the dead.
       if (answered || !this.session.bot.isAlive) return
-      if (tries === TRIES) throw new Stop('NOT_CONFIRMED', 'The server did not send the inventory.')
+      if (tries === TRIES)
+        throw new CallError('NOT_CONFIRMED', 'The server did not send the inventory.')
       await pause(2 * TICK_MS, signal)
     }
   }
@@ -194,9 +195,9 @@ class Windows {
    */
   async click(id, clicks, opens) {
     const isOpen = () => this.#current.id === id
-    const { bot, land, over, vitals } = this.session
+    const { bot, chunks, over, vitals } = this.session
     const earlierDeath = id && !opens ? this.#deathBeforeOpening : vitals.death
-    const aim = opens && aimAt(land.terrain(), eyeOf(bot), opens, REACH)
+    const aim = opens && aimAt(chunks.terrain(), eyeOf(bot), opens, REACH)
     if (opens && aim) useBlock(bot, opens, aim)
     const burst = clicks.length ? clicks : [IDLE_CLICK]
     const answered = (aim || isOpen()) && (await this.#send(burst, id))
@@ -204,8 +205,8 @@ class Windows {
     if (!answered || !isOpen()) await pause(2 * TICK_MS, over).then(() => this.#pass())
     over.throwIfAborted()
     if (vitals.death !== earlierDeath) throw vitals.death
-    if (!isOpen()) throw new Stop('WINDOW_CLOSED', 'The server closed the window.')
-    if (!answered) throw new Stop('NOT_CONFIRMED', 'The server did not answer a click.')
+    if (!isOpen()) throw new CallError('WINDOW_CLOSED', 'The server closed the window.')
+    if (!answered) throw new CallError('NOT_CONFIRMED', 'The server did not answer a click.')
     return this.view()
   }
 

@@ -18,7 +18,7 @@ const SECONDS_TO_FALL = 1.5
 const DEEPEST_SAND = 8
 const LOWEST_TAKE_OFF = 0.13
 
-class Earthworks {
+class DigBuildMoves {
   /** @param {import('./moves').Moves} moves */
   constructor(moves) {
     this.moves = moves
@@ -213,4 +213,4 @@ class Earthworks {
   }
 }
 
-module.exports = { Earthworks }
+module.exports = { DigBuildMoves }

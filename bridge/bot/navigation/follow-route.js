@@ -38,7 +38,7 @@ class Walk {
 
   /** The search has judged the air already. */
   #freshMoves() {
-    return Object.assign(new Moves(this.session.land.terrain(), {}), { isDrowning: true })
+    return Object.assign(new Moves(this.session.chunks.terrain(), {}), { isDrowning: true })
   }
 
   /** @returns {Wire.WalkReport['outcome'] | undefined} */
@@ -207,12 +207,12 @@ function isOnSameLine(position, step, next) {
  * Makes straight for a point, jumping. For where no route can be planned, such as in lava.
  * @type {AsyncHandler<'walkStraight'>}
  */
-async function walkStraight({ bot, land }, { point: [x, y, z], ticks }, signal) {
+async function walkStraight({ bot, chunks }, { point: [x, y, z], ticks }, signal) {
   let left = ticks
   await eachTick(bot, signal, () => {
     const { position, onGround, isInLava, isInWater } = bot.entity
     const isThere = onGround && !isInLava && Math.hypot(x - position.x, z - position.z) < 0.3
-    push(bot, [x, z], isInLava ? 0 : slideOf(bot, land.terrain()))
+    push(bot, [x, z], isInLava ? 0 : slideOf(bot, chunks.terrain()))
     bot.setControlState('jump', isInLava || isInWater || position.y < y - 0.5)
     return isThere || --left <= 0 || undefined
   })

@@ -154,7 +154,7 @@ const goals = {
     const ground = new Ground(moves.terrain)
     return {
       // A level of stairs takes three digs. An estimate below that would try every cell.
-      weight: moves.earthworks ? 1.8 * moves.earthworks.costInRock : 2.5,
+      weight: moves.digBuildMoves ? 1.8 * moves.digBuildMoves.costInRock : 2.5,
       heuristic: (node) => ground.depthOf(node),
       isEnd: (node) => ground.isSurface(node),
     }

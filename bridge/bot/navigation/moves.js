@@ -13,9 +13,9 @@ const {
   restingHeight,
   standingHeight,
 } = require('./clearance')
-const { Earthworks } = require('./dig-build-moves')
+const { DigBuildMoves } = require('./dig-build-moves')
 const { NOTHING, hashOf, nodeAt } = require('./nodes')
-const { Surroundings } = require('./node-blocks')
+const { NodeBlocks } = require('./node-blocks')
 const { eyeHeight } = require('../../game-facts.json')
 
 /**
@@ -55,13 +55,13 @@ class Moves {
    */
   constructor(terrain, { max_drop = SAFE_FALL, digging, building, avoid = [] }) {
     this.terrain = terrain
-    this.view = new Surroundings(terrain)
+    this.view = new NodeBlocks(terrain)
     this.isReversible = max_drop < 2
     this.maxDrop = this.isReversible ? HIGHEST_REVERSIBLE_DROP : max_drop
     this.digging = digging
     this.building = building
     this.avoided = new Set(avoid.map((cell) => hashOf(...cell)))
-    this.earthworks = digging || building ? new Earthworks(this) : undefined
+    this.digBuildMoves = digging || building ? new DigBuildMoves(this) : undefined
   }
 
   /**
@@ -94,7 +94,7 @@ class Moves {
     for (const rise of [1, -1]) {
       if (!this.shift(from, rise)) this.#useTrapdoor(from, rise)
     }
-    this.earthworks?.offer(from)
+    this.digBuildMoves?.offer(from)
     return this.#found
   }
 

@@ -9,7 +9,7 @@
 /** Steps further back than this seldom come near again, and a walk notices when one does. */
 const STEPS_REMEMBERED = 12
 
-class Surroundings {
+class NodeBlocks {
   // A box of 8 by 16 by 8 cells. A slot is valid while its stamp is the present one.
   /** @type {Kind[]} */
   #kinds = new Array(1024)
@@ -79,4 +79,4 @@ class Surroundings {
 }
 
 exports.STEPS_REMEMBERED = STEPS_REMEMBERED
-exports.Surroundings = Surroundings
+exports.NodeBlocks = NodeBlocks

@@ -24,8 +24,8 @@ const SIGHT_RANGE = 6
  * `found` says whether the steps reach the goal. If not, they lead as near to it as was possible.
  * @type {AsyncHandler<'route'>}
  */
-async function route({ bot, land, vitals }, { goal: spec, rules, budget }, signal) {
-  const terrain = land.terrain()
+async function route({ bot, chunks, vitals }, { goal: spec, rules, budget }, signal) {
+  const terrain = chunks.terrain()
   if (spec.kind === 'reach') {
     const eye = eyeOf(bot)
     const target = spec.cells.find((cell) => aimAt(terrain, eye, cell, REACH))
@@ -64,8 +64,8 @@ async function route({ bot, land, vitals }, { goal: spec, rules, budget }, signa
  * Those of the cells that are in sight now, or from a place within a walk of `distance`.
  * @type {AsyncHandler<'visible'>}
  */
-async function visible({ bot, land }, { cells, distance }, signal) {
-  const moves = new Moves(land.terrain(), {})
+async function visible({ bot, chunks }, { cells, distance }, signal) {
+  const moves = new Moves(chunks.terrain(), {})
   const eye = eyeOf(bot)
   const hidden = new Set(cells.filter((cell) => !aimAt(moves.terrain, eye, cell, Infinity)))
   const near = bucketed([...hidden])

@@ -3,7 +3,7 @@
 // that arrives early or late cannot hit the wrong job.
 
 /** Why a call ended before it was done. */
-class Stop extends Error {
+class CallError extends Error {
   /**
    * @param {Wire.ErrorCode} code
    * @param {string} message
@@ -19,10 +19,10 @@ class Stop extends Error {
 /** The scope of tidying up, which no abort reaches. */
 const UNSTOPPABLE = 0
 
-class Calls {
+class RunningCalls {
   /** @type {Set<{scope: number, guarded: boolean, controller: AbortController}>} */
   #running = new Set()
-  /** @type {{through: number, reason: Stop} | undefined} */
+  /** @type {{through: number, reason: CallError} | undefined} */
   #stopped
   #latest = UNSTOPPABLE
 
@@ -49,7 +49,7 @@ class Calls {
   }
 
   /**
-   * @param {Stop} reason
+   * @param {CallError} reason
    * @param {number} [through] the last scope to stop; left out, the latest one seen
    */
   stop(reason, through = this.#latest) {
@@ -61,12 +61,12 @@ class Calls {
 
   /**
    * Ends the guarded calls, and leaves their scope open.
-   * @param {Stop} reason
+   * @param {CallError} reason
    */
   interrupt(reason) {
     for (const { guarded, controller } of this.#running) if (guarded) controller.abort(reason)
   }
 }
 
-exports.Calls = Calls
-exports.Stop = Stop
+exports.RunningCalls = RunningCalls
+exports.CallError = CallError

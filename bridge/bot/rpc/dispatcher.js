@@ -1,13 +1,13 @@
 // Routes the worker's requests: those about the connection here, the others to handlers.js.
-const { Calls, Stop } = require('./calls')
+const { RunningCalls, CallError } = require('./calls')
 const { Events } = require('./events')
 const { handlers } = require('./handlers')
 const { Session } = require('../connection/session')
 
-const notInGame = () => new Stop('DISCONNECTED', 'The bot is not in the game.')
+const notInGame = () => new CallError('DISCONNECTED', 'The bot is not in the game.')
 
 class Dispatcher {
-  #calls = new Calls()
+  #calls = new RunningCalls()
   events = new Events()
   /** @type {Session | undefined} */
   #session
@@ -38,7 +38,7 @@ class Dispatcher {
 
   /** @param {Wire.AbortRequest} request */
   #abort({ through }) {
-    this.#calls.stop(new Stop('ABORTED', 'Aborted.'), through)
+    this.#calls.stop(new CallError('ABORTED', 'Aborted.'), through)
   }
 
   /** @param {Wire.EventsRequest} request @param {AbortSignal} signal */

@@ -3,7 +3,7 @@ const { attack } = require('../interaction/attack')
 const { abandonDig, startedDig, dig } = require('../interaction/dig')
 const { follow, walkStraight } = require('../navigation/follow-route')
 const { Ground } = require('../navigation/ground-height')
-const { eat, landing, turnTo } = require('../interaction/hand')
+const { eat, waitForLanding, turnTo } = require('../interaction/hand')
 const { watchBlocks, stopWatching } = require('../sensing/block-watcher')
 const { Moves } = require('../navigation/moves')
 const { adjust, place } = require('../interaction/place')
@@ -20,17 +20,21 @@ const handlers = {
   registry: ({ bot }) => describeRegistry(bot.registry),
 
   configure(session, { hostile, living, foods, reflexes }) {
-    session.lore = { hostile: new Set(hostile), living: new Set(living), foods: new Set(foods) }
+    session.knownNames = {
+      hostile: new Set(hostile),
+      living: new Set(living),
+      foods: new Set(foods),
+    }
     session.danger.enabled = reflexes
   },
 
   /** Waits until the bot's picture of the world is the server's, as after a teleport. */
   async settle(session, { queued }, signal) {
-    const { bot, land, windows } = session
+    const { bot, chunks, windows } = session
     await until(() => bot.isAlive, 10_000, signal)
     await windows.catchUp(queued * 1000, signal)
-    await land.arrival(16, signal)
-    await landing(bot, signal)
+    await chunks.waitUntilLoaded(16, signal)
+    await waitForLanding(bot, signal)
     return stateOf(session)
   },
 
@@ -51,8 +55,8 @@ const handlers = {
     return stateOf(session)
   },
 
-  blocks({ land }, { cells }) {
-    const moves = new Moves(land.terrain(), {})
+  blocks({ chunks }, { cells }) {
+    const moves = new Moves(chunks.terrain(), {})
     return cells.map((cell) => {
       const { name, loaded, shapes, full, water, properties } = moves.terrain.at(...cell)
       const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
@@ -60,19 +64,19 @@ const handlers = {
     })
   },
 
-  async search({ bot, land }, query, signal) {
-    await land.arrival(query.radius, signal)
-    return search(land.terrain(), bot.registry, query)
+  async search({ bot, chunks }, query, signal) {
+    await chunks.waitUntilLoaded(query.radius, signal)
+    return search(chunks.terrain(), bot.registry, query)
   },
 
   async route(session, request, signal) {
-    await session.land.arrival(32, signal)
-    await landing(session.bot, signal)
+    await session.chunks.waitUntilLoaded(32, signal)
+    await waitForLanding(session.bot, signal)
     return route(session, request, signal)
   },
 
-  ground: ({ land }, { x, z }) => new Ground(land.terrain()).heightAt(x, z) ?? null,
-  supports: ({ land }, request) => wantedSupports(land.terrain(), request),
+  ground: ({ chunks }, { x, z }) => new Ground(chunks.terrain()).heightAt(x, z) ?? null,
+  supports: ({ chunks }, request) => wantedSupports(chunks.terrain(), request),
   entities: entitiesOf,
   drops: ({ drops }, query) => drops.from(query),
   threat: ({ danger }) => danger.present() ?? null,

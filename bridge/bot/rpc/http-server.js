@@ -3,7 +3,7 @@ const { timingSafeEqual } = require('node:crypto')
 const { once } = require('node:events')
 const http = require('node:http')
 const { json } = require('node:stream/consumers')
-const { Stop } = require('./calls')
+const { CallError } = require('./calls')
 
 /**
  * @param {import('./dispatcher').Dispatcher} dispatcher
@@ -42,9 +42,9 @@ async function answer(dispatcher, request) {
     const envelope = /** @type {Wire.Envelope} */ (await json(request))
     return { value: (await dispatcher.handle(name, envelope)) ?? null, error: null }
   } catch (error) {
-    if (!(error instanceof Stop)) console.error(error)
+    if (!(error instanceof CallError)) console.error(error)
     const { code, message, death } =
-      error instanceof Stop ? error : new Stop('INTERNAL_ERROR', String(error))
+      error instanceof CallError ? error : new CallError('INTERNAL_ERROR', String(error))
     return { value: null, error: { code, message, death } }
   }
 }

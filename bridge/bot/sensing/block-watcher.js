@@ -53,7 +53,7 @@ class BlockWatcher {
   /** The blocks seen since the last report, and all the floors seen and not visited. */
   report() {
     this.#look(Infinity)
-    this.#findFloors(this.session.land.terrain(), eyeOf(this.session.bot))
+    this.#findFloors(this.session.chunks.terrain(), eyeOf(this.session.bot))
     return { blocks: this.#news.splice(0), floors: [...this.#floors.values()] }
   }
 
@@ -66,7 +66,7 @@ class BlockWatcher {
   /** @type {(before: unknown, now: any) => void} */
   #onChange = (_, now) => {
     if (!now) return
-    const terrain = this.session.land.terrain()
+    const terrain = this.session.chunks.terrain()
     const { x, y, z } = now.position
     for (const [dx, dy, dz] of [[0, 0, 0], ...FACES]) {
       const cell = /** @type {Triple} */ ([x + dx, y + dy, z + dz])
@@ -85,7 +85,7 @@ class BlockWatcher {
 
   /** @param {number} mostSections */
   #look(mostSections) {
-    const terrain = this.session.land.terrain()
+    const terrain = this.session.chunks.terrain()
     const eye = eyeOf(this.session.bot)
     this.#lookedFrom = eye
     this.#readSections(terrain, eye, mostSections)
@@ -233,7 +233,7 @@ function evenDirections(count) {
  * @type {AsyncHandler<'watchBlocks'>}
  */
 async function watchBlocks(session, { names }, signal) {
-  await session.land.arrival(RANGE, signal)
+  await session.chunks.waitUntilLoaded(RANGE, signal)
   const watch = watchers.get(session) ?? new BlockWatcher(session, names)
   watchers.set(session, watch)
   return watch.report()

@@ -1,5 +1,5 @@
 // Notices what a reflex must deal with, and interrupts the guarded calls. The worker decides.
-const { Stop } = require('../rpc/calls')
+const { CallError } = require('../rpc/calls')
 const { isHostile } = require('./hostility')
 const { clearLine, eyeOf } = require('./sight')
 
@@ -27,7 +27,7 @@ class Danger {
     /** @type {WeakMap<object, import('vec3').Vec3>} */
     const places = new WeakMap()
     bot.on('entityMoved', (/** @type {any} */ entity) => {
-      if (!this.session.lore.hostile.has(entity.name)) return
+      if (!this.session.knownNames.hostile.has(entity.name)) return
       const before = places.get(entity)
       if (before && before.xzDistanceTo(entity.position) < 0.3) return
       if (before) this.#movedAt.set(entity, performance.now())
@@ -61,11 +61,11 @@ class Danger {
 
   /** @returns {Wire.Threat | undefined} the worst one */
   present() {
-    const { bot, land, vitals } = this.session
+    const { bot, chunks, vitals } = this.session
     if (!this.enabled || !bot.isAlive || !['survival', 'adventure'].includes(bot.game.gameMode)) {
       return undefined
     }
-    const terrain = land.terrain()
+    const terrain = chunks.terrain()
     const eye = eyeOf(bot)
     const head = terrain.around(eye)
     if (bot.entity.isInLava && this.#minds('lava')) return { kind: 'lava', entity: null }
@@ -104,7 +104,7 @@ class Danger {
 
 /** @param {Wire.Threat} threat */
 function disturbance(threat) {
-  return new Stop('DISTURBED', `The bot is in danger: ${threat.kind}.`)
+  return new CallError('DISTURBED', `The bot is in danger: ${threat.kind}.`)
 }
 
 exports.Danger = Danger

@@ -9,8 +9,8 @@ const AGGRESSIVE = 0x04
  * @param {Session} session
  * @param {any} mob
  */
-function isHostile({ bot, lore }, mob) {
-  if (!lore.hostile.has(mob.name)) return false
+function isHostile({ bot, knownNames }, mob) {
+  if (!knownNames.hostile.has(mob.name)) return false
   if (!OFTEN_NEUTRAL.has(mob.name)) return true
   const flagsKey = bot.registry.version['>=']('1.17') ? 15 : 14
   return Boolean(mob.metadata?.[flagsKey] & AGGRESSIVE)

@@ -72,7 +72,7 @@ class TileReporter {
  * @param {number} chunkZ
  * @returns {Wire.Tile | undefined}
  */
-function tileOf({ bot, land }, chunkX, chunkZ) {
+function tileOf({ bot, chunks }, chunkX, chunkZ) {
   const column = bot.world.getColumn(chunkX, chunkZ)
   if (!column) return undefined
   const dimension = String(bot.game.dimension).replace('minecraft:', '')
@@ -83,7 +83,7 @@ function tileOf({ bot, land }, chunkX, chunkZ) {
   const hasRoof = dimension === 'the_nether'
   const top = hasRoof ? NETHER_ROOF : bottom + 16 * highest + 15
   const place = { x: 0, y: 0, z: 0 }
-  const here = () => land.kind(column.getBlockStateId(place) ?? 0)
+  const here = () => chunks.kind(column.getBlockStateId(place) ?? 0)
   /** @type {string[]} */
   const palette = []
   const [blocks, levels] = [Buffer.alloc(256), new Int16Array(256)]

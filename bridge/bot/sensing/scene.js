@@ -88,7 +88,7 @@ class Scene {
   }
 
   #blocksAround() {
-    const terrain = this.session.land.terrain()
+    const terrain = this.session.chunks.terrain()
     const { x, y, z } = this.session.bot.entity.position.floored()
     /** @type {Set<string>} */
     const names = new Set()
@@ -103,10 +103,10 @@ class Scene {
   }
 
   #chestsSoFar() {
-    const { bot, land } = this.session
+    const { bot, chunks } = this.session
     const here = bot.entity.position.floored().toArray()
     const query = { names: ['chest'], centre: here, nearest_to: here, radius: CHEST_RADIUS }
-    const near = search(land.terrain(), bot.registry, { ...query, limit: MOST_CHESTS })
+    const near = search(chunks.terrain(), bot.registry, { ...query, limit: MOST_CHESTS })
     for (const [, ...cell] of near) {
       const place = `(${cell.join(', ')})`
       if ((this.chests.get(place) ?? 'Invalid') === 'Invalid') this.chests.set(place, 'Unknown')

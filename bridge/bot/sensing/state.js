@@ -14,7 +14,9 @@ function stateOf(session) {
   return {
     time: new Date().toISOString(),
     ...ownState(session),
-    underground: new Ground(session.land.terrain()).isBelow(session.bot.entity.position.floored()),
+    underground: new Ground(session.chunks.terrain()).isBelow(
+      session.bot.entity.position.floored(),
+    ),
     time_of_day: session.bot.time.timeOfDay ?? 0,
     biome: biomeOf(session.bot),
     entities: entitiesOf(session)
@@ -24,7 +26,7 @@ function stateOf(session) {
 }
 
 /** @param {Session} session */
-function ownState({ bot, lore, vitals }) {
+function ownState({ bot, knownNames, vitals }) {
   /** @type {Record<string, number>} */
   const inventory = {}
   /** @type {Record<string, number>} */
@@ -47,7 +49,7 @@ function ownState({ bot, lore, vitals }) {
     inventory,
     used_slots: items.length,
     tool_uses: toolUses,
-    carries_food: Object.keys(inventory).some((name) => lore.foods.has(name)),
+    carries_food: Object.keys(inventory).some((name) => knownNames.foods.has(name)),
     held_item: bot.heldItem?.name ?? null,
     equipment: Object.fromEntries(worn.filter(([, name]) => name)),
     on_ground: Boolean(bot.entity.onGround),
@@ -62,10 +64,10 @@ function ownState({ bot, lore, vitals }) {
  * @returns {Wire.Entity[]}
  */
 function entitiesOf(session) {
-  const { bot, drops, lore } = session
+  const { bot, drops, knownNames } = session
   return Object.values(bot.entities)
     .filter((/** @type {any} */ entity) => {
-      const lives = entity.type === 'player' ? entity.username : lore.living.has(entity.name)
+      const lives = entity.type === 'player' ? entity.username : knownNames.living.has(entity.name)
       return lives && entity !== bot.entity && !drops.hasDied(entity.id)
     })
     .map((/** @type {any} */ entity) => ({

@@ -14,9 +14,9 @@ class Terrain {
   #columns = new Map()
   #place = { x: 0, y: 0, z: 0 }
 
-  /** @param {Land} land */
-  constructor(land) {
-    this.land = land
+  /** @param {Chunks} chunks */
+  constructor(chunks) {
+    this.chunks = chunks
   }
 
   /**
@@ -27,7 +27,7 @@ class Terrain {
     const key = ((chunkX & 0x3fff) << 14) | (chunkZ & 0x3fff)
     let column = this.#columns.get(key)
     if (column === undefined) {
-      column = this.land.session.bot.world.getColumn(chunkX, chunkZ) ?? null
+      column = this.chunks.session.bot.world.getColumn(chunkX, chunkZ) ?? null
       this.#columns.set(key, column)
     }
     return column
@@ -46,7 +46,7 @@ class Terrain {
     place.x = x & 15
     place.y = y
     place.z = z & 15
-    return this.land.kind(column.getBlockStateId(place) ?? 0)
+    return this.chunks.kind(column.getBlockStateId(place) ?? 0)
   }
 
   /** @param {Triple} point */
@@ -56,7 +56,7 @@ class Terrain {
 }
 
 /** The world of one session. */
-class Land {
+class Chunks {
   /** @type {Map<number, Kind>} */
   #kinds = new Map()
   /** @type {any} */
@@ -112,7 +112,7 @@ class Land {
    * @param {number} radius in blocks
    * @param {AbortSignal} signal
    */
-  async arrival(radius, signal) {
+  async waitUntilLoaded(radius, signal) {
     const { bot, login } = this.session
     const wanted = Math.min(Math.ceil(radius / 16), this.#viewDistance, login.viewDistance)
     const hasArrived = (/** @type {number} */ reach) => {
@@ -130,5 +130,5 @@ class Land {
   }
 }
 
-exports.Land = Land
+exports.Chunks = Chunks
 exports.Terrain = Terrain

@@ -1,5 +1,5 @@
 // The bot's air, its wounds and its death.
-const { Stop } = require('../rpc/calls')
+const { CallError } = require('../rpc/calls')
 const { plainText } = require('../connection/text')
 
 const AIR_METADATA_KEY = 1
@@ -12,7 +12,7 @@ class Vitals {
   oxygen = 20
   /** @type {{id: number, at: number} | undefined} */
   lastAttacker
-  /** The latest one. @type {Stop | undefined} */
+  /** The latest one. @type {CallError | undefined} */
   death
   #health = 0
   #cause = ''
@@ -83,7 +83,7 @@ class Vitals {
     this.lastAttacker = undefined
     const death = { cause, position: { x, y, z } }
     events.add('death', death)
-    this.death = new Stop('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death)
+    this.death = new CallError('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death)
     calls.stop(this.death)
   }
 }

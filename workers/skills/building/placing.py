@@ -11,7 +11,7 @@ from minefleet.game.tools import yields_drop
 from minefleet.models.geometry import SIDES, Direction, Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Block
 from ...bot.wire.routing import BlockChoice
 from ...context import JobContext
@@ -62,7 +62,7 @@ def place(
     return _adjust(context, block, wanted)
 
 
-@resumed
+@retry_after_reflex
 def _set(context: JobContext, item: str, cell: Position, wanted: BlockState) -> Block:
     for attempt in range(_TRIES + 1):
         choices = [
@@ -113,7 +113,7 @@ def _adjust(context: JobContext, block: Block, wanted: BlockState) -> Block:
     return block
 
 
-@resumed
+@retry_after_reflex
 def _click(context: JobContext, cell: Position) -> bool:
     outcome = context.client.adjust(cell)
     if outcome == "out_of_reach" and walk(context, goals.reach([cell])):
@@ -166,7 +166,7 @@ def _set_support(context: JobContext, material: str, spots: list[Position]) -> B
     return None
 
 
-@resumed
+@retry_after_reflex
 def _take_back(context: JobContext, support: Block, warning: str) -> None:
     harvester, cell = Harvester(context), support.position
     with suppress(Failure):

@@ -7,7 +7,7 @@ from minefleet.game.tools import attack_interval, best_weapon
 from minefleet.models.state import Entity, GameState
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Threat
 from ...bot.wire.answers import AttackOutcome
 from ...context import JobContext
@@ -90,7 +90,7 @@ def hunt(context: JobContext, mob: Entity) -> None:
     collector.finish()
 
 
-@resumed
+@retry_after_reflex
 def _kill(context: JobContext, mob: Entity) -> Entity:
     """Returns the mob as it was last seen."""
     failed_tries = 0

@@ -220,7 +220,7 @@ class Gatherer:
         # A tree is known from afar by its crown. Bare logs are beams, in a mine or a house.
         crowns = [name.replace("_log", "_leaves") for name in names if is_log(name)]
         far_off = list(context.client.search(crowns or names, here, _HORIZON, 2048))
-        in_view = far_off if crowns else context.client.survey(far_off, 0)
+        in_view = far_off if crowns else context.client.visible(far_off, 0)
         for cell in sorted({*remembered, *in_view}, key=here.distance_to):
             is_new = all(cell.distance_to(other) > WIDE / 2 for other in self._visited)
             if is_new and WIDE < cell.distance_to(here) < _FURTHEST_MEMORY:

@@ -52,7 +52,7 @@ class Obtainer(Crafter):
         lookout.look()
         mobs = {entity.name for entity in client.entities() if entity.kind == "mob"}
         logs = client.search(self._logs, client.last_state.position.block, WIDE, 64)
-        trees = {logs[cell] for cell in client.survey(list(logs), 0)}
+        trees = {logs[cell] for cell in client.visible(list(logs), 0)}
         return frozenset(mobs | trees | lookout.kinds_within(WIDE))
 
     def take_step(self, steps: tuple[Step, ...]) -> None:

@@ -29,7 +29,7 @@ def craft(context: JobContext, steps: Sequence[CraftStep], table: Block | None) 
     if table is None:
         craft_in(Window(context, context.client.view()), 2)
         return
-    window = open_window(context, table, foresee=True)
+    window = open_window(context, table, predict=True)
     try:
         craft_in(window, 3)
     except BridgeError as stop:

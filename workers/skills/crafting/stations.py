@@ -8,7 +8,7 @@ from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import SIDES, Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Block
 from ...context import JobContext
 from .. import claims, protection
@@ -89,7 +89,7 @@ class Stations:
         for cell in islice(filter(self._can_reach, self._spots()), _MOST_TRIES):
             try:
                 if not is_replaceable(self._context.client.block(cell).name):
-                    resumed(breaking.clear)(self._context, cell, force=False)
+                    retry_after_reflex(breaking.clear)(self._context, cell, force=False)
                 block = placing.place(self._context, name, cell)
             except Failure as refused:
                 failure = refused
@@ -113,7 +113,7 @@ class Stations:
     def accept(self, block: Block) -> None:
         self._rejected.discard(block.position)
 
-    @resumed
+    @retry_after_reflex
     def take_back(self) -> None:
         """Takes back what this job has placed, for a bot that moves on."""
         context, harvester = self._context, Harvester(self._context)

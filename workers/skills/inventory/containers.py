@@ -11,7 +11,7 @@ from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Block
 from ...context import JobContext
 from .. import protection
@@ -50,8 +50,8 @@ def go_to(context: JobContext, block: Block) -> None:
         raise no_route(context, f"the {block}")
 
 
-@resumed
-def open_window(context: JobContext, block: Block, *, foresee: bool = False) -> Window:
+@retry_after_reflex
+def open_window(context: JobContext, block: Block, *, predict: bool = False) -> Window:
     """A bot that is pushed may be out of reach when its click arrives, so it tries again."""
     for _ in range(_TRIES):
         go_to(context, block)
@@ -60,7 +60,7 @@ def open_window(context: JobContext, block: Block, *, foresee: bool = False) -> 
             "lit_"
         ) != block.name.removeprefix("lit_"):
             raise Failure(Code.NO_CONTAINER, f"The {block} has gone.", "Look for another.")
-        if foresee and (view := context.client.foresee(block.position)):
+        if predict and (view := context.client.predict_window(block.position)):
             return Window(context, view, block.position)
         if view := context.client.open(block.position):
             return Window(context, view)

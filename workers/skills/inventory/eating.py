@@ -2,7 +2,7 @@
 
 from minefleet.game.food import best_food
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...context import JobContext
 from . import holding
 
@@ -10,7 +10,7 @@ STARVING = 6
 """At this food level a player cannot run, and harmful food is better than none."""
 
 
-@resumed
+@retry_after_reflex
 def eat(context: JobContext, item: str) -> bool:
     """Whether the server says that it was eaten."""
     holding.hold(context, item)

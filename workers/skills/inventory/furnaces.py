@@ -2,7 +2,7 @@
 
 from minefleet.actions.results import FurnaceData, ItemStack
 
-from ...bot.client import Disturbed
+from ...bot.client import InterruptedByReflex
 from ...bot.wire import Block, WindowView
 from ...context import JobContext
 from .containers import open_window
@@ -51,7 +51,7 @@ class Furnace:
             self._context.client.pause(_POLL_SECONDS)
             # A server that lags is silent too, so silence alone is not taken for a stop.
             self.window.refresh() if self._idle_polls >= _QUIET_POLLS else self.window.look()
-        except Disturbed:
+        except InterruptedByReflex:
             self.window = open_window(self._context, self.block)
         now = self.window.view
         has_cooked = now.properties.get(_COOKED, 0) > before.properties.get(_COOKED, 0)

@@ -9,7 +9,7 @@ from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
 from .. import claims, protection
 from ..movement import goals
@@ -58,7 +58,7 @@ class BlockMiner:
         self._fake_ore = FakeOre(harvester.context)
         self._misses: Counter[Position] = Counter()
 
-    @resumed
+    @retry_after_reflex
     def mine_one(self, area: Area) -> bool:
         """False when there is none left that can be seen, reached and safely broken."""
         self._keeps_dry = area.dry
@@ -97,7 +97,7 @@ class BlockMiner:
             message = f"Teammates are mining the {what} that is left."
             return Failure(Code.CLAIMED, message, "Look further with a larger radius, or move.")
         nearest = list(client.search(self._names, area.centre, area.radius, _FEW, side=area.side))
-        for cell in client.survey(nearest, 0):
+        for cell in client.visible(nearest, 0):
             return protection.protection_of(self._context, cell) or Failure(
                 Code.UNREACHABLE,
                 f"The {what} at {cell} can be seen, but there is no way to it.",
@@ -195,7 +195,10 @@ class BlockMiner:
         return plan(self._context, self._goal_for(cells), options)
 
     def _goal_for(self, cells: Sequence[Position]) -> goals.Goal:
-        feet, begun = self._context.client.last_state.position.block, self._context.client.begun
+        feet, begun = (
+            self._context.client.last_state.position.block,
+            self._context.client.started_dig,
+        )
         cells = self._upcoming = sorted(cells, key=lambda cell: cell != begun)
         beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
         is_wet = self._keeps_dry and self._context.client.last_state.in_water

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from minefleet.actions.results import DropsData, LeftDrop
 from minefleet.models.geometry import Point, Position
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Drop
 from ...context import JobContext
 from ..inventory import stacks
@@ -51,7 +51,7 @@ class Collector:
     def expect_from(self, cell: Position) -> None:
         self.expect(Point(x=cell.x + 0.5, y=cell.y + 0.5, z=cell.z + 0.5))
 
-    @resumed
+    @retry_after_reflex
     def collect(self) -> None:
         if not self.pending:
             return

@@ -8,7 +8,7 @@ from minefleet.game.blocks import is_ground, is_ore
 from minefleet.models.geometry import SIDES, Direction, Point, Position
 from minefleet.plugins import Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
 from ...context import JobContext
 from ..movement import goals
@@ -145,7 +145,7 @@ class Prospector:
             walk(self._context, aim, _ANY_ROUTE) and self._feet() != here.block for aim in aims
         )
 
-    @resumed
+    @retry_after_reflex
     def _dig_hole(self, side: Direction) -> None:
         """At eye level and as deep as the arm reaches. Each dig shows four blocks, not three."""
         context, eye = self._context, self._feet().offset(dy=1)

@@ -9,7 +9,7 @@ from minefleet.game.sources import is_wild
 from minefleet.models.geometry import Direction, Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from .. import protection
 from ..building import placing
 from ..inventory import holding
@@ -64,7 +64,7 @@ class Tunnel:
         if self.advanced < length - 1:
             raise self._blocked()
 
-    @resumed
+    @retry_after_reflex
     def _open(
         self, cell: Position, come_nearer: Callable[[], object], then: Sequence[Position] = ()
     ) -> None:
@@ -99,7 +99,7 @@ class Tunnel:
                 "Go another way, or pass force to dig through it.",
             )
 
-    @resumed
+    @retry_after_reflex
     def _advance(self, index: int) -> None:
         """Goes as far along the line as can be stood on, up to `index`."""
         context = self._context
@@ -129,7 +129,7 @@ class Tunnel:
             return False
         return True
 
-    @resumed
+    @retry_after_reflex
     def _dig_down(self) -> None:
         top = self._stand_in_shaft()
         self._open(top.offset(dy=-1), self._stand_in_shaft)
@@ -142,7 +142,7 @@ class Tunnel:
             self._context.client.pause(0.05)
         raise self._blocked()
 
-    @resumed
+    @retry_after_reflex
     def _dig_up(self) -> None:
         context = self._context
         feet = self._stand_in_shaft()

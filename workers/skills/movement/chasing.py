@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from minefleet.models.state import Entity
 
-from ...bot.client import Disturbed
+from ...bot.client import InterruptedByReflex
 from ...context import JobContext
 from . import goals
 from .path_options import PathOptions
@@ -21,7 +21,7 @@ def close_in(context: JobContext, entity: Entity, distance: float, *, hurry: boo
     route = plan(context, goals.near([entity.position], max(1, distance)), _ON_FOOT)
     if not route.found:
         return False
-    with suppress(Disturbed):
+    with suppress(InterruptedByReflex):
         cells = [step.cell for step in route.steps]
         before = context.client.state().position
         context.client.follow(cells, ticks=_TICKS_PER_LOOK, hurry=hurry)

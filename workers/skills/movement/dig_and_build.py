@@ -115,7 +115,9 @@ def build(context: JobContext, cell: Position, feet: Position, options: PathOpti
     if not (materials := _materials(context, options, client.state().inventory)):
         return False
     holding.hold(context, materials[0])
-    placed = client.pillar(cell) if cell == feet else client.bridge(cell, feet.offset(dy=-1))
+    placed = (
+        client.pillar(cell) if cell == feet else client.place_over_edge(cell, feet.offset(dy=-1))
+    )
     if placed == "placed":
         context.scaffold.append(cell)
     return placed == "placed"

@@ -6,7 +6,7 @@ from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.models.geometry import SIDES, Column, Position
 from minefleet.plugins import Failure
 
-from ...bot.client import resumed
+from ...bot.client import retry_after_reflex
 from ...context import JobContext
 from ..mining import breaking
 from ..mining.harvesting import Harvester
@@ -18,7 +18,7 @@ _NEARBY = PathOptions(budget=1500)
 _FURTHEST = 24
 
 
-@resumed
+@retry_after_reflex
 def take_down(context: JobContext, *, also_underground: bool = False) -> None:
     """The last first, so that the bot comes down its pillars and backs along its bridges."""
     harvester = Harvester(context)

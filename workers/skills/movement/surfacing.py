@@ -9,7 +9,7 @@ from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS, yields_scaffold_bloc
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import Disturbed
+from ...bot.client import InterruptedByReflex
 from ...bot.wire import Route, RouteStep
 from ...context import JobContext
 from ..mining import breaking
@@ -102,7 +102,7 @@ def _dig_scaffold_blocks(context: JobContext) -> bool:
         names, feet, _DIG_RADIUS, _BLOCKS_PER_ROUND, without=context.scaffold
     )
     for cell in (cell for cell in found if cell.y >= feet.y - 1):
-        with suppress(Failure, Disturbed):
+        with suppress(Failure, InterruptedByReflex):
             if walk(
                 context, goals.reach([cell], step_off=True), PathOptions(max_drop=1, budget=300)
             ):

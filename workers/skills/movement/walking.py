@@ -8,7 +8,7 @@ from itertools import islice
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
-from ...bot.client import Disturbed, resumed
+from ...bot.client import InterruptedByReflex, retry_after_reflex
 from ...bot.wire import Route, cell_at
 from ...bot.wire.routing import RouteRules, WalkPurpose
 from ...context import JobContext
@@ -29,7 +29,7 @@ class _RouteBlocked(Exception):
         self.is_permanent = is_permanent
 
 
-@resumed
+@retry_after_reflex
 def plan(
     context: JobContext,
     goal: Goal,
@@ -59,7 +59,7 @@ def walk(
         try:
             _follow(context, route, options, goal.until)
             return True
-        except Disturbed:
+        except InterruptedByReflex:
             continue
         except _RouteBlocked as blocked:
             if blocked.cell:

@@ -23,7 +23,7 @@ def visible_blocks(
     here = client.state().position.block
     for limit in (4 * count + 16, max(_MOST_CANDIDATES, 2 * count)):
         found = client.search(names, here, radius, limit)
-        seen = client.survey(list(found), 1.5 * radius + 8)
+        seen = client.visible(list(found), 1.5 * radius + 8)
         if len(seen) >= count or len(found) < limit:
             break
     sightings = [NamedBlock(name=found[cell], position=cell) for cell in seen[:count]]

@@ -21,7 +21,7 @@ class Lookout:
 
     def look(self) -> None:
         context = self._context
-        fresh, self.floors = context.client.lookout(self._watched)
+        fresh, self.floors = context.client.watch_blocks(self._watched)
         self._ores |= fresh
         if noted := [(name, cell) for cell, name in fresh.items()]:
             context.shared(lambda known: known.note_seen(context.dimension, noted))
