@@ -13,13 +13,13 @@ const FARTHEST = REACH + 3.5
 /**
  * Where the block can be placed: from anywhere that a walk may end, or from over the cell's edge.
  * @param {import('./moves').Moves} moves
- * @param {Wire.PlaceRequest} placement
+ * @param {Wire.PlaceGoal} goal
  * @returns {import('./goals').Goal}
  */
-function placementGoal(moves, placement) {
+function placementGoal(moves, { cell, choices }) {
   const { terrain } = moves
-  const clicks = clicksFor(terrain, placement)
-  const centre = centreOf(placement.cell)
+  const clicks = clicksFor(terrain, { cell, choices })
+  const centre = centreOf(cell)
   /** @type {(feet: Triple, jumping: boolean) => boolean} */
   const sees = (feet, jumping) =>
     clicks.some((click) => canMake(terrain, { feet, range: REACH, jumping }, click))
