@@ -5,7 +5,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 py
 # Tests mostly wait for game time, so more processes than cores pay off.
 TEST_PROCESSES ?= 6
 
-# The tests start hundreds of Pythons, each of which would compile the source anew.
+# The tests start hundreds of Pythons, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
 BIN := .venv/bin

@@ -24,7 +24,7 @@ _Item = TypeVar("_Item", Entry, LogLine)
 def endless(
     database: Database, read: Callable[[str], Sequence[_Item]], after: str
 ) -> Iterator[_Item]:
-    """What `read` finds after an id, and then after the last that it found, for ever."""
+    """What `read` finds after an id, and then after the last that it found, forever."""
 
     def read_on() -> Sequence[_Item]:
         with database.explained():

@@ -32,7 +32,7 @@ function guarded(doing, work) {
   }
 }
 
-/** A reason not to start that the user can mend: one line, and an exit status. */
+/** A reason not to start that the user can fix: one line, and an exit status. */
 class StartError extends Error {
   /** @param {string} message @param {number} status */
   constructor(message, status) {

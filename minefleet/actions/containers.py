@@ -37,7 +37,7 @@ class Operation(Input):
 
 class FurnaceOperation(Operation):
     slot: Annotated[Literal["input", "fuel", "output"], AnyCase] | None = None
-    """Left out: what can be smelted goes to input, the rest to fuel; taking looks in all three."""
+    """By default, smeltable items go to input and others to fuel; taking looks in all three."""
 
     @model_validator(mode="after")
     def _output_is_take_only(self) -> Self:

@@ -14,7 +14,7 @@ class Eat(Action):
     shown = "food below 15, or below 20 with food carried"
 
     item: Name | None = None
-    """Left out, the best food carried."""
+    """The default is the best food carried."""
 
     @classmethod
     def should_activate(cls, state: GameState) -> bool:

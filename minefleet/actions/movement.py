@@ -34,7 +34,7 @@ class Move(Action):
 
 
 class GoToSurface(Action):
-    """Get out of a cave, a pit or a mine, digging and building if need be."""
+    """Get out of a cave, a pit or a mine, digging and building if needed."""
 
     result_model = results.MoveData
     shown = "below the ground"
@@ -125,4 +125,4 @@ class SetLocation(Action):
     info: Annotated[str, Field(max_length=1000)] | None = None
     """What is there."""
     position: Position | None = None
-    """Left out of `set`, where the bot stands."""
+    """For `set`, the default is where the bot stands."""

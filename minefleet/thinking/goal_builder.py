@@ -65,7 +65,7 @@ def draft_goal(
         ):
             raise BadInput(
                 f"The price of {policy_config} is unknown, so a cost limit could not be kept. "
-                "Give it a price under [models], or drop the limit."
+                "Give it a price under [models], or remove the limit."
             )
     return goal
 
@@ -85,7 +85,7 @@ def policy_config_for(
     deciders = ((model, asked.policy), (bot.model, bot.policy), (usual.model, usual.policy))
     model, policy = next(filter(any, deciders), (None, None))
     if model and policy:
-        raise BadInput(f"{bot.name} can think with either a model or a policy. Drop one.")
+        raise BadInput(f"{bot.name} can think with either a model or a policy. Remove one.")
     changes = _given({"base_url": base_url, "key_variable": key_variable})
     if changes and not model:
         raise BadInput("A base URL or a key belongs to a model. Name it with --model.")

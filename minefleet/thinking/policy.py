@@ -88,7 +88,7 @@ class Decision:
 class Policy(ABC):
     """Each bot gets an instance of its own for each goal, made without arguments.
 
-    After a restart it is made anew, so what must last belongs in the memory or the plan.
+    After a restart it is created again, so what must last belongs in the memory or the plan.
     """
 
     @abstractmethod

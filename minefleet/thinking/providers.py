@@ -58,7 +58,7 @@ class Provider:
         if not key and (self.is_hosted or self.settings.key_variable):
             raise BadInput(f"{self.settings.name} needs a key. Set {self.key_variable}.")
         if not (key.isascii() and key.isprintable()):
-            raise BadInput(f"{self.key_variable} holds characters that no key has. Copy it again.")
+            raise BadInput(f"{self.key_variable} has characters that no key has. Copy it again.")
         return key or None
 
     def cost(self, sent: int, received: int, cached: int = 0, written: int = 0) -> float | None:

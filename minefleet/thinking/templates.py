@@ -69,7 +69,7 @@ def _overrides(folder: Path, known: list[str]) -> dict[str, Path]:
     except OSError as error:
         raise BadInput(f"Cannot read the prompts in {folder}: {error.strerror}.") from None
     if not own:
-        raise BadInput(f"{folder} holds no template. Name one as one of: {', '.join(known)}.")
+        raise BadInput(f"{folder} contains no template. Valid names: {', '.join(known)}.")
     sources = "".join(map(read_text, own.values()))
     for name, path in own.items():
         if name not in known and name not in sources:

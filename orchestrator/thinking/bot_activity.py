@@ -9,7 +9,7 @@ from minefleet.models.state import GameState
 from minefleet.store.stores import FleetStores
 
 _ALWAYS_FRESH = 32
-"""Up to this many bots, each decision reads them all anew."""
+"""Up to this many bots, each decision reads them all again."""
 _SECONDS_A_BOT = 0.01
 """In a larger fleet the decisions share one reading, which would otherwise cost bots squared."""
 

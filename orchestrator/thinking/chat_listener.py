@@ -60,7 +60,7 @@ class ChatListener:
             return None
         goal = stores.goals.of(bot)
         is_busy = goal and (bot in goal.team or entry.time < (goal.ended_at or entry.time))
-        # Two idle bots would answer each other for ever.
+        # Two idle bots would answer each other forever.
         if is_busy or len(others) < len(names) or not mentions(line.message, bot):
             return None
         if (

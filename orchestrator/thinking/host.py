@@ -122,7 +122,7 @@ class GoalHost:
                 check_usable(policy_config)
         except BadInput as error:
             self._refused.add(goal.id)
-            obstacle = f"Waiting: {error} Then go on with `minefleet think {goal.team[0]}`."
+            obstacle = f"Waiting: {error} Then continue with `minefleet think {goal.team[0]}`."
             goals.change(goal.id, lambda latest: latest.but(obstacle=obstacle))
             return False
 

@@ -44,5 +44,5 @@ def pursue(
                 time.sleep(POLL_SECONDS)
                 host.run(until)
         finally:
-            host.stop_goals("It was called off.")
+            host.stop_goals("It was cancelled.")
     return fleet.goal(given.id)

@@ -39,7 +39,7 @@ def run(agent: GoalAgent) -> None:
         log.exception("The thinking of %s failed", agent.bot)
         _end(
             agent,
-            GoalEnded(GoalOutcome.INTERNAL_ERROR, f"minefleet met a fault of its own: {error!r}"),
+            GoalEnded(GoalOutcome.INTERNAL_ERROR, f"Internal error in minefleet: {error!r}"),
         )
     _finish(agent)
 
@@ -71,7 +71,7 @@ def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
 
 
 def _take_up(agent: GoalAgent) -> None:
-    """Goes on where the mind stands if it is this goal's, and otherwise starts afresh."""
+    """Resumes the stored loop state if it belongs to this goal, and otherwise starts a new one."""
     goal = agent.goal
     if agent.loop_state.goal_id != goal.id:
         job_dispatch.cancel(agent)

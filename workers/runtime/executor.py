@@ -166,14 +166,14 @@ def _outcome_of(error: Exception, context: JobContext) -> Outcome:
             return Outcome(
                 status=Status.INTERRUPTED,
                 code=Code.DISCONNECTED,
-                message=context.with_progress(f"Cut off from the game. {error}"),
+                message=context.with_progress(f"Disconnected from the game. {error}"),
                 data={} if hasattr(context, "before") else {"began": False},
                 suggestion=SEE_WHAT_WAS_DONE,
             )
-    log.error("Job %s met a fault in minefleet", context.job_id, exc_info=error)
+    log.error("Job %s hit an internal error", context.job_id, exc_info=error)
     return Outcome(
         status=short,
         code=Code.INTERNAL_ERROR,
-        message=f"A fault in minefleet: {error!r}.",
+        message=f"Internal error in minefleet: {error!r}.",
         suggestion="Report it, with the worker's log.",
     )

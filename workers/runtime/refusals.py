@@ -47,7 +47,7 @@ _RULES = (
 
 
 def judge(reason: str, *, signs_in: bool = False) -> tuple[Refusal, str]:
-    """The kind of refusal, and the mend."""
+    """The kind of refusal, and the fix."""
     if signs_in and re.search(f"{_UNVERIFIED}|{_NO_PROFILE_KEY}", reason, re.IGNORECASE):
         return Refusal.PASSING, "The session service may be down."
     for pattern, refusal, fix in _RULES:

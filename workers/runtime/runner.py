@@ -213,5 +213,5 @@ def _skipped(message: str) -> Outcome:
         status=Status.CANCELLED,
         code=Code.SKIPPED,
         message=message,
-        suggestion="Mend that job, or mark this one `always`.",
+        suggestion="Fix that job, or mark this one `always`.",
     )

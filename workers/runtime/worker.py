@@ -113,14 +113,14 @@ class Worker:
                 self._fail(str(error))
             except Exception as error:
                 log.exception("%s failed", duty.__qualname__)
-                self._fail(f"The worker met a fault of its own: {error!r}.")
+                self._fail(f"Internal error in the worker: {error!r}.")
 
         threading.Thread(target=run, name=duty.__qualname__, daemon=True).start()
 
     def _fail(self, reason: str) -> None:
         if self._fault is None:
             self._fault = reason
-            log.warning("%s It starts afresh.", reason)
+            log.warning("%s It is restarting.", reason)
             os.kill(os.getpid(), signal.SIGTERM)
             self._stores.count_restart("worker")
             time.sleep(_SHUTDOWN_SECONDS)

@@ -49,7 +49,7 @@ class Danger {
   }
 
   /**
-   * For what a reflex could not mend, so that the job still gets its turn.
+   * For what a reflex could not fix, so that the job still gets its turn.
    * @param {string | number} what
    * @param {number} ms
    */

@@ -9,7 +9,7 @@ const { restore, snapshot } = require('./snapshot')
 const FORMAT = 2
 const GENERATED_FORMAT = 1
 const FILE_NAME = 'world.json'
-const DAMAGED = 'it is damaged; move it away to start afresh'
+const DAMAGED = 'it is damaged; move it away to start again'
 
 /** @param {any} saved */
 function namesSave({ save, origin }) {
@@ -38,7 +38,7 @@ function readSave(directory) {
   }
   const isKnown = saved?.format === FORMAT ? namesSave(saved) : saved?.format === GENERATED_FORMAT
   if (!isKnown || !Object.hasOwn(GENERATORS, saved.generator)) {
-    throw new StartError(`${file} is not a saved practice world; move it away to start afresh.`, 2)
+    throw new StartError(`${file} is not a saved practice world; move it away to start again.`, 2)
   }
   return saved
 }

@@ -25,7 +25,7 @@ function reopenSave({ directory, save: named }, { save, origin }) {
   }
   if (!hasMoved && named && !isSameFolder(save, named)) {
     throw new SaveError(
-      `${holds}, not to ${named}. Leave out --world to go on with it, or ${AFRESH}.`,
+      `${holds}, not to ${named}. Remove --world to continue with it, or ${AFRESH}.`,
     )
   }
   const folder = named ?? save
@@ -55,7 +55,7 @@ function chooseTerrain(settings, saved) {
   }
   if (saved && settings.save) {
     throw new SaveError(
-      `${settings.directory} holds a ${generator} world with seed ${seed}. Leave out --world to go on with it, or ${AFRESH}.`,
+      `${settings.directory} holds a ${generator} world with seed ${seed}. Remove --world to continue with it, or ${AFRESH}.`,
     )
   }
   const terrain = settings.save ? openSave(settings.save) : GENERATORS[generator](seed)

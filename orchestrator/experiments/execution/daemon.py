@@ -106,7 +106,7 @@ class ExperimentDaemon(Daemon):
                 self._hand_over_to_folders()
 
     def _hand_over_to_folders(self) -> None:
-        """The home's own Redis keeps only unfinished work, so deleting a folder starts anew."""
+        """The home's own Redis keeps only unfinished work, so deleting a folder resets it."""
         for name, folder in self._home.folders().items():
             standing = self._store.find(name)
             is_over = standing and self._file(standing, folder) and not standing.is_open

@@ -25,12 +25,12 @@ _LONGEST_REST = 30
 def check_turns(agent: GoalAgent) -> None:
     goal, bot = agent.goal, agent.bot
     if goal.turns.get(bot, 0) >= goal.limits.max_turns:
-        message = f"{bot} has had its {goal.limits.max_turns} turns."
+        message = f"{bot} has used all its {goal.limits.max_turns} turns."
         raise GoalEnded(
             GoalOutcome.TURN_LIMIT, message.replace("its 1 turns", "its one turn"), alone=True
         )
     if agent.loop_state.fruitless_turns >= MOST_FRUITLESS_TURNS:
-        message = f"{bot} is stuck in a loop: {MOST_FRUITLESS_TURNS} turns in a row led nowhere."
+        message = f"{bot} is stuck in a loop: {MOST_FRUITLESS_TURNS} turns with no progress."
         raise GoalEnded(GoalOutcome.STUCK, message, alone=True)
 
 

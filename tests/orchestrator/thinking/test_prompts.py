@@ -97,7 +97,7 @@ def test_a_template_that_uses_an_unknown_name_ends_the_goal_with_the_cause(think
     [
         ("main.usr.j2", "", "Did you mean 'main.user.j2'"),
         ("main.user.j2", "\n{% if %}", "main.user.j2, line 2"),
-        ("main.txt", "", "holds no template"),
+        ("main.txt", "", "contains no template"),
     ],
 )
 def test_a_bad_folder_of_templates_is_refused(tmp_path, name, text, told):
