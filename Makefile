@@ -96,6 +96,7 @@ lint: .venv/.installed-dev protocol ## Check style and types, in Python and Java
 	$(BIN)/mypy minefleet orchestrator workers
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p bridge
+	$(TOOLCHAIN) $(NODE_BIN)/tsc -p bridge/world
 	$(TOOLCHAIN) $(NODE_BIN)/tsc -p orchestrator/dashboard
 	$(TOOLCHAIN) $(NODE_BIN)/biome check
 

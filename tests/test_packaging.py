@@ -17,7 +17,7 @@ MAPPED = ("orchestrator", "workers", "bridge")
 FOR_DEVELOPMENT = {
     "bridge/.npmrc",
     "bridge/tsconfig.json",
-    "bridge/world/types.d.ts",
+    "bridge/world/tsconfig.json",
     "orchestrator/dashboard/tsconfig.json",
 }
 
@@ -39,7 +39,7 @@ def test_the_wheel_holds_every_tracked_file_of_the_package(tmp_path):
     assert packed == {
         f"minefleet/{name}" if name.startswith(MAPPED) else name
         for name in sources
-        if name not in FOR_DEVELOPMENT
+        if name not in FOR_DEVELOPMENT and not name.endswith(".d.ts")
     }
 
 

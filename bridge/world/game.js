@@ -1,4 +1,3 @@
-/** @import { Block, BlockUse, Container, Entity, GameEvents, Generator, Player, Settings, Text, Vec3 } from './types' */
 const { EventEmitter } = require('node:events')
 const { blockOf } = require('./data/blocks')
 const { toNbt } = require('./data/text')
@@ -41,7 +40,7 @@ class Game extends EventEmitter {
   itemUses = []
   /** @type {(() => void)[]} */ #steps = []
 
-  /** @param {Settings} settings @param {Generator} generator */
+  /** @param {Settings} settings @param {TerrainGenerator} generator */
   constructor(settings, generator) {
     super()
     this.settings = settings

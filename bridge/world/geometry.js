@@ -1,4 +1,3 @@
-/** @import { Box } from './types' */
 const { Vec3 } = require('vec3')
 
 const MIN_Y = -64
@@ -52,6 +51,9 @@ function chunkOfKey(key) {
   const chunkX = Math.floor(key / CHUNK_SPAN + 0.5)
   return { chunkX, chunkZ: key - chunkX * CHUNK_SPAN }
 }
+
+/** From a packet or a saved world. @param {{x: number, y: number, z: number}} plain */
+const toVec3 = ({ x, y, z }) => new Vec3(x, y, z)
 
 /** @param {Vec3} position */
 const blockKey = ({ x, y, z }) => `${x},${y},${z}`
@@ -111,6 +113,7 @@ module.exports = {
   chunkKeyAt,
   chunkOfKey,
   blockKey,
+  toVec3,
   overlaps,
   shifted,
   grown,

@@ -81,7 +81,7 @@ function stop() {
   }
   passOnNotices(game)
   const saved = log.guarded('saving', () => writeSave(game))
-  // One turn of the loop lets the farewells reach the sockets.
+  // One turn of the loop lets the kick messages reach the sockets.
   setImmediate(() => process.exit(saved ? 0 : 1))
 }
 

@@ -1,4 +1,3 @@
-/** @import { Settings } from './types' */
 const { StartError } = require('./log')
 const { GENERATORS } = require('./terrain/generators')
 

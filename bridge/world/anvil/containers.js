@@ -1,6 +1,5 @@
 // What chests, barrels and furnaces hold, from their block entities.
 
-/** @import { Contents, Stack } from '../types' */
 const { stackLimit } = require('../data/stacks')
 const { warn } = require('../notices')
 const { itemName } = require('./names')

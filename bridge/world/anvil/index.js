@@ -1,6 +1,5 @@
 // Terrain from a Java Edition save, in the Anvil format of 1.18 and later. The save is only read.
 
-/** @import { Generator, SaveOrigin } from '../types' */
 const { createHash } = require('node:crypto')
 const { Vec3 } = require('vec3')
 const { ChunkSource } = require('./chunk-source')
@@ -33,7 +32,7 @@ function fingerprintOf(source, spawn) {
 /**
  * Throws a SaveError if it cannot be played.
  * @param {string} save its folder @param {SaveOrigin} [earlier] from the last time it was opened
- * @returns {Generator & {origin: SaveOrigin}}
+ * @returns {TerrainGenerator & {origin: SaveOrigin}}
  */
 function openSave(save, earlier) {
   const { regions, root, isOverworld } = findLayout(save)

@@ -1,6 +1,5 @@
 // Where players start in a save.
 
-/** @import { Block } from '../types' */
 /** @import { ChunkSource } from './chunk-source' */
 const { Vec3 } = require('vec3')
 const { AIR, blockOf, fluidIn } = require('../data/blocks')

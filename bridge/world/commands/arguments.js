@@ -1,6 +1,5 @@
 // Positions, blocks and items as commands write them.
 
-/** @import { Block, Reader, Source, Stack } from '../types' */
 const { Vec3 } = require('vec3')
 const { blockNamed, propertiesOf } = require('../data/blocks')
 const { data } = require('../data/registry')

@@ -1,4 +1,3 @@
-/** @import { Command, Game, Vec3 } from '../types' */
 const { AIR } = require('../data/blocks')
 const { translate } = require('../data/text')
 const { cellsIn, chunkKey, chunkOfKey } = require('../geometry')

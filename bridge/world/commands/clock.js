@@ -1,4 +1,3 @@
-/** @import { Command, Reader } from '../types' */
 const { translate } = require('../data/text')
 const { timePacket } = require('../rules/time')
 

@@ -1,4 +1,3 @@
-/** @import { Reader, Source } from '../types' */
 const { readLoadedCell } = require('./arguments')
 const { blockTag, entityTag } = require('./nbt-views')
 const { failure } = require('./reader')

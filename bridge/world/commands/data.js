@@ -1,4 +1,3 @@
-/** @import { Command } from '../types' */
 const { translate } = require('../data/text')
 const { readHolder } = require('./data-holders')
 const { follow, readPath } = require('./nbt-paths')

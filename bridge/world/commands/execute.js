@@ -1,4 +1,3 @@
-/** @import { Command, Reader, Source } from '../types' */
 const { translate } = require('../data/text')
 const { cellsIn } = require('../geometry')
 const { readBlockTest, readCell, readLoadedCell, readPoint, readRegion } = require('./arguments')

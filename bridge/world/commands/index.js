@@ -1,4 +1,3 @@
-/** @import { Command, Game, Player, Source } from '../types' */
 const { plain, translate } = require('../data/text')
 const log = require('../log')
 const { sendBlockChanges } = require('../net/block-sync')
@@ -13,7 +12,7 @@ const COMMANDS = new Map(
     ...require('./data'),
     ...require('./teleporting'),
     ...require('./clock'),
-    ...require('./beings'),
+    ...require('./living'),
     ...require('./summon'),
     ...require('./players'),
     ...require('./server'),

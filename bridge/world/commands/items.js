@@ -1,4 +1,3 @@
-/** @import { Command, Player, Reader, Stack } from '../types' */
 const { data } = require('../data/registry')
 const { less, stackLimit } = require('../data/stacks')
 const { translate } = require('../data/text')

@@ -1,4 +1,3 @@
-/** @import { Reader, Tag } from '../types' */
 const { contains, isCompound, readOptionalCompound, readQuoted } = require('./snbt')
 
 /** @typedef {(tag: Tag) => Tag[]} Step */

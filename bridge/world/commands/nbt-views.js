@@ -1,6 +1,5 @@
 // Entities, containers and stacks in the game's NBT layout.
 
-/** @import { Compound, Container, Entity, Game, Items, Stack, Tag, Vec3 } from '../types' */
 const { FIRST_ARMOUR_SLOT } = require('../data/armour')
 const { data } = require('../data/registry')
 const { FURNACES } = require('../data/smelting')

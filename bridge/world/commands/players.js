@@ -1,4 +1,3 @@
-/** @import { Command, Reader, Source } from '../types' */
 const { translate } = require('../data/text')
 const { GAME_MODES } = require('../entities/player')
 const { sendChat } = require('../net/chat-packets')

@@ -1,6 +1,5 @@
 // Commands that the game lacks. They stand in for a chat plugin's and a proxy's.
 
-/** @import { Command } from '../types' */
 const { CommandError } = require('./reader')
 const { readPlayers } = require('./selectors')
 

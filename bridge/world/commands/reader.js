@@ -1,4 +1,3 @@
-/** @import { Text } from '../types' */
 const { translate } = require('../data/text')
 
 /** A command that was refused or did nothing. Its lines are the reply. */

@@ -1,4 +1,3 @@
-/** @import { Entity, Reader, Source, Text } from '../types' */
 const { data } = require('../data/registry')
 const { translate } = require('../data/text')
 const { Living } = require('../entities/living')

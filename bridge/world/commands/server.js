@@ -1,4 +1,3 @@
-/** @import { Command } from '../types' */
 const { translate } = require('../data/text')
 const { writeSave } = require('../storage/save-file')
 const { failure } = require('./reader')

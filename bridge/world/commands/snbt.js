@@ -1,6 +1,5 @@
 // NBT in its written form, as commands take and print it.
 
-/** @import { Compound, Reader, Tag } from '../types' */
 const { NumberTag } = require('./number-tag')
 
 /** @param {string} suffix */

@@ -1,4 +1,3 @@
-/** @import { Command, Compound, Game, Vec3 } from '../types' */
 const { data } = require('../data/registry')
 const { translate } = require('../data/text')
 const { DroppedItem } = require('../entities/dropped-item')

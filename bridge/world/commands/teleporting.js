@@ -1,4 +1,3 @@
-/** @import { Command, Entity, Game } from '../types' */
 const { Vec3 } = require('vec3')
 const { fluidIn } = require('../data/blocks')
 const { jitter } = require('../data/chance')

@@ -1,5 +1,3 @@
-/** @import { Stack } from '../types' */
-
 const FIRST_ARMOUR_SLOT = 36
 const PIECES = ['boots', 'leggings', 'chestplate', 'helmet']
 

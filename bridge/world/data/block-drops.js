@@ -1,6 +1,5 @@
 // What blocks drop to tools without enchantments. minecraft-data's loot is wrong in places.
 
-/** @import { Block, Stack } from '../types' */
 const { between, chance } = require('./chance')
 const { data } = require('./registry')
 

@@ -1,4 +1,3 @@
-/** @import { Block } from '../types' */
 const { data } = require('./registry')
 
 /** @type {Block[]} */

@@ -1,6 +1,5 @@
 // What grown mobs drop to weapons without enchantments.
 
-/** @import { Stack } from '../types' */
 const { between, chance } = require('./chance')
 
 /** @typedef {Record<string, number>} Counts */

@@ -1,4 +1,3 @@
-/** @import { Items, Stack } from '../types' */
 const { data } = require('./registry')
 
 /**

@@ -1,4 +1,3 @@
-/** @import { Stack } from '../types' */
 const { data } = require('./registry')
 
 /** @param {Stack} stack */

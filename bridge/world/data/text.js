@@ -1,4 +1,3 @@
-/** @import { Text } from '../types' */
 const { data } = require('./registry')
 
 /** One of the game's own messages. @param {string} key @param {(Text | number)[]} values @returns {Text} */

@@ -1,4 +1,3 @@
-/** @import { Block, Stack } from '../types' */
 const { data } = require('./registry')
 
 /** @type {Record<string, number>} */

@@ -1,4 +1,3 @@
-/** @import { Stack } from '../types' */
 const { toolOf } = require('./tools')
 
 const TIERS = ['wooden', 'golden', 'stone', 'iron', 'diamond', 'netherite']

@@ -1,4 +1,3 @@
-/** @import { Game, Player, Stack } from '../types' */
 const { Vec3 } = require('vec3')
 const { jitter } = require('../data/chance')
 const { data } = require('../data/registry')

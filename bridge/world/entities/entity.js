@@ -1,4 +1,3 @@
-/** @import { Box, Game, Items, Player } from '../types' */
 const { randomUUID } = require('node:crypto')
 const { Vec3 } = require('vec3')
 const { data } = require('../data/registry')

@@ -1,4 +1,3 @@
-/** @import { Block, Game, Vec3 } from '../types' */
 const { isReplaceable } = require('../data/blocks')
 const { MIN_Y } = require('../geometry')
 const { dropAt } = require('./dropped-item')

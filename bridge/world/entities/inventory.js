@@ -1,4 +1,3 @@
-/** @import { Player, Stack } from '../types' */
 const { data } = require('../data/registry')
 const { less, sameKind, stackLimit } = require('../data/stacks')
 

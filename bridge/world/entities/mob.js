@@ -1,4 +1,3 @@
-/** @import { Game, Vec3 } from '../types' */
 const { speciesOf } = require('../data/mobs')
 const { trackFall } = require('../rules/fall-damage')
 const { Living } = require('./living')

@@ -1,4 +1,3 @@
-/** @import { Box, Entity, Game } from '../types' */
 const { Vec3 } = require('vec3')
 const { fluidIn } = require('../data/blocks')
 const { cellsIn, grown, overlaps, shifted } = require('../geometry')

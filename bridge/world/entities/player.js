@@ -1,4 +1,3 @@
-/** @import { Connection, Game, Items, Menu, Vec3 } from '../types' */
 const { FIRST_ARMOUR_SLOT } = require('../data/armour')
 const { frame } = require('../net/frames')
 const { inventoryMenu } = require('../windows/crafting-menus')

@@ -1,5 +1,3 @@
-/** @import { Block, Game, Vec3 } from '../types' */
-
 const STEP = 0.05
 
 /**

@@ -1,4 +1,3 @@
-/** @import { Game, Player, Vec3 } from '../types' */
 const { MIN_Y, chunkOfKey } = require('../geometry')
 
 /** Tells one player what a block really is. @param {Player} player @param {Vec3} location */

@@ -1,11 +1,10 @@
-/** @import { Player, Source } from '../types' */
 const { namesIn } = require('../data/registry')
 const { toNbt } = require('../data/text')
 
 const CHAT_TYPES = namesIn('chat_type')
 
 /**
- * Sends a line as an offline server does: unsigned, and for the client to dress by its kind.
+ * Sends a line as an offline server does: unsigned, and for the client to format by its kind.
  * @param {Pick<Source, 'game' | 'name' | 'entity'>} sender @param {string} kind @param {string} message
  * @param {Player[]} [audience] everyone by default @param {string} [recipient] named in a whisper's echo
  */

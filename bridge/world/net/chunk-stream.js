@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { chunkKey, chunkKeyAt, chunkOfKey } = require('../geometry')
 
 const CHUNKS_PER_BATCH = 9

@@ -1,6 +1,5 @@
 // The configuration state: after the login, and again whenever a proxy would switch servers.
 
-/** @import { Game } from '../types' */
 const { data } = require('../data/registry')
 const { plain, toNbt, translate } = require('../data/text')
 const log = require('../log')

@@ -1,4 +1,3 @@
-/** @import { Text } from '../types' */
 const { plain, toNbt } = require('../data/text')
 const { frame } = require('./frames')
 

@@ -1,4 +1,3 @@
-/** @import { Entity, Game, Player } from '../types' */
 const { toWire } = require('../data/stacks')
 const { chunkKeyAt } = require('../geometry')
 

@@ -1,4 +1,3 @@
-/** @import { Game, Text } from '../types' */
 const { createServer } = require('minecraft-protocol')
 const { VERSION, data } = require('../data/registry')
 const { plain, translate } = require('../data/text')

@@ -1,4 +1,3 @@
-/** @import { Connection, Game } from '../types' */
 const { translate } = require('../data/text')
 const { obstaclesIn } = require('../entities/physics')
 const { GAME_MODES, Player } = require('../entities/player')

@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { createHash, timingSafeEqual } = require('node:crypto')
 const net = require('node:net')
 const { runAsConsole } = require('../commands')

@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { fluidIn } = require('../data/blocks')
 const { chance, jitter } = require('../data/chance')
 const { ANIMALS } = require('../data/mobs')

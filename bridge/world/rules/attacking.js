@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { translate } = require('../data/text')
 const { weaponOf } = require('../data/weapons')
 const { wear } = require('../entities/inventory')

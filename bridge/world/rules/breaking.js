@@ -1,4 +1,3 @@
-/** @import { Game, Stack, Vec3 } from '../types' */
 const { dropsOf } = require('../data/block-drops')
 const { remainsOf } = require('../data/blocks')
 const { dropFromBlock } = require('../entities/dropped-item')

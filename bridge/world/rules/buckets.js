@@ -1,4 +1,3 @@
-/** @import { Block, Game, Player } from '../types' */
 const { AIR, blockNamed } = require('../data/blocks')
 const { useUp } = require('../entities/inventory')
 const { firstHit } = require('../entities/sight')

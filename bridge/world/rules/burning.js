@@ -1,4 +1,3 @@
-/** @import { Game, Living } from '../types' */
 const { touching } = require('../entities/physics')
 const { hurt } = require('./damage')
 const { everyLivingTick } = require('./entity-ticks')

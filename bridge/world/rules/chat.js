@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { runAsPlayer } = require('../commands')
 const { translate } = require('../data/text')
 const log = require('../log')

@@ -1,6 +1,5 @@
 // Chests, double chests and barrels.
 
-/** @import { Block, BlockUse, Container, Game, Player, Vec3 } from '../types' */
 const { withProps } = require('../data/blocks')
 const { translate } = require('../data/text')
 const { FACES, OPPOSITE, chunkKeyAt, turn } = require('../geometry')

@@ -1,4 +1,3 @@
-/** @import { Container, Game, Player, Vec3 } from '../types' */
 const { dropFromBlock } = require('../entities/dropped-item')
 const { blockKey } = require('../geometry')
 const { staysInReach } = require('./reach')

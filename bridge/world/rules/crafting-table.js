@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { translate } = require('../data/text')
 const { tableMenu } = require('../windows/crafting-menus')
 const { openMenu } = require('../windows/opening')

@@ -1,4 +1,3 @@
-/** @import { Game, Vec3 } from '../types' */
 const { DroppedItem } = require('../entities/dropped-item')
 const { fluidAt } = require('../entities/physics')
 const { FACES, SIDES } = require('../geometry')

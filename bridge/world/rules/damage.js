@@ -1,4 +1,3 @@
-/** @import { Harm, Living, Vec3 } from '../types' */
 const { FIRST_ARMOUR_SLOT, protectionOf } = require('../data/armour')
 const { jitter } = require('../data/chance')
 const { namesIn } = require('../data/registry')

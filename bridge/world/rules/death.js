@@ -1,6 +1,5 @@
 // The death and respawn of players.
 
-/** @import { Game, Harm } from '../types' */
 const { data } = require('../data/registry')
 const { toNbt, translate } = require('../data/text')
 const { throwFrom } = require('../entities/dropped-item')

@@ -1,4 +1,3 @@
-/** @import { Block, Player } from '../types' */
 const { canHarvest, toolSpeed } = require('../data/tools')
 const { fluidAt } = require('../entities/physics')
 

@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { Vec3 } = require('vec3')
 const { canHarvest, toolOf } = require('../data/tools')
 const { wear } = require('../entities/inventory')

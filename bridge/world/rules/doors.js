@@ -1,6 +1,5 @@
 // Doors, trapdoors and gates. Iron ones do not open by hand.
 
-/** @import { Game } from '../types' */
 const { withProps } = require('../data/blocks')
 const { FACES, OPPOSITE, sideOfYaw } = require('../geometry')
 const { otherHalfSide } = require('./support')

@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { FULL_AIR } = require('../entities/living')
 const { fluidAt } = require('../entities/physics')
 const { Player } = require('../entities/player')

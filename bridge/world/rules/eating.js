@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { chance } = require('../data/chance')
 const { leftoverOf } = require('../data/recipes')
 const { data } = require('../data/registry')

@@ -1,4 +1,3 @@
-/** @import { Game, Living, Player } from '../types' */
 const { data } = require('../data/registry')
 const { hurt } = require('./damage')
 const { everyLivingTick } = require('./entity-ticks')

@@ -1,6 +1,5 @@
-/** @import { Game } from '../types' */
 const { Living } = require('../entities/living')
-const { isDozing } = require('./dozing')
+const { isIdleAnimal } = require('./idle-animals')
 
 /**
  * Runs a step for each living player, and each living mob that is loaded and not frozen.
@@ -19,7 +18,7 @@ function install(game) {
     game.active = [...game.entities.values()].filter(
       (entity) =>
         entity.type === 'player' ||
-        (!game.frozen && !isDozing(entity) && game.isLoaded(entity.position)),
+        (!game.frozen && !isIdleAnimal(entity) && game.isLoaded(entity.position)),
     )
     for (const entity of game.active) {
       if (!entity.removed) entity.tick()

@@ -1,4 +1,3 @@
-/** @import { Game, Living } from '../types' */
 const { touching } = require('../entities/physics')
 const { MIN_Y } = require('../geometry')
 const { hurt } = require('./damage')

@@ -1,4 +1,3 @@
-/** @import { Block, Game, Vec3 } from '../types' */
 const { AIR, isReplaceable } = require('../data/blocks')
 const { FallingBlock } = require('../entities/falling-block')
 

@@ -1,6 +1,5 @@
 // A fluid's level is 0 at a source, rises to 7 as it thins, and is 8 where it falls.
 
-/** @import { Block, Game, Vec3 } from '../types' */
 const { AIR, blockNamed, fluidIn } = require('../data/blocks')
 const { FACES, SIDES } = require('../geometry')
 const { breakBlock } = require('./breaking')

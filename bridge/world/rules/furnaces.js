@@ -1,6 +1,5 @@
 // Furnaces, smokers and blast furnaces.
 
-/** @import { Container, Game, Player, Stack } from '../types' */
 const { withProps } = require('../data/blocks')
 const { leftoverOf } = require('../data/recipes')
 const { FURNACES, fuelTicks } = require('../data/smelting')

@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { less } = require('../data/stacks')
 const { throwFrom } = require('../entities/dropped-item')
 const { OFF_HAND } = require('../entities/inventory')

@@ -1,4 +1,3 @@
-/** @import { Game, Player, Vec3 } from '../types' */
 const { touching } = require('../entities/physics')
 const { hurt } = require('./damage')
 

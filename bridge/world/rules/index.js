@@ -1,5 +1,3 @@
-/** @import { Game } from '../types' */
-
 /** Each tick runs these in order: the world, then the players, then what clients are told. */
 const RULES = [
   require('./time'),
@@ -11,8 +9,8 @@ const RULES = [
   require('./support'),
   require('./wild-plants'),
   require('./doors'),
-  require('./fixtures'),
-  require('./linking'),
+  require('./clickable-blocks'),
+  require('./connecting-blocks'),
   require('./falling-blocks'),
   require('./fluids'),
   require('./currents'),
@@ -28,7 +26,7 @@ const RULES = [
   require('./placing'),
   require('./tilling'),
   require('./buckets'),
-  require('./dressing'),
+  require('./wearing-armour'),
   require('./attacking'),
   require('./pickup'),
   require('./eating'),
@@ -36,7 +34,7 @@ const RULES = [
   require('./effects'),
   require('./drowning'),
   require('./burning'),
-  require('./prickles'),
+  require('./cactus'),
   require('./suffocation'),
   require('./fall-damage'),
   require('./death'),

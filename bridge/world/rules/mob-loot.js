@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { lootOf } = require('../data/mob-drops')
 const { FURNACES } = require('../data/smelting')
 const { dropAt } = require('../entities/dropped-item')

@@ -1,6 +1,5 @@
 // Clients move themselves; the server replays each move and puts back a player who could not have made it.
 
-/** @import { Game, Player } from '../types' */
 const { Vec3 } = require('vec3')
 const { translate } = require('../data/text')
 const { allowedMotion, obstaclesIn } = require('../entities/physics')

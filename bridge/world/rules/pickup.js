@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { sameKind, stackLimit } = require('../data/stacks')
 const { DroppedItem, NEVER } = require('../entities/dropped-item')
 const { stow } = require('../entities/inventory')

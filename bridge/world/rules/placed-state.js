@@ -1,6 +1,5 @@
 // Which block an item becomes, and how each kind takes its state from the click and the look.
 
-/** @import { Block, BlockUse, Vec3 } from '../types' */
 const { blockNamed, withProps } = require('../data/blocks')
 const { data } = require('../data/registry')
 const { FACES, OPPOSITE, SIDES, lookVector, sideOfYaw, turn } = require('../geometry')

@@ -1,4 +1,3 @@
-/** @import { Block, BlockUse, Entity, Game, Vec3 } from '../types' */
 const { isReplaceable, withProps } = require('../data/blocks')
 const { useUp } = require('../entities/inventory')
 const { Player } = require('../entities/player')

@@ -1,5 +1,3 @@
-/** @import { Player, Vec3 } from '../types' */
-
 /** Near spawn only operators may dig, build or use blocks. @param {Player} player @param {Vec3} position */
 function isSpawnProtected({ game, isOp }, position) {
   const radius = game.settings.spawnProtection

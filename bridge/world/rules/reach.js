@@ -1,4 +1,3 @@
-/** @import { Entity, Player, Vec3 } from '../types' */
 const { cubeAt, distanceToBox } = require('../geometry')
 
 /**

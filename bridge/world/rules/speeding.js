@@ -1,5 +1,3 @@
-/** @import { Player, Vec3 } from '../types' */
-
 const LONGEST_MOVE = 10
 /** Up to this many moves in one tick are put down to lag, and each adds to the allowance. */
 const MOST_BUNCHED_MOVES = 5

@@ -1,6 +1,5 @@
 // Stairs turn a corner where they meet others at a right angle.
 
-/** @import { Block, Game, Vec3 } from '../types' */
 const { FACES, OPPOSITE, turn } = require('../geometry')
 
 /** @param {Game} game @param {Vec3} position @param {Block} block */

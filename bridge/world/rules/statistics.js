@@ -1,5 +1,3 @@
-/** @import { Game } from '../types' */
-
 /**
  * The game answers each request, also from a dead player, with the statistics that have changed
  * since the last one. This world keeps none.

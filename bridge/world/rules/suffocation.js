@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { cellsIn, grown } = require('../geometry')
 const { hurt } = require('./damage')
 const { everyLivingTick } = require('./entity-ticks')

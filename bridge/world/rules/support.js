@@ -1,6 +1,5 @@
 // Blocks that need another to hold them, and break when it goes.
 
-/** @import { Block, Game, Vec3 } from '../types' */
 const { fluidIn } = require('../data/blocks')
 const { FACES, OPPOSITE, SIDES } = require('../geometry')
 const { breakBlock } = require('./breaking')

@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { blockNamed } = require('../data/blocks')
 const { toolOf } = require('../data/tools')
 const { wear } = require('../entities/inventory')

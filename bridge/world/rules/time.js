@@ -1,5 +1,3 @@
-/** @import { Game } from '../types' */
-
 /** @param {Game} game */
 const timePacket = ({ gameTime, dayTime, gamerules }) => ({
   age: BigInt(gameTime),

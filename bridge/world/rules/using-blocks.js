@@ -1,4 +1,3 @@
-/** @import { BlockUse, Game } from '../types' */
 const { Vec3 } = require('vec3')
 const { OFF_HAND } = require('../entities/inventory')
 const { FACES } = require('../geometry')

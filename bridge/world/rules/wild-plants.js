@@ -1,6 +1,5 @@
 // Plants and crystals of real terrain, which break when what they grow on goes.
 
-/** @import { Block, Game } from '../types' */
 const { fluidIn, withProps } = require('../data/blocks')
 const { FACES, OPPOSITE } = require('../geometry')
 const { breakBlock } = require('./breaking')

@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { data } = require('../data/registry')
 const { fromWire, stackLimit } = require('../data/stacks')
 const { click } = require('../windows/clicks')

@@ -1,4 +1,3 @@
-/** @import { Game, Player } from '../types' */
 const { chance } = require('../data/chance')
 const { Mob } = require('../entities/mob')
 const { firstHit } = require('../entities/sight')

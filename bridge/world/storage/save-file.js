@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const fs = require('node:fs')
 const path = require('node:path')
 const { StartError } = require('../log')

@@ -1,9 +1,8 @@
-/** @import { Entity, Game, Player } from '../types' */
-const { Vec3 } = require('vec3')
 const { blockOf } = require('../data/blocks')
 const { DroppedItem } = require('../entities/dropped-item')
 const { FallingBlock } = require('../entities/falling-block')
 const { Mob } = require('../entities/mob')
+const { toVec3 } = require('../geometry')
 
 const COMMON_FIELDS = ['type', 'uuid', 'yaw', 'pitch', 'age', 'tags']
 const LIVING_FIELDS = ['health', 'absorption', 'air', 'fireTicks', 'fallDistance']
@@ -11,9 +10,6 @@ const PLAYER_FIELDS = ['name', 'gameMode', 'food', 'saturation', 'exhaustion', '
 
 /** @param {any} from @param {string[]} fields */
 const pick = (from, fields) => Object.fromEntries(fields.map((field) => [field, from[field]]))
-
-/** @param {Vec3} plain */
-const vector = ({ x, y, z }) => new Vec3(x, y, z)
 
 /** @param {Player} player @returns {any} */
 function savePlayer(player) {
@@ -27,8 +23,8 @@ function savePlayer(player) {
 /** @param {Player} player @param {any} saved */
 function restorePlayer(player, saved) {
   Object.assign(player, pick(saved, [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]))
-  player.position = vector(saved.position)
-  player.spawnPoint = saved.spawnPoint && vector(saved.spawnPoint)
+  player.position = toVec3(saved.position)
+  player.spawnPoint = saved.spawnPoint && toVec3(saved.spawnPoint)
   player.effects = new Map(saved.effects)
   // In place, because the player's windows look into this array.
   Object.assign(player.inventory, saved.inventory)
@@ -52,9 +48,9 @@ function recreate(game, position, { type, stack, objectData }) {
 
 /** @param {Game} game @param {any} saved */
 function restoreEntity(game, saved) {
-  const position = vector(saved.position)
+  const position = toVec3(saved.position)
   const entity = recreate(game, position, saved)
-  game.add(Object.assign(entity, saved, { position, velocity: vector(saved.velocity) }))
+  game.add(Object.assign(entity, saved, { position, velocity: toVec3(saved.velocity) }))
 }
 
 module.exports = { savePlayer, restorePlayer, saveEntity, restoreEntity }

@@ -1,7 +1,5 @@
-/** @import { Game } from '../types' */
 const zlib = require('node:zlib')
-const { Vec3 } = require('vec3')
-const { blockKey, chunkKey, chunkOfKey } = require('../geometry')
+const { blockKey, chunkKey, chunkOfKey, toVec3 } = require('../geometry')
 const { restoreEntity, saveEntity, savePlayer } = require('./saved-entities')
 
 /** @param {Game} game */
@@ -44,8 +42,6 @@ function restore(game, saved) {
   const { gameTime, dayTime, difficulty } = saved
   /** @param {{chunkX: number, chunkZ: number}} chunk */
   const keyOf = ({ chunkX, chunkZ }) => chunkKey(chunkX, chunkZ)
-  /** @param {Vec3} plain */
-  const vector = ({ x, y, z }) => new Vec3(x, y, z)
   Object.assign(game, { gameTime, dayTime, difficulty })
   Object.assign(game.gamerules, saved.gamerules)
   game.ops = new Set(saved.ops)
@@ -60,10 +56,10 @@ function restore(game, saved) {
     edits.set(keyOf(entry), (edits.get(keyOf(entry)) ?? new Map()).set(entry.section, states))
   }
   for (const { position, due } of saved.pendingUpdates) {
-    game.updates.schedule(vector(position), due - gameTime)
+    game.updates.schedule(toVec3(position), due - gameTime)
   }
   for (const container of saved.containers) {
-    const position = vector(container.position)
+    const position = toVec3(container.position)
     game.containers.set(blockKey(position), { ...container, position })
   }
   for (const player of saved.players) game.absent.set(player.name, player)

@@ -1,12 +1,11 @@
 // Which terrain a world gets: a saved world keeps its own, since it stores only what has changed.
 
-/** @import { Generator, SaveOrigin, Settings } from '../types' */
 const fs = require('node:fs')
 const { SaveError } = require('../anvil/errors')
 const { warn } = require('../notices')
 const { GENERATORS } = require('../terrain/generators')
 
-const AFRESH = 'start in another folder (or MINEFLEET_HOME) for a new world'
+const USE_NEW_FOLDER = 'start in another folder (or MINEFLEET_HOME) for a new world'
 
 /** Loaded late, since most worlds are generated. @param {string} save @param {SaveOrigin} [earlier] */
 const openSave = (save, earlier) => require('../anvil').openSave(save, earlier)
@@ -20,12 +19,12 @@ function reopenSave({ directory, save: named }, { save, origin }) {
   const hasMoved = !fs.existsSync(save)
   if (hasMoved && !named) {
     throw new SaveError(
-      `${holds}, which is no longer there. Move it back, name its new place with --world, or ${AFRESH}.`,
+      `${holds}, which is no longer there. Move it back, name its new place with --world, or ${USE_NEW_FOLDER}.`,
     )
   }
   if (!hasMoved && named && !isSameFolder(save, named)) {
     throw new SaveError(
-      `${holds}, not to ${named}. Remove --world to continue with it, or ${AFRESH}.`,
+      `${holds}, not to ${named}. Remove --world to continue with it, or ${USE_NEW_FOLDER}.`,
     )
   }
   const folder = named ?? save
@@ -33,7 +32,7 @@ function reopenSave({ directory, save: named }, { save, origin }) {
   if (origin && terrain.origin.fingerprint !== origin.fingerprint) {
     if (hasMoved) {
       throw new SaveError(
-        `${holds}, and ${named} is another save. Name the right one, or ${AFRESH}.`,
+        `${holds}, and ${named} is another save. Name the right one, or ${USE_NEW_FOLDER}.`,
       )
     }
     warn(
@@ -45,7 +44,7 @@ function reopenSave({ directory, save: named }, { save, origin }) {
 
 /**
  * @param {Settings} settings @param {any} saved what `readSave` gave
- * @returns {{settings: Settings, terrain: Generator}}
+ * @returns {{settings: Settings, terrain: TerrainGenerator}}
  */
 function chooseTerrain(settings, saved) {
   const { generator, seed } = saved ?? settings
@@ -55,7 +54,7 @@ function chooseTerrain(settings, saved) {
   }
   if (saved && settings.save) {
     throw new SaveError(
-      `${settings.directory} holds a ${generator} world with seed ${seed}. Remove --world to continue with it, or ${AFRESH}.`,
+      `${settings.directory} holds a ${generator} world with seed ${seed}. Remove --world to continue with it, or ${USE_NEW_FOLDER}.`,
     )
   }
   const terrain = settings.save ? openSave(settings.save) : GENERATORS[generator](seed)

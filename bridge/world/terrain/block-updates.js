@@ -1,4 +1,3 @@
-/** @import { Block, Game, Vec3 } from '../types' */
 const { FACES, OPPOSITE, blockKey } = require('../geometry')
 
 /**

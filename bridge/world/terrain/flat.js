@@ -1,4 +1,3 @@
-/** @import { Generator } from '../types' */
 const { Vec3 } = require('vec3')
 const { blockNamed } = require('../data/blocks')
 const { MIN_Y } = require('../geometry')
@@ -7,7 +6,7 @@ const { toSections } = require('./sections')
 /** Each layer, and the height of its top. */
 const LAYERS = { bedrock: MIN_Y, stone: 59, dirt: 62, grass_block: 63 }
 
-/** Every column shares the same sections until it is changed. @returns {Generator} */
+/** Every column shares the same sections until it is changed. @returns {TerrainGenerator} */
 function flat() {
   const blocks = new Uint16Array((LAYERS.grass_block + 1 - MIN_Y) * 256)
   for (const [name, top] of Object.entries(LAYERS).reverse()) {

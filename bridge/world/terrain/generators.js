@@ -1,8 +1,7 @@
-/** @import { Generator } from '../types' */
 const { flat } = require('./flat')
 const { hills } = require('./hills')
 
-/** @type {Record<string, (seed: number) => Generator>} */
+/** @type {Record<string, (seed: number) => TerrainGenerator>} */
 const GENERATORS = { flat, hills }
 
 module.exports = { GENERATORS }

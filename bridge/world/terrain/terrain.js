@@ -1,4 +1,3 @@
-/** @import { Generator } from '../types' */
 const { MAX_Y, MIN_Y, chunkKey, chunkOfKey } = require('../geometry')
 const { chunkFrame, forgetSection } = require('./chunk-packet')
 const { indexInSection, sectionAt } = require('./sections')
@@ -16,7 +15,7 @@ class Terrain {
   /** @type {(key: number, sections: Uint16Array[]) => Uint16Array[]} a column as players are told it */
   asSent = (_, sections) => sections
 
-  /** @param {Generator} generator */
+  /** @param {TerrainGenerator} generator */
   constructor(generator) {
     this.generator = generator
   }

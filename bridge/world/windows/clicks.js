@@ -1,6 +1,5 @@
 // The seven kinds of window click.
 
-/** @import { Menu, Stack } from '../types' */
 const { less, sameKind, stackLimit } = require('../data/stacks')
 const { throwFrom } = require('../entities/dropped-item')
 const { OFF_HAND, stow } = require('../entities/inventory')

@@ -1,4 +1,3 @@
-/** @import { Items, Player, Slot, Stack } from '../types' */
 const { wornIn } = require('../data/armour')
 const { craftedFrom, leftoverOf } = require('../data/recipes')
 const { less } = require('../data/stacks')

@@ -1,4 +1,3 @@
-/** @import { Items, Player, Slot, Stack } from '../types' */
 const { less, sameKind, sameStack, stackLimit, toWire } = require('../data/stacks')
 
 /** @param {number} from @param {number} to not included */

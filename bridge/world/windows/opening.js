@@ -1,4 +1,3 @@
-/** @import { Menu, Player, Stack, Text } from '../types' */
 const { toWire } = require('../data/stacks')
 const { toNbt } = require('../data/text')
 const { throwFrom } = require('../entities/dropped-item')

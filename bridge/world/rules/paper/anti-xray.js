@@ -2,7 +2,6 @@
 // disguised: engine mode 1 shows ore as stone, and mode 2 shows ore and stone as random ore.
 // The truth follows as block changes, around a block that is hit or removed.
 
-/** @import { Game } from '../../types' */
 const { Vec3 } = require('vec3')
 const { blockNamed, blockOf } = require('../../data/blocks')
 const { data } = require('../../data/registry')

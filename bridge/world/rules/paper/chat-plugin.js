@@ -1,8 +1,6 @@
 // A chat plugin, as most Paper servers have one. It cancels each line and sends its own version as
 // a system message, which names no sender.
 
-/** @import { Player } from '../../types' */
-
 /** @param {Player} player @param {string} message */
 function sendFormatted(player, message) {
   const { game, name } = player

@@ -1,7 +1,6 @@
 // Paper's check of a move, as of 1.21.11. Mojang's server shrinks the player's box a little first.
 // Paper does not, and against a full block it allows no overlap at all.
 
-/** @import { Box, Player, Vec3 } from '../../types' */
 const { cellsIn, grown, overlaps, shifted } = require('../../geometry')
 
 const EPSILON = 1e-7

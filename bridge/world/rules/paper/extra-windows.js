@@ -1,6 +1,5 @@
 // Paper sends the whole window at times when Mojang's server sends nothing.
 
-/** @import { Game, Menu } from '../../types' */
 const { Vec3 } = require('vec3')
 const { isSpawnProtected } = require('../protection')
 const { reachesBlock } = require('../reach')

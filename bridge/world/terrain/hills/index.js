@@ -1,4 +1,3 @@
-/** @import { Generator } from '../../types' */
 const { Vec3 } = require('vec3')
 const { ANIMALS } = require('../../data/mobs')
 const { randomAt, seedFor } = require('../noise')
@@ -13,7 +12,7 @@ const { veins } = require('./veins')
 const HERD_CHANCE = 0.08
 const HERD_SIZE = 4
 
-/** @param {number} seed @returns {Generator} */
+/** @param {number} seed @returns {TerrainGenerator} */
 function hills(seed) {
   const land = new Land(seed)
   const { spawn, raiseOutcrop, ...places } = landmarks(seed, land)

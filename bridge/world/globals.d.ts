@@ -1,13 +1,15 @@
-export type { Vec3 } from 'vec3'
-export type Game = import('./game').Game
-export type Entity = import('./entities/entity').Entity
-export type Living = import('./entities/living').Living
-export type Player = import('./entities/player').Player
-export type Menu = import('./windows/menu').Menu
-export type Reader = import('./commands/reader').Reader
-export type Connection = import('./net/connection').Connection
+// Types that most files of the practice world use.
 
-export interface Settings {
+type Vec3 = import('vec3').Vec3
+type Game = import('./game').Game
+type Entity = import('./entities/entity').Entity
+type Living = import('./entities/living').Living
+type Player = import('./entities/player').Player
+type Menu = import('./windows/menu').Menu
+type Reader = import('./commands/reader').Reader
+type Connection = import('./net/connection').Connection
+
+interface Settings {
   host: string
   port: number
   rconPort: number
@@ -29,7 +31,7 @@ export interface Settings {
 }
 
 /** One block state. There is one object for each, so `===` compares them. */
-export interface Block {
+interface Block {
   state: number
   name: string
   props: Record<string, string>
@@ -41,13 +43,13 @@ export interface Block {
 }
 
 /** Least x, y, z, then greatest x, y, z. */
-export type Box = number[]
+type Box = number[]
 
 /** Never changed in place, so stacks can be shared and remembered freely. */
-export type Stack = Readonly<{ name: string; count: number; damage?: number }>
-export type Items = (Stack | null)[]
+type Stack = Readonly<{ name: string; count: number; damage?: number }>
+type Items = (Stack | null)[]
 
-export interface Slot {
+interface Slot {
   items: Items
   index: number
   accepts?: (stack: Stack) => boolean
@@ -56,71 +58,71 @@ export interface Slot {
   onCraft?: () => void
 }
 
-export interface Container {
+interface Container {
   name: string
-  position: import('vec3').Vec3
+  position: Vec3
   items: Items
   /** A furnace's clocks, in ticks. */
   heat?: { fuelLeft: number; fuelTotal: number; cooked: number; input: string | null }
 }
 
-export type Contents = Pick<Container, 'items' | 'heat'>
+type Contents = Pick<Container, 'items' | 'heat'>
 
 /** What a saved world remembers of the Java Edition save that it began from. */
-export interface SaveOrigin {
+interface SaveOrigin {
   spawn: [number, number, number]
   fingerprint: string
 }
 
 /** Makes the 24 sections of a column, lowest first. The terrain copies one before changing it. */
-export interface Generator {
+interface TerrainGenerator {
   column(chunkX: number, chunkZ: number): Uint16Array[]
-  spawn: import('vec3').Vec3
+  spawn: Vec3
   /** For each section, the biome ids of its 64 cubes of 4 blocks a side. Left out, plains. */
   biomes?(chunkX: number, chunkZ: number): Uint16Array[]
   /** What a container that came with the terrain starts with. */
-  contents?(position: import('vec3').Vec3): Contents | undefined
+  contents?(position: Vec3): Contents | undefined
   origin?: SaveOrigin
-  animals?(chunkX: number, chunkZ: number): { type: string; position: import('vec3').Vec3 }[]
+  animals?(chunkX: number, chunkZ: number): { type: string; position: Vec3 }[]
 }
 
-export type Text = string | { translate: string; with: Text[] }
+type Text = string | { translate: string; with: Text[] }
 
-export interface Harm {
+interface Harm {
   /** A damage type of the game, such as `lava` or `mob_attack`. */
   type: string
   attacker?: Entity
 }
 
 /** A right click on a block. */
-export interface BlockUse {
+interface BlockUse {
   player: Player
-  position: import('vec3').Vec3
+  position: Vec3
   block: Block
   face: string
-  cursor: import('vec3').Vec3
+  cursor: Vec3
   /** The inventory slot of the hand used. */
   slot: number
 }
 
-export interface GameEvents {
-  blockReplaced: [position: import('vec3').Vec3, before: Block, after: Block]
+interface GameEvents {
+  blockReplaced: [position: Vec3, before: Block, after: Block]
   chunkSent: [chunkX: number, chunkZ: number]
-  moved: [player: Player, delta: import('vec3').Vec3, wasOnGround: boolean]
+  moved: [player: Player, delta: Vec3, wasOnGround: boolean]
   death: [victim: Living, harm: Harm]
 }
 
-export type Tag = string | import('./commands/number-tag').NumberTag | Tag[] | Compound
-export interface Compound {
+type Tag = string | import('./commands/number-tag').NumberTag | Tag[] | Compound
+interface Compound {
   [key: string]: Tag
 }
 
 /** Who runs a command, and where. */
-export interface Source {
+interface Source {
   game: Game
   name: string
   entity: Entity | null
-  position: import('vec3').Vec3
+  position: Vec3
   reply(text: Text): void
 }
-export type Command = (reader: Reader, source: Source) => void
+type Command = (reader: Reader, source: Source) => void

@@ -1,4 +1,3 @@
-/** @import { Command } from '../types' */
 const { translate } = require('../data/text')
 const { Living } = require('../entities/living')
 const { DAMAGE_TYPES, hurt } = require('../rules/damage')

@@ -1,8 +1,7 @@
-/** @import { Block, Game } from '../types' */
 const { withProps } = require('../data/blocks')
 const { mayBuild } = require('./protection')
 
-const FIXTURES =
+const CLICKABLE =
   /_(bed|button|sign)$|anvil$|shulker_box$|^(cartography|enchanting|smithing)_table$|^(beacon|brewing_stand|comparator|crafter|daylight_detector|dispenser|dropper|ender_chest|grindstone|hopper|lever|loom|note_block|repeater|stonecutter)$/
 
 /** The setting that a click moves on. @param {Block} block */
@@ -22,7 +21,7 @@ function install(game) {
     /** @type {Record<string, any> | null} */
     const setting = nextSetting(block)
     if (setting && mayBuild(player)) game.setBlock(position, withProps(block, setting))
-    return FIXTURES.test(block.name)
+    return CLICKABLE.test(block.name)
   })
 }
 

@@ -1,6 +1,5 @@
 // Fences, walls and panes reach out to their neighbours. Bare posts would leave gaps to walk through.
 
-/** @import { Block, Game } from '../types' */
 const { withProps } = require('../data/blocks')
 const { FACES, OPPOSITE, SIDES, turn } = require('../geometry')
 const { stairShape } = require('./stair-shape')

@@ -1,4 +1,3 @@
-/** @import { Game } from '../types' */
 const { protectionOf, wornIn } = require('../data/armour')
 
 /** Using a piece of armour swaps it with the one being worn. @param {Game} game */
