@@ -136,6 +136,10 @@ class JobContext(ActionContext):
     def state(self) -> GameState:
         return self.client.state(confirmed=True)
 
+    def feet(self) -> Position:
+        """The block that the bot's feet are in now."""
+        return self.client.state().position.block
+
     def block(self, position: Position | tuple[int, int, int]) -> BlockState | None:
         block = self.client.block(Position.read(position, "position"))
         return BlockState(block.name, as_text(block.properties)) if block.loaded else None

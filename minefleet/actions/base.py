@@ -9,11 +9,12 @@ from pydantic.alias_generators import to_camel, to_snake
 
 from minefleet.models.geometry import Point, Position, with_position
 from minefleet.models.state import GameState
-from minefleet.models.validation import Input, NoBoolean, fold
+from minefleet.models.validation import Input, Name, NoBoolean, fold
 
 MAX_COUNT = 4096
 MAX_RADIUS = 128
 
+GameName = Annotated[Name, Field(description="An id, or a name in English or Chinese.")]
 Count = Annotated[int, Field(ge=1, le=MAX_COUNT), NoBoolean]
 Radius = Annotated[int, Field(ge=1, le=MAX_RADIUS), NoBoolean]
 Distance = Annotated[float, Field(ge=0, le=64), NoBoolean]

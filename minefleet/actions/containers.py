@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 
 from minefleet.actions import results
-from minefleet.actions.base import MAX_COUNT, Action, Count, walking_time
+from minefleet.actions.base import MAX_COUNT, Action, Count, GameName, walking_time
 from minefleet.models.geometry import Point, Position
-from minefleet.models.validation import AnyCase, Input, Name, shorten
+from minefleet.models.validation import AnyCase, Input, shorten
 
 MAX_OPERATIONS = 128
 
@@ -25,8 +25,7 @@ class Operation(Input):
 
     action_type: Annotated[Literal["put_items", "take_items"], AnyCase]
     """Into the container, or out of it."""
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
     count: Annotated[Count | Literal["all"], AnyCase, WrapValidator(_count_or_all)] = "all"
     """How many."""
 

@@ -1,7 +1,7 @@
 """Making items."""
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Count
+from minefleet.actions.base import Action, Count, GameName
 from minefleet.models.geometry import Point
 from minefleet.models.validation import Name
 
@@ -11,8 +11,7 @@ class Craft(Action):
 
     result_model = results.CraftingData
 
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
     count: Count = 1
     """How many more to make. A recipe that makes several may give a few extra."""
 
@@ -39,8 +38,7 @@ class Obtain(Action):
 
     result_model = results.CraftingData
 
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
     count: Count = 1
     """How many to be carrying at the end. What is carried already counts."""
 

@@ -1,7 +1,7 @@
 """Using and handing over what is carried."""
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Count
+from minefleet.actions.base import Action, Count, GameName
 from minefleet.models.geometry import Point
 from minefleet.models.state import GameState
 from minefleet.models.validation import Name
@@ -27,8 +27,7 @@ class Equip(Action):
     result_model = results.EquipData
     shown = "something is carried"
 
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
 
     @classmethod
     def should_activate(cls, state: GameState) -> bool:
@@ -43,8 +42,7 @@ class GiveItem(Action):
 
     to: Name
     """The receiver's name."""
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
     count: Count = 1
     """How many."""
 
@@ -62,8 +60,7 @@ class TossItem(Action):
     result_model = results.TossData
     shown = "31 or more of the 36 slots are used"
 
-    item: Name
-    """An id, or a name in English or Chinese."""
+    item: GameName
     count: Count = 1
     """How many."""
 

@@ -1,9 +1,9 @@
 """Breaking and placing blocks."""
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Count, Radius, walking_time
+from minefleet.actions.base import Action, Count, GameName, Radius, walking_time
 from minefleet.models.geometry import Direction, Point, Position
-from minefleet.models.validation import BlockName, Name
+from minefleet.models.validation import BlockName
 
 SECONDS_PER_BLOCK = 20
 """Obsidian takes a diamond pickaxe 9.4 s; the rest is for walking and picking up."""
@@ -37,8 +37,7 @@ class MineByType(_Mining):
 
     result_model = results.MineByTypeData
 
-    block_type: Name
-    """An id, or a name in English or Chinese."""
+    block_type: GameName
     count: Count = 1
     """How many blocks."""
     radius: Radius = 32
@@ -69,8 +68,7 @@ class FindBlock(Action):
 
     result_model = results.FindBlockData
 
-    block: Name
-    """An id, or a name in English or Chinese."""
+    block: GameName
     radius: Radius = 32
     """How far to look."""
     count: Count = 1

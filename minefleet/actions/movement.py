@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Distance, Radius, walking_time
+from minefleet.actions.base import Action, Distance, GameName, Radius, walking_time
 from minefleet.models.geometry import Column, Destination, Point, Position
 from minefleet.models.state import GameState
 from minefleet.models.validation import AnyCase, Name
@@ -56,8 +56,7 @@ class MoveToBlock(Action):
 
     result_model = results.MoveToBlockData
 
-    block_type: Name
-    """An id, or a name in English or Chinese."""
+    block_type: GameName
     reach_distance: Distance = 4
     """Stop this near to it."""
     search_radius: Radius = 64

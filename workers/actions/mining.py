@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from minefleet.actions.mining import FindBlock, MineAtPosition, MineByType, MineInDirection
-from minefleet.actions.results import FindBlockData, FoundBlock, MiningData, NamedBlock, TunnelData
+from minefleet.actions.results import FindBlockData, FoundBlock, NamedBlock, TunnelData
 from minefleet.game.blocks import is_air, is_log
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure, handler
@@ -41,9 +41,7 @@ def mine_at_position(context: JobContext, action: MineAtPosition) -> str:
                 if harvester.mined:
                     _await_refill(harvester, cell)
                 name = _mine(harvester, cell)
-                context.advance(
-                    f"Mined {harvester.mined} of {action.count}.", MiningData(mined=harvester.mined)
-                )
+                harvester.report(f"Mined {harvester.mined} of {action.count}.")
     return f"Mined {harvester.mined} {name} at {cell}{collected_text(context)}"
 
 
@@ -115,10 +113,7 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
         mined_at = time.monotonic()
         while harvester.mined < action.count:
             if miner.mine_one(area):
-                context.advance(
-                    f"Mined {harvester.mined} of {action.count} {what}.",
-                    MiningData(mined=harvester.mined),
-                )
+                harvester.report(f"Mined {harvester.mined} of {action.count} {what}.")
                 mined_at = time.monotonic()
             elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
                 retry_after_reflex(context.client.pause)(0.3)
@@ -133,10 +128,9 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
 @handler(MineInDirection)
 def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
     def report() -> None:
-        message = (
-            f"Advanced {tunnel.advanced} of {action.count} blocks, and mined {harvester.mined}."
-        )
-        context.advance(message, TunnelData(advanced=tunnel.advanced, mined=harvester.mined))
+        context.record(TunnelData(advanced=tunnel.advanced))
+        blocks = f"{tunnel.advanced} of {action.count} blocks"
+        harvester.report(f"Advanced {blocks}, and mined {harvester.mined}.")
 
     context.record(TunnelData(advanced=0))
     with mining_job(context, force=action.force, collect=action.collect) as harvester:

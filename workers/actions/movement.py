@@ -87,9 +87,8 @@ def move_to_location(context: JobContext, action: MoveToLocation) -> str:
             "Bring the bot to that dimension first.",
         )
     context.clock.allow(walking_time(context.before.position, location.position))
-    return (
-        f"Arrived at {location.name}, at {go(context, location.position, action.reach_distance)}."
-    )
+    place = go(context, location.position, action.reach_distance)
+    return f"Arrived at {location.name}, at {place}."
 
 
 @handler(MoveToEntity)

@@ -11,12 +11,7 @@ from minefleet.game.drops import blocks_dropping, drops_of
 from minefleet.game.planner.draft import Draft
 from minefleet.game.planner.methods import methods_for
 from minefleet.game.planner.schedule import tidy
-from minefleet.game.planner.types import (
-    ItemPlan,
-    NoRecipe,
-    PlannerInput,
-    StepKind,
-)
+from minefleet.game.planner.types import ItemPlan, NoRecipe, PlannerInput, StepKind
 from minefleet.game.registry import Registry
 
 _MOST_RETRIES = 6

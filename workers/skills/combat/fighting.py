@@ -29,6 +29,7 @@ _LONGEST_FIGHT = 40
 _IGNORE_SECONDS = 20
 _MOST_FAILED_TRIES = 6
 _STRIKING_DISTANCE = 2
+_FLEEING = PathOptions(hurry=True, budget=4000)
 
 
 def _fight_or_flee(mob: str, state: GameState) -> Literal["fight", "flee"]:
@@ -44,11 +45,7 @@ def defend(context: JobContext, entity_id: int) -> str | None:
         return None
     while time.monotonic() < give_up and failed_tries < 2 and mob.distance <= _SAFE_DISTANCE:
         if not is_cornered and _fight_or_flee(mob.name, client.state()) == "flee":
-            if walk(
-                context,
-                goals.away(mob.position, _SAFE_DISTANCE),
-                PathOptions(hurry=True, budget=4000),
-            ):
+            if walk(context, goals.away(mob.position, _SAFE_DISTANCE), _FLEEING):
                 eating.eat_if_hungry(context, below=18)
                 return f"Fled from a {mob.name}."
             is_cornered = True

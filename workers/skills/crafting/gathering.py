@@ -66,7 +66,7 @@ class Gatherer:
             if not prospector.walk_on(depth):
                 break
         for _ in range(_MOST_LEVELS_TO_STONE):
-            y = context.client.state().position.block.y
+            y = context.feet().y
             if holding.count(context, step.items) >= total or not prospector.dig_stairs(y - 1, 1):
                 break
         if (lacking := total - holding.count(context, step.items)) > 0:
@@ -191,8 +191,7 @@ class Gatherer:
         if self._legs_in_place >= _MOST_LEGS_IN_PLACE:
             raise Failure(
                 Code.UNREACHABLE,
-                f"The bot cannot move away from {context.client.state().position.block} "
-                f"to look for {what}.",
+                f"The bot cannot move away from {context.feet()} to look for {what}.",
                 "Clear a way for it, or give it a pickaxe and blocks to build with.",
             )
 
@@ -201,7 +200,7 @@ class Gatherer:
         self._before_digging(depth, "stone" not in names)
         context.saved_tools = VALUABLE_PICKAXES
         try:
-            y = context.client.state().position.block.y
+            y = context.feet().y
             if "stone" in names and y > depth and self.prospector.dig_stairs(depth, 1):
                 return True
             return self.prospector.prospect(depth)
@@ -230,7 +229,7 @@ class Gatherer:
                     walk_towards(
                         context, goals.column(cell.x, cell.z, WIDE / 2), PathOptions(budget=8000)
                     )
-                return context.client.state().position.block.distance_to(here) > _CLOSE
+                return context.feet().distance_to(here) > _CLOSE
         return False
 
 
@@ -251,14 +250,12 @@ class _YieldTracker:
     def is_losing_drops(self) -> bool:
         """Whether most is lost here. Raises Failure when other places were no better."""
         harvester, gained = self._harvester, self.gained()
-        due = (harvester.mined - harvester.collector.pending - self._mined_before) * self._average
+        settled = harvester.mined - harvester.collector.pending
+        due = (settled - self._mined_before) * self._average
         lost = due - (gained - self._gained_before)
         if lost < max(_MOST_LOST, due / 2):
             return False
-        self._mined_before, self._gained_before = (
-            harvester.mined - harvester.collector.pending,
-            gained,
-        )
+        self._mined_before, self._gained_before = settled, gained
         self._bad_places += 1
         if self._bad_places < _MOST_BAD_PLACES:
             return True

@@ -36,7 +36,7 @@ class Stations:
 
     def nearby(self, name: str) -> Block | None:
         context = self._context
-        here = context.client.state().position.block
+        here = context.feet()
         cells = list(context.client.search([name], here, _RADIUS, 16, without=self._rejected))
         if name == FURNACE:
             cells = [
@@ -133,7 +133,7 @@ class Stations:
     def _spots(self) -> list[Position]:
         """Open ground first. In a tunnel, a niche in the wall keeps the way free."""
         context = self._context
-        feet = context.client.state().position.block
+        feet = context.feet()
         span = range(-3, 4)
         around = [feet.offset(x, y, z) for x in span for z in span for y in (-2, -1, 0, 1)]
         blocks = {block.position: block for block in context.client.blocks(around)}

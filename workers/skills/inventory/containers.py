@@ -56,9 +56,8 @@ def open_window(context: JobContext, block: Block, *, predict: bool = False) -> 
     for _ in range(_TRIES):
         go_to(context, block)
         # A click on what stands there now could place the block in the bot's hand.
-        if context.client.block(block.position).name.removeprefix(
-            "lit_"
-        ) != block.name.removeprefix("lit_"):
+        there = context.client.block(block.position)
+        if there.name.removeprefix("lit_") != block.name.removeprefix("lit_"):
             raise Failure(Code.NO_CONTAINER, f"The {block} has gone.", "Look for another.")
         if predict and (view := context.client.predict_window(block.position)):
             return Window(context, view, block.position)

@@ -106,10 +106,8 @@ class BlockMiner:
         is_forced_ore = self._harvester.force and any(map(is_ore, self._names))
         if is_forced_ore and (hidden := hidden_ore(self._context, what, area.radius)):
             return hidden
-        more, side = (
-            "more " if self._harvester.mined else "",
-            f" towards {area.side}" * bool(area.side),
-        )
+        more = "more " if self._harvester.mined else ""
+        side = f" towards {area.side}" if area.side else ""
         return Failure(
             Code.NO_BLOCK,
             f"No {more}{what} can be seen within {area.radius} blocks{side}.",
@@ -195,13 +193,11 @@ class BlockMiner:
         return plan(self._context, self._goal_for(cells), options)
 
     def _goal_for(self, cells: Sequence[Position]) -> goals.Goal:
-        feet, begun = (
-            self._context.client.last_state.position.block,
-            self._context.client.started_dig,
-        )
+        client = self._context.client
+        feet, begun = client.last_state.position.block, client.started_dig
         cells = self._upcoming = sorted(cells, key=lambda cell: cell != begun)
         beside = [cell for cell in cells if (cell.x, cell.z) != (feet.x, feet.z) or cell.y > feet.y]
-        is_wet = self._keeps_dry and self._context.client.last_state.in_water
+        is_wet = self._keeps_dry and client.last_state.in_water
         return goals.reach(beside or cells, step_off=is_wet or not beside, dry=self._keeps_dry)
 
     def _take(self, cell: Position, route: Route, options: PathOptions) -> bool:

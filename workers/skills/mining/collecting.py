@@ -157,8 +157,8 @@ class Collector:
         """Each try waits longer."""
         self._tries[drop.id] += 1
         early = _age_at_pickup(drop, landing) - drop.age
-        patience = max(early, self._context.client.round_trip) + 0.3 * self._tries[drop.id]
-        self._awaited[drop.id] = time.monotonic() + patience
+        seconds = max(early, self._context.client.round_trip) + 0.3 * self._tries[drop.id]
+        self._awaited[drop.id] = time.monotonic() + seconds
 
     def _landing(self, point: Point) -> Point:
         """A client is told of a falling item's place only now and then."""

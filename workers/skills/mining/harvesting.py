@@ -14,6 +14,7 @@ from minefleet.plugins import Code, Failure
 from ...bot.wire.answers import DigOutcome
 from ...context import JobContext
 from ..inventory import stacks
+from ..sensing.line_of_sight import forget_block
 from . import breaking
 from .collecting import Collector
 from .safety import Site, refusal
@@ -40,14 +41,15 @@ class Harvester:
         dug = breaking.dig(context, site, force=self.force, close_in=close_in, then=then)
         if dug == "broken":
             self.mined += 1
-            context.shared(
-                lambda known: known.forget_seen(context.dimension, site.target.name, cell)
-            )
+            forget_block(context, site.target.name, cell)
             if not is_natural(site.target.name):
                 context.shared(lambda known: known.forget_container(context.dimension, cell))
             if self._collects:
                 self.collector.expect_from(cell)
         return dug
+
+    def report(self, message: str) -> None:
+        self.context.advance(message, MiningData(mined=self.mined))
 
     def collect_if_due(self) -> None:
         """With few free slots, it must be known after each block whether the next will fit."""

@@ -55,7 +55,7 @@ class Prospector:
             return True
         self._wandered = max(0, self._wandered - _CAVE_SECONDS / 2)
         self._avoid_bedrock()
-        is_at_depth = abs(depth - self._feet().y) <= 2
+        is_at_depth = abs(depth - self._context.feet().y) <= 2
         if not is_at_depth and self.dig_stairs(depth, _STAIR_LEG):
             return True
         if not self._tunnel():
@@ -67,7 +67,7 @@ class Prospector:
 
     def dig_stairs(self, depth: int, most_levels: int) -> bool:
         """Straight where that can be, since a winding staircase shows the same rock twice."""
-        feet = self._feet()
+        feet = self._context.feet()
         rise = max(-most_levels, min(most_levels, depth - feet.y))
         ahead = feet.step(self._side(0), abs(rise)).offset(dy=rise)
         anywhere = goals.level(ahead.y)
@@ -80,13 +80,13 @@ class Prospector:
 
     def behind(self) -> Point:
         """At eye level, where the bot has come from."""
-        place = self._feet().step(self._side(2), 8).foot
+        place = self._context.feet().step(self._side(2), 8).foot
         return Point(x=place.x, y=place.y + 1.6, z=place.z)
 
     def walk_on(self, depth: int) -> bool:
         """To a place in sight that saves digging: a slope, a ravine, or more of a cave."""
         self._lookout.look()
-        feet, floors = self._feet(), self._lookout.floors
+        feet, floors = self._context.feet(), self._lookout.floors
 
         def descent(cell: Position) -> float:
             return _SECONDS_PER_LEVEL * (abs(feet.y - depth) - abs(cell.y - depth))
@@ -117,7 +117,7 @@ class Prospector:
 
     def _avoid_bedrock(self) -> None:
         """Beside a wall of it, as at the edge of a save, half of the digging shows nothing."""
-        eye = self._feet().offset(dy=1)
+        eye = self._context.feet().offset(dy=1)
         for turn in (1, -1):
             if self._context.client.block(eye.step(self._side(turn), 2)).name == "bedrock":
                 self._heading -= turn
@@ -125,7 +125,7 @@ class Prospector:
 
     def _tunnel(self) -> bool:
         """Straight on where that is rock, so that a tunnel does not run out into the open."""
-        feet = self._feet()
+        feet = self._context.feet()
         ahead = {turn: feet.step(self._side(turn), _TUNNEL_LEG) for turn in (0, 1, -1, 2)}
         walls = self._context.client.blocks([cell.offset(dy=1) for cell in ahead.values()])
         is_open = {turn: not wall.full for turn, wall in zip(ahead, walls, strict=True)}
@@ -142,13 +142,14 @@ class Prospector:
         here = self._context.client.state().position
         aims = (goals.level(max(depth, here.block.y - _STAIR_LEG)), goals.away(here, _SAME_PLACE))
         return any(
-            walk(self._context, aim, _ANY_ROUTE) and self._feet() != here.block for aim in aims
+            walk(self._context, aim, _ANY_ROUTE) and self._context.feet() != here.block
+            for aim in aims
         )
 
     @retry_after_reflex
     def _dig_hole(self, side: Direction) -> None:
         """At eye level and as deep as the arm reaches. Each dig shows four blocks, not three."""
-        context, eye = self._context, self._feet().offset(dy=1)
+        context, eye = self._context, self._context.feet().offset(dy=1)
         for depth in range(1, _HOLE_DEPTH + 1):
             cell = eye.step(side, depth)
             block, above = context.client.blocks([cell, cell.offset(dy=1)])
@@ -157,10 +158,7 @@ class Prospector:
                 return
             with suppress(Failure):
                 then = [cell.step(side)] if depth < _HOLE_DEPTH else []
-                if (
-                    breaking.dig(context, breaking.inspect(context, cell), force=False, then=then)
-                    == "broken"
-                ):
+                if breaking.clear(context, cell, force=False, then=then) == "broken":
                     continue
             return
 
@@ -169,7 +167,7 @@ class Prospector:
         return route.found and self._walk(goal, route, STAIRS)
 
     def _walk(self, goal: goals.Goal, route: Route, options: PathOptions) -> bool:
-        cells = [self._feet(), *(step.cell for step in route.steps)]
+        cells = [self._context.feet(), *(step.cell for step in route.steps)]
         self.way_home.update(cell.offset(dy=-1) for cell in cells)
         last = (cells[-1].x - cells[-2].x, 0, cells[-1].z - cells[-2].z) if route.steps else None
         self._heading = next((i for i, s in enumerate(SIDES) if s.vector == last), self._heading)
@@ -177,6 +175,3 @@ class Prospector:
 
     def _side(self, turn: int) -> Direction:
         return SIDES[(self._heading + turn) % len(SIDES)]
-
-    def _feet(self) -> Position:
-        return self._context.client.state().position.block

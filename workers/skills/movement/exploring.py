@@ -4,7 +4,7 @@ import math
 import zlib
 from contextlib import suppress
 
-from minefleet.models.geometry import SIDES, Position
+from minefleet.models.geometry import SIDES
 from minefleet.plugins import Failure
 
 from ...context import JobContext
@@ -32,17 +32,17 @@ class Explorer:
 
     def roam(self) -> bool:
         """In a widening spiral. False when the bot cannot get away from where it is."""
-        context, start = self._context, self._feet()
+        context, start = self._context, self._context.feet()
         if surfacing.is_underground(context):
             with suppress(Failure):
                 surfacing.go_to_surface(context)
-            if self._feet() != start:
+            if context.feet() != start:
                 return True
         for options in _PATH_OPTIONS:
             for _ in SIDES:
                 ahead = start.step(SIDES[self._turns % len(SIDES)], _ROAMING_LEG)
                 walk_towards(context, goals.column(ahead.x, ahead.z, 6), options)
-                if self._feet().distance_to(start) >= _LEAST_PROGRESS:
+                if context.feet().distance_to(start) >= _LEAST_PROGRESS:
                     self._count_leg()
                     return True
                 self._turns += 1
@@ -54,6 +54,3 @@ class Explorer:
         lanes, rest = divmod(self._legs, _LEGS_PER_LANE)
         root = math.isqrt(lanes)
         self._turns += not rest and lanes in (root * root, root * (root + 1))
-
-    def _feet(self) -> Position:
-        return self._context.client.state().position.block

@@ -52,7 +52,7 @@ def go_to_surface(context: JobContext, *, force: bool = False) -> None:
             break
     raise Failure(
         Code.UNREACHABLE,
-        f"There is no safe way from {context.client.state().position.block} to the surface.",
+        f"There is no safe way from {context.feet()} to the surface.",
         "Give it a pickaxe and blocks to stand on"
         + ("." if force else ", or pass force to break through what is not natural terrain."),
     )
@@ -61,7 +61,7 @@ def go_to_surface(context: JobContext, *, force: bool = False) -> None:
 def _climb(context: JobContext, options: PathOptions) -> bool:
     visits: Counter[Position] = Counter()
     while True:
-        feet = context.client.state().position.block
+        feet = context.feet()
         context.report(f"Climbing to the surface, now at {feet}.")
         route = plan(context, goals.SURFACE, options)
         visits[feet] += 1
@@ -91,7 +91,7 @@ def _first_leg(steps: tuple[RouteStep, ...]) -> tuple[RouteStep, ...]:
 def _dig_scaffold_blocks(context: JobContext) -> bool:
     """Digs a few blocks to build with, no deeper than one step. Whether any were gained."""
     registry, harvester = context.registry, Harvester(context)
-    feet = context.client.state().position.block
+    feet = context.feet()
     before = context.client.last_state.inventory
     names = [
         name

@@ -29,10 +29,7 @@ def go(
             if not walk(context, goals.near([target.foot], distance), options):
                 break
             # A server that disagrees with a move puts the bot back.
-            if (
-                context.client.state(confirmed=True).position.distance_to(target.foot)
-                < distance + 1.2
-            ):
+            if context.state().position.distance_to(target.foot) < distance + 1.2:
                 return note_position(context)
         raise no_route(context, str(place), options=options)
     except Failure:
@@ -45,11 +42,7 @@ def go_to_column(
 ) -> Position:
     """To the surface there. Under a tree, or a roof with no way up, that is the ground."""
     try:
-        approach(
-            context,
-            Position(x=place.x, y=context.client.state().position.block.y, z=place.z),
-            options,
-        )
+        approach(context, Position(x=place.x, y=context.feet().y, z=place.z), options)
         if (y := context.client.ground_height(place)) is None:
             message = f"There is no surface at {place}."
             raise Failure(Code.UNREACHABLE, message, "Give y as well, or choose another place.")

@@ -108,7 +108,7 @@ def no_route(
 ) -> Failure:
     return Failure(
         Code.UNREACHABLE,
-        f"There is no way from {context.client.state().position.block} to {where}.",
+        f"There is no way from {context.feet()} to {where}.",
         suggestion or _advice(options),
     )
 

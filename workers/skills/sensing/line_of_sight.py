@@ -1,14 +1,13 @@
 """What the bot can see, as opposed to what the server has sent."""
 
 from collections.abc import Collection
-from functools import partial
 
 from minefleet.actions.results import NamedBlock
 from minefleet.errors import hint
 from minefleet.game.names import UnknownName
+from minefleet.models.geometry import Position
 from minefleet.models.state import Entity
 from minefleet.plugins import Code, Failure
-from minefleet.store.knowledge import Knowledge
 
 from ...context import JobContext
 
@@ -40,13 +39,13 @@ def remembered_blocks(context: JobContext, names: Collection[str]) -> list[Named
     blocks = context.client.blocks([sighting.position for sighting in noted])
     gone = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and b.name != s.name]
     for one in gone:
-        context.shared(
-            partial(
-                Knowledge.forget_seen, dimension=dimension, block=one.name, position=one.position
-            )
-        )
+        forget_block(context, one.name, one.position)
     here = context.client.last_state.position
     return sorted(set(noted) - set(gone), key=lambda s: here.distance_to(s.position.foot))
+
+
+def forget_block(context: JobContext, name: str, cell: Position) -> None:
+    context.shared(lambda known: known.forget_seen(context.dimension, name, cell))
 
 
 def none_in_sight(what: str, radius: int) -> Failure:
