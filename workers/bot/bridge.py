@@ -24,7 +24,7 @@ from minefleet.models.state import GameState
 
 from .wire import requests
 from .wire.base import AnswerT, Request, to_json
-from .wire.envelope import Death, Envelope, ErrorCode, Reply
+from .wire.envelope import CallFailure, Death, Envelope, ErrorCode, Reply
 from .wire.events import BridgeEvent
 
 log = logging.getLogger("minefleet.bridge")
@@ -34,7 +34,7 @@ UNSTOPPABLE = 0
 
 _READY_SECONDS = 60
 _SLOW_CALL_SECONDS = 60
-_REPLY = TypeAdapter(Reply)
+_FAILURE = TypeAdapter(CallFailure)
 # A small young generation halves an idle bot's memory.
 _NODE_FLAGS = ("--max-semi-space-size=1", "--optimize-for-size", "--v8-pool-size=1")
 
@@ -151,17 +151,19 @@ class Bridge:
         timeout: float | None = None,
     ) -> AnswerT:
         """Needs no `timeout` as a rule: the connection's thread kills a bridge that hangs."""
-        name, body = request.call_name(), to_json(Envelope(request, scope, guarded))
+        name = request.call_name()
+        body = to_json(Envelope(args=request, scope=scope, guarded=guarded))
         connection = self._connection(timeout)
         try:
             connection.request("POST", f"/{name}", body, {"Authorization": f"Bearer {self._token}"})
-            reply = _REPLY.validate_python(json.loads(connection.getresponse().read()))
+            reply: Reply = json.loads(connection.getresponse().read())
         except (OSError, HTTPException, ValueError):
             connection.close()
             raise BridgeError(ErrorCode.CRASHED, "The bot's Node process ended or froze.") from None
         self._idle.append(connection)
         self.event_count = max(self.event_count, reply["events"])
-        if error := reply["error"]:
+        if reply["error"]:
+            error = _FAILURE.validate_python(reply["error"])
             raise BridgeError(error.code, error.message, error.death)
         try:
             return request.read_answer(reply["value"])

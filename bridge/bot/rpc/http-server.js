@@ -22,6 +22,8 @@ async function serve(dispatcher, token) {
     const reply = { ...(await answer(dispatcher, request)), events: dispatcher.events.count }
     const body = JSON.stringify(reply)
     const length = Buffer.byteLength(body)
+    // The worker spends more CPU on parsing headers than on a small answer.
+    response.sendDate = false
     response.writeHead(200, { 'content-type': 'application/json', 'content-length': length })
     response.end(body)
   })

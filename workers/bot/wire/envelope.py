@@ -39,11 +39,11 @@ class CallFailure(Message):
     death: Death | None
 
 
-class Envelope(Message):
+class Envelope(TypedDict):
     args: Any
-    scope: int = 0
+    scope: int
     """The job's number, by which an abort finds its calls."""
-    guarded: bool = False
+    guarded: bool
     """Whether danger to the bot interrupts the call."""
 
 
