@@ -217,7 +217,7 @@ class Fleet(GoalClient, HistoryClient):
         """`stop` for these bots, or for all, in one step."""
         bots = [bots] if isinstance(bots, str) else bots
         found = self._roster.bots() if bots is None else map(self._roster.find, bots)
-        return self._halt(list(dict.fromkeys(bot.name for bot in found)))
+        return self._stop(list(dict.fromkeys(bot.name for bot in found)))
 
     @_explained
     def add_bots(self, names: Sequence[str], *, wait: bool = True) -> list[BotStatus]:
@@ -242,7 +242,7 @@ class Fleet(GoalClient, HistoryClient):
     @_explained
     def remove_bot(self, bot: str) -> None:
         """Cancels its jobs and has its worker stop, on whichever machine. Its memory is kept."""
-        self._halt([self._roster.find(bot).name], retire=True)
+        self._stop([self._roster.find(bot).name], retire=True)
 
     @_explained
     def bot(self, name: str) -> BotStatus:
@@ -325,7 +325,7 @@ class Fleet(GoalClient, HistoryClient):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _halt(self, bots: list[str], *, retire: bool = False) -> list[Job]:
+    def _stop(self, bots: list[str], *, retire: bool = False) -> list[Job]:
         withdrawals = self._dispatcher.withdrawals
         with uninterrupted():
             # The jobs go first: a goal that ends cancels its job, and the next would start.

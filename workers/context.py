@@ -1,4 +1,4 @@
-"""What an action's handler is given: the bot's body, the game's facts, and a place to report."""
+"""What an action's handler is given: the bot's client, the game's facts, and a place to report."""
 
 import copy
 import logging
@@ -201,6 +201,6 @@ class JobContext(ActionContext):
         return retry_redis(lambda: stored_programs(self._stores.database, digest), self.check)
 
     def check(self) -> None:
-        """Raises when the job has been stopped. Every call to the body does the same."""
+        """Raises when the job has been stopped. Every call to the client does the same."""
         if self.clock.stopped:
             raise BridgeError(ErrorCode.ABORTED, "Aborted.")

@@ -1,4 +1,4 @@
-"""A crew that starts a fleet of its own, and stops it again."""
+"""A driver that starts a fleet of its own, and stops it again."""
 
 import shutil
 import tempfile

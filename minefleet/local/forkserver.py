@@ -1,4 +1,4 @@
-"""Has workers forked from one warm parent, which workers/forkserver.py is."""
+"""Starts workers through the fork server in workers/runtime/forkserver.py."""
 
 import json
 import select

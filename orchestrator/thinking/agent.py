@@ -1,4 +1,4 @@
-"""One bot's seat in an orchestrator: its goal, its stored mind, and the checks between steps."""
+"""One bot in an orchestrator: its goal, its stored loop state, and the checks between steps."""
 
 import threading
 import time
@@ -29,7 +29,7 @@ class LoopContext:
     fleet: Fleet
     stores: FleetStores
     token: str
-    stillness: ThinkingPause | None = None
+    pause: ThinkingPause | None = None
     policy: Callable[[], Policy] | None = None
     """Takes the place of the policies that goals name, for a class that cannot be imported."""
     stopping: threading.Event = field(default_factory=threading.Event)
@@ -62,7 +62,7 @@ class Agent:
         return state
 
     def check(self) -> None:
-        """Raises an Exit if the bot should not go on with what it is doing."""
+        """Raises LoopExit if the bot should not go on with what it is doing."""
         if self.context.stopping.is_set():
             raise GoalHandedOver
         self._check_goal()
@@ -105,7 +105,7 @@ class GoalAgent(Agent):
         return self.goal
 
     def keep(self, **changes: Any) -> None:
-        """Changes the mind, in Redis first."""
+        """Changes the loop state, in Redis first."""
         loop_state = self.loop_state.but(**changes)
         if not self.stores.loop_states.save(self.bot, self.context.token, loop_state):
             raise GoalHandedOver
@@ -116,12 +116,12 @@ class GoalAgent(Agent):
 
     @contextmanager
     def thinking(self) -> Iterator[None]:
-        if not (stillness := self.context.stillness):
+        if not (pause := self.context.pause):
             yield
             return
-        with stillness.held():
+        with pause.held():
             yield
-        self.change(lambda goal: goal.but(paused_seconds=stillness.seconds))
+        self.change(lambda goal: goal.but(paused_seconds=pause.seconds))
 
     def _check_goal(self) -> None:
         self._adopt(self.stores.goals.get(self.goal.id))

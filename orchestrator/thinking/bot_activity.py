@@ -26,7 +26,7 @@ _lock = threading.Lock()
 _latest: WeakKeyDictionary[FleetStores, tuple[float, list[BotActivity]]] = WeakKeyDictionary()
 
 
-def roll_call(stores: FleetStores) -> list[BotActivity]:
+def bot_activities(stores: FleetStores) -> list[BotActivity]:
     with _lock:
         read_at, answers = _latest.get(stores, (0, []))
         is_large = len(answers) > _ALWAYS_FRESH

@@ -13,7 +13,7 @@ from minefleet.thinking.goal_builder import check_usable, draft_goal, policy_con
 from .agent import Agent, LoopContext
 from .chat_orders import ChatLine, ChatOrder, line_in, mentions, order_in
 from .exits import GoalCancelled, GoalEnded
-from .modes import combat, deciding
+from .modes import combat, decisions
 from .policies.runner import PolicyRunner
 from .situation import situation_of
 
@@ -111,9 +111,9 @@ def converse(agent: Agent) -> None:
         combat.await_reflexes(agent)
         seen = situation_of(agent)
         decision = policy_runner.decide(lambda policy: policy.converse(seen))
-        actions, _ = deciding.up_to_first_flaw(decision.actions, parse_action)
+        actions, _ = decisions.up_to_first_flaw(decision.actions, parse_action)
         words = [action for action in actions if isinstance(action, Chat)][:1]
-        for step in deciding.record(agent, "chat", decision, words):
+        for step in decisions.record(agent, "chat", decision, words):
             agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id)
     except (GoalEnded, BadInput) as trouble:
         agent.note("no_answer", f"Could not answer. {trouble}")

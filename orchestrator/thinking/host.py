@@ -40,13 +40,13 @@ class GoalHost:
         *,
         token: str | None = None,
         resident: bool = False,
-        stillness: ThinkingPause | None = None,
+        pause: ThinkingPause | None = None,
         policy: Callable[[], Policy] | None = None,
     ) -> None:
         self.token = token or secrets.token_hex(16)
         self.last_goal: str | None = None
         self._stores = fleet.stores
-        self._context = LoopContext(fleet, self._stores, self.token, stillness, policy)
+        self._context = LoopContext(fleet, self._stores, self.token, pause, policy)
         self._is_resident = resident
         self._listener = ChatListener(self._context)
         self._threads = self._context.threads
@@ -143,8 +143,8 @@ class GoalHost:
         return [bot.name for bot in self._stores.roster.bots() if bot.name not in elsewhere]
 
     def _watch_clock(self, goal: Goal) -> None:
-        if stillness := self._context.stillness:
-            goal = goal.but(paused_seconds=stillness.seconds)
+        if pause := self._context.pause:
+            goal = goal.but(paused_seconds=pause.seconds)
         if (most := goal.limits.max_seconds) and goal.seconds >= most:
             ending = Ending(outcome=GoalOutcome.TIME_LIMIT, message=f"Its {most:g} s are over.")
             self._stores.goals.end(goal.id, ending)

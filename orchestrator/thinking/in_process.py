@@ -35,7 +35,7 @@ def pursue(
     draft = fleet.draft_goal(bots, goal, policy=name, **options)
     for policy_config in () if maker else draft.brains.values():
         check_usable(policy_config)
-    with closing(GoalHost(fleet, stillness=stillness, policy=maker)) as host:
+    with closing(GoalHost(fleet, pause=stillness, policy=maker)) as host:
         given = fleet.give_goal(draft, keeper=host.token)
         try:
             host.run(until)

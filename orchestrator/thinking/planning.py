@@ -52,7 +52,7 @@ def measure(agent: GoalAgent) -> bool:
 
 
 def review(agent: GoalAgent) -> None:
-    """Ticks off what is done. Raises Over when that is the whole goal."""
+    """Ticks off what is done. Raises GoalEnded when that is the whole goal."""
     is_reached = measure(agent)
     if (task := _own_task(agent, agent.goal)) and task.progress >= 1:
         _tick_off(agent)

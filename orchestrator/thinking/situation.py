@@ -12,7 +12,7 @@ from minefleet.store.stores import FleetStores
 from minefleet.thinking.policy import Situation, Teammate
 
 from .agent import Agent
-from .bot_activity import roll_call
+from .bot_activity import bot_activities
 from .policies.memory_selection import recent_entries
 
 
@@ -85,6 +85,6 @@ def _teammates(stores: FleetStores, bot: str, goal: Goal | None) -> list[Teammat
     team = goal.team if goal else []
     return [
         Teammate(name=one.name, state=one.state, shares_goal=one.name in team, doing=one.doing)
-        for one in roll_call(stores)
+        for one in bot_activities(stores)
         if one.name != bot
     ]

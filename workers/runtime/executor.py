@@ -1,4 +1,4 @@
-"""Gives the bot's body to one job or reflex at a time, and turns what happens into an outcome."""
+"""Gives the bot to one job or reflex at a time, and turns what happens into an outcome."""
 
 import itertools
 import logging
@@ -58,7 +58,7 @@ class ActionExecutor:
         return context.job_id if (context := self._context) else None
 
     def stop(self, job_id: str | None, reason: Outcome) -> None:
-        """Stops this job if it has the body; with None, whatever has it."""
+        """Stops this job if it has the bot; with None, whatever has it."""
         if (context := self._context) and job_id in (None, context.job_id):
             context.clock.stop(reason)
 

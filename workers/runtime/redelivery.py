@@ -51,6 +51,6 @@ class Redelivery:
         self._handled.append(order.id)
         if order.action_type not in all_definitions():
             order = order.model_copy(update={"action_type": UNKNOWN_ACTION})
-        # A failure leaves the job unattended, which `Runner.tidy` notices.
+        # A failure leaves the job unattended, which `JobRunner.tidy` notices.
         with suppress(KombuError, OSError):
             deliver(self._app, [order], ahead=ahead)

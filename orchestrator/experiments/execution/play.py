@@ -50,7 +50,7 @@ class TrialSpec:
 
 class TrialPlayer:
     def __init__(self, fleet: Fleet, brief: TrialSpec, oversee: Callable[[Usage], None]) -> None:
-        """`oversee` is told how things stand several times a second, and may raise Spoiled."""
+        """`oversee` is told how things stand several times a second, and may raise TrialAborted."""
         self._fleet = fleet
         self._brief = brief
         self._oversee = oversee
@@ -86,7 +86,7 @@ class TrialPlayer:
         self._curve.append((0, head_start))
         self._clock = self._make_clock()
         first_tick = self._judge.game_time()
-        with closing(GoalHost(self._fleet, stillness=self._clock)) as host:
+        with closing(GoalHost(self._fleet, pause=self._clock)) as host:
             self._goal = self._goal.but(given_at=datetime.now(UTC))
             self._fleet.give_goal(self._goal, keeper=host.token)
             try:

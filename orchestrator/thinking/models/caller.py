@@ -35,7 +35,7 @@ class ModelCaller:
     def ask(
         self, purpose: str, prompt: Prompt, read: Callable[[str], _T], insist: bool = True
     ) -> _T:
-        """Raises Unusable when the replies stay so, or without `insist` at the first such reply."""
+        """Raises UnusableReply after several bad replies, or without `insist` after the first."""
         sent, retries = prompt, 0
         while True:
             pause = min(_LONGEST_PAUSE, self._settings.backoff * 2**retries)
@@ -91,7 +91,7 @@ class ModelCaller:
         agent = self._agent
         while True:
             # A fight cannot end in a world that stands still.
-            if not agent.context.stillness:
+            if not agent.context.pause:
                 combat.await_reflexes(agent)
             if self._hold(call_id):
                 break

@@ -15,7 +15,7 @@ from .. import turns
 from ..agent import GoalAgent
 from ..policies.runner import PolicyRunner
 from ..situation import situation_of
-from . import deciding
+from . import decisions
 from .registry import ContainerMode
 
 
@@ -44,14 +44,14 @@ def decide(agent: GoalAgent, policy_runner: PolicyRunner, mode: ContainerMode) -
         if isinstance(entry, Mapping):
             entry = {key: value for key, value in entry.items() if fold(key) != "intention"}
         operation = mode.operation.read(entry, f"At a {mode.name}, an action")
-        deciding.check_names(operation, seen.names)
+        decisions.check_names(operation, seen.names)
         return operation
 
-    operations, flaw = deciding.up_to_first_flaw(decision.actions, read)
+    operations, flaw = decisions.up_to_first_flaw(decision.actions, read)
     actions = [mode.job(here, operations)] if operations else []
-    if actions and (refusal := turns.refusal(agent, deciding.as_mapping(actions[0]))):
+    if actions and (refusal := turns.refusal(agent, decisions.as_mapping(actions[0]))):
         actions, flaw = [], refusal
-    steps = deciding.record(agent, mode.name, decision, actions)
+    steps = decisions.record(agent, mode.name, decision, actions)
     agent.keep(agenda=tuple(steps), flaw=flaw, claims_done=decision.done)
     if not steps:
         turns.finish_turn(agent, None)

@@ -15,7 +15,7 @@ from ..agent import GoalAgent
 from ..exits import GoalEnded
 from ..policies.runner import PolicyRunner
 from ..situation import situation_of
-from . import deciding
+from . import decisions
 from .registry import mode_opened_by
 
 MOST_FRUITLESS_TURNS = 8
@@ -46,8 +46,8 @@ def decide(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     given = list(decision.actions)
     visits = [index for index, entry in enumerate(given) if _is_visit(entry)]
     given = given[: visits[0] + 1] if visits else given
-    actions, flaw = deciding.up_to_first_flaw(given, lambda entry: _read(entry, agent, seen))
-    steps = deciding.record(agent, "main", decision, [] if decision.give_up else actions)
+    actions, flaw = decisions.up_to_first_flaw(given, lambda entry: _read(entry, agent, seen))
+    steps = decisions.record(agent, "main", decision, [] if decision.give_up else actions)
 
     reason = " ".join(str(decision.thinking).split())[:300]
     if decision.give_up:
@@ -74,15 +74,15 @@ def _is_visit(entry: Any) -> bool:
 def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
     if _is_visit(entry):
         # What to put and take is decided at the container, with its contents in view.
-        entry = deciding.as_mapping(entry) if isinstance(entry, Action) else entry
+        entry = decisions.as_mapping(entry) if isinstance(entry, Action) else entry
         entry = {
             key: value for key, value in entry.items() if fold(key) not in ("operations", "wait")
         }
     action = parse_action(entry)
     if action.action_type in agent.policy_config.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")
-    deciding.check_names(action, seen.names)
-    if refusal := turns.refusal(agent, deciding.as_mapping(action)):
+    decisions.check_names(action, seen.names)
+    if refusal := turns.refusal(agent, decisions.as_mapping(action)):
         raise BadInput(refusal)
     return action
 
