@@ -8,7 +8,8 @@ from functools import cache, cached_property, partial, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import all_definitions, parse_action
+from minefleet.actions.published import PluginReport
+from minefleet.actions.registry import definitions, is_built_in, parse_action
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, FleetUnavailable, hint
 from minefleet.history import HistoryClient
@@ -24,6 +25,7 @@ from minefleet.store.database import Database, without_password
 from minefleet.store.jobs import JobSpec, JobStore
 from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
+from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 from minefleet.thinking.client import GoalClient
 
@@ -82,6 +84,7 @@ class Fleet(GoalClient, HistoryClient):
             self._closing = closing.pop_all()
         self._jobs = JobStore(self._database, retention)
         self._memory = MemoryStore(self._database, retention)
+        self._plugins = PluginStore(self._database)
         self._dispatcher = Dispatcher(self._database, self._jobs)
         self._closing.callback(self._dispatcher.close)
 
@@ -136,6 +139,15 @@ class Fleet(GoalClient, HistoryClient):
         return self._database
 
     @_explained
+    def plugins(self, bot: str | None = None) -> PluginReport:
+        """What this bot's worker, or all of them, has loaded or failed to load."""
+        return self._plugins.report(bot and self._roster.find(bot).name)
+
+    def actions(self, bot: str | None = None) -> dict[str, type[Action]]:
+        """What can be sent to this bot, or to any. A plugin's class is made from its schema."""
+        return definitions(self.plugins(bot).stand_ins)
+
+    @_explained
     def submit(
         self,
         bot: str,
@@ -157,13 +169,15 @@ class Fleet(GoalClient, HistoryClient):
         makes the call safe to repeat: an id that is known queues nothing. The thinking loop names
         its `goal`, whose failures it deals with itself, so `retry_failed` leaves them alone.
         """
-        name, parsed = self._roster.find(bot).name, parse_action(action)
-        if parsed.action_type not in all_definitions():
-            raise BadInput(
-                f"No worker knows the action {parsed.action_type!r} (the class "
-                f"{type(parsed).__name__}), so nothing was queued. Send one of "
-                "`minefleet actions`, or add its definition and its handler to minefleet."
+        name = self._roster.find(bot).name
+        plugins = cache(partial(self._plugins.actions, name))
+        parsed = parse_action(action, plugins)
+        if not is_built_in(kind := parsed.action_type) and kind not in plugins().actions:
+            unknown = (
+                f"No worker knows the action {kind!r} (the class {type(parsed).__name__}), so "
+                "nothing was queued. Add its file to `plugins` in the fleet file."
             )
+            raise BadInput(" ".join([plugins().missing.get(kind, unknown), *plugins().errors[:3]]))
         earlier = [after] if isinstance(after, Job | str) else after
         ids = [job.id if isinstance(job, Job) else self.job(job).id for job in earlier]
         given = {"timeout": timeout, "after": ids, "always": always, "expires_in": expires_in}
@@ -186,14 +200,14 @@ class Fleet(GoalClient, HistoryClient):
     @_explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
         """Queues entries like those of a job file: all of them, or none."""
-        return self._dispatcher.queue(
-            orders_from(jobs, bot, cache(self._bot_for_entry), "The list")
-        )
+        find_bot, plugins = cache(self._bot_for_entry), cache(self._plugins.actions)
+        return self._dispatcher.queue(orders_from(jobs, bot, find_bot, "The list", (), plugins))
 
     @_explained
     def submit_file(self, path: FilePath, bot: str | None = None) -> list[Job]:
         """Queues a job file, whole or not at all. `bot` runs the entries that name none."""
-        return self._dispatcher.queue(read_jobs(path, bot, cache(self._bot_for_entry)))
+        find_bot, plugins = cache(self._bot_for_entry), cache(self._plugins.actions)
+        return self._dispatcher.queue(read_jobs(path, bot, find_bot, plugins))
 
     @_explained
     def job(self, job_id: str) -> Job:

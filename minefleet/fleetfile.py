@@ -1,12 +1,15 @@
 """Gathers a fleet's settings: flags over `MINEFLEET_*` variables over the fleet file."""
 
+import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from minefleet.actions.registry import PluginLookup, PluginSet, action_check
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
 from minefleet.models.settings import FleetSettings, WorldSettings, terrain_keys
@@ -49,8 +52,12 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
         raise BadInput(f'{file} has no settings. Write some, such as bots = ["alice"].')
     for layer in (_Environment().as_layer(), given):
         lay_over(merged, layer)
-    settings = FleetSettings.read(merged, str(file) if file else "The fleet's settings")
+    source = str(file) if file else "The fleet's settings"
+    settings = FleetSettings.read(merged, source)
     base = Path(file).parent if file else Path()
+    plugins = plugin_paths(Path() if given.get("plugins") else base, settings.plugins)
+    if settings.thinking.blocked_actions:
+        settings = FleetSettings.read(merged, source, action_check(from_files(plugins)))
     files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
     if files:
         from minefleet.game.language_file import load_language_file
@@ -59,8 +66,31 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
             load_language_file(path)
     # A save that the caller names is relative to the working folder, not to the file.
     world = settings.world.located(Path() if names_terrain(given) else base)
-    update = {"language_files": files, "world": world}
+    update = {"language_files": files, "world": world, "plugins": plugins}
     return with_paths_from(base, settings).model_copy(update=update)
+
+
+def plugin_paths(folder: Path, files: Iterable[Path]) -> tuple[Path, ...]:
+    return tuple(Path(os.path.normpath((folder / file.expanduser()).absolute())) for file in files)
+
+
+def from_files(plugins: Sequence[Path]) -> PluginLookup:
+    """Imports the plugins into this process, once one of them is asked for."""
+
+    def load() -> PluginSet:
+        from minefleet.plugin_loading import PluginLoader
+
+        return PluginLoader().load(plugins).plugins
+
+    return cache(load)
+
+
+def worker_variables(settings: FleetSettings) -> dict[str, str]:
+    """The settings that let a worker run code. It takes them from its environment alone."""
+    return {
+        "MINEFLEET_ALLOW_CODE": str(int(settings.allow_code)),
+        "MINEFLEET_WORKER_PLUGINS": json.dumps([str(path) for path in settings.plugins]),
+    }
 
 
 def environment_layer() -> dict[str, Any]:

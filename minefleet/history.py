@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 
+from minefleet.actions.registry import definitions
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, hint
 from minefleet.job import Job, endless, find_record, no_such_job, plain_id
-from minefleet.job_retry import FAILURES, repeated, worth_retrying
+from minefleet.job_retry import FAILURES, Workers, repeated, worth_retrying
 from minefleet.models.periods import Since, start_of
 from minefleet.models.results import Result, Status
 from minefleet.models.validation import fold, is_stream_id, shorten
@@ -16,6 +17,7 @@ from minefleet.store.database import Database
 from minefleet.store.history import History
 from minefleet.store.jobs import AlreadyRetried, JobRecord, JobStore
 from minefleet.store.logs import LogLine, LogStore
+from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 
 
@@ -55,13 +57,13 @@ class HistoryClient:
             self._caught_up()
             records = self._records([jobs] if isinstance(jobs, Job | str) else jobs)
             distinct = list({record.order.id: record for record in records}.values())
-            return self._dispatcher.queue(repeated(self._jobs, distinct, self._bot_names()))
+            return self._dispatcher.queue(repeated(self._jobs, distinct, self._workers()))
 
     def retry_failed(self, bot: str | None = None, since: Since | None = None) -> list[Job]:
         """Retries each job that failed, and each that was skipped for it, unless it has been."""
         with self._database.explained():
             while True:
-                bots = self._bot_names()
+                bots = self._workers()
                 ended = self._listed(bot, (*FAILURES, Status.CANCELLED), since, None, None)
                 orders = repeated(self._jobs, worth_retrying(self._jobs, ended, bots), bots)
                 with suppress(AlreadyRetried):
@@ -112,8 +114,12 @@ class HistoryClient:
             raise no_such_job(missing[0])
         return list(filter(None, found))
 
-    def _bot_names(self) -> set[str]:
-        return {bot.name for bot in self._roster.bots()}
+    def _workers(self) -> Workers:
+        plugins = PluginStore(self._database)
+        return {
+            bot.name: cache(partial(definitions, partial(plugins.actions, bot.name)))
+            for bot in self._roster.bots()
+        }
 
     def _past_or_present(self, bot: str) -> str:
         """A bot of the fleet, or one that has left and whose jobs or log remain."""

@@ -1,21 +1,22 @@
 """Makes new orders from jobs that have ended."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from graphlib import TopologicalSorter
 from heapq import heappop, heappush
 
-from minefleet.actions.registry import definitions
+from minefleet.actions.registry import is_built_in
 from minefleet.errors import BadInput
 from minefleet.jobfile import MAX_JOBS, new_job_id
 from minefleet.models.results import Code, Status
 from minefleet.store.jobs import JobRecord, JobSpec, JobStore
 
+Workers = Mapping[str, Callable[[], Collection[str]]]
+"""Each bot of the fleet, and a function that gives the actions that can be sent to it."""
+
 FAILURES = (Status.FAILED, Status.PARTIAL, Status.TIMED_OUT, Status.INTERRUPTED)
 
 
-def worth_retrying(
-    jobs: JobStore, records: Sequence[JobRecord], bots: Collection[str]
-) -> list[JobRecord]:
+def worth_retrying(jobs: JobStore, records: Sequence[JobRecord], bots: Workers) -> list[JobRecord]:
     """The failures that nobody has dealt with, and the jobs that were skipped because of them."""
     open_cases = [
         record
@@ -39,7 +40,7 @@ def worth_retrying(
     return list(chosen.values())
 
 
-def repeated(jobs: JobStore, records: Sequence[JobRecord], bots: Collection[str]) -> list[JobSpec]:
+def repeated(jobs: JobStore, records: Sequence[JobRecord], bots: Workers) -> list[JobSpec]:
     """In the order of the first submission. They wait for each other as the old jobs did."""
     if len(records) > MAX_JOBS:
         raise BadInput(
@@ -120,15 +121,17 @@ def _prerequisites_first(orders: Sequence[JobSpec]) -> list[JobSpec]:
     return ordered
 
 
-def _objection(record: JobRecord, bots: Collection[str]) -> str | None:
+def _objection(record: JobRecord, bots: Workers) -> str | None:
     order, status = record.order, record.result.status
     if not status.final:
         return f"is still {status}. Wait for it, or cancel it first."
     if order.bot not in bots:
         return f"was for {order.bot}, who has left the fleet. Add that bot first."
-    if order.action_type not in definitions():
+    if order.action_type in bots[order.bot]():
+        return None
+    if is_built_in(order.action_type):
         return f"is a {order.action_type}, which only the program that sent it can send again."
-    return None
+    return f"is a {order.action_type}, and the worker of {order.bot} lacks that plugin now."
 
 
 def _read(jobs: JobStore, job_ids: Collection[str]) -> dict[str, JobRecord]:

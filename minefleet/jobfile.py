@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, pairwise
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from minefleet.actions.registry import parse_action
+from minefleet.actions.registry import PluginSet, parse_action
 from minefleet.errors import BadInput, hint
 from minefleet.files import parse_json, read_text, read_toml
 from minefleet.models.limits import check_json_size
@@ -21,6 +22,8 @@ from minefleet.store.jobs import JobSpec
 
 MAX_JOBS = 10_000
 MAX_AFTER = 1000
+
+PluginsOfBot = Callable[[str], PluginSet]
 
 
 class Options(Input):
@@ -47,10 +50,15 @@ def new_job_id() -> str:
 
 
 def read_jobs(
-    path: str | os.PathLike[str], default_bot: str | None, find_bot: Callable[[str], str]
+    path: str | os.PathLike[str],
+    default_bot: str | None,
+    find_bot: Callable[[str], str],
+    plugins: PluginsOfBot = lambda _: PluginSet(),
 ) -> list[JobSpec]:
     heading, places = _load(path)
-    return orders_from(heading.jobs, default_bot or heading.bot, find_bot, str(path), places)
+    return orders_from(
+        heading.jobs, default_bot or heading.bot, find_bot, str(path), places, plugins
+    )
 
 
 def orders_from(
@@ -59,6 +67,7 @@ def orders_from(
     find_bot: Callable[[str], str],
     source: str,
     places: Sequence[str] = (),
+    plugins: PluginsOfBot = lambda _: PluginSet(),
 ) -> list[JobSpec]:
     """`find_bot` gives a bot's name as the fleet spells it, and refuses an unknown one."""
     if not 1 <= len(entries) <= MAX_JOBS:
@@ -68,7 +77,7 @@ def orders_from(
     labelled: dict[str, str] = {}
     for place, entry in zip(places, entries, strict=True):
         try:
-            label, order = _read_entry(entry, default_bot, find_bot)
+            label, order = _read_entry(entry, default_bot, find_bot, plugins)
             if label and labelled.setdefault(label.casefold(), order.id) != order.id:
                 raise BadInput(f"the id {label!r} is used twice. Give each job its own.")
         except BadInput as error:
@@ -125,7 +134,7 @@ def _is_object(line: str) -> bool:
 
 
 def _read_entry(
-    entry: Any, default_bot: str | None, find_bot: Callable[[str], str]
+    entry: Any, default_bot: str | None, find_bot: Callable[[str], str], plugins: PluginsOfBot
 ) -> tuple[str | None, JobSpec]:
     if not isinstance(entry, Mapping):
         raise BadInput(f"a job is an object with an action_type, not {shorten(entry)}.")
@@ -133,10 +142,11 @@ def _read_entry(
     options = _EntryOptions.read({k: v for k, v in entry.items() if fold(k) in option_keys}, "job")
     rest = {key: value for key, value in entry.items() if fold(key) not in option_keys}
     is_nested = [fold(key) for key in rest] == ["action"]
-    action = parse_action(next(iter(rest.values())) if is_nested else rest)
+    bot = partial(find_bot, options.bot or default_bot or "")
+    action = parse_action(next(iter(rest.values())) if is_nested else rest, lambda: plugins(bot()))
     return options.id, JobSpec(
         id=new_job_id(),
-        bot=find_bot(options.bot or default_bot or ""),
+        bot=bot(),
         action_type=action.action_type,
         parameters=action.parameters(),
         **options.model_dump(include=set(Options.model_fields)),

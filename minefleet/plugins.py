@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from minefleet.actions.base import Action, Count, Distance, Radius
-from minefleet.actions.registry import register_handler
-from minefleet.models.geometry import Position
+from minefleet.actions.registry import handlers
+from minefleet.models.geometry import Direction, Position
 from minefleet.models.results import Code, Outcome
 from minefleet.models.state import GameState
 from minefleet.models.validation import Name, shorten
@@ -22,6 +22,7 @@ __all__ = [
     "ActionContext",
     "Code",
     "Count",
+    "Direction",
     "Distance",
     "Failure",
     "Name",
@@ -115,7 +116,11 @@ def handler(definition: type[Action]) -> Callable[[_Handler], _Handler]:
         raise TypeError("handler takes the action's class, as in @handler(DigPair)")
 
     def register(function: _Handler) -> _Handler:
-        register_handler(definition, function)
+        is_built_in = definition.__module__.startswith("minefleet.")
+        is_ours = str(getattr(function, "__module__", "")).startswith("minefleet.")
+        if definition in handlers or (is_built_in and not is_ours):
+            raise TypeError(f"{definition.__name__} has a handler already. Define a new action")
+        handlers[definition] = function
         return function
 
     return register

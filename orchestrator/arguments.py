@@ -7,20 +7,20 @@ from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import definition_of, parse_action
+from minefleet.actions.registry import PluginLookup, PluginSet, definition_of, parse_action
 from minefleet.errors import BadInput
 from minefleet.files import parse_json
 from minefleet.models.validation import fold, shorten
 
 
-def read_action(action: str, pairs: Sequence[str]) -> Action:
+def read_action(action: str, pairs: Sequence[str], plugins: PluginLookup = PluginSet) -> Action:
     """`action` is a type or a JSON object, and each of `pairs` is `key=value`."""
     is_json = action.lstrip().startswith(("{", "["))
     given = parse_json(action, "The action") if is_json else {"action_type": action}
     if not pairs or not isinstance(given, dict):
-        return parse_action(given)
+        return parse_action(given, plugins)
     types = [value for key, value in given.items() if fold(key) == "actiontype"]
-    fields = definition_of(types[0]).model_fields if types else {}
+    fields = definition_of(types[0], plugins).model_fields if types else {}
     text_keys = {fold(name) for name, field in fields.items() if _is_text(field.annotation)}
     for pair in pairs:
         if not (found := re.fullmatch(r"([\w-]+)[=＝](.*)", pair, re.DOTALL)):
@@ -33,7 +33,7 @@ def read_action(action: str, pairs: Sequence[str]) -> Action:
         if key in given:
             raise BadInput(f"{key} is given twice. Keep one.")
         given[key] = value
-    return parse_action(given)
+    return parse_action(given, plugins)
 
 
 def _value(key: str, text: str, *, is_text: bool) -> Any:

@@ -64,11 +64,6 @@ def checked_result_data(request):
 
 @pytest.fixture(scope="session")
 def theatre(tmp_path_factory):
+    """In place of the one in `minefleet.testing.fixtures`, whose `stage` it serves."""
     with Theatre(tmp_path_factory.mktemp("theatre")) as theatre:
         yield theatre
-
-
-@pytest.fixture
-def stage(theatre):
-    with theatre.stage() as stage:
-        yield stage

@@ -64,7 +64,8 @@ def test_no_two_classes_share_a_name():
 
 
 def requirements():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    listed = project["dependencies"] + project["optional-dependencies"]["testing"]
     return {canonicalize_name(one.name): one.specifier for one in map(Requirement, listed)}
 
 

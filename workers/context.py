@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Literal, TypeVar
 
+from pydantic_core import to_jsonable_python
 from redis import RedisError
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import handler_of, parse_action
+from minefleet.actions.registry import PluginLookup, handlers, is_built_in, parse_action
 from minefleet.actions.results import ActionData
 from minefleet.game.block_states import BlockState, as_text
 from minefleet.models.geometry import Position
@@ -28,6 +29,7 @@ from .bot.session import BotSession
 from .bot.wire.envelope import ErrorCode
 from .clock import JobClock
 from .failure import NestedFailure, as_failure
+from .plugins import checked_data, checked_message, storable, time_limit_of
 from .stores import BotStores
 from .timer import SharedTimer
 
@@ -52,6 +54,7 @@ class JobContext(ActionContext):
         session: BotSession,
         stores: BotStores,
         timer: SharedTimer,
+        plugins: PluginLookup,
     ) -> None:
         self.job_id = job_id
         self.session = session
@@ -65,6 +68,7 @@ class JobContext(ActionContext):
         self.saved_tools: frozenset[str] = frozenset()
         """Used only on blocks that no other carried tool can harvest."""
         self._stores = stores
+        self._plugins = plugins
         self._outermost = self
         self._reported_at = 0.0
         self._reset(depth=0, began=0)
@@ -94,18 +98,24 @@ class JobContext(ActionContext):
 
     def handle(self, action: Action) -> str:
         """Calls the action's handler, and returns the message of its success."""
-        if not (function := handler_of(type(action))):
-            raise Failure(Code.BAD_INPUT, f"{action.action_type} has no handler.")
-        return function(self, action)
+        definition = type(action)
+        if is_built_in(action.action_type):
+            return handlers[definition](self, action)
+        message = handlers[definition](self, action)
+        # The handler may have caught the exception that stopped its work.
+        self.client.state()
+        self.data = checked_data(definition, self.data, complete=True)
+        return checked_message(definition, message)
 
     def run(self, action: Action | Mapping[str, Any]) -> Outcome:
         inner, own_time = copy.copy(self), self.clock.remaining
         inner._reset(self._depth + 1, self.clock.elapsed)
         try:
-            message = inner._run_nested(parse_action(action))
+            message = inner._run_nested(action)
         except Exception as error:
             if not (cause := as_failure(error)):
                 raise
+            self.client.release()
             inner.conclude()
             failure = NestedFailure(
                 cause.code, inner.with_progress(cause.message), cause.suggestion
@@ -118,20 +128,24 @@ class JobContext(ActionContext):
         inner.conclude()
         return Outcome(status=Status.SUCCEEDED, message=message, data=inner.data)
 
-    def _run_nested(self, action: Action) -> str:
-        if not action.listed:
-            raise Failure(Code.NO_RIGHTS, f"{action.action_type} cannot run inside another action.")
+    def _run_nested(self, given: Action | Mapping[str, Any]) -> str:
+        # Read anew, so that an object is held to what this worker offers by that name.
+        if isinstance(given, Action):
+            given = {"action_type": given.action_type, **given.parameters()}
+        action = parse_action(given, self._plugins)
         if self._depth > MAX_DEPTH:
             message = f"{action.action_type} is nested more than {MAX_DEPTH} actions deep."
             raise Failure(Code.BAD_INPUT, message, "Use a loop in place of the recursion.")
         self.begin()
-        self._allow(action.time_limit(self.before.position))
+        self._allow(time_limit_of(action, self.before.position))
         message = self.handle(action)
         self.client.release()
         return message
 
     def _allow(self, seconds: float) -> None:
-        self.clock.allow(min(seconds, _MOST_EXTENDED_SECONDS - self.clock.elapsed))
+        # The timer is shared, and a handler that was left behind must not set it for the next job.
+        if not self.clock.stopped:
+            self.clock.allow(min(seconds, _MOST_EXTENDED_SECONDS - self.clock.elapsed))
 
     def state(self) -> GameState:
         return self.client.state(confirmed=True)
@@ -172,8 +186,9 @@ class JobContext(ActionContext):
         if self.job_id and (always or time.monotonic() - self._reported_at > _REPORT_SECONDS):
             self._reported_at = time.monotonic()
             self.conclude()
+            data = to_jsonable_python(self._outermost.data, inf_nan_mode="null")
             with suppress(RedisError):
-                self._stores.jobs.report_progress(self.job_id, message, self._outermost.data)
+                self._stores.jobs.report_progress(self.job_id, storable(message), data)
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:

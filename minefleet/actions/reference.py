@@ -104,11 +104,11 @@ def _shape(schema: dict[str, Any]) -> str:
 
 
 def _parameters(model: type[Input], names: list[str]) -> tuple[Parameter, ...]:
-    schema = model.model_json_schema()
+    schema = inlined(model)
     return tuple(
         Parameter(
             name=name if name == "action_type" else to_camel(name),
-            values=_values(schema["properties"][name], schema.get("$defs", {})),
+            values=_values(schema["properties"][name]),
             required=name in schema.get("required", ()),
             default=schema["properties"][name].get("default"),
             description=model.model_fields[name].description or "",
@@ -117,29 +117,31 @@ def _parameters(model: type[Input], names: list[str]) -> tuple[Parameter, ...]:
     )
 
 
-def _values(schema: dict[str, Any], shared: dict[str, Any]) -> str:
+def _values(schema: dict[str, Any]) -> str:
     match schema:
-        case {"$ref": "#/$defs/Position"}:
+        case {"required": ["x", "y", "z"]}:
             return "x, y, z"
         case {"required": ["x", "z"]}:
             return "x, y, z, or x, z"
-        case {"$ref": reference}:
-            return _values(shared[reference.rpartition("/")[2]], shared)
         case {"anyOf": options}:
-            return " or ".join(_values(one, shared) for one in options if one != {"type": "null"})
+            return " or ".join(map(_values, options))
         case {"enum": choices}:
-            return ", ".join(choices)
+            return ", ".join(map(str, choices))
         case {"const": only}:
             return str(only)
         case {"minimum": lowest, "maximum": highest}:
             return f"{lowest} to {highest}"
-        case {"maxItems": most}:
+        case {"maxItems": most, "items": {"properties": {"action_type": _}}}:
             return f"up to {most} operations"
+        case {"items": entry}:
+            return f"a list of {_values(entry)}"
+        case {"type": "string"} if "maxLength" not in schema:
+            return "text"
         case {"maxLength": longest}:
             return f"text, up to {longest} characters"
         case {"type": "boolean"}:
             return "true or false"
-    return str(schema["type"])
+    return str(schema.get("type", "any JSON"))
 
 
 if __name__ == "__main__":

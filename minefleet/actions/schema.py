@@ -34,8 +34,12 @@ def _plain(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
     if choices := own.pop("anyOf", None):
         options = [_plain(choice, shared) for choice in choices if choice != {"type": "null"}]
         return (options[0] if len(options) == 1 else {"anyOf": options}) | own
-    if "items" in own:
-        own["items"] = _plain(own["items"], shared)
+    own.pop("discriminator", None)
+    for key in ("items", "additionalProperties", "propertyNames"):
+        if isinstance(own.get(key), dict):
+            own[key] = _plain(own[key], shared)
+    for key in own.keys() & {"prefixItems", "oneOf"}:
+        own[key] = [_plain(one, shared) for one in own[key]]
     if "properties" in own:
         own["properties"] = {name: _plain(one, shared) for name, one in own["properties"].items()}
     return own

@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from minefleet.actions.base import Action
+from minefleet.actions.published import PluginReport
+from minefleet.actions.registry import is_built_in
 from minefleet.actions.unlisted import ResetOptions, RunCode, Sense
 from minefleet.control.batch import explained, run_round
 from minefleet.control.errors import EnvError, NoRights, NotReset, Unreachable
@@ -93,9 +95,12 @@ class FleetDriver:
         actions = {bot: self._as_action(bot, step, seconds) for bot, step in busy.items()}
         results = run_round(self.fleet, actions, seconds, cut_short=seconds < self._timeout)
         for result in results.values():
-            if result.code == Code.NO_RIGHTS:
+            if result.code == Code.NO_RIGHTS and is_built_in(result.action):
                 raise NoRights(explained(result))
         return {bot: results.get(bot, _NOTHING_DONE) for bot in steps}
+
+    def plugins(self) -> PluginReport:
+        return self.fleet.plugins(self.bots[0] if len(self.bots) == 1 else None)
 
     def look(self) -> dict[str, Scene]:
         return {bot: data["scene"] for bot, data in self._sense(self.bots, Sense()).items()}

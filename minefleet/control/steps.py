@@ -6,7 +6,8 @@ from typing import Annotated, Any, Protocol
 from pydantic import Field
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import parse_action
+from minefleet.actions.published import PluginReport
+from minefleet.actions.registry import PluginLookup, PluginSet, parse_action
 from minefleet.actions.unlisted import MAX_CODE, ResetOptions
 from minefleet.errors import BadInput
 from minefleet.models.results import Outcome
@@ -29,7 +30,7 @@ class CodeStep(Input):
 Step = Action | CodeStep
 
 
-def read_step(given: Any) -> Step:
+def read_step(given: Any, plugins: PluginLookup = PluginSet) -> Step:
     """One of the fleet's actions, `{"code": ...}`, or the code alone. None is an empty step."""
     if given is None or isinstance(given, str):
         given = {"code": given or ""}
@@ -39,7 +40,7 @@ def read_step(given: Any) -> Step:
         keys = set(map(fold, given))
         if keys & {"code", "programs"} and "actiontype" not in keys:
             return CodeStep.read(given, "The code step")
-    action = parse_action(given)
+    action = parse_action(given, plugins)
     if not action.listed:
         raise BadInput(f"{action.action_type} is not an action that a step can take.")
     return action
@@ -80,6 +81,8 @@ class Driver(Protocol):
 
     def act(self, steps: Mapping[str, Step], limit: float | None) -> Mapping[str, Outcome]:
         """What is not done within `limit` seconds is incomplete."""
+
+    def plugins(self) -> PluginReport: ...
 
     def look(self) -> dict[str, Scene]: ...
 

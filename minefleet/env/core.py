@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from copy import deepcopy
 from typing import Any
 
+from minefleet.actions.registry import PluginSet
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.control.errors import EnvError, NotReset, NotSupported, Unreachable
 from minefleet.control.fleet_driver import FleetDriver
@@ -14,6 +15,7 @@ from minefleet.env.episode import Episode, StepVerdict, with_item_ids
 from minefleet.env.lifecycle import Lifecycle, Phase
 from minefleet.env.observation import Observation, observation_of, read_fields, shown
 from minefleet.env.settings import EnvSettings
+from minefleet.env.spaces import ActionSpace
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.models.results import Outcome
@@ -36,6 +38,7 @@ class EnvCore:
         self._episode: Episode | None = None
         self._is_holding = False
         self._last_code: str | None = None
+        self._action_spaces: list[ActionSpace] = []
 
     @property
     def has_reset(self) -> bool:
@@ -99,6 +102,18 @@ class EnvCore:
             raise BadInput("No step has run any code yet. Take a code step, or pass `code`.")
         self.checkpoint.save_skill(name, description, code)
 
+    def _new_action_space(self) -> ActionSpace:
+        self._action_spaces.append(ActionSpace())
+        return self._action_spaces[-1]
+
+    def _plugins(self) -> PluginSet:
+        """Asks the workers, and tells the action spaces."""
+        with self._talking():
+            report = self._driver.plugins()
+        for space in self._action_spaces:
+            space.plugins = report
+        return report.stand_ins()
+
     def _close(self) -> bool:
         try:
             self._driver.close()
@@ -125,6 +140,7 @@ class EnvCore:
                 is_changed = True
                 task = task and with_item_ids(task, self._driver)
                 scenes = self._settle()
+                self._plugins()
             except (EnvError, BadInput) as error:
                 # Options that the worker refuses change nothing, so the last episode goes on.
                 if is_changed or not isinstance(error, BadInput):
@@ -137,7 +153,9 @@ class EnvCore:
 
     def _advance(self, actions: Mapping[str, Any]) -> tuple[Observations, StepVerdict, Infos]:
         episode = self._current()
-        steps = {bot: self._completed(read_step(action)) for bot, action in actions.items()}
+        steps = {
+            bot: self._completed(read_step(one, self._plugins)) for bot, one in actions.items()
+        }
         self._check_process()
         with self._talking():
             self._wake()

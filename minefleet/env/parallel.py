@@ -11,7 +11,7 @@ from minefleet.actions.unlisted import ResetOptions
 from minefleet.control.reset import read_options
 from minefleet.env.core import EnvCore, Infos, Observations
 from minefleet.env.observation import Observation, as_text
-from minefleet.env.spaces import ActionSpace, ObservationSpace
+from minefleet.env.spaces import ObservationSpace
 from minefleet.errors import BadInput, hint
 from minefleet.models.validation import fold
 
@@ -36,7 +36,7 @@ class MinecraftParallelEnv(EnvCore, ParallelEnv[str, Observation, Any]):  # type
         self.possible_agents = list(self._driver.bots)
         self.agents: list[str] = []
         self.render_mode = self.settings.render_mode
-        self.action_spaces = {bot: ActionSpace() for bot in self.possible_agents}
+        self.action_spaces = {bot: self._new_action_space() for bot in self.possible_agents}
         self.observation_spaces = {bot: ObservationSpace() for bot in self.possible_agents}
         self.np_random, _ = seeding.np_random()
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import requests
 
+from minefleet.actions.published import PluginReport
 from minefleet.actions.unlisted import SLOTS, ResetOptions
 from minefleet.control.errors import EnvError, NotSupported, RequestTimeout, Unreachable
 from minefleet.control.fleet_driver import TRIES
@@ -105,6 +106,9 @@ class RemoteBridge:
         status, code = (Status.FAILED, Code.CODE_ERROR) if thrown else (Status.SUCCEEDED, None)
         told = Outcome(status=status, code=code, message="".join(thrown), data={"events": events})
         return {_BOT: told}
+
+    def plugins(self) -> PluginReport:
+        return PluginReport.model_validate(self._status().get("plugins", {}))
 
     def look(self) -> dict[str, Scene]:
         """The old bridge cannot look without stepping, so there this is the last step's scene."""

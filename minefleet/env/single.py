@@ -9,7 +9,7 @@ import gymnasium
 from minefleet.control.reset import read_options
 from minefleet.env.core import EnvCore
 from minefleet.env.observation import Observation, as_text
-from minefleet.env.spaces import ActionSpace, ObservationSpace
+from minefleet.env.spaces import ObservationSpace
 from minefleet.errors import BadInput
 from minefleet.models.validation import shorten
 
@@ -32,7 +32,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         # As after `gymnasium.make`, so that checkers and wrappers know it is not deterministic.
         self.spec = replace(gymnasium.spec(ENV_ID), kwargs={"bot": bot, **settings})
         self.render_mode = self.settings.render_mode
-        self.action_space = ActionSpace()
+        self.action_space = self._new_action_space()
         self.observation_space = ObservationSpace()
 
     def reset(

@@ -6,6 +6,7 @@ from typing import Any
 from gymnasium import Space
 from pydantic import TypeAdapter, ValidationError
 
+from minefleet.actions.published import PluginReport
 from minefleet.control.steps import read_step
 from minefleet.env.observation import FIELDS, Observation
 from minefleet.errors import BadInput
@@ -36,9 +37,12 @@ class _JsonSpace(Space[Any]):
 class ActionSpace(_JsonSpace):
     """Every action and every code step. Samples are short actions that need no position."""
 
+    plugins = PluginReport()
+    """Known from the first reset on."""
+
     def contains(self, x: Any) -> bool:
         try:
-            read_step(x)
+            read_step(x, self.plugins.stand_ins)
         except BadInput:
             return False
         return True

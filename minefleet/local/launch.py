@@ -21,6 +21,7 @@ from minefleet.models.state import BotStatus
 from minefleet.rcon import Rcon
 from minefleet.store.database import Database
 from minefleet.store.health import require_safe_redis
+from minefleet.store.plugins import PluginStore
 from minefleet.thinking.goal_builder import check_thinking
 
 __all__ = ["LocalFleet", "end_parts", "launch", "shut_down"]
@@ -96,9 +97,11 @@ def _supervised(
         await_services(home, settings.web.host.strip("[]"))
         if not home.ticket.exists():
             raise SetupError("The fleet is stopping.")
-        for failure in home.failures():
-            print(failure, file=sys.stderr)
-        return LocalFleet(home, home.read(), supervisor)
+        record = home.read()
+        with closing(Database(record.redis_url, record.name)) as database, database.explained():
+            for failure in (*home.failures(), *PluginStore(database).report().errors):
+                print(failure, file=sys.stderr)
+        return LocalFleet(home, record, supervisor)
     except BaseException:
         LocalFleet(home, HomeRecord(), supervisor).stop()
         # A mistyped address must not make the next plain `up` forget the fleet file.

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 
 from minefleet.errors import BadInput, MinefleetError, SetupError
+from minefleet.fleetfile import worker_variables
 from minefleet.local.daemon import Daemon, answer
 from minefleet.local.forkserver import ForkedWorker, ForkServer
 from minefleet.local.home import Home, ProcessId, StartRecord
@@ -145,7 +146,7 @@ class Supervisor(Daemon):
     def _environment(self) -> dict[str, str]:
         return super()._environment() | {
             "MINEFLEET_HOME": str(self._home.path),
-            "MINEFLEET_ALLOW_CODE": str(int(self._settings.allow_code)),
+            **worker_variables(self._settings),
             # The worker before is dead, so its successor may take the lease over at once.
             "MINEFLEET_LEASE_TOKEN": self._passwords["lease"],
             "MINEFLEET_WEB_PASSWORD": self._settings.web.password or "",

@@ -18,7 +18,15 @@ from minefleet.models.thinking_settings import (
     PolicyName,
     ThinkingSettings,
 )
-from minefleet.models.validation import AnyCase, Input, NoBoolean, NumberAsText, fold, shorten
+from minefleet.models.validation import (
+    AnyCase,
+    Input,
+    NoBoolean,
+    NumberAsText,
+    OneOrMany,
+    fold,
+    shorten,
+)
 
 MAX_BOTS = 256
 DEFAULT_FLEET = "default"
@@ -112,6 +120,7 @@ Address = Annotated[str, AfterValidator(_address)]
 FleetName = Annotated[str, AfterValidator(_fleet_name)]
 Auth = Annotated[Literal["offline", "microsoft"], AnyCase]
 JoinCommands = tuple[Annotated[str, AfterValidator(_slash_command)], ...]
+PluginFiles = Annotated[tuple[Path, ...], Field(max_length=100), OneOrMany]
 _Pause = Annotated[float, Field(ge=0, le=60), NoBoolean]
 
 
@@ -286,6 +295,8 @@ class FleetSettings(SharedSettings):
     web: WebSettings = WebSettings()
     allow_code: bool = False
     """For the workers started with these settings. Never shared: Redis cannot switch it on."""
+    plugins: PluginFiles = ()
+    """Python files with further actions. Never shared either."""
 
     @property
     def has_dashboard(self) -> bool:

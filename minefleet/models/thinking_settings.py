@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
 from minefleet.models.validation import (
     AnyCase,
@@ -46,10 +46,9 @@ def _chat_format(text: str) -> str:
     return text
 
 
-def _action_type(name: str) -> str:
-    from minefleet.actions.registry import definition_of
-
-    return definition_of(name).action_type
+def _action_type(name: str, info: ValidationInfo) -> str:
+    """Only the reader knows the plugins, and passes `action_check`. Stored names stay unchecked."""
+    return str(info.context["action_type"](name)) if info.context else name
 
 
 def _policy_name(name: str) -> str:

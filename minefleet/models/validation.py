@@ -103,11 +103,11 @@ class Input(BaseModel):
         return list(cls.model_fields)
 
     @classmethod
-    def read(cls, given: Any, source: str) -> Self:
+    def read(cls, given: Any, source: str, context: dict[str, Any] | None = None) -> Self:
         """Validates `given`, or raises BadInput with a message that starts with `source`."""
         try:
             check_shape(given)
-            return cls.model_validate(given)
+            return cls.model_validate(given, context=context)
         except ValidationError as error:
             raise BadInput(f"{source}: {explain(error)}") from None
         except ValueError as error:

@@ -27,6 +27,8 @@ class Keys:
     """List: new bots, each of which one supervisor takes and starts a worker for."""
     languages = _key("languages")
     """The names from the fleet's language files, since workers do not share its disk."""
+    plugins = _key("plugins")
+    """Hash: a bot's name in lower case, to what its worker says of its plugins."""
     urls = _key("urls")
     counters = _key("counters")
     """Hash: the totals behind the metrics."""

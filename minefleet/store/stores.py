@@ -12,6 +12,7 @@ from minefleet.store.jobs import JobStore
 from minefleet.store.knowledge import Knowledge
 from minefleet.store.loop_states import LoopStateStore
 from minefleet.store.memory import MemoryStore
+from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class FleetStores:
         self.calls = CallStore(database, retention)
         self.loop_states = self.minds = LoopStateStore(database)  # `minds` is its earlier name.
         self.experiences = ExperienceStore(database)
+        self.plugins = PluginStore(database)
         self._games: dict[str, tuple[Registry, Names]] = {}
 
     def game(self, bot: str) -> "tuple[Registry, Names] | None":

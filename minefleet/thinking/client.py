@@ -60,6 +60,7 @@ class GoalClient:
                 stores.roster.find(name) for name in ([bots] if isinstance(bots, str) else bots)
             ]
             names = next((game[1] for bot in found if (game := stores.game(bot.name))), None)
+            options["plugins"] = stores.plugins.actions
             return draft_goal(found, goal, settings or stores.roster.settings(), names, **options)
 
     def give_goal(self, goal: "Goal", keeper: str | None = None) -> "Goal":

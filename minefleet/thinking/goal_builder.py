@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
+from minefleet.actions.registry import PluginLookup, PluginSet, action_check
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
 from minefleet.models.goals import Goal, PolicyConfig
@@ -77,10 +78,11 @@ def policy_config_for(
     model: str | Mapping[str, Any] | ModelSettings | None = None,
     base_url: str | None = None,
     key_variable: str | None = None,
+    plugins: PluginLookup = PluginSet,
     **options: Any,
 ) -> PolicyConfig:
     """What is given wins over the bot's own settings, and those over `[thinking]`."""
-    asked = GoalOptions.read(options, "The goal")
+    asked = GoalOptions.read(options, "The goal", action_check(plugins))
     usual = settings.thinking
     deciders = ((model, asked.policy), (bot.model, bot.policy), (usual.model, usual.policy))
     model, policy = next(filter(any, deciders), (None, None))

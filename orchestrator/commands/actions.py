@@ -8,18 +8,24 @@ from typer import Argument
 from minefleet.actions.reference import ActionEntry, Parameter, entry_for, operation_parameters
 from minefleet.actions.registry import definition_of, definitions
 
-from ..output import AsJson, columns, print_json, say
+from ..output import AsJson, columns, note, print_json, say
+from ..plugin_lookup import available_plugins
 
 
 def actions(
     name: Annotated[str | None, Argument(metavar="ACTION", help="The action to describe.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """List the actions, or show the parameters of one."""
+    """List the actions, with those of plugins, or show the parameters of one."""
     if name is not None:
-        (print_json if as_json else _show_in_full)(entry_for(definition_of(name)))
+        (print_json if as_json else _show_in_full)(
+            entry_for(definition_of(name, available_plugins))
+        )
         return
-    entries = [entry_for(definition) for definition in definitions().values()]
+    plugins = available_plugins()
+    for error in plugins.errors:
+        note(error)
+    entries = [entry_for(definition) for definition in definitions(lambda: plugins).values()]
     if as_json:
         print_json(entries)
         return
@@ -38,7 +44,7 @@ def _usage(parameter: Parameter) -> str:
 def _show_in_full(entry: ActionEntry) -> None:
     say((entry.action_type, "bold"), f": {entry.description}")
     _show_parameters(entry.parameters)
-    if any(parameter.name == "operations" for parameter in entry.parameters):
+    if any(parameter.values.endswith(" operations") for parameter in entry.parameters):
         say("Each operation is a JSON object. Only a furnace takes slot.")
         _show_parameters(operation_parameters())
 

@@ -8,11 +8,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing
 from copy import deepcopy
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from typer import Argument, Exit
 
+from minefleet.actions.published import PluginReport
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.fleetfile import environment_layer, lay_over, load_settings
@@ -22,6 +24,7 @@ from minefleet.local.home import Home
 from minefleet.local.installation import import_errors, unmet_requirements
 from minefleet.local.last_start import describe, file_of, missing_file
 from minefleet.local.sign_in import exposed_tokens, token_directory
+from minefleet.plugin_loading import PluginLoader
 from minefleet.store.database import Database
 from minefleet.store.health import check_redis
 
@@ -137,9 +140,16 @@ def _next_start(home: Home, file: Path | None) -> Iterator[Check]:
         yield Check("settings", "ok", f"A plain `up` reuses {kept}.")
     elif file:
         yield Check("settings", "ok", str(file))
+    yield from _plugins(PluginLoader().load(settings.plugins).report)
     if settings.redis_url:
         with closing(Database(settings.redis_url, settings.name)) as database:
             yield from _redis(database)
+
+
+def _plugins(report: PluginReport) -> Iterator[Check]:
+    for source, actions in groupby(report.actions, lambda action: action.source):
+        yield Check("plugin", "ok", f"{source}: {', '.join(one.action_type for one in actions)}")
+    yield from (Check("plugin", "problem", error) for error in report.errors)
 
 
 def _redis(database: Database) -> Iterator[Check]:
@@ -180,6 +190,7 @@ def _fleet(home: Home) -> Iterator[Check]:
         status = fleet.status()
         yield Check("fleet", "ok", f"{status.name}, on the server {status.server}")
         yield from _redis(fleet.database)
+        yield from _plugins(fleet.plugins())
         for bot in status.bots:
             reason = obstacle(bot)
             yield Check(bot.name, "problem" if reason else "ok", reason or "online")

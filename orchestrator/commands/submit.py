@@ -1,5 +1,6 @@
 """`do` and `run`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from minefleet.fleet import Fleet
 
 from ..arguments import read_action
 from ..output import AsJson
+from ..plugin_lookup import available_plugins
 from ..sending import NoWait, send
 
 
@@ -33,7 +35,7 @@ def do(
     minefleet do alice mine_by_type blockType=iron_ore count=5
     minefleet do alice '{"action_type": "move", "x": 10, "y": 64, "z": -3}'
     """
-    parsed = read_action(action, pairs or [])
+    parsed = read_action(action, pairs or [], cache(available_plugins))
     with Fleet.connect() as fleet:
         send(
             fleet,

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.fleet import locate
-from minefleet.fleetfile import load_settings
+from minefleet.fleetfile import load_settings, worker_variables
 from minefleet.local.processes import module_command
 from minefleet.models.settings import BotSettings, FleetSettings
 from minefleet.store.database import Database, without_password
@@ -20,7 +20,7 @@ from minefleet.store.roster import Roster
 def worker(
     bot: Annotated[str, Argument(metavar="BOT")],
     file: Annotated[
-        Path | None, Argument(metavar="FLEET.toml", help="For the bot's sign-in and the Redis.")
+        Path | None, Argument(metavar="FLEET.toml", help="For the sign-in, Redis and plugins.")
     ] = None,
     server: Annotated[
         str | None, Option(metavar="HOST:PORT", help="The game server, as seen from here.")
@@ -42,7 +42,7 @@ def worker(
     own = {
         "MINEFLEET_REDIS_URL": url,
         "MINEFLEET_NAME": fleet,
-        "MINEFLEET_ALLOW_CODE": str(int(settings.allow_code)),
+        **worker_variables(settings),
     }
     os.execve(command[0], command, os.environ | own)
 

@@ -9,7 +9,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field, WithJsonSchema
 
-from minefleet.actions.registry import definitions, parse_action
+from minefleet.actions.registry import definitions, is_built_in, parse_action
 from minefleet.actions.schema import schema_of
 from minefleet.fleet import Fleet
 from minefleet.game.action_names import require_known_names
@@ -58,6 +58,9 @@ def _any_action() -> dict[str, Any]:
         schema["properties"] = {"action_type": {"const": name}} | schema["properties"]
         schema["required"].insert(0, "action_type")
         choices.append(schema)
+    other = {"type": "string", "not": {"enum": list(definitions())}}
+    plugin = {"title": "plugin", "description": "See /api/actions.", "type": "object"}
+    choices.append(plugin | {"properties": {"action_type": other}, "required": ["action_type"]})
     return {"oneOf": choices}
 
 
@@ -123,19 +126,20 @@ def model_call(fleet: TheFleet, call_id: str) -> Call:
 
 
 @router.get("/api/actions")
-def actions() -> dict[str, dict[str, Any]]:
+def actions(fleet: TheFleet) -> dict[str, dict[str, Any]]:
     """Each action's parameters, as JSON Schema."""
-    return {name: schema_of(definition) for name, definition in definitions().items()}
+    return {name: schema_of(definition) for name, definition in fleet.actions().items()}
 
 
 @router.post("/api/bots/{bot}/jobs", status_code=202)
 def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
     """Queues an action, and returns at once. It refuses a name that the bot's game lacks."""
-    stores, action = fleet.stores, parse_action(job.action)
+    stores, action = fleet.stores, parse_action(job.action, lambda: fleet.plugins(bot).stand_ins())
     with stores.database.explained():
         # All bots play one version, so for one that has not joined yet any other will do.
         bots = stores.roster.find(bot), *stores.roster.bots()
-        if game := next(filter(None, (stores.game(one.name) for one in bots)), None):
+        game = next(filter(None, (stores.game(one.name) for one in bots)), None)
+        if game and is_built_in(action.action_type):
             require_known_names(action, game[1])
     return fleet.submit(bot, action, **job.model_dump(exclude={"action"})).result()
 

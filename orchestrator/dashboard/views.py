@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from minefleet.actions.registry import all_definitions
+from minefleet.actions.registry import all_definitions, is_built_in
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.models.geometry import Point
@@ -156,6 +156,8 @@ def _job_view(result: Result) -> JobView:
 
 def _progress(result: Result) -> float | None:
     done: float | None
+    if not is_built_in(result.action):
+        return None
     if result.action == "wait" and result.started_at:
         done = (datetime.now(UTC) - result.started_at).total_seconds()
         whole = result.parameters.get("seconds", 1)

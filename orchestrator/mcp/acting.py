@@ -10,7 +10,8 @@ from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server.session import ServerSession
 
-from minefleet.actions.registry import definitions
+from minefleet.actions.base import Action
+from minefleet.actions.registry import PluginLookup, PluginSet, definitions
 from minefleet.actions.schema import inlined, schema_of
 from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
@@ -36,10 +37,10 @@ class SendOptions(ApiRequest):
     """Return at once with the job's id, for `job` and `cancel`."""
 
 
-def tools() -> list[types.Tool]:
+def tools(plugins: PluginLookup = PluginSet) -> list[types.Tool]:
     own = inlined(SendOptions)["properties"]
     found = []
-    for name, definition in definitions().items():
+    for name, definition in definitions(plugins).items():
         schema = schema_of(definition)
         schema["properties"] = {"bot": own["bot"]} | schema["properties"] | own
         schema["required"].insert(0, "bot")
@@ -50,13 +51,13 @@ def tools() -> list[types.Tool]:
 
 
 async def act(
-    fleet: Fleet, action_type: str, arguments: dict[str, Any], session: ServerSession
+    fleet: Fleet, definition: type[Action], arguments: dict[str, Any], session: ServerSession
 ) -> types.CallToolResult:
     """A call that the client cancels or abandons takes its job with it."""
     own = {key: value for key, value in arguments.items() if fold(key) in SendOptions.model_fields}
-    sending = SendOptions.read(own, action_type)
+    sending = SendOptions.read(own, definition.action_type)
     parameters = {key: value for key, value in arguments.items() if key not in own}
-    action = definitions()[action_type].read(parameters, action_type)
+    action = definition.read(parameters, definition.action_type)
     bot = await run_sync(fleet.bot, sending.bot)
     if bot.phase in ("down", "gave_up") and not sending.background:
         raise FleetUnavailable(f"Nothing was queued for {bot.name}. {obstacle(bot)}")

@@ -1,7 +1,7 @@
 """Lists the tools, and answers calls. What goes wrong is a tool error, which a model can read."""
 
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,10 @@ from typing import Any
 import anyio
 from anyio.to_thread import run_sync
 from mcp import types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from minefleet.actions.registry import definitions
+from minefleet.actions.registry import PluginSet, definitions
 from minefleet.errors import BadInput, MinefleetError, hint
 from minefleet.fleet import Fleet, locate
 from minefleet.models.validation import shorten
@@ -43,27 +43,39 @@ class FleetLocator:
                 self._fleets[where] = Fleet(*where)
             return self._fleets[where]
 
+    def plugins(self) -> PluginSet:
+        """None while no fleet runs."""
+        with suppress(MinefleetError):
+            return self.fleet().plugins().stand_ins()
+        return PluginSet()
+
     def close(self) -> None:
         for fleet in self._fleets.values():
             fleet.close()
 
 
 def server_for(link: FleetLocator) -> Server[Any]:
-    tools = [*steering.tools(), *acting.tools()]
-    names = [tool.name for tool in tools]
+    own = steering.tools()
+    listed: PluginSet | None = None
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools)
+        nonlocal listed
+        listed = plugins = await run_sync(link.plugins)
+        return types.ListToolsResult(tools=[*own, *acting.tools(lambda: plugins)])
 
     async def call_tool(
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            if call.name not in names:
+            plugins = await run_sync(link.plugins)
+            if listed and listed.actions != plugins.actions:
+                await context.session.send_tool_list_changed()
+            actions = definitions(lambda: plugins)
+            if call.name not in (names := [*(tool.name for tool in own), *actions]):
                 raise BadInput(f"Unknown tool {shorten(call.name)}. {hint(call.name, names)}")
             fleet, arguments = await run_sync(link.fleet), call.arguments or {}
-            if call.name in definitions():
-                return await acting.act(fleet, call.name, arguments, context.session)
+            if call.name in actions:
+                return await acting.act(fleet, actions[call.name], arguments, context.session)
             return await steering.steer(fleet, call.name, arguments)
         except MinefleetError as error:
             return refusal(error)
@@ -80,7 +92,8 @@ def server_for(link: FleetLocator) -> Server[Any]:
 def serve(home: Path | None) -> None:
     async def run(server: Server[Any]) -> None:
         async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+            options = server.create_initialization_options(NotificationOptions(tools_changed=True))
+            await server.run(incoming, outgoing, options)
 
     with closing(FleetLocator(home)) as link:
         anyio.run(run, server_for(link))

@@ -34,6 +34,7 @@ def gather(
     evidence = evidence_for(stores, goal) if goal else Evidence({bot: state})
     if task:
         evidence = narrowed(evidence, bot, task, stores.loop_states.get(bot).task_start)
+    plugins = stores.plugins.report(bot)
     return Situation(
         bot=bot,
         state=state,
@@ -42,8 +43,9 @@ def gather(
         evidence=evidence,
         actions=[
             action
-            for name, action in definitions().items()
-            if name not in policy_config.blocked_actions and action.should_activate(state)
+            for name, action in definitions(plugins.stand_ins).items()
+            if name not in (*policy_config.blocked_actions, *plugins.inactive)
+            and action.should_activate(state)
         ],
         memory=recent_entries(stores.memory, bot, policy_config.memory_tokens, goal),
         experiences=stores.experiences.of(bot),

@@ -81,7 +81,9 @@ class VoyagerApi:
 
     def step(self, body: Body) -> str:
         driver, limit = self._started(), _Extras.taken_from(body).limit
-        step = read_step(body.get("action", {"code": "", **body}))
+        step = read_step(
+            body.get("action", {"code": "", **body}), lambda: driver.plugins().stand_ins()
+        )
         driver.recover()
         # The old clients step unpaused, so after this their idea of the toggle is right again.
         driver.unpause()
@@ -106,7 +108,10 @@ class VoyagerApi:
         return {"message": "Bot stopped"}
 
     def status(self, body: Body) -> Body:
-        return {"started": self._is_started, "paused": self._is_started and self._driver.is_paused}
+        started, driver = self._is_started, self._driver
+        status = {"started": started, "paused": started and driver.is_paused}
+        plugins = started and driver.plugins().model_dump(exclude_defaults=True)
+        return status | ({"plugins": plugins} if plugins else {})
 
     def sense(self, body: Body) -> Body:
         driver, items = self._started(), _Extras.taken_from(body).items

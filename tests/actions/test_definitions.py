@@ -6,7 +6,7 @@ import pytest
 from minefleet import BadInput, GameState
 from minefleet.actions import definitions, parse_action
 from minefleet.actions.reference import markdown
-from minefleet.actions.registry import handler_of
+from minefleet.actions.registry import handlers
 from minefleet.workers.actions import load_handlers
 
 HERE = {"x": 0, "y": 64, "z": 0}
@@ -42,7 +42,7 @@ def test_the_reference_in_the_docs_is_the_generated_one():
 def test_every_action_has_a_description_and_a_handler(name):
     assert definitions()[name].description()
     load_handlers()
-    assert handler_of(definitions()[name])
+    assert definitions()[name] in handlers
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,8 @@ class BotClient:
 
     def __init__(self, bridge: Bridge, scope: int) -> None:
         self.on_danger: Callable[[], None] = lambda: None
+        self.before_change: Callable[[Position], None] = lambda _: None
+        """Raises for a block that must not be broken or placed, whoever asks."""
         self._bridge = bridge
         self._scope = scope
         self._is_guarded = True
@@ -174,6 +176,7 @@ class BotClient:
 
         The first of `then` that is in sight is started, but not broken, while the server answers.
         """
+        self.before_change(block.position)
         return self._call_guarded(
             requests.DigRequest(block.position, block.name, close_in, tuple(then))
         )
@@ -185,6 +188,7 @@ class BotClient:
 
     def place(self, cell: Position, choices: list[BlockChoice] | None = None) -> PlaceOutcome:
         """Places the held block in any one of the states, or else as it comes."""
+        self.before_change(cell)
         return self._call_guarded(requests.PlaceRequest(cell, choices or None))
 
     def supports(self, cell: Position, choices: list[BlockChoice]) -> dict[Direction, bool]:
@@ -194,14 +198,17 @@ class BotClient:
 
     def adjust(self, cell: Position) -> PlaceOutcome:
         """Clicks a door, a repeater or the like. "placed" means that its state has changed."""
+        self.before_change(cell)
         return self._call_guarded(requests.AdjustRequest(cell))
 
-    def pillar(self, cell: Position | None = None) -> PlaceOutcome:
+    def pillar(self, cell: Position) -> PlaceOutcome:
         """Jumps, and places the held block where the feet were."""
+        self.before_change(cell)
         return self._call_guarded(requests.PillarRequest(cell))
 
     def place_over_edge(self, cell: Position, floor: Position) -> PlaceOutcome:
         """Places the held block beside the `floor` that the bot stands on."""
+        self.before_change(cell)
         return self._call_guarded(requests.PlaceOverEdgeRequest(cell, floor))
 
     def attack(self, entity: int, interval: float, ticks: int) -> answers.AttackOutcome:

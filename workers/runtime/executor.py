@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from redis import RedisError
 
@@ -18,6 +19,8 @@ from ..bot.bridge import BridgeError
 from ..bot.wire.envelope import ErrorCode
 from ..context import JobContext
 from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
+from ..plugins import WorkerPlugins, checked_outcome, time_limit_of
+from ..skills.protection import refuse_if_protected
 from ..stores import BotStores
 from ..timer import SharedTimer
 from . import reflexes
@@ -35,8 +38,14 @@ _BACK_TO_BACK_SECONDS = 0.5
 
 class ActionExecutor:
     def __init__(
-        self, stores: BotStores, lease: Lease, journal: Journal, connection: GameConnection
+        self,
+        stores: BotStores,
+        lease: Lease,
+        journal: Journal,
+        connection: GameConnection,
+        plugins: WorkerPlugins,
     ) -> None:
+        self.plugins = plugins
         self.journal = journal
         self.pausing = PauseController(stores, connection)
         self.timer = SharedTimer()
@@ -71,9 +80,10 @@ class ActionExecutor:
         try:
             if session := self._connection.session:
                 self._context = JobContext(
-                    job_id, next(self._scopes), session, self._stores, self.timer
+                    job_id, next(self._scopes), session, self._stores, self.timer, self.plugins
                 )
                 self._context.client.on_danger = self._react
+                self._context.client.before_change = partial(refuse_if_protected, self._context)
             yield self._context
         finally:
             if self._context:
@@ -83,9 +93,15 @@ class ActionExecutor:
 
     def perform(self, context: JobContext, order: JobSpec) -> tuple[Outcome, GameState | None]:
         """The outcome, and the game state after it. It never raises."""
+        plugin = self.plugins().actions.get(order.action_type)
         try:
             with self.pausing.lifted(order.action_type):
-                outcome = Outcome(status=Status.SUCCEEDED, message=self._carry_out(context, order))
+                carry_out = partial(self._carry_out, context, order)
+                if plugin:
+                    carry_out = partial(
+                        self.plugins.call, plugin.action_type, carry_out, context.clock
+                    )
+                outcome = Outcome(status=Status.SUCCEEDED, message=carry_out())
         except Exception as error:
             outcome = _outcome_of(error, context)
         context.clock.disarm()
@@ -95,6 +111,8 @@ class ActionExecutor:
         self._last_job = (order.id, time.monotonic())
         self._connection.catch_up(context.session.bridge)
         context.conclude()
+        if plugin:
+            return checked_outcome(plugin, outcome, context.data, context.warnings), state
         report = {"data": context.data | outcome.data, "warnings": tuple(context.warnings)}
         return outcome.model_copy(update=report), state
 
@@ -112,11 +130,11 @@ class ActionExecutor:
                         context.client.release()
 
     def _carry_out(self, context: JobContext, order: JobSpec) -> str:
-        action = parse_recorded(order.action_type, order.parameters)
         context.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
+        action = parse_recorded(order.action_type, order.parameters, self.plugins)
         context.begin(settle=action.listed, queued=self._seconds_queued(order))
         if order.timeout is None:
-            context.clock.start(action.time_limit(context.before.position))
+            context.clock.start(time_limit_of(action, context.before.position))
         return context.handle(action)
 
     def _seconds_queued(self, order: JobSpec) -> float:

@@ -18,6 +18,7 @@ from pydantic import BaseModel
 
 from minefleet.local import toolchain
 from minefleet.local.processes import LOG_BYTES
+from minefleet.plugin_loading import installed_plugins
 
 from ..actions import load_handlers
 from ..bot.bridge import build_validators
@@ -59,6 +60,8 @@ def main() -> None:
 def _warm_up() -> None:
     toolchain.node_command()
     load_handlers()
+    # Only listed. Each worker imports them itself, so that none can harm this process.
+    installed_plugins()
     for module in _LATE_IMPORTS:
         # Celery may move one, which costs only memory.
         with suppress(ModuleNotFoundError):

@@ -1,7 +1,7 @@
 """Writes what happens to the bot into its thinking memory."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,7 +16,8 @@ _SHORTEST_SECRET = 4
 
 
 class Journal:
-    def __init__(self, stores: BotStores) -> None:
+    def __init__(self, stores: BotStores, on_state: Callable[[GameState], None]) -> None:
+        self._on_state = on_state
         self._stores = stores
         self._state: GameState | None = None
         self._state_lock = threading.Lock()
@@ -56,6 +57,7 @@ class Journal:
         with self._state_lock:
             if state and (not self._state or state.time >= self._state.time):
                 self._state = state
+                self._on_state(state)
             yield self._state
 
     def without_secrets(self, text: str) -> str:

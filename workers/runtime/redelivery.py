@@ -8,7 +8,6 @@ from typing import Any
 from kombu.exceptions import KombuError
 from redis import RedisError
 
-from minefleet.actions.registry import all_definitions
 from minefleet.store.broker import deliver
 from minefleet.store.jobs import JobSpec
 
@@ -20,7 +19,8 @@ _AHEAD = 3
 
 
 class Redelivery:
-    def __init__(self, stores: BotStores, app: Any) -> None:
+    def __init__(self, stores: BotStores, app: Any, action_types: set[str]) -> None:
+        self._action_types = action_types
         self._stores = stores
         self._app = app
         self._wanted = threading.Event()
@@ -49,7 +49,7 @@ class Redelivery:
 
     def _send(self, order: JobSpec, *, ahead: bool) -> None:
         self._handled.append(order.id)
-        if order.action_type not in all_definitions():
+        if order.action_type not in self._action_types:
             order = order.model_copy(update={"action_type": UNKNOWN_ACTION})
         # A failure leaves the job unattended, which `JobRunner.tidy` notices.
         with suppress(KombuError, OSError):

@@ -33,7 +33,8 @@ def serve(
     load_handlers()
     fleet = stores.database.keys.fleet
     app = celery_app(stores.database.url, fleet, stores.bot)
-    redelivery = Redelivery(stores, app)
+    action_types = {*all_definitions(), *executor.plugins().actions}
+    redelivery = Redelivery(stores, app, action_types)
     runner = JobRunner(stores, lease, executor, redelivery)
 
     def run_job(task: Any, *_: object, **__: object) -> str:
@@ -44,7 +45,7 @@ def serve(
         return result.message
 
     expected = (JobDidNotSucceed, UnknownJob)
-    for action_type in (*all_definitions(), UNKNOWN_ACTION):
+    for action_type in (*action_types, UNKNOWN_ACTION):
         app.task(name=action_type, bind=True, typing=False, throws=expected)(run_job)
 
     retry_redis(lambda: forget_unacknowledged(stores.database, stores.bot))

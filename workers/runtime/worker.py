@@ -16,6 +16,7 @@ from minefleet.store.health import check_eviction, require_safe_redis
 from minefleet.store.retry import retry_redis
 
 from ..failure import WorkerStuck
+from ..plugins import WorkerPlugins
 from ..stores import BotStores
 from .connection import GameConnection
 from .executor import ActionExecutor
@@ -51,9 +52,12 @@ class Worker:
         require_safe_redis(database)
         self._log = SharedLog(database, self._stores.bot)
         self._lease = Lease(self._stores, token or secrets.token_hex(16))
-        self._journal = Journal(self._stores)
+        self._plugins = WorkerPlugins(self._stores)
+        self._journal = Journal(self._stores, self._plugins.note_state)
         self._connection = GameConnection(self._stores, self._lease, self._journal, server)
-        self._executor = ActionExecutor(self._stores, self._lease, self._journal, self._connection)
+        self._executor = ActionExecutor(
+            self._stores, self._lease, self._journal, self._connection, self._plugins
+        )
         self._fault: str | None = None
 
     def run(self) -> None:
@@ -65,6 +69,8 @@ class Worker:
         try:
             self._start(self._keep_lease)
             self._start(self._keep_up_with_fleet)
+            # Before the bot joins, so that whoever sees it online also sees its actions.
+            self._plugins.load()
             self._start(self._connection.run)
             self._start(self._executor.timer.watch)
             self._start(self._executor.guard_while_idle)

@@ -43,7 +43,8 @@ export function fieldsFor({ properties = {}, required = [] }, isNeeded = true, v
  */
 function controlFor(name, schema, required, value) {
   const label = name.length > 1 ? spaced(name).replace(/^./, (first) => first.toUpperCase()) : name
-  if (schema.properties || schema.items) {
+  // A list of plain values is typed as JSON.
+  if (schema.properties || schema.items?.properties) {
     const { element, read } = schema.items
       ? listOf(schema.items)
       : fieldsFor(schema, required, value)
@@ -66,9 +67,11 @@ function controlFor(name, schema, required, value) {
  * @param {boolean} required
  */
 function inputFor({ type, minimum: min, maximum: max, ...schema }, required) {
-  const usual = schema.default === undefined ? '' : String(schema.default)
+  const usual = schema.default === undefined ? '' : textOf(schema.default)
   if (schema.enum) {
-    const options = schema.enum.map((value) => h('option', { selected: value === usual }, value))
+    const options = schema.enum.map((value) =>
+      h('option', { selected: textOf(value) === usual }, textOf(value)),
+    )
     return h('select', { required }, !required && !usual && h('option'), options)
   }
   const placeholder = usual || (required ? '' : 'optional')
@@ -79,6 +82,11 @@ function inputFor({ type, minimum: min, maximum: max, ...schema }, required) {
   const text = { required, placeholder, maxlength: schema.maxLength }
   if ((schema.maxLength ?? Infinity) > 1000 && type === 'string') return h('textarea', text)
   return h('input', { ...text, autocomplete: 'off', autocapitalize: 'off' })
+}
+
+/** @param {unknown} value */
+function textOf(value) {
+  return typeof value === 'string' ? value : JSON.stringify(value)
 }
 
 /**

@@ -19,6 +19,7 @@ from typing import Any
 from minefleet.control.errors import NotSupported
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
+from minefleet.fleetfile import from_files
 from minefleet.local.home import Home
 from minefleet.local.launch import launch
 from minefleet.models.settings import BotSettings, SharedSettings
@@ -71,9 +72,14 @@ class Trial:
         self._check_condition()
         if self._server:
             await_empty(self._server)
-        local = launch(fleet_settings(brief.task, list(brief.team), seed, self._server), self._home)
+        settings = fleet_settings(brief.task, list(brief.team), seed, self._server)
+        local = launch(
+            settings.model_copy(update={"plugins": brief.experiment.plugins}), self._home
+        )
         closing.callback(local.stop)
         self._fleet = closing.enter_context(Fleet(local.record.redis_url, local.record.name))
+        if brief.experiment.plugins and (errors := self._fleet.plugins().errors):
+            raise TrialAborted("invalid", "bad_setup", errors[0], "condition")
         self._parts = self._processes()
         self._settings["commands"] = stage(self._fleet, brief.task, brief.team, seed, self._server)
         play = TrialPlayer(self._fleet, brief, self._oversee)
@@ -98,8 +104,9 @@ class Trial:
         }
         try:
             if experiment.condition_digest(condition) != self._order.claim.condition_digest:
-                raise BadInput("Its policy or its prompts have changed since it was queued.")
+                raise BadInput("Its policy, prompts or plugins have changed since it was queued.")
             options = condition.options(model)
+            options["plugins"] = from_files(experiment.plugins)
             check_usable(policy_config_for(BotSettings(name="alice"), SharedSettings(), **options))
         except BadInput as error:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from minefleet.errors import BadInput
+from minefleet.fleetfile import from_files
 from minefleet.game.names import Names
 from minefleet.local.home import Home
 from minefleet.local.saves import check_outside, check_playable
@@ -34,11 +35,14 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
     for save in {task.save for task in experiment.tasks if task.save and not experiment.servers}:
         check_outside(save, Home().path)
         check_playable(save)
+    plugins = from_files(experiment.plugins)
+    if experiment.plugins and plugins().errors:
+        raise BadInput(plugins().errors[0])
     is_limited = experiment.max_cost or any(task.max_cost for task in experiment.tasks)
     for condition in experiment.all_conditions:
         with _about(f"The condition {condition.label}"):
             options = condition.options(condition.model_among(experiment.models))
-            options["max_cost"] = 1 if is_limited else None
+            options |= {"max_cost": 1 if is_limited else None, "plugins": plugins}
             bots = [BotSettings(name="alice")]
             (policy_config,) = draft_goal(
                 bots, "obtain dirt", SharedSettings(), **options

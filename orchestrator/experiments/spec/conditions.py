@@ -1,7 +1,7 @@
 """A condition: what decides for the bots, and how many they are."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import product
 from pathlib import Path
@@ -96,7 +96,7 @@ class Condition(Input):
         given = self.model_dump(exclude={"name", "bots"})
         return given | {"model": model, "policy": policy or self.policy}
 
-    def digest_fields(self, model: ModelSettings | None) -> dict[str, Any]:
+    def digest_fields(self, model: ModelSettings | None, plugins: Sequence[Path]) -> dict[str, Any]:
         """What can change an outcome. Files count by their contents, wherever they lie."""
         facts = self.model_dump(mode="json", exclude={"name", "model"}, exclude_defaults=True)
         facts["policy"] = self.built_in or self.policy
@@ -108,6 +108,8 @@ class Condition(Input):
         try:
             if source.endswith(".py"):
                 facts["policy"] = [attribute, _digest_of(Path(source))]
+            if plugins:
+                facts["plugins"] = [_digest_of(path) for path in plugins]
             if self.prompts:
                 paths = templates_in(self.prompts)
                 facts["prompts"] = {name: _digest_of(path) for name, path in paths.items()}

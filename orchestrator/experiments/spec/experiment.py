@@ -11,10 +11,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from minefleet.actions.registry import action_check
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_toml
+from minefleet.fleetfile import from_files, plugin_paths
 from minefleet.models.limits import check_shape
-from minefleet.models.settings import Address
+from minefleet.models.settings import Address, PluginFiles
 from minefleet.models.thinking_settings import ModelSettings
 from minefleet.models.validation import (
     AnyCase,
@@ -74,6 +76,7 @@ class Experiment(Input):
     """In one trial, in all."""
     retries: Annotated[int, Field(ge=0, le=20), NoBoolean] = 2
     retry_pause: Annotated[float, Field(ge=0, le=900), NoBoolean] = 30
+    plugins: PluginFiles = ()
     models: dict[str, ModelSettings] = {}
     vary: Vary = Vary()
     conditions: Annotated[tuple[Condition, ...], OneOrMany] = ()
@@ -139,7 +142,7 @@ class Experiment(Input):
         return _digest([facts, str(task.success), self.pause, resets])
 
     def condition_digest(self, condition: Condition) -> str:
-        return _digest(condition.digest_fields(condition.model_among(self.models)))
+        return _digest(condition.digest_fields(condition.model_among(self.models), self.plugins))
 
     def outline(self) -> Outline:
         return Outline(
@@ -176,7 +179,10 @@ def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Ex
         raise BadInput(f"{path} is empty. An experiment needs at least one [[tasks]] with a goal.")
     key = next((key for key in fields if fold(key) == "name"), "name")
     fields[key] = name or fields.get(key, name_after(path))
-    experiment = Experiment.read(fields, str(path))
+    plugins = plugin_paths(Path(path).parent, Experiment.read(fields, str(path)).plugins)
+    experiment = Experiment.read(fields, str(path), action_check(from_files(plugins)))
+    if plugins:
+        experiment = experiment.model_copy(update={"plugins": plugins})
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
     tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
     return experiment.model_copy(update={"conditions": conditions, "vary": Vary(), "tasks": tasks})

@@ -3,7 +3,7 @@
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import parse_action
+from minefleet.actions.registry import is_built_in, parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import GoalOutcome
 from minefleet.models.validation import fold
@@ -78,10 +78,11 @@ def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
         entry = {
             key: value for key, value in entry.items() if fold(key) not in ("operations", "wait")
         }
-    action = parse_action(entry)
+    action = parse_action(entry, lambda: agent.stores.plugins.actions(agent.bot))
     if action.action_type in agent.policy_config.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")
-    decisions.check_names(action, seen.names)
+    if is_built_in(action.action_type):
+        decisions.check_names(action, seen.names)
     if refusal := turns.refusal(agent, decisions.as_mapping(action)):
         raise BadInput(refusal)
     return action

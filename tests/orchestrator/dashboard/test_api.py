@@ -144,7 +144,8 @@ def test_openapi_describes_every_operation_and_action(api):
     operations = [one for path in described["paths"].values() for one in path.values()]
     assert len(operations) > 15 and all(one["description"] for one in operations)
     choices = described["components"]["schemas"]["JobRequest"]["properties"]["action"]["oneOf"]
-    assert [one["title"] for one in choices] == list(definitions()) == list(api.get("actions"))
+    assert [one["title"] for one in choices] == [*definitions(), "plugin"]
+    assert list(definitions()) == list(api.get("actions"))
 
 
 def test_the_stream_tells_everything_once_and_then_what_changes(api, fleet):
