@@ -86,7 +86,7 @@ class PluginLoader:
             actions[definition.action_type] = definition
             published.append(_published(definition, source))
         if len(actions) > MAX_ACTIONS:
-            raise _Rejected(f"all plugins together may have {MAX_ACTIONS} actions. Drop some.")
+            raise _Rejected(f"all plugins together may have {MAX_ACTIONS} actions. Remove some.")
         self.plugins = PluginSet(actions)
         self.report = self.report.model_copy(update={"actions": tuple(published)})
 
