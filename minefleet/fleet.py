@@ -112,7 +112,7 @@ class Fleet(GoalClient, HistoryClient):
         chosen, start = plan_start(place, file, settings, resume=not settings)
         # A program's own settings do not make `up` forget the fleet file, or its bots.
         if (last := place.read().start) and last.file and not start.file:
-            start = last.model_copy(update={"bots": start.bots or last.bots})
+            start = last.but(bots=start.bots or last.bots)
         with ExitStack() as closing:
             local = launch(chosen, place, start=start)
             closing.callback(local.stop)

@@ -59,14 +59,12 @@ def repeated(jobs: JobStore, records: Sequence[JobRecord], bots: Workers) -> lis
             awaited[key] = new_ids.get(last.order.id, last.order.id)
     return _prerequisites_first(
         [
-            order.model_copy(
-                update={
-                    "id": new_ids[order.id],
-                    "retry_of": order.id,
-                    "after": tuple(awaited[key] for key in order.after if key in awaited),
-                    "urgent": False,
-                    "goal": None,
-                }
+            order.but(
+                id=new_ids[order.id],
+                retry_of=order.id,
+                after=tuple(awaited[key] for key in order.after if key in awaited),
+                urgent=False,
+                goal=None,
             )
             for order in orders
         ]

@@ -90,7 +90,7 @@ def orders_from(
                 f"{hint(unknown[0], labelled)} Nothing was queued."
             )
         after = tuple(labelled[label.casefold()] for label in order.after)
-        orders[index] = order.model_copy(update={"after": after})
+        orders[index] = order.but(after=after)
     orders = _chained_by_bot(orders)
     _refuse_circles(orders, places, source)
     return orders
@@ -164,7 +164,7 @@ def _chained_by_bot(orders: list[JobSpec]) -> list[JobSpec]:
     for order in orders:
         before = earlier.get(order.bot, ())
         own = before[-1:] if order.always else before
-        chained.append(order.model_copy(update={"after": tuple(dict.fromkeys(order.after + own))}))
+        chained.append(order.but(after=tuple(dict.fromkeys(order.after + own))))
         earlier[order.bot] = (*before, order.id) if order.always else (order.id,)
     return chained
 

@@ -238,11 +238,7 @@ class EnvCore:
         if not isinstance(step, CodeStep) or not step.code.strip():
             return step
         self._last_code = step.code
-        return (
-            step
-            if step.programs is not None
-            else step.model_copy(update={"programs": self.programs})
-        )
+        return step if step.programs is not None else step.but(programs=self.programs)
 
     def _whole(self, scenes: Mapping[str, Scene]) -> Observations:
         tasks = self.checkpoint.completed_tasks, self.checkpoint.failed_tasks

@@ -57,7 +57,7 @@ class Daemon(ABC):
             self._stop()
             end_parts(self._processes())
             self._group.close()
-            self._home.write(self._record.model_copy(update={"processes": {}}))
+            self._home.write(self._record.but(processes={}))
 
     @abstractmethod
     def _start(self) -> None: ...
@@ -107,20 +107,17 @@ class Daemon(ABC):
 
     def _save(self, **changes: Any) -> None:
         before = self._record.failing
-        self._record = self._record.model_copy(
-            update={
-                "name": self._name,
-                "redis_url": self._url,
-                "ports": dict(self._ports),
-                "passwords": dict(self._passwords),
-                "processes": {"supervisor": self._id, **self._processes()},
-                "failing": {
-                    name: before.get(name) or last_line(self._home.log(name))
-                    for name in self._group.failing()
-                },
-                **changes,
-            }
-        )
+        self._record = self._record.but(
+            name=self._name,
+            redis_url=self._url,
+            ports=dict(self._ports),
+            passwords=dict(self._passwords),
+            processes={"supervisor": self._id, **self._processes()},
+            failing={
+                name: before.get(name) or last_line(self._home.log(name))
+                for name in self._group.failing()
+            },
+        ).but(**changes)
         if self._record != self._saved:
             self._home.write(self._record)
             self._saved = self._record

@@ -149,10 +149,10 @@ class Home:
             return record
         # The processes are the original's, and so is the token that takes over their leases.
         passwords = {name: value for name, value in record.passwords.items() if name != "lease"}
-        return record.model_copy(update={"processes": {}, "failing": {}, "passwords": passwords})
+        return record.but(processes={}, failing={}, passwords=passwords)
 
     def write(self, record: HomeRecord) -> None:
-        record = record.model_copy(update={"folder": self._folder()})
+        record = record.but(folder=self._folder())
         write_private(self._file, record.model_dump_json(indent=2))
 
     def failures(self) -> list[str]:

@@ -82,4 +82,4 @@ def _own_status(status: BotStatus, record: HomeRecord) -> BotStatus:
     if status.phase == "down" or (worker and worker.pid == status.worker_pid):
         return status
     reason = f"Another worker, on {status.host}, holds this bot. Waiting for it to stop."
-    return status.model_copy(update={"phase": "down", "online": False, "reason": reason})
+    return status.but(phase="down", online=False, reason=reason)

@@ -70,7 +70,7 @@ def describe(home: Home, start: StartRecord) -> str:
 def _recovered(home: Home, outside_url: str | None) -> StartRecord | None:
     """Recorded at once, since even a start that fails overwrites the settings in Redis."""
     if last := stored_start(home, outside_url):
-        home.write(home.read().model_copy(update={"start": last}))
+        home.write(home.read().but(start=last))
     return last
 
 
@@ -91,7 +91,7 @@ def _resumed(
     else:
         names = _bots_after_changes(start.bots, last.bots, record.bots)
     bots = tuple(own.get(name.lower()) or BotSettings(name=name) for name in names)
-    return settings.model_copy(update={"bots": bots}), start
+    return settings.but(bots=bots), start
 
 
 def _bots_after_changes(

@@ -58,7 +58,7 @@ def launch(
     """
     home.refuse_if_running()
     last_bots = tuple(BotSettings(name=name) for name in home.read().bots or ["alice"])
-    settings = settings.model_copy(update={"bots": settings.bots or last_bots})
+    settings = settings.but(bots=settings.bots or last_bots)
     check_thinking(settings)
     check_outside(settings.world.save, home.path)
     home.create()
@@ -106,7 +106,7 @@ def _supervised(
         LocalFleet(home, HomeRecord(), supervisor).stop()
         # A mistyped address must not make the next plain `up` forget the fleet file.
         if before.start and not home.is_running():
-            home.write(home.read().model_copy(update={"start": before.start, "bots": before.bots}))
+            home.write(home.read().but(start=before.start, bots=before.bots))
         raise
 
 

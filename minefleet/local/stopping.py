@@ -41,7 +41,7 @@ def end_leftovers(home: Home) -> None:
     with suppress(Timeout), home.lock().acquire(1, blocking=True):
         record = home.read()
         end_parts(record.processes)
-        home.write(record.model_copy(update={"processes": {}}))
+        home.write(record.but(processes={}))
 
 
 def end_parts(processes: Mapping[str, ProcessId]) -> None:

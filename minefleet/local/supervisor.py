@@ -36,7 +36,7 @@ class Supervisor(Daemon):
         self._restarts = RestartCounter()
         super().__init__(home, settings.name, settings.redis_url, ProcessGroup(self._restarts.add))
         has_map = settings.map and settings.has_dashboard
-        self._settings = settings.model_copy(update={"map": has_map})
+        self._settings = settings.but(map=has_map)
         self._remember = remember or self._record.start
         self._forkserver: ForkServer | None = None
         self._workers: WorkerPool | None = None
@@ -88,7 +88,7 @@ class Supervisor(Daemon):
     def _stop(self) -> None:
         if self._workers:
             bots = tuple(self._workers.final_bots())
-            self._record = self._record.model_copy(update={"bots": bots})
+            self._record = self._record.but(bots=bots)
 
     def _checkpoint(self) -> None:
         """A `down` that came before this process was on record has taken the ticket away."""
@@ -102,13 +102,11 @@ class Supervisor(Daemon):
         start = partial(start_world, self._settings.world, directory, self._home.log("world"))
         self._add("world", lambda: start(password, *ports).child)
         game, rcon = (f"{LOOPBACK}:{port}" for port in ports)
-        return self._settings.model_copy(
-            update={
-                "server": self._settings.server.model_copy(update={"address": game}),
-                "rcon": RconSettings(address=rcon, password=password),
-                # Its port may change from one start to the next.
-                "world_name": self._settings.world_name or PRACTICE_WORLD,
-            }
+        return self._settings.but(
+            server=self._settings.server.but(address=game),
+            rcon=RconSettings(address=rcon, password=password),
+            # Its port may change from one start to the next.
+            world_name=self._settings.world_name or PRACTICE_WORLD,
         )
 
     def _start_worker(self, bot: str) -> ForkedWorker:
@@ -124,7 +122,7 @@ class Supervisor(Daemon):
         """A goal of the fleet file that is still under way from the last run goes on."""
         enrolled = tuple(Roster(database).find(bot.name) for bot in self._settings.bots)
         goals = GoalStore(database, self._settings.retention)
-        for goal in goals_of(self._settings.model_copy(update={"bots": enrolled})):
+        for goal in goals_of(self._settings.but(bots=enrolled)):
             if not goals.same_as(goal):
                 goals.give(goal)
         if self._settings.orchestrator:

@@ -112,9 +112,9 @@ class Plan(Record):
         return next((t for t in self.tasks if t.status == "claimed" and t.claimed_by == bot), None)
 
     def changing(self, task: Task, **changes: Any) -> Self:
-        changed = task.model_copy(update=changes)
+        changed = task.but(**changes)
         tasks = tuple(changed if other.id == task.id else other for other in self.tasks)
-        return self.model_copy(update={"tasks": tasks})
+        return self.but(tasks=tasks)
 
     def releasing(self, bot: str) -> Self:
         task = self.task_of(bot)
@@ -125,8 +125,8 @@ class Plan(Record):
         team, before the others have looked at their own tasks, so those are ticked here."""
         done = {"status": "done", "progress": 1.0}
         changes = done if is_reached else {"status": "open", "claimed_by": None}
-        tasks = (t.model_copy(update=changes) if t.status == "claimed" else t for t in self.tasks)
-        return self.model_copy(update={"tasks": tuple(tasks)})
+        tasks = (t.but(**changes) if t.status == "claimed" else t for t in self.tasks)
+        return self.but(tasks=tuple(tasks))
 
 
 class Goal(Record):
@@ -164,9 +164,6 @@ class Goal(Record):
         """How long it has taken, without the time for which the clock was paused."""
         whole = (self.ended_at or datetime.now(UTC)) - self.given_at
         return max(0.0, whole.total_seconds() - self.paused_seconds)
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
     def ended(self, ending: Ending) -> Self:
         progress = 1.0 if ending.success else self.progress

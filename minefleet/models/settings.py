@@ -209,7 +209,7 @@ class WorldSettings(Input):
 
     def located(self, base: Path = Path()) -> Self:
         """With the save's full path, where a relative one starts at `base`."""
-        return self.model_copy(update={"save": self.save and find_save(self.save, base)})
+        return self.but(save=self.save and find_save(self.save, base))
 
 
 class WebSettings(Input):

@@ -3,17 +3,16 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from minefleet.models.geometry import Point, Position
+from minefleet.models.validation import FrozenModel
 
 INVENTORY_SLOTS = 36
 
 
-class Record(BaseModel):
+class Record(FrozenModel):
     """Data that minefleet wrote itself."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Entity(Record):

@@ -86,7 +86,7 @@ class ItemTracker(Tracker):
         return min(1.0, self.have(evidence) / self.count)
 
     def resolved(self, item_ids: Callable[[str], Sequence[str]]) -> Self:
-        return self if self.ids else self.model_copy(update={"ids": tuple(item_ids(self.item))})
+        return self if self.ids else self.but(ids=tuple(item_ids(self.item)))
 
     def among(self, items: Mapping[str, int]) -> int:
         ids = self.ids or ("_".join(self.item.lower().removeprefix("minecraft:").split()),)
@@ -215,7 +215,7 @@ class _Compound(Tracker):
 
     def resolved(self, item_ids: Callable[[str], Sequence[str]]) -> Self:
         parts = tuple(part.resolved(item_ids) for part in self.trackers)
-        return self.model_copy(update={"trackers": parts})
+        return self.but(trackers=parts)
 
     def leaves(self) -> Iterator[Tracker]:
         for part in self.trackers:

@@ -72,10 +72,18 @@ BlockName = Annotated[str, Field(max_length=200), NumberAsText, NotBlank]
 Seconds = Annotated[float, Field(gt=0, le=7 * 24 * 3600, allow_inf_nan=False), NoBoolean]
 
 
-class Input(BaseModel):
+class FrozenModel(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these changes, which are not validated."""
+        return self.model_copy(update=changes)
+
+
+class Input(FrozenModel):
     """A frozen model whose keys are read in any letter case, and that refuses unknown ones."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
+    model_config = ConfigDict(hide_input_in_errors=True)
 
     @model_validator(mode="before")
     @classmethod

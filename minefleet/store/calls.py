@@ -5,7 +5,7 @@ from datetime import datetime
 from minefleet.models.settings import Retention
 from minefleet.models.state import Record, Spend
 from minefleet.models.thinking_settings import ModelSettings
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 
 SLOT_SECONDS = 10
 
@@ -42,11 +42,9 @@ class Call(Record):
     seconds: float = 0
 
 
-class CallStore:
+class CallStore(Store):
     def __init__(self, database: Database, retention: Retention) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._retention = retention
 
     def record(self, call: Call) -> None:

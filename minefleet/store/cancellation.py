@@ -4,15 +4,14 @@ import json
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 from minefleet.store.jobs import CHUNK, NOT_STARTED, JobSpec, JobStore, memory_entry
 from minefleet.store.retry import until_answered
 
 
-class BulkCancellation:
+class BulkCancellation(Store):
     def __init__(self, database: Database, jobs: JobStore) -> None:
-        self._database = database
-        self._keys = database.keys
+        super().__init__(database)
         self._jobs = jobs
 
     def withdraw(
@@ -34,7 +33,7 @@ class BulkCancellation:
 
     def complete(self) -> None:
         """Ends every withdrawn job as cancelled, also those of a client that died halfway."""
-        keys, redis = self._keys, self._database.redis
+        keys, redis = self._keys, self._redis
         outcome = NOT_STARTED.model_dump_json(exclude={"success"})
         facts = NOT_STARTED.model_dump(mode="json")
         while ids := redis.lrange(keys.withdrawn, 0, CHUNK - 1):

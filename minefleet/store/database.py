@@ -137,6 +137,17 @@ class Database:
         self.redis.close()
 
 
+class Store:
+    """The base of the classes that each keep one kind of record."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._redis, self._keys = database, database.redis, database.keys
+
+    def _hold(self, keys: Sequence[str], holder: str, seconds: float) -> bool:
+        """Takes or renews leases, or with 0 seconds releases them. False if another has them."""
+        return bool(self._database.script("hold", keys, [holder, round(seconds * 1000)]))
+
+
 @cache
 def _source(name: str) -> str:
     """A line `-- include: a b` stands for the functions in `_a.lua` and `_b.lua`."""

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from minefleet.models.state import Record
-from minefleet.store.database import Database
+from minefleet.store.database import Store
 
 MAX_EXPERIENCES = 50
 """For each bot. The one that was met longest ago goes first."""
@@ -17,11 +17,7 @@ class Experience(Record):
     """When it was last met."""
 
 
-class ExperienceStore:
-    def __init__(self, database: Database) -> None:
-        self._redis = database.redis
-        self._keys = database.keys
-
+class ExperienceStore(Store):
     def of(self, bot: str) -> list[Experience]:
         """The latest first."""
         found = map(Experience.model_validate_json, self._redis.hvals(self._keys.experiences(bot)))

@@ -6,16 +6,15 @@ from typing import Any
 from minefleet.models.goals import Ending, Goal, GoalOutcome
 from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Spend
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 from minefleet.store.knowledge import Container
 
 _REPLACED = Ending(outcome=GoalOutcome.REPLACED, message="A new goal was given.")
 
 
-class GoalStore:
+class GoalStore(Store):
     def __init__(self, database: Database, retention: Retention) -> None:
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._keep = round(retention.job_days * 24 * 3600)
 
     def give(self, goal: Goal) -> None:

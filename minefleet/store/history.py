@@ -9,18 +9,16 @@ from graphlib import TopologicalSorter
 from itertools import islice
 
 from minefleet.models.results import Status
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 from minefleet.store.jobs import CHUNK, JobRecord, JobStore, chunks
 
 _FIRST_STRETCH = 100
 _LONGEST_STRETCH = 5000
 
 
-class History:
+class History(Store):
     def __init__(self, database: Database, jobs: JobStore) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._jobs = jobs
 
     def newest(

@@ -12,7 +12,7 @@ from minefleet.models.results import Code, Outcome, Result, Status
 from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Record
 from minefleet.store.counters import DURATION_BOUNDS
-from minefleet.store.database import LONGEST_BLOCK, Database
+from minefleet.store.database import LONGEST_BLOCK, Database, Store
 from minefleet.store.health import eviction_error
 from minefleet.store.retry import until_answered
 
@@ -66,11 +66,9 @@ class JobRecord(Record):
     """Sorts jobs in the order of their submission. The start of its line in the history."""
 
 
-class JobStore:
+class JobStore(Store):
     def __init__(self, database: Database, retention: Retention) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._retention = retention
 
     def record(

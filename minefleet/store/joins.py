@@ -1,16 +1,15 @@
 """Paces the fleet's logins, for servers that allow one connection every few seconds."""
 
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 
 THROTTLED_INTERVAL = 4.5
 """Bukkit's and Paper's default throttle is 4 s."""
 _REMEMBERED_SECONDS = 3600
 
 
-class JoinPacer:
+class JoinPacer(Store):
     def __init__(self, database: Database, interval: float) -> None:
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._interval = interval
 
     def take_turn(self) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from minefleet.models.geometry import Position
 from minefleet.models.state import Location, Record
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 
 MAX_SEEN = 1000
 """Positions kept for each kind of block in each dimension; the oldest go first."""
@@ -24,11 +24,9 @@ class Container(Record):
     seen_at: datetime
 
 
-class Knowledge:
+class Knowledge(Store):
     def __init__(self, database: Database, world: str) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._world = world
 
     def locations(self) -> list[Location]:
@@ -81,7 +79,7 @@ class Knowledge:
     def claim(self, bot: str, dimension: str, at: Position, seconds: float = CLAIM_SECONDS) -> bool:
         """Takes or renews the right to work on a block. False while a teammate has it."""
         key = self._keys.claim(self._world, dimension, _text(at))
-        return bool(self._database.script("hold", [key], [bot, round(seconds * 1000)]))
+        return self._hold([key], bot, seconds)
 
     def release(self, bot: str, dimension: str, at: Position) -> None:
         self.claim(bot, dimension, at, 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from minefleet.models.state import Record
-from minefleet.store.database import LONGEST_BLOCK, Database
+from minefleet.store.database import LONGEST_BLOCK, Store
 
 MAX_LINES = 5000
 """For each bot."""
@@ -20,11 +20,7 @@ class LogLine(Record):
     """With a traceback, it has several lines."""
 
 
-class LogStore:
-    def __init__(self, database: Database) -> None:
-        self._redis = database.redis
-        self._keys = database.keys
-
+class LogStore(Store):
     def add(self, bot: str, lines: Iterable[tuple[float, str, str]]) -> None:
         """Each line is its time, its level and its text."""
         writes = self._redis.pipeline()

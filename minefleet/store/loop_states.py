@@ -1,11 +1,11 @@
 """Where each bot's thinking loop stands, and which orchestrator runs it."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 from minefleet.models.geometry import Position
 from minefleet.models.state import GameState, Mode, Record
-from minefleet.store.database import Database
+from minefleet.store.database import Store
 
 LEASE_SECONDS = 8
 
@@ -45,16 +45,8 @@ class LoopState(Record):
     idled: bool = False
     """The last turn did nothing, so the next waits for news."""
 
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
-
-class LoopStateStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
-
+class LoopStateStore(Store):
     def get(self, bot: str) -> LoopState:
         return LoopState.model_validate_json(self._redis.get(self._keys.loop_state(bot)) or "{}")
 
@@ -67,18 +59,15 @@ class LoopStateStore:
 
     def hold(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
         """Takes or renews the right to think for a bot. With 0 seconds, gives it up."""
-        arguments = [token, round(seconds * 1000)]
-        return bool(self._database.script("hold", [self._keys.loop_lease(bot)], arguments))
+        return self._hold([self._keys.loop_lease(bot)], token, seconds)
 
     def hold_all(self, bots: Sequence[str], token: str, seconds: float = LEASE_SECONDS) -> None:
         """`hold` for each, in one round trip."""
-        keys = [self._keys.loop_lease(bot) for bot in bots]
-        self._database.script("hold", keys, [token, round(seconds * 1000)])
+        self._hold([self._keys.loop_lease(bot) for bot in bots], token, seconds)
 
     def beat(self, token: str, seconds: float = LEASE_SECONDS) -> None:
         """Says that an orchestrator lives. With 0 seconds, that it has gone."""
-        arguments = [token, round(seconds * 1000)]
-        self._database.script("hold", [self._keys.orchestrator(token)], arguments)
+        self._hold([self._keys.orchestrator(token)], token, seconds)
 
     def is_alive(self, token: str | None) -> bool:
         return bool(token and self._redis.exists(self._keys.orchestrator(token)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from minefleet.models.geometry import Point
 from minefleet.models.state import Record
-from minefleet.store.database import Database
+from minefleet.store.database import Database, Store
 
 MAX_TILES = 16_384
 """For each world: 2,048 by 2,048 blocks, in about 16 MB. Those unchanged for longest go first."""
@@ -31,11 +31,9 @@ class Tile(Record):
     """Base64: for each column, its height above `floor`. Under water, that of the bottom."""
 
 
-class MapStore:
+class MapStore(Store):
     def __init__(self, database: Database, world: str, capacity: int = MAX_TILES) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._world = world
         self._capacity = capacity
         self._tiles, self._revisions = self._keys.tiles(world), self._keys.tile_revisions(world)

@@ -9,7 +9,7 @@ from typing import Any
 
 from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Record
-from minefleet.store.database import LONGEST_BLOCK, Database
+from minefleet.store.database import LONGEST_BLOCK, Database, Store
 
 _PAGE = 1000
 MAX_SEARCHED = 200_000
@@ -34,11 +34,9 @@ class Entry(Record):
     data: dict[str, Any]
 
 
-class MemoryStore:
+class MemoryStore(Store):
     def __init__(self, database: Database, retention: Retention) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._retention = retention
 
     def add(self, bot: str, kind: Kind, text: str, data: dict[str, Any]) -> None:

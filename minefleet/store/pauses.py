@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from minefleet.store.database import Database
+from minefleet.store.database import Store
 
 WISH_SECONDS = 6
 """A hold that is not renewed lapses after this long."""
@@ -38,11 +38,7 @@ class PauseState:
         return self.notes.get(f"problem:{bot}", "")
 
 
-class PauseStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._keys = database.keys
-
+class PauseStore(Store):
     def tell(self, verb: Verb, who: str = "", *, offer_turn: bool = False) -> PauseState:
         keys = self._keys
         world, held, working, turn, notes = self._database.script(
@@ -55,9 +51,9 @@ class PauseStore:
 
     def end_turn(self, world: World) -> None:
         keys = self._keys
-        writes = self._database.redis.pipeline().hset(keys.pause, "world", world)
+        writes = self._redis.pipeline().hset(keys.pause, "world", world)
         writes.delete(keys.pause_turn).publish(keys.pause_news, "").execute()
 
     def answer(self, bot: str, asked: int, problem: str) -> None:
         notes = {f"answered:{bot}": asked, f"problem:{bot}": problem}
-        self._database.redis.hset(self._keys.pause, mapping=notes)
+        self._redis.hset(self._keys.pause, mapping=notes)

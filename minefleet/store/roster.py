@@ -8,17 +8,12 @@ from minefleet.errors import BadInput, hint
 from minefleet.models.settings import MAX_BOTS, BotSettings, SharedSettings
 from minefleet.models.state import BotStatus, Presence
 from minefleet.models.validation import shorten
-from minefleet.store.database import Database
+from minefleet.store.database import Store
 
 LEASE_SECONDS = 10
 
 
-class Roster:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._redis = database.redis
-        self._keys = database.keys
-
+class Roster(Store):
     def settings(self) -> SharedSettings:
         return SharedSettings.model_validate_json(self._redis.get(self._keys.settings) or "{}")
 
@@ -59,7 +54,7 @@ class Roster:
     def enrol(self, bot: BotSettings) -> BotSettings:
         """Adds or updates a bot. A known one keeps the spelling that its data is stored under."""
         if text := self._redis.hget(self._keys.roster, bot.name.lower()):
-            bot = bot.model_copy(update={"name": BotSettings.model_validate_json(text).name})
+            bot = bot.but(name=BotSettings.model_validate_json(text).name)
         elif self._redis.hlen(self._keys.roster) >= MAX_BOTS:
             raise BadInput(f"A fleet has at most {MAX_BOTS} bots. Remove one, or start another.")
         else:
@@ -128,8 +123,7 @@ class Roster:
 
     def hold_lease(self, bot: str, token: str, seconds: float = LEASE_SECONDS) -> bool:
         """Takes or renews the lease. False while another worker has it."""
-        arguments = [token, round(seconds * 1000)]
-        return bool(self._database.script("hold", [self._keys.lease(bot)], arguments))
+        return self._hold([self._keys.lease(bot)], token, seconds)
 
     def release_lease(self, bot: str, token: str) -> None:
         self.hold_lease(bot, token, 0)

@@ -64,14 +64,8 @@ class FleetStores:
     def _described(self, bot: BotStatus, goal: Goal | None) -> BotStatus:
         loop_state = self.loop_states.get(bot.name)
         is_at_it = goal and bot.name in goal.team and loop_state.goal_id == goal.id
-        return bot.model_copy(
-            update={
-                "mode": "combat"
-                if bot.reflex == "combat"
-                else loop_state.mode
-                if is_at_it
-                else "main",
-                "goal": goal and goal.summary(bot.name),
-                "spend": self.calls.spend(bot.name),
-            }
+        return bot.but(
+            mode="combat" if bot.reflex == "combat" else loop_state.mode if is_at_it else "main",
+            goal=goal and goal.summary(bot.name),
+            spend=self.calls.spend(bot.name),
         )

@@ -91,9 +91,7 @@ def policy_config_for(
     changes = _given({"base_url": base_url, "key_variable": key_variable})
     if changes and not model:
         raise BadInput("A base URL or a key belongs to a model. Name it with --model.")
-    chosen = usual.model_copy(
-        update=_given({"persona": bot.persona}) | asked.model_dump(exclude_unset=True)
-    )
+    chosen = usual.but(**_given({"persona": bot.persona}) | asked.model_dump(exclude_unset=True))
     return PolicyConfig(
         model=_model_settings(model, settings, changes) if model else None,
         policy=None if policy in (None, "baseline") else anchored_policy(str(policy), Path()),
@@ -137,15 +135,12 @@ def with_paths_from(folder: Path, settings: FleetSettings) -> FleetSettings:
 
     def anchored(part: _Part) -> _Part:
         policy = part.policy and anchored_policy(part.policy, folder)
-        return part.model_copy(update={"policy": policy})
+        return part.but(policy=policy)
 
     thinking = anchored(settings.thinking)
     prompts = thinking.prompts and (folder / thinking.prompts.expanduser()).absolute()
-    return settings.model_copy(
-        update={
-            "bots": tuple(map(anchored, settings.bots)),
-            "thinking": thinking.model_copy(update={"prompts": prompts}),
-        }
+    return settings.but(
+        bots=tuple(map(anchored, settings.bots)), thinking=thinking.but(prompts=prompts)
     )
 
 

@@ -66,9 +66,7 @@ class ResultsFolder:
                 "Restore it, or start a new experiment with --name."
             )
         attempts = [self._at[number].attempt for number in range(count)]
-        return ExperimentState(
-            heading.outline, heading.control.model_copy(update={"claims": ()}), attempts
-        )
+        return ExperimentState(heading.outline, heading.control.but(claims=()), attempts)
 
     def details(self) -> Iterator[tuple[Attempt, Detail]]:
         return ((attempt, self.detail(attempt)) for attempt in self.standing().attempts)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from minefleet.errors import BadInput, NewerFormat, hint
-from minefleet.store.database import Database, without_password
+from minefleet.store.database import Database, Store, without_password
 
 from .progress import ExperimentState
 from .records import (
@@ -37,12 +37,11 @@ class UnknownExperiment(BadInput):
         super().__init__(f"There is no experiment {name!r}. {hint(name, known)}")
 
 
-class ExperimentStore:
+class ExperimentStore(Store):
     def __init__(self, database: Database, known: dict[str, ExperimentState] | None = None) -> None:
         """Attempts are only ever added, so what was fetched once is kept in `known`."""
         self.database = database
-        self._redis = database.redis
-        self._keys = database.keys
+        super().__init__(database)
         self._lock = threading.Lock()
         self._known = {} if known is None else known
 
@@ -110,9 +109,7 @@ class ExperimentStore:
             control = old.control if old else Control(created_at=now, queued_at=now)
             ended = len(old.attempts) if old else 0
             changes = {"queued_at": now, "reopened": ended, "cancelled": False}
-            control = control.model_copy(
-                update=changes | ({"pardoned": ended} if retry_lost else {})
-            )
+            control = control.but(**changes | ({"pardoned": ended} if retry_lost else {}))
             writes.multi()
             keeps_its_place = bool(old and old.is_open)
             writes.zadd(self._keys.experiments("line"), {name: now.timestamp()}, nx=keeps_its_place)
@@ -129,7 +126,7 @@ class ExperimentStore:
         writes = self._redis.pipeline()
         for attempt in past.attempts:
             writes.rpush(self._key(name, "attempts"), attempt.model_dump_json())
-        self._write_head(writes, past.outline, past.control.model_copy(update={"claims": ()}))
+        self._write_head(writes, past.outline, past.control.but(claims=()))
         writes.execute()
 
     def forget(self, name: str) -> None:
@@ -244,7 +241,7 @@ class ExperimentStore:
         return done
 
     def _put(self, writes: Any, standing: ExperimentState, **changes: Any) -> None:
-        control = standing.control.model_copy(update=changes)
+        control = standing.control.but(**changes)
         writes.set(self._key(standing.outline.name, "control"), control.model_dump_json())
 
     def _write_head(self, writes: Any, outline: Outline, control: Control) -> None:

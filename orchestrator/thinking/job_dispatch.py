@@ -23,7 +23,7 @@ def run_next(agent: GoalAgent) -> None:
     if not step.queued:
         # After a crash at this point the id is sent again, and a known id queues nothing.
         agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id, goal=agent.goal.id)
-        agenda = (step.model_copy(update={"queued": True}), *rest)
+        agenda = (step.but(queued=True), *rest)
         mode = mode_opened_by(step.action["action_type"])
         agent.keep(agenda=agenda, mode=mode.name if mode else agent.loop_state.mode)
     result = _await_result(agent, step)

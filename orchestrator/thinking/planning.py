@@ -92,9 +92,7 @@ def ask_for_plan(agent: GoalAgent, reason: str) -> None:
 
     def asking(goal: Goal) -> Goal:
         is_current = goal.plan.number == number <= MOST_PLANS and not goal.plan.wanted
-        return (
-            goal.but(plan=goal.plan.model_copy(update={"wanted": reason})) if is_current else goal
-        )
+        return goal.but(plan=goal.plan.but(wanted=reason)) if is_current else goal
 
     agent.change(asking)
 
@@ -105,7 +103,7 @@ def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
 
     def claim_planning(goal: Goal) -> Goal:
         is_vacant = goal.plan.wanted and goal.plan.planner not in here
-        return goal.but(plan=goal.plan.model_copy(update={"planner": bot})) if is_vacant else goal
+        return goal.but(plan=goal.plan.but(planner=bot)) if is_vacant else goal
 
     agent.change(claim_planning)
     old = agent.goal.plan

@@ -62,7 +62,7 @@ def states_of(stores: FleetStores, goal: Goal) -> dict[str, GameState]:
     called_away = {bot for bot, ending in goal.left.items() if ending.blame == "user"}
     statuses = stores.roster.statuses([bot for bot in goal.brains if bot not in called_away])
     states = stores.memory.states([status.name for status in statuses if status.online])
-    return {bot: state.model_copy(update={"entities": ()}) for bot, state in states.items()}
+    return {bot: state.but(entities=()) for bot, state in states.items()}
 
 
 def evidence_for(stores: FleetStores, goal: Goal) -> Evidence:

@@ -114,7 +114,7 @@ class ActionExecutor:
         if plugin:
             return checked_outcome(plugin, outcome, context.data, context.warnings), state
         report = {"data": context.data | outcome.data, "warnings": tuple(context.warnings)}
-        return outcome.model_copy(update=report), state
+        return outcome.but(**report), state
 
     def guard_while_idle(self) -> None:
         """A running job is told of danger by its own calls. This is for the time between jobs."""
@@ -171,7 +171,7 @@ def _outcome_of(error: Exception, context: JobContext) -> Outcome:
         )
     match error:
         case BridgeError(code=ErrorCode.ABORTED) if stopped := context.clock.stopped:
-            return stopped.model_copy(update={"message": context.with_progress(stopped.message)})
+            return stopped.but(message=context.with_progress(stopped.message))
         case BridgeError(code=ErrorCode.DIED):
             return Outcome(
                 status=short,

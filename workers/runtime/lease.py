@@ -60,7 +60,7 @@ class Lease:
     def announce(self, **changes: Any) -> None:
         """When Redis does not answer, the next renewal makes up for it."""
         with self._lock, suppress(RedisError):
-            self.presence = self.presence.model_copy(update=changes)
+            self.presence = self.presence.but(**changes)
             if self.is_fresh:
                 self._publish()
 

@@ -111,17 +111,15 @@ def _score(name: str, attempts: Sequence[Attempt], standing: ExperimentState) ->
     limits = {task.name: task.max_seconds for task in standing.outline.tasks}
     capped = [one.seconds if one.outcome == "success" else limits[one.task] for one in scored]
     costs = [attempt.cost for attempt in scored if attempt.cost is not None]
-    return score.model_copy(
-        update={
-            "success": intervals.wilson(len(times), len(scored)),
-            "median_seconds": median(times) if times else None,
-            "capped_seconds": fmean(capped),
-            "mean_progress": fmean(attempt.progress for attempt in scored),
-            "mean_calls": fmean(attempt.model_calls for attempt in scored),
-            "mean_tokens": fmean(one.input_tokens + one.output_tokens for one in scored),
-            "mean_cost": fmean(costs) if len(costs) == len(scored) else None,
-            "deaths": sum(attempt.deaths for attempt in scored),
-        }
+    return score.but(
+        success=intervals.wilson(len(times), len(scored)),
+        median_seconds=median(times) if times else None,
+        capped_seconds=fmean(capped),
+        mean_progress=fmean(attempt.progress for attempt in scored),
+        mean_calls=fmean(attempt.model_calls for attempt in scored),
+        mean_tokens=fmean(one.input_tokens + one.output_tokens for one in scored),
+        mean_cost=fmean(costs) if len(costs) == len(scored) else None,
+        deaths=sum(attempt.deaths for attempt in scored),
     )
 
 
@@ -138,8 +136,7 @@ def _differences(attempts: dict[str, list[Attempt]]) -> tuple[Difference, ...]:
                 found.append(_difference(name, against, pairs))
     adjusted = intervals.holm([difference.p for difference in found])
     return tuple(
-        difference.model_copy(update={"adjusted_p": p})
-        for difference, p in zip(found, adjusted, strict=True)
+        difference.but(adjusted_p=p) for difference, p in zip(found, adjusted, strict=True)
     )
 
 

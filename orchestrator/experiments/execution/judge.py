@@ -75,7 +75,7 @@ class Judge:
         if self._needs_places:
             facts["position"] = read_position(self._entity(bot, "Pos"))
             facts["dimension"] = dimension_id(self._entity(bot, "Dimension").strip(' "'))
-        return self._bots[bot].model_copy(update=facts)
+        return self._bots[bot].but(**facts)
 
     def _entity(self, bot: str, path: str) -> str:
         reply = self._run(f"data get entity {bot} {path}")

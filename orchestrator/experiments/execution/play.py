@@ -111,7 +111,7 @@ class TrialPlayer:
         brains = {}
         for bot, policy_config in goal.brains.items():
             blocked = dict.fromkeys(policy_config.blocked_actions + brief.team[bot].blocked_actions)
-            brains[bot] = policy_config.model_copy(update={"blocked_actions": tuple(blocked)})
+            brains[bot] = policy_config.but(blocked_actions=tuple(blocked))
         return goal.but(brains=brains)
 
     def _make_clock(self) -> TrialClock | None:
@@ -209,7 +209,7 @@ class TrialPlayer:
         )
 
     def _note(self, **facts: Any) -> None:
-        self._usage = self._usage.model_copy(update=facts)
+        self._usage = self._usage.but(**facts)
 
     def _account(self, facts: dict[str, Any]) -> tuple[TrialVerdict, Detail]:
         self._count()

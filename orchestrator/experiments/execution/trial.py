@@ -60,12 +60,8 @@ class Trial:
                 facts = self._blame(error).facts | self._usage.model_dump()
                 verdict, detail = TrialVerdict.model_validate(facts), Detail()
         # Only now, when the bots have left an outside server free for the next trial.
-        verdict = verdict.model_copy(update=self._facts)
-        self._tell(
-            TrialUpdate(
-                verdict=verdict, detail=detail.model_copy(update={"settings": self._settings})
-            )
-        )
+        verdict = verdict.but(**self._facts)
+        self._tell(TrialUpdate(verdict=verdict, detail=detail.but(settings=self._settings)))
 
     def _attempt(self, closing: ExitStack) -> tuple[TrialVerdict, Detail]:
         brief, seed = self._brief, self._order.claim.slot.seed

@@ -81,7 +81,7 @@ class Condition(Input):
         """With its paths counted from the experiment file's folder."""
         prompts = self.prompts and (folder / self.prompts.expanduser()).absolute()
         policy = self.policy and anchored_policy(self.policy, folder)
-        return self.model_copy(update={"name": self.label, "prompts": prompts, "policy": policy})
+        return self.but(name=self.label, prompts=prompts, policy=policy)
 
     def model_among(self, models: Mapping[str, ModelSettings]) -> ModelSettings | None:
         if not (self.model and self.uses_model):

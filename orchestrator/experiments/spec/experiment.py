@@ -185,7 +185,7 @@ def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Ex
         experiment = experiment.model_copy(update={"plugins": plugins})
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
     tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
-    return experiment.model_copy(update={"conditions": conditions, "vary": Vary(), "tasks": tasks})
+    return experiment.but(conditions=conditions, vary=Vary(), tasks=tasks)
 
 
 def name_after(path: str | os.PathLike[str]) -> str:

@@ -109,7 +109,7 @@ class ExperimentTask(BotStart, Limits):
         """With its save's path counted from the experiment file's folder."""
         if not self.save:
             return self
-        return self.model_copy(update={"world": str(find_save(self.save, folder))})
+        return self.but(world=str(find_save(self.save, folder)))
 
     def team(self, size: int | None) -> dict[str, BotStart]:
         """By name. A smaller team is dealt the items of the missing bots, so that teams of every

@@ -140,7 +140,7 @@ def _storing(
             task = Task(
                 id=f"store-{bot}",
                 description=f"store {load} {tracker.item} in the chest at {tracker.position}",
-                tracker=tracker.model_copy(update={"count": stored}),
+                tracker=tracker.but(count=stored),
                 after=(*earlier, *([own.id] if own else [])),
                 bot=bot,
             )
