@@ -264,7 +264,6 @@ module.exports = {
   STEP,
   cellOf,
   cross,
-  highestLedge,
   isClimbable,
   isFree,
   landingHeight,
