@@ -73,7 +73,7 @@ def run(
     check(design, runs_here=parallel > 0 and not dry_run)
     outline, folder = design.outline(), _folder(reader, design.name, output)
     if dry_run:
-        past = folder.standing() if folder.exists() else None
+        past = folder.state() if folder.exists() else None
         with suppress(UnknownExperiment):
             past = reader.standing(design.name) if is_shared or not output else past
         if past:
@@ -85,24 +85,24 @@ def run(
         return
     options = {"flower": flower and not is_shared, "retry_lost": retry_lost}
     variables = variables_for(design)
-    standing = submit(
+    state = submit(
         reader.daemon_home, outline, folder, parallel=parallel, variables=variables, **options
     )
     try:
-        _announce(reader, standing.progress(), folder)
+        _announce(reader, state.progress(), folder)
         if detach:
             if as_json:
-                print_json(standing.progress())
+                print_json(state.progress())
             return
-        standing = follow(reader, standing, folder)
+        state = follow(reader, state, folder)
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         with opened(reader.daemon_home) as store:
             store.cancel(design.name)
         note("Cancelled. The finished trials are kept. Run the same command to resume.")
         raise
-    _show_report(standing, folder, as_json)
-    progress = standing.progress()
+    _show_report(state, folder, as_json)
+    progress = state.progress()
     if progress.succeeded + progress.failed < progress.total:
         raise Exit(FAILED)
 
@@ -147,8 +147,8 @@ def report(
     """Print the results, and write them as an HTML page, JSON Lines and CSV."""
     reader = _reader()
     source = ResultsFolder(name) if name and ResultsFolder(name).exists() else _meant(reader, name)
-    standing, folder = reader.export(source, output)
-    _show_report(standing, folder, as_json)
+    state, folder = reader.export(source, output)
+    _show_report(state, folder, as_json)
 
 
 @experiment.command()
@@ -159,8 +159,8 @@ def cancel(name: _Name = None, as_json: AsJson = False) -> None:
     if was_open := reader.standing(name).is_open:
         with opened(reader.daemon_home) as store:
             store.cancel(name)
-            while (standing := store.find(name)) and standing.control.claims:
-                store.release_claims(standing)
+            while (state := store.find(name)) and state.control.claims:
+                store.release_claims(state)
                 time.sleep(0.2)
     if as_json:
         print_json({"name": name, "cancelled": was_open})
@@ -174,7 +174,7 @@ def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
     reader = _reader()
     name = reader.standing(_meant(reader, name)).outline.name
     with opened(reader.daemon_home) as store:
-        if (standing := store.find(name)) and standing.is_open:
+        if (state := store.find(name)) and state.is_open:
             raise BadInput(f"{name} has not ended. First run `minefleet experiment cancel {name}`.")
         store.forget(name)
         reader.daemon_home.note_folder(name, None)
@@ -264,8 +264,8 @@ def _announce(reader: ResultsReader, progress: Progress, folder: ResultsFolder) 
     note(("It continues if you close this terminal. See `minefleet experiment status`.", "dim"))
 
 
-def _show_report(standing: ExperimentState, folder: ResultsFolder, as_json: bool) -> None:
-    analysis = analyse(standing)
+def _show_report(experiment: ExperimentState, folder: ResultsFolder, as_json: bool) -> None:
+    analysis = analyse(experiment)
     if as_json:
         files = {"report": folder.report, "csv": folder.table, "trials": folder.scored}
         print_json(analysis.model_dump(mode="json") | {"files": files})

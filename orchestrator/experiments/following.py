@@ -19,37 +19,35 @@ from .views import attempt_line, board
 _POLL_SECONDS = 0.5
 
 
-def follow(
-    reader: ResultsReader, standing: ExperimentState, folder: ResultsFolder
-) -> ExperimentState:
+def follow(reader: ResultsReader, state: ExperimentState, folder: ResultsFolder) -> ExperimentState:
     """Returns when the experiment is over and its folder is written."""
-    name, told = standing.outline.name, len(standing.attempts)
+    name, told = state.outline.name, len(state.attempts)
     outage, was_resting = Outage(), False
     with Live(console=stderr, transient=True) if stderr.is_interactive else nullcontext() as live:
         while True:
             is_attended = reader.daemon_home.is_running()
             try:
-                standing = reader.standing(name)
+                state = reader.standing(name)
                 outage.end()
             except (FleetUnavailable, UnknownExperiment):
                 if not (is_attended and outage.can_be_waited_out()):
                     raise
-            for attempt in standing.attempts[told:]:
+            for attempt in state.attempts[told:]:
                 note(attempt_line(attempt))
-            told, progress = max(told, len(standing.attempts)), standing.progress()
-            if not standing.is_open and folder.is_level_with(standing):
-                return standing
+            told, progress = max(told, len(state.attempts)), state.progress()
+            if not state.is_open and folder.is_level_with(state):
+                return state
             if not is_attended:
-                trouble = "was stopped" if standing.is_open else f"could not write {folder.path}"
+                trouble = "was stopped" if state.is_open else f"could not write {folder.path}"
                 raise MinefleetError(
                     f"The experiment daemon {trouble}; see {reader.daemon_home.log('lab')}. "
                     "Run the same command to continue."
                 )
             if live:
                 live.update(board([progress]))
-            elif standing.rest and not was_resting:
+            elif state.rest and not was_resting:
                 note(progress.note)
-            was_resting = bool(standing.rest)
+            was_resting = bool(state.rest)
             time.sleep(_POLL_SECONDS)
 
 

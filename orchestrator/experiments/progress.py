@@ -73,13 +73,13 @@ class ExperimentState:
     outline: Outline
     control: Control
     attempts: Sequence[Attempt]
-    pulses: Mapping[str, Heartbeat] = field(default_factory=dict)
+    heartbeats: Mapping[str, Heartbeat] = field(default_factory=dict)
     """By the token of each claim."""
     has_runners: bool = False
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     def inherit(self, twin: "ExperimentState") -> None:
-        """Spares the sums, from a standing with the same control and the same attempts."""
+        """Spares the sums, from a state with the same control and the same attempts."""
         for name in {"digests", "current", "faults", "states"} & vars(twin).keys():
             vars(self)[name] = vars(twin)[name]
 
@@ -133,7 +133,7 @@ class ExperimentState:
     @cached_property
     def cost(self) -> float:
         """Lost attempts were paid for too."""
-        return sum(usage.cost or 0 for usage in (*self.attempts, *self.pulses.values()))
+        return sum(usage.cost or 0 for usage in (*self.attempts, *self.heartbeats.values()))
 
     @property
     def money_left(self) -> float | None:
@@ -216,7 +216,7 @@ class ExperimentState:
         return "waiting", "It waits for a free runner."
 
     def _running(self, claim: Claim) -> RunningTrial:
-        heartbeat = self.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
+        heartbeat = self.heartbeats.get(claim.token) or Heartbeat(time=claim.started_at)
         return RunningTrial(
             trial=str(claim.slot),
             runner=claim.runner,

@@ -56,7 +56,7 @@ class ResultsFolder:
         """As it was last written, without reading the trials."""
         return self._read_heading().progress
 
-    def standing(self) -> ExperimentState:
+    def state(self) -> ExperimentState:
         heading = self._read_heading()
         self._index()
         count = max(heading.attempts, next(n for n in itertools.count() if n not in self._at))
@@ -69,7 +69,7 @@ class ResultsFolder:
         return ExperimentState(heading.outline, heading.control.but(claims=()), attempts)
 
     def details(self) -> Iterator[tuple[Attempt, Detail]]:
-        return ((attempt, self.detail(attempt)) for attempt in self.standing().attempts)
+        return ((attempt, self.detail(attempt)) for attempt in self.state().attempts)
 
     def detail(self, attempt: Attempt) -> Detail:
         place = self._at[attempt.number]
@@ -77,19 +77,19 @@ class ResultsFolder:
             file.seek(place.offset)
             return Detail.model_validate(json.loads(file.readline()))
 
-    def check_owner(self, standing: ExperimentState) -> None:
-        if self.exists() and self._read_heading().control.created_at != standing.control.created_at:
+    def check_owner(self, state: ExperimentState) -> None:
+        if self.exists() and self._read_heading().control.created_at != state.control.created_at:
             raise BadInput(
                 f"{self.path} holds the results of another experiment. Choose another --output."
             )
 
-    def is_level_with(self, standing: ExperimentState) -> bool:
+    def is_level_with(self, state: ExperimentState) -> bool:
         heading = self._read_heading() if self.exists() else None
         return bool(
             heading
             and heading.has_report
             and (heading.control.queued_at, heading.attempts)
-            == (standing.control.queued_at, len(standing.attempts))
+            == (state.control.queued_at, len(state.attempts))
         )
 
     def prepare(self) -> None:
@@ -99,7 +99,7 @@ class ResultsFolder:
 
     def write(
         self,
-        standing: ExperimentState,
+        state: ExperimentState,
         detail: Callable[[Attempt], Detail],
         *,
         with_report: bool = False,
@@ -108,11 +108,11 @@ class ResultsFolder:
         self.prepare()
         # The daemon and `report` may both be at it.
         with self._explained(), FileLock(self._lock):
-            self.check_owner(standing)
+            self.check_owner(state)
             for path in (self.scored, self.unscored):
                 path.touch()
             self._index()
-            shared = [attempt for attempt in standing.attempts if attempt.number in self._at]
+            shared = [attempt for attempt in state.attempts if attempt.number in self._at]
             if any(one.finished_at != self._at[one.number].attempt.finished_at for one in shared):
                 raise BadInput(
                     f"{self.path} and Redis hold different trials. Choose another --output."
@@ -122,24 +122,20 @@ class ResultsFolder:
             for path, end in self._ends.items():
                 # What follows was torn by a crash, and is written again.
                 os.truncate(path, end)
-            for attempt in standing.attempts:
+            for attempt in state.attempts:
                 if attempt.number not in self._at:
                     self._append(attempt, detail(attempt))
-            replace(self.table, as_csv(standing))
+            replace(self.table, as_csv(state))
             if with_report:
                 from .analysis.report import render
 
-                replace(
-                    self.report, render(standing, ((one, detail(one)) for one in standing.current))
-                )
+                replace(self.report, render(state, ((one, detail(one)) for one in state.current)))
             heading = _FolderHeader(
-                progress=ExperimentState(
-                    standing.outline, standing.control, standing.attempts
-                ).progress(),
-                attempts=len(standing.attempts),
+                progress=ExperimentState(state.outline, state.control, state.attempts).progress(),
+                attempts=len(state.attempts),
                 has_report=with_report,
-                control=standing.control,
-                outline=standing.outline,
+                control=state.control,
+                outline=state.outline,
             )
             replace(self.heading, heading.model_dump_json(indent=2))
 

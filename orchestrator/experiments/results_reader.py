@@ -55,15 +55,15 @@ class ResultsReader:
         """Raises UnknownExperiment."""
         for place in self._places():
             with self._store(place) as store:
-                if standing := store.find(name):
-                    return self._truthful(place, standing)
-        return self._folder(name).standing()
+                if state := store.find(name):
+                    return self._truthful(place, state)
+        return self._folder(name).state()
 
     def cancel(self, name: str) -> Progress:
         """Returns at once: running trials stop within seconds. Raises UnknownExperiment."""
         for place in self._places():
             with self._store(place) as store:
-                if (standing := store.find(name)) and standing.is_open:
+                if (state := store.find(name)) and state.is_open:
                     store.cancel(name)
                     break
         return self.standing(name).progress()
@@ -74,10 +74,10 @@ class ResultsReader:
 
         for place in self._places():
             with self._store(place) as store:
-                if standing := store.find(name):
-                    return render(self._truthful(place, standing), store.details(standing))
+                if state := store.find(name):
+                    return render(self._truthful(place, state), store.details(state))
         folder = self._folder(name)
-        return render(folder.standing(), folder.details())
+        return render(folder.state(), folder.details())
 
     def folder_for(self, name: str) -> ResultsFolder:
         """Where its results have gone so far, or else where they go by default."""
@@ -90,25 +90,25 @@ class ResultsReader:
         """Writes the records and the report of an experiment, given by its name or its folder."""
         for place in self._places() if isinstance(source, str) else ():
             with self._store(place) as store:
-                if standing := store.find(str(source)):
+                if state := store.find(str(source)):
                     target = ResultsFolder(output) if output else self.folder_for(str(source))
-                    standing = self._truthful(place, standing)
-                    target.write(standing, store.detail, with_report=True)
-                    return standing, target
+                    state = self._truthful(place, state)
+                    target.write(state, store.detail, with_report=True)
+                    return state, target
         origin = source if isinstance(source, ResultsFolder) else self._folder(source)
-        standing, target = origin.standing(), ResultsFolder(output) if output else origin
-        target.write(standing, origin.detail, with_report=True)
-        return standing, target
+        state, target = origin.state(), ResultsFolder(output) if output else origin
+        target.write(state, origin.detail, with_report=True)
+        return state, target
 
     def _folder(self, name: str) -> ResultsFolder:
         if (folder := self.daemon_home.folders().get(name)) and folder.exists():
             return folder
         raise UnknownExperiment(name, [one.name for one in self.experiments()])
 
-    def _truthful(self, place: _Place, standing: ExperimentState) -> ExperimentState:
+    def _truthful(self, place: _Place, state: ExperimentState) -> ExperimentState:
         """The Redis of a killed daemon lives on, and takes a while to miss its runners."""
         is_orphan = place != self._given and not self.daemon_home.is_running()
-        return replace(standing, has_runners=False) if is_orphan else standing
+        return replace(state, has_runners=False) if is_orphan else state
 
     def _places(self) -> list[_Place]:
         record = self.daemon_home.read()

@@ -54,8 +54,8 @@ class ExperimentStore(Store):
         return list(filter(None, map(self.find, self.names())))
 
     def get(self, name: str) -> ExperimentState:
-        if standing := self.find(name):
-            return standing
+        if state := self.find(name):
+            return state
         raise UnknownExperiment(name, self.names())
 
     def find(self, name: str) -> ExperimentState | None:
@@ -70,33 +70,33 @@ class ExperimentStore(Store):
                 if not known:
                     self._check_format()
                     reads.get(self._key(name, "outline"))
-                text, newer, pulses, time, runners, *outline = reads.execute()
+                text, newer, heartbeats, time, runners, *outline = reads.execute()
                 if not text:
                     return None
                 control = Control.model_validate_json(text)
                 if not known or known.control.queued_at == control.queued_at:
                     break
-            self._known[name] = standing = ExperimentState(
+            self._known[name] = state = ExperimentState(
                 known.outline if known else Outline.model_validate_json(outline[0]),
                 control,
                 [*attempts, *map(Attempt.model_validate_json, newer)],
                 {
                     token: Heartbeat.model_validate_json(heartbeat)
-                    for token, heartbeat in pulses.items()
+                    for token, heartbeat in heartbeats.items()
                 },
                 has_runners=any(time[0] - seen < LEASE_SECONDS for _, seen in runners),
                 now=_moment(time),
             )
             if known and known.control == control and not newer:
-                standing.inherit(known)
-            return standing
+                state.inherit(known)
+            return state
 
     def detail(self, attempt: Attempt) -> Detail:
         text = self._redis.hget(self._key(attempt.experiment, "details"), attempt.number)
         return Detail.model_validate_json(zlib.decompress(b64decode(text))) if text else Detail()
 
-    def details(self, standing: ExperimentState) -> Iterator[tuple[Attempt, Detail]]:
-        return ((attempt, self.detail(attempt)) for attempt in standing.attempts)
+    def details(self, state: ExperimentState) -> Iterator[tuple[Attempt, Detail]]:
+        return ((attempt, self.detail(attempt)) for attempt in state.attempts)
 
     def submit(self, outline: Outline, *, retry_lost: bool = False) -> None:
         """Puts an experiment in line, or has a known one go on under this outline."""
@@ -134,8 +134,8 @@ class ExperimentStore(Store):
         writes.delete(*(self._key(name, part) for part in _PARTS)).execute()
 
     def cancel(self, name: str) -> None:
-        """Its running trials stop at their next pulse."""
-        self._change(name, lambda standing, writes: self._put(writes, standing, cancelled=True))
+        """Its running trials stop at their next heartbeat."""
+        self._change(name, lambda state, writes: self._put(writes, state, cancelled=True))
 
     def free_servers(self, outline: Outline) -> list[str]:
         held = self._redis.smembers(self._keys.experiments("servers"))
@@ -144,73 +144,71 @@ class ExperimentStore(Store):
     def claim(self, name: str, slot: Slot, runner: str) -> tuple[Claim, ExperimentState] | None:
         """None unless the trial waits and may start now, so a message may come twice."""
 
-        def write(standing: ExperimentState, writes: Any) -> tuple[Claim, ExperimentState] | None:
-            servers = self.free_servers(standing.outline)
-            is_held_up = (
-                standing.halt or standing.rest or (standing.outline.servers and not servers)
-            )
-            if is_held_up or standing.states.get(slot) != "waiting":
+        def write(state: ExperimentState, writes: Any) -> tuple[Claim, ExperimentState] | None:
+            servers = self.free_servers(state.outline)
+            is_held_up = state.halt or state.rest or (state.outline.servers and not servers)
+            if is_held_up or state.states.get(slot) != "waiting":
                 return None
             claim = Claim(
                 token=secrets.token_hex(8),
                 slot=slot,
-                task_digest=standing.digests[0][slot.task],
-                condition_digest=standing.digests[1][slot.condition],
+                task_digest=state.digests[0][slot.task],
+                condition_digest=state.digests[1][slot.condition],
                 runner=runner,
                 server=servers[0] if servers else None,
-                started_at=standing.now,
+                started_at=state.now,
             )
             if claim.server:
                 writes.sadd(self._keys.experiments("servers"), claim.server)
-            self._put(writes, standing, claims=(*standing.control.claims, claim))
-            return claim, standing
+            self._put(writes, state, claims=(*state.control.claims, claim))
+            return claim, state
 
         return self._change(name, write)
 
     def heartbeat(self, name: str, claim: Claim, usage: Usage) -> str | None:
         """Renews the claim. Returns why the trial should stop, if it should."""
 
-        def write(standing: ExperimentState, writes: Any) -> bool:
-            if is_held := claim in standing.control.claims:
-                heartbeat = Heartbeat(**usage.model_dump(), time=standing.now)
+        def write(state: ExperimentState, writes: Any) -> bool:
+            if is_held := claim in state.control.claims:
+                heartbeat = Heartbeat(**usage.model_dump(), time=state.now)
                 writes.hset(self._key(name, "pulses"), claim.token, heartbeat.model_dump_json())
             return is_held
 
-        standing = self._change(name, write) and self.find(name)
-        return standing.halt if standing else "superseded"
+        state = self._change(name, write) and self.find(name)
+        return state.halt if state else "superseded"
 
     def finish(self, name: str, claim: Claim, verdict: TrialVerdict, detail: Detail) -> None:
         """Does nothing once the claim has ended, so it is safe to repeat."""
         packed = _packed(detail)
 
-        def write(standing: ExperimentState, writes: Any) -> None:
-            if claim not in standing.control.claims:
+        def write(state: ExperimentState, writes: Any) -> None:
+            if claim not in state.control.claims:
                 return
             attempt = Attempt(
                 **verdict.model_dump(),
                 **claim.slot._asdict(),
                 **claim.model_dump(exclude={"token", "slot", "server"}),
                 experiment=name,
-                number=len(standing.attempts),
-                finished_at=standing.now,
+                number=len(state.attempts),
+                finished_at=state.now,
             )
             writes.rpush(self._key(name, "attempts"), attempt.model_dump_json())
             writes.hset(self._key(name, "details"), attempt.number, packed)
             writes.hdel(self._key(name, "pulses"), claim.token)
             if claim.server:
                 writes.srem(self._keys.experiments("servers"), claim.server)
-            others = tuple(other for other in standing.control.claims if other != claim)
-            self._put(writes, standing, claims=others)
+            others = tuple(other for other in state.control.claims if other != claim)
+            self._put(writes, state, claims=others)
 
         self._change(name, write)
 
-    def release_claims(self, standing: ExperimentState, runner: str | None = None) -> None:
+    def release_claims(self, state: ExperimentState, runner: str | None = None) -> None:
         """Ends the trials whose runners have fallen silent, and those of a `runner` known dead."""
-        for claim in standing.control.claims:
-            heartbeat = standing.pulses.get(claim.token) or Heartbeat(time=claim.started_at)
+        for claim in state.control.claims:
+            heartbeat = state.heartbeats.get(claim.token) or Heartbeat(time=claim.started_at)
             if (
                 claim.runner == runner
-                or (standing.now - heartbeat.time).total_seconds() > LEASE_SECONDS
+                or (state.now - heartbeat.time).total_seconds() > LEASE_SECONDS
             ):
                 verdict = TrialVerdict(
                     **heartbeat.model_dump(exclude={"time"}),
@@ -218,7 +216,7 @@ class ExperimentStore(Store):
                     code="runner_died",
                     message=f"The runner {claim.runner} died or lost its connection.",
                 )
-                self.finish(standing.outline.name, claim, verdict, Detail())
+                self.finish(state.outline.name, claim, verdict, Detail())
 
     def announce(self, runner: str, *, leaving: bool = False) -> None:
         key, now = self._keys.experiments("runners"), self._redis.time()[0]
@@ -232,17 +230,17 @@ class ExperimentStore(Store):
 
     def _change(self, name: str, write: Callable[[ExperimentState, Any], _T]) -> _T | None:
         def attempt(writes: Any) -> _T | None:
-            standing = self.find(name)
+            state = self.find(name)
             writes.multi()
-            return write(standing, writes) if standing else None
+            return write(state, writes) if state else None
 
         watched = self._key(name, "control"), self._keys.experiments("servers")
         done: _T | None = self._redis.transaction(attempt, *watched, value_from_callable=True)
         return done
 
-    def _put(self, writes: Any, standing: ExperimentState, **changes: Any) -> None:
-        control = standing.control.but(**changes)
-        writes.set(self._key(standing.outline.name, "control"), control.model_dump_json())
+    def _put(self, writes: Any, state: ExperimentState, **changes: Any) -> None:
+        control = state.control.but(**changes)
+        writes.set(self._key(state.outline.name, "control"), control.model_dump_json())
 
     def _write_head(self, writes: Any, outline: Outline, control: Control) -> None:
         writes.set(self._keys.experiments("format"), FORMAT)

@@ -25,15 +25,15 @@ _COLUMNS = (
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
-def as_csv(standing: ExperimentState) -> str:
-    losses = Counter(attempt.slot for attempt in standing.current if attempt.outcome == "lost")
-    latest = {(attempt.slot, attempt.outcome): attempt for attempt in standing.current}
+def as_csv(experiment: ExperimentState) -> str:
+    losses = Counter(attempt.slot for attempt in experiment.current if attempt.outcome == "lost")
+    latest = {(attempt.slot, attempt.outcome): attempt for attempt in experiment.current}
     # Without the byte order mark, Excel misreads every name that is not ASCII.
     text = io.StringIO()
     text.write("\ufeff")
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
-    for slot, state in standing.states.items():
+    for slot, state in experiment.states.items():
         if state != "waiting" and state != "running" and (attempt := latest.get((slot, state))):
             row = attempt.model_dump(mode="json") | attempt.versions
             row |= {

@@ -31,16 +31,18 @@ class _Line:
     is_bad: bool = False
 
 
-def render(standing: ExperimentState, details: Iterable[tuple[Attempt, Detail]]) -> str:
-    shown = {attempt.number for attempt in standing.current}
+def render(experiment: ExperimentState, details: Iterable[tuple[Attempt, Detail]]) -> str:
+    shown = {attempt.number for attempt in experiment.current}
     room = min(MOST_LINES_EACH, max(2, MOST_LINES // max(1, len(shown))))
     logs = {one.number: _log(detail, room) for one, detail in details if one.number in shown}
-    scored = [attempt for attempt in standing.current if attempt.is_scored]
-    by_task: dict[str, list[Attempt]] = {task.name: [] for task in standing.outline.tasks}
-    for attempt in sorted(standing.current, key=lambda one: (one.seed, one.repeat, one.condition)):
+    scored = [attempt for attempt in experiment.current if attempt.is_scored]
+    by_task: dict[str, list[Attempt]] = {task.name: [] for task in experiment.outline.tasks}
+    for attempt in sorted(
+        experiment.current, key=lambda one: (one.seed, one.repeat, one.condition)
+    ):
         by_task[attempt.task].append(attempt)
     cells: dict[tuple[str, str], list[tuple[Slot, TrialState]]] = defaultdict(list)
-    for slot, state in standing.states.items():
+    for slot, state in experiment.states.items():
         cells[slot.task, slot.condition].append((slot, state))
     plots = {
         task: plot(own, solved=False)
@@ -52,15 +54,15 @@ def render(standing: ExperimentState, details: Iterable[tuple[Attempt, Detail]])
         .get_template("report.html.j2")
         .render(
             format=FORMAT,
-            outline=standing.outline,
-            analysis=analyse(standing),
+            outline=experiment.outline,
+            analysis=analyse(experiment),
             scored=scored,
-            numbers={one.name: number for number, one in enumerate(standing.outline.conditions)},
+            numbers={one.name: number for number, one in enumerate(experiment.outline.conditions)},
             solved_plot=plot(scored, solved=True) if scored else None,
             task_plots=plots,
             most_plots=_MOST_TASK_PLOTS,
             cells=cells,
-            latest={attempt.slot: attempt for attempt in standing.current},
+            latest={attempt.slot: attempt for attempt in experiment.current},
             by_task=by_task,
             logs=logs,
             versions=sorted({pair for attempt in scored for pair in attempt.versions.items()}),

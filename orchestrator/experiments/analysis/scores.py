@@ -77,22 +77,22 @@ class Analysis(Record):
     cautions: tuple[str, ...]
 
 
-def analyse(standing: ExperimentState) -> Analysis:
-    attempts: dict[str, list[Attempt]] = {one.name: [] for one in standing.outline.conditions}
-    for attempt in standing.current:
+def analyse(state: ExperimentState) -> Analysis:
+    attempts: dict[str, list[Attempt]] = {one.name: [] for one in state.outline.conditions}
+    for attempt in state.current:
         attempts[attempt.condition].append(attempt)
-    scores = tuple(_score(name, own, standing) for name, own in attempts.items())
+    scores = tuple(_score(name, own, state) for name, own in attempts.items())
     return Analysis(
-        progress=standing.progress(),
+        progress=state.progress(),
         scores=scores,
         differences=_differences(attempts),
-        troubles=_troubles(standing.current),
-        cautions=tuple(_cautions(standing, scores)),
+        troubles=_troubles(state.current),
+        cautions=tuple(_cautions(state, scores)),
     )
 
 
-def _score(name: str, attempts: Sequence[Attempt], standing: ExperimentState) -> Score:
-    states = [state for slot, state in standing.states.items() if slot.condition == name]
+def _score(name: str, attempts: Sequence[Attempt], experiment: ExperimentState) -> Score:
+    states = [state for slot, state in experiment.states.items() if slot.condition == name]
     scored = [attempt for attempt in attempts if attempt.is_scored]
     times = [attempt.seconds for attempt in scored if attempt.outcome == "success"]
     lost = sum(attempt.outcome == "lost" for attempt in attempts)
@@ -108,7 +108,7 @@ def _score(name: str, attempts: Sequence[Attempt], standing: ExperimentState) ->
     )
     if not scored:
         return score
-    limits = {task.name: task.max_seconds for task in standing.outline.tasks}
+    limits = {task.name: task.max_seconds for task in experiment.outline.tasks}
     capped = [one.seconds if one.outcome == "success" else limits[one.task] for one in scored]
     costs = [attempt.cost for attempt in scored if attempt.cost is not None]
     return score.but(
@@ -176,8 +176,8 @@ def _troubles(attempts: Sequence[Attempt]) -> tuple[FailureCount, ...]:
     )
 
 
-def _cautions(standing: ExperimentState, scores: Sequence[Score]) -> list[str]:
-    progress, cautions = standing.progress(), []
+def _cautions(state: ExperimentState, scores: Sequence[Score]) -> list[str]:
+    progress, cautions = state.progress(), []
     if progress.done < progress.total:
         cautions.append(
             f"Only {progress.done} of {progress.total} trials have ended. Short trials end first "
@@ -191,10 +191,10 @@ def _cautions(standing: ExperimentState, scores: Sequence[Score]) -> list[str]:
                 f"With them its success would lie between {score.succeeded / ended:.0%} and "
                 f"{(score.succeeded + score.lost_trials) / ended:.0%}."
             )
-    for (kind, name), message in standing.faults.items():
+    for (kind, name), message in state.faults.items():
         cautions.append(f"The {kind} {name} could not be set up, and was skipped. {message}")
-    scored = [attempt for attempt in standing.current if attempt.is_scored]
-    if dropped := sum(attempt.is_scored for attempt in standing.attempts) - len(scored):
+    scored = [attempt for attempt in state.current if attempt.is_scored]
+    if dropped := sum(attempt.is_scored for attempt in state.attempts) - len(scored):
         cautions.append(
             f"Scored trials that the experiment file no longer lists are left out: {dropped}. "
             "They are still in trials.jsonl."

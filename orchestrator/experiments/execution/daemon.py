@@ -85,14 +85,14 @@ class ExperimentDaemon(Daemon):
                 self._runners.grow_to(self._parallel)
             self._save()
             states, folders = self._store.states(), self._home.folders()
-            own = [standing for standing in states if standing.outline.name in folders]
-            for standing in own:
-                self._file(standing, folders[standing.outline.name])
+            own = [state for state in states if state.outline.name in folders]
+            for state in own:
+                self._file(state, folders[state.outline.name])
             if self._parallel:
                 # On behalf of runners that are still starting.
                 self._store.announce(self._mark)
-                return any(standing.is_open for standing in states)
-            return bool(self._settings.redis_url) and any(standing.is_open for standing in own)
+                return any(state.is_open for state in states)
+            return bool(self._settings.redis_url) and any(state.is_open for state in own)
         except (RedisError, OSError) as error:
             log.warning("%s", error)
             return True
@@ -108,8 +108,8 @@ class ExperimentDaemon(Daemon):
     def _hand_over_to_folders(self) -> None:
         """The home's own Redis keeps only unfinished work, so deleting a folder resets it."""
         for name, folder in self._home.folders().items():
-            standing = self._store.find(name)
-            is_over = standing and self._file(standing, folder) and not standing.is_open
+            state = self._store.find(name)
+            is_over = state and self._file(state, folder) and not state.is_open
             if is_over and not self._settings.redis_url:
                 self._store.forget(name)
 
@@ -130,18 +130,16 @@ class ExperimentDaemon(Daemon):
                 self._flower_due = 0
         return time.monotonic() >= self._flower_due
 
-    def _file(self, standing: ExperimentState, folder: ResultsFolder) -> bool:
+    def _file(self, state: ExperimentState, folder: ResultsFolder) -> bool:
         """Whether the folder is up to date."""
-        name = standing.outline.name
-        mark = folder.path, standing.control.queued_at, len(standing.attempts), standing.is_open
+        name = state.outline.name
+        mark = folder.path, state.control.queued_at, len(state.attempts), state.is_open
         if self._filed.get(name) == mark:
             return True
         if name not in self._folders or self._folders[name].path != folder.path:
             self._folders[name] = folder
         try:
-            self._folders[name].write(
-                standing, self._store.detail, with_report=not standing.is_open
-            )
+            self._folders[name].write(state, self._store.detail, with_report=not state.is_open)
         except MinefleetError as error:
             if self._complaints.get(name) != str(error):
                 self._complaints[name] = str(error)

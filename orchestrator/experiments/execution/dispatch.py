@@ -21,8 +21,8 @@ def dispatch(store: ExperimentStore, app: Any) -> None:
     if not database.script("hold", turn, [token, 10_000]):
         return
     try:
-        for standing in store.states():
-            store.release_claims(standing)
+        for state in store.states():
+            store.release_claims(state)
         if not database.redis.llen(database.keys.celery_prefix + QUEUE):
             _send_next(store, app)
     finally:
@@ -30,10 +30,10 @@ def dispatch(store: ExperimentStore, app: Any) -> None:
 
 
 def _send_next(store: ExperimentStore, app: Any) -> None:
-    for standing in store.states():
-        outline = standing.outline
+    for state in store.states():
+        outline = state.outline
         room = len(store.free_servers(outline)) if outline.servers else _BATCH
-        if not (standing.halt or standing.rest) and (slots := standing.waiting[:room]):
+        if not (state.halt or state.rest) and (slots := state.waiting[:room]):
             for slot in slots:
                 shown = repr([outline.name, str(slot)])
                 app.send_task(TASK, [outline.name, *slot], queue=QUEUE, argsrepr=shown, retry=False)

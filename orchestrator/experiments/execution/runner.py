@@ -65,13 +65,13 @@ class TrialRunner:
         # Not repeated: if the reply is lost, the claim lapses like a dead runner's.
         if self._is_stopping or not (taken := self._store.claim(name, slot, self._name)):
             return "It does not need to run now."
-        claim, standing = taken
+        claim, state = taken
         self._renewed = time.monotonic()
         try:
             verdict, detail = self._make_process().run(
-                standing.outline.settings,
+                state.outline.settings,
                 claim,
-                standing.money_left,
+                state.money_left,
                 self._variables.get(name, {}),
                 partial(self._heartbeat, name, claim),
             )
@@ -104,9 +104,9 @@ class TrialRunner:
     def _recover(self) -> None:
         """The last runner of this name is gone, so its trial need not wait out the lease."""
         forget_unacknowledged(self._store.database, f"runner.{self._name}")
-        for standing in self._store.states():
-            if any(claim.runner == self._name for claim in standing.control.claims):
-                self._store.release_claims(standing, self._name)
+        for state in self._store.states():
+            if any(claim.runner == self._name for claim in state.control.claims):
+                self._store.release_claims(state, self._name)
 
     def _tend(self) -> None:
         while not self._is_stopping:

@@ -51,7 +51,7 @@ def submit(
             folder.check_owner(known)
             refuse_changes(known, outline)
         elif folder.exists():
-            past = folder.standing()
+            past = folder.state()
             if past.outline.name != name:
                 raise BadInput(
                     f"{folder.path} is taken by {past.outline.name!r}. Choose another --output."
@@ -65,12 +65,12 @@ def submit(
         folder.prepare()
         _hand_over(daemon_home, DaemonRequest(parallel=parallel, variables={name: dict(variables)}))
         store.submit(outline, retry_lost=retry_lost)
-        standing = store.get(name)
+        state = store.get(name)
         if not folder.exists():
             # At once, so that no other experiment can take the folder.
-            folder.write(standing, store.detail)
+            folder.write(state, store.detail)
         daemon_home.note_folder(name, folder.path)
-        return standing
+        return state
 
 
 @contextmanager

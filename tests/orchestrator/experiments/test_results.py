@@ -105,14 +105,14 @@ def test_a_line_that_a_crash_tore_is_written_again(store, study, folder):
     whole = folder.unscored.read_bytes()
     folder.unscored.write_bytes(whole[:50])
     with pytest.raises(BadInput, match="Attempt 15 is missing"):
-        ResultsFolder(folder.path).standing()
+        ResultsFolder(folder.path).state()
     ResultsFolder(folder.path).write(study, store.detail)
     assert folder.unscored.read_bytes() == whole
 
 
 def test_a_folder_brings_a_lost_store_back(store, study, folder):
     store.forget("study")
-    store.restore(folder.standing(), folder.details())
+    store.restore(folder.state(), folder.details())
     assert list(store.details(store.get("study"))) == list(folder.details())
     assert store.get("study").states == study.states
 
@@ -123,7 +123,7 @@ def test_a_folder_of_another_experiment_or_a_later_format_is_left_alone(store, f
         ResultsFolder(folder.path).write(store.get("other"), store.detail)
     folder.heading.write_text(json.dumps({"format": 2}))
     with pytest.raises(NewerFormat):
-        folder.standing()
+        folder.state()
 
 
 def test_the_shelf_shows_the_same_from_redis_and_from_a_folder(store, folder, tmp_path):

@@ -89,7 +89,7 @@ def test_it_outlives_its_terminal_and_a_dead_world_loses_the_trial(shell):
     terminal = shell.start("experiment", "run", "study.toml", "--no-flower")
     read_until(terminal.stderr, "close this terminal")
     os.killpg(terminal.pid, signal.SIGHUP)
-    until(lambda: any(one.paused_seconds for one in reader.standing("study").pulses.values()))
+    until(lambda: any(one.paused_seconds for one in reader.standing("study").heartbeats.values()))
     os.kill(
         Home(reader.daemon_home.path / "scratch/1").read().processes["world"].pid, signal.SIGKILL
     )

@@ -34,18 +34,18 @@ def test_a_runner_that_was_taken_for_dead_cannot_score_and_its_cost_counts(store
     store.submit(outline())
     claim, _ = store.claim("study", A, "slow")
     assert store.heartbeat("study", claim, Usage(cost=0.25)) is None
-    store.release_claims(standing := store.get("study"))
+    store.release_claims(state := store.get("study"))
     assert store.get("study").states[A] == "running"
-    store.release_claims(replace(standing, now=standing.now + timedelta(minutes=1)))
+    store.release_claims(replace(state, now=state.now + timedelta(minutes=1)))
     assert store.heartbeat("study", claim, Usage()) == "superseded"
     end(store, A, "failure")
     store.finish("study", claim, TrialVerdict(outcome="success"), Detail())
-    standing = store.get("study")
-    assert [(one.outcome, one.code) for one in standing.attempts] == [
+    state = store.get("study")
+    assert [(one.outcome, one.code) for one in state.attempts] == [
         ("lost", "runner_died"),
         ("failure", None),
     ]
-    assert standing.cost == 0.25
+    assert state.cost == 0.25
 
 
 def test_a_lost_trial_is_run_again_a_bounded_number_of_times(store):
