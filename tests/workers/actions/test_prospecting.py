@@ -47,7 +47,7 @@ def test_a_search_that_cannot_set_out_is_not_called_a_search(stage):
     stage.fill((0, 64, 0), (2, 65, 0), "air")
     result = stage.do("obtain", item="oak_log")
     assert (result.code, result.data["steps"]) == ("UNREACHABLE", [])
-    assert "cannot get away" in result.message
+    assert "cannot move away" in result.message
 
 
 def test_takes_ore_that_it_sees_across_a_wall_and_not_nearer_ore_that_is_out_of_sight(stage):
