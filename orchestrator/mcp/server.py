@@ -11,6 +11,7 @@ from anyio.to_thread import run_sync
 from mcp import types
 from mcp.server import NotificationOptions, Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from minefleet.actions.registry import PluginSet, definitions
 from minefleet.errors import BadInput, MinefleetError, hint
@@ -55,7 +56,7 @@ class FleetLocator:
 
 
 def server_for(link: FleetLocator) -> Server[Any]:
-    own = steering.tools()
+    own, changes = steering.tools(), InMemorySubscriptionBus()
     listed: PluginSet | None = None
 
     async def list_tools(*_: object) -> types.ListToolsResult:
@@ -69,7 +70,9 @@ def server_for(link: FleetLocator) -> Server[Any]:
         try:
             plugins = await run_sync(link.plugins)
             if listed and listed.actions != plugins.actions:
+                # Older clients are simply told, and newer ones subscribe.
                 await context.session.send_tool_list_changed()
+                await changes.publish(ToolsListChanged())
             actions = definitions(lambda: plugins)
             if call.name not in (names := [*(tool.name for tool in own), *actions]):
                 raise BadInput(f"Unknown tool {shorten(call.name)}. {hint(call.name, names)}")
@@ -86,6 +89,7 @@ def server_for(link: FleetLocator) -> Server[Any]:
         instructions=_INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_subscriptions_listen=ListenHandler(changes),
     )
 
 

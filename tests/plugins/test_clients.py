@@ -3,17 +3,18 @@
 import asyncio
 import json
 import threading
+from contextlib import nullcontext
 
 import pytest
-from mcp import Client
+from mcp import Client, StdioServerParameters
 
 from minefleet import BadInput, MinecraftEnv
 from minefleet.control.fleet_driver import FleetDriver
-from minefleet.orchestrator.mcp.server import FleetLocator, server_for
 from minefleet.orchestrator.thinking.in_process import pursue
 from minefleet.orchestrator.voyager.server import VoyagerApi, VoyagerServer
 from support.dashboard import Dashboard
 from support.model_server import ModelServer, act, reply
+from support.shell import SCRIPT
 from support.stage import until
 
 
@@ -77,17 +78,28 @@ def test_a_model_is_offered_what_is_active_and_not_blocked(stage):
         stage.fleet.think("alice", "obtain dirt", blocked_actions="surfey")
 
 
-def test_an_mcp_client_has_a_tool_for_it(stage, monkeypatch):
-    monkeypatch.setenv("MINEFLEET_REDIS_URL", stage.fleet.status().redis_url)
-    link = FleetLocator(None)
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+def test_an_mcp_client_that_started_first_hears_of_its_tool(extended, stage, tmp_path, mode):
+    home = tmp_path / "home"
+    server = StdioServerParameters(command=str(SCRIPT), args=["mcp", "--home", str(home)])
+    heard = asyncio.Event()
+
+    async def hear(message):
+        if getattr(message, "method", None) == "notifications/tools/list_changed":
+            heard.set()
 
     async def session():
-        async with Client(server_for(link)) as client:
-            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
-            return tools, await client.call_tool("echo", {"bot": "alice", "count": 4})
+        async with (
+            Client(server, mode=mode, message_handler=hear) as client,
+            client.listen(tools_list_changed=True) if mode == "auto" else nullcontext() as news,
+        ):
+            assert "echo" not in [tool.name for tool in (await client.list_tools()).tools]
+            home.symlink_to(extended.home)
+            result = await client.call_tool("echo", {"bot": "alice", "count": 4})
+            await asyncio.wait_for(anext(news) if news else heard.wait(), 60)
+            return {tool.name: tool for tool in (await client.list_tools()).tools}, result
 
     tools, result = asyncio.run(session())
-    link.close()
     assert tools["dig_pair"].input_schema["required"] == ["bot", "position"]
     assert result.structured_content["data"] == {"count": 4}
 

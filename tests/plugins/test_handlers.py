@@ -78,6 +78,13 @@ def test_progress_and_cancelling_work_through_a_nested_action(stage, catch):
     assert result.data["ends"][0]["health"] == 20
 
 
+def test_a_death_ends_the_job_even_if_the_handler_catches_it(stage):
+    job = stage.submit("chain", steps=[act("observe"), act("wait", seconds=60)], catch=True)
+    until(lambda: job.result().message == "Ran 1.")
+    stage.run(f"kill {stage.alice}")
+    assert job.wait(60).code == "DIED"
+
+
 def test_a_timeout_ends_a_nested_action(stage):
     result = stage.do("chain", steps=[act("wait", seconds=60)], options={"timeout": 0.5})
     assert (result.status, result.code) == ("timed_out", "DEADLINE")
