@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol lint format docs bench
+.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol api-types lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
@@ -90,7 +90,12 @@ protocol: .venv/.installed $(NODE_TOOLS) ## Generate the bridge's types from wor
 	$(TOOLCHAIN) $(NODE_BIN)/json2ts bridge/protocol/schema.json bridge/protocol/index.d.ts \
 		--additionalProperties=false --unreachableDefinitions --bannerComment='export as namespace Wire'
 
-lint: .venv/.installed-dev protocol ## Check style and types, in Python and JavaScript
+api-types: .venv/.installed $(NODE_TOOLS) ## Generate the dashboard's types from the API's models
+	$(BIN)/python -m minefleet.orchestrator.dashboard.schema | $(TOOLCHAIN) $(NODE_BIN)/json2ts \
+		--additionalProperties=false --unreachableDefinitions --unknownAny=false \
+		--bannerComment='export as namespace Api' > orchestrator/dashboard/api.d.ts
+
+lint: .venv/.installed-dev protocol api-types ## Check style and types, in Python and JavaScript
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy minefleet orchestrator workers

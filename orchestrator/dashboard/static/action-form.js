@@ -1,35 +1,27 @@
 // The form that sends a bot an action.
-import { ask } from './api.js'
+import { callApi } from './api.js'
 import { field, openForm } from './dialogs.js'
 import { h, patch } from './dom.js'
+import { live } from './live.js'
+import { actionFor, parametersFor, picked } from './map-targets.js'
 import { fieldsFor } from './schema-form.js'
-import { actionFor, parametersFor, picked } from './spots.js'
-import { choice } from './widgets.js'
-
-/**
- * @import {Live} from './live.js'
- * @import {Schema} from './types.js'
- */
 
 let lastAction = 'mine_by_type'
 
-/**
- * @param {Live} live
- * @param {string} name
- */
-export async function actionForm(live, name) {
+/** @param {string} name */
+export async function actionForm(name) {
   const page = location.hash
-  /** @type {Record<string, Schema>} */
-  const schemas = await ask('actions')
+  /** @type {Record<string, import('./schema-form.js').Schema>} */
+  const schemas = await callApi('actions')
   if (location.hash !== page) return
-  const [spot, names] = [picked, live.fleet?.bot_names ?? []]
-  const bot = choice(names, names.find((one) => one.toLowerCase() === name.toLowerCase()) ?? '')
-  const type = choice(Object.keys(schemas), spot ? actionFor(spot) : lastAction)
+  const [target, names] = [picked, live.fleet?.bot_names ?? []]
+  const bot = select(names, names.find((one) => one.toLowerCase() === name.toLowerCase()) ?? '')
+  const type = select(Object.keys(schemas), target ? actionFor(target) : lastAction)
   const urgent = h('input', { type: 'checkbox' })
   const [about, holder] = [h('p', 'quiet'), h('div')]
   let parameters = fieldsFor({})
   const show = () => {
-    parameters = fieldsFor(schemas[type.value], true, spot && parametersFor(spot, type.value))
+    parameters = fieldsFor(schemas[type.value], true, target && parametersFor(target, type.value))
     patch(about, schemas[type.value].description)
     holder.replaceChildren(parameters.element)
   }
@@ -45,14 +37,23 @@ export async function actionForm(live, name) {
     async send() {
       lastAction = type.value
       const action = { action_type: type.value, ...Object(parameters.read()) }
-      const [target, job] = [bot.value, { action, urgent: urgent.checked }]
-      const key = JSON.stringify([target, job])
+      const [botName, job] = [bot.value, { action, urgent: urgent.checked }]
+      const key = JSON.stringify([botName, job])
       if (!ids.has(key)) ids.set(key, newJobId())
-      await ask(`bots/${target}/jobs`, { ...job, job_id: ids.get(key) })
-      const obstacle = live.bots.find((one) => one.name === target)?.obstacle ?? ''
-      return `Queued ${action.action_type} for ${target}. ${obstacle}`
+      await callApi(`bots/${botName}/jobs`, { ...job, job_id: ids.get(key) })
+      const obstacle = live.bots.find((one) => one.name === botName)?.obstacle ?? ''
+      return `Queued ${action.action_type} for ${botName}. ${obstacle}`
     },
   })
+}
+
+/**
+ * @param {string[]} values
+ * @param {string} chosen
+ */
+function select(values, chosen) {
+  const options = values.map((value) => h('option', { selected: value === chosen }, value))
+  return h('select', { required: true }, options)
 }
 
 function newJobId() {

@@ -1,16 +1,15 @@
 // The latest from every bot's memory, in one list.
 import { h } from './dom.js'
 import { entryRow } from './entries.js'
+import { live } from './live.js'
 import { botLink, emptyNote, panel } from './widgets.js'
 
-/** @import {Entry} from './types.js' */
-
-const MOST_ROWS = 60
+const MAX_ROWS = 60
 /** Every bot hears a line of chat. Within this time, the same line is taken for the same. */
 const ECHO_MS = 3000
 
 export class Activity {
-  /** @type {Map<string, Entry>} */
+  /** @type {Map<string, Api.Entry>} */
   lastResults = new Map()
   /** @type {Map<string, {time: number, bot: string}>} */
   #heard = new Map()
@@ -19,8 +18,7 @@ export class Activity {
   #note = emptyNote('Thoughts, results and chat appear here as they happen.')
   element = panel('Activity', h('div', { class: 'scroller', tabindex: 0 }, this.#list, this.#note))
 
-  /** @param {import('./live.js').Live} live */
-  update(live) {
+  update() {
     if (this.#epoch !== live.epoch) {
       this.#epoch = live.epoch
       this.#list.replaceChildren()
@@ -30,16 +28,15 @@ export class Activity {
       if (entry.kind === 'result' && entry.data.status) this.lastResults.set(entry.bot, entry)
     }
     const news = live.arrived.filter((entry) => entry.kind !== 'decision' && !this.#isEcho(entry))
-    for (const entry of news.slice(-MOST_ROWS)) {
-      const author =
-        entry.kind === 'conversation' ? undefined : botLink(live, entry.bot, { tabindex: -1 })
-      this.#list.prepend(entryRow(live, entry, author))
+    for (const entry of news.slice(-MAX_ROWS)) {
+      const author = entry.kind === 'conversation' ? undefined : botLink(entry.bot, -1)
+      this.#list.prepend(entryRow(entry, author))
     }
-    while (this.#list.childElementCount > MOST_ROWS) this.#list.lastChild?.remove()
+    while (this.#list.childElementCount > MAX_ROWS) this.#list.lastChild?.remove()
     this.#note.hidden = this.#list.childElementCount > 0
   }
 
-  /** @param {Entry & {bot: string}} entry */
+  /** @param {Api.Entry & {bot: string}} entry */
   #isEcho({ kind, text, data, bot, ...entry }) {
     if (kind !== 'conversation' && data.event !== 'notice') return false
     const time = Date.parse(entry.time)

@@ -6,17 +6,16 @@ const TIMEOUT_SECONDS = 20
  * @param {object} [body]
  * @returns {Promise<any>}
  */
-export async function ask(path, body) {
+export async function callApi(path, body) {
   const post = { method: 'POST', headers: { 'Content-Type': 'application/json' } }
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000)
   const options = body ? { ...post, body: JSON.stringify(body), signal } : { signal }
-  const reply = await fetch(addressOf(path), options).catch(() => undefined)
+  const reply = await fetch(apiUrl(path), options).catch(() => undefined)
   const answer = await reply?.json().catch(() => undefined)
   if (!reply || (signal.aborted && !answer)) {
     const cause = signal.aborted ? `did not answer in ${TIMEOUT_SECONDS} s` : 'does not answer'
-    throw new Error(
-      `The dashboard ${cause}.${body ? ' This may have been done all the same.' : ''}`,
-    )
+    const warning = body ? ' This may have been done all the same.' : ''
+    throw new Error(`The dashboard ${cause}.${warning}`)
   }
   if (reply.ok && answer) return answer
   throw new Error(answer?.detail ?? `The dashboard failed (${reply.status}). See its log.`)
@@ -26,7 +25,7 @@ export async function ask(path, body) {
  * Beside the page, so that a proxy may serve it under any path.
  * @param {string} path
  */
-export function addressOf(path) {
+export function apiUrl(path) {
   // Not from `href`: fetch refuses an address that holds a password.
   return new URL(`api/${path}`, location.origin + location.pathname).href
 }

@@ -1,6 +1,8 @@
 // One bot: its goal and plan, its jobs, what it carries, and its memory.
 import { botColour, colourOf } from './colours.js'
 import { h, patch } from './dom.js'
+import { coordinates, costOf, counted, joinFacts, spaced, tokensOf } from './format.js'
+import { live } from './live.js'
 import { WorldMap } from './map.js'
 import { PlaceList } from './place-list.js'
 import { Timeline } from './timeline.js'
@@ -15,26 +17,16 @@ import {
   modeBadge,
   panel,
 } from './widgets.js'
-import { costOf, counted, place, spaced, tokensOf } from './words.js'
 
-/**
- * @import {Live} from './live.js'
- * @import {Bot, GameState, Job, Task, View} from './types.js'
- */
-
-/**
- * @param {Live} live
- * @param {string} name
- * @returns {View}
- */
-export function botView(live, name) {
-  const [map, timeline] = [new WorldMap(name.toLowerCase()), new Timeline(live, name)]
-  const [heading, facts, places] = [h('div', 'heading'), h('div', 'facts'), new PlaceList(live)]
+/** @param {string} name */
+export function botView(name) {
+  const [map, timeline] = [new WorldMap(name.toLowerCase()), new Timeline(name)]
+  const [heading, facts, places] = [h('div', 'heading'), h('div', 'facts'), new PlaceList()]
   const side = h('div', 'side', facts, map.element, places.element)
   const columns = h('div', 'columns', side, timeline.element)
   return {
     title: name,
-    interest: { bot: name },
+    query: { bot: name },
     element: h('div', 'bot-view', heading, columns),
     update() {
       const bot = live.bots.find((one) => one.name.toLowerCase() === name.toLowerCase())
@@ -44,14 +36,10 @@ export function botView(live, name) {
         return patch(heading, emptyNote(`The fleet has no bot named ${name}. `, back, '.'))
       }
       const { state, goal, queue = [] } = live.detail ?? {}
-      patch(heading, headingOf(live, bot, state))
-      patch(
-        facts,
-        goalPanel(bot, goal?.plan.tasks ?? []),
-        jobsPanel(live, bot, queue),
-        inventoryPanel(state),
-      )
-      map.update(live)
+      patch(heading, headingOf(bot, state))
+      const tasks = goal?.plan.tasks ?? []
+      patch(facts, goalPanel(bot, tasks), jobsPanel(bot, queue), inventoryPanel(state))
+      map.update()
       places.update()
       timeline.update()
     },
@@ -59,51 +47,38 @@ export function botView(live, name) {
 }
 
 /**
- * @param {Live} live
- * @param {Bot} bot
- * @param {GameState | null | undefined} state
+ * @param {Api.BotCard} bot
+ * @param {Api.GameState | null | undefined} state
  */
-function headingOf(live, bot, state) {
+function headingOf(bot, state) {
   const { name, vitals, spend } = bot
-  const where = vitals && [place(vitals.position), spaced(state?.biome || vitals.dimension)]
+  const where = vitals && [coordinates(vitals.position), spaced(state?.biome || vitals.dimension)]
   const spent = spend.calls ? [costOf(spend), counted(spend.calls, 'call'), tokensOf(spend)] : []
-  const isBreathless = state && state.oxygen < 20
+  const style = { '--bot': botColour(name) }
+  const title = h('h1', { class: 'bot-name', style }, name, modeBadge(bot))
+  const about = h('p', 'quiet', bot.obstacle ?? joinFacts([...(where ?? []), ...spent]))
+  const gauges = vitals && [gauge('health', vitals.health), gauge('food', vitals.food)]
+  const air = state && state.oxygen < 20 && gauge('air', state.oxygen)
+  const buttons = [
+    commandButton('Stop', 'stop', name, '', `Stop ${name}`),
+    commandButton('Send an action', 'act', name),
+    commandButton('Give a goal', 'goal', name, 'primary'),
+  ]
   return [
-    h(
-      'div',
-      'identity',
-      h(
-        'h1',
-        { class: 'bot-name', style: { '--bot': botColour(live, name) } },
-        name,
-        modeBadge(bot),
-      ),
-      h('p', 'quiet', bot.obstacle ?? [...(where ?? []), ...spent].join(' · ')),
-    ),
-    h(
-      'div',
-      'condition',
-      vitals && [gauge('health', vitals.health), gauge('food', vitals.food)],
-      isBreathless && gauge('air', state.oxygen),
-    ),
-    h(
-      'div',
-      'buttons',
-      commandButton('Stop', 'stop', name, { name: `Stop ${name}` }),
-      commandButton('Send an action', 'act', name),
-      commandButton('Give a goal', 'goal', name, { kind: 'primary' }),
-    ),
+    h('div', 'identity', title, about),
+    h('div', 'condition', gauges, air),
+    h('div', 'buttons', buttons),
   ]
 }
 
 /**
- * @param {Bot} bot
- * @param {Task[]} tasks
+ * @param {Api.BotCard} bot
+ * @param {Api.Task[]} tasks
  */
 function goalPanel({ goal, name }, tasks) {
   if (!goal) return panel('Goal', emptyNote(`${name} has no goal, and does only what it is sent.`))
   const team = goal.shared_with.length > 0 && `with ${goal.shared_with.join(', ')}`
-  const about = [goal.policy, counted(goal.turns, 'turn'), team].filter(Boolean).join(' · ')
+  const about = joinFacts([goal.policy, counted(goal.turns, 'turn'), team])
   const body = h(
     'div',
     'padded',
@@ -116,66 +91,51 @@ function goalPanel({ goal, name }, tasks) {
   return panel('Goal', body, badge(goal.status))
 }
 
-/** @param {Task} task */
+/** @param {Api.Task} task */
 function taskRow({ description, status, claimed_by, progress, failures }) {
   const notes = [
     claimed_by,
     status === 'claimed' ? `${Math.round(progress * 100)}%` : status,
     failures > 0 && counted(failures, 'failure'),
   ]
-  return h(
-    'li',
-    status,
-    h('span', {}, description),
-    h('span', 'quiet', notes.filter(Boolean).join(' · ')),
-  )
+  return h('li', status, h('span', {}, description), h('span', 'quiet', joinFacts(notes)))
 }
 
 /**
- * @param {Live} live
- * @param {Bot} bot
- * @param {Job[]} queue
+ * @param {Api.BotCard} bot
+ * @param {Api.JobView[]} queue
  */
-function jobsPanel(live, { job, queued, name }, queue) {
+function jobsPanel({ job, queued, name }, queue) {
   const waiting = queue.filter(({ id }) => id !== job?.id)
-  const rows = [...(job ? [job] : []), ...waiting].map((one) =>
-    h(
-      'li',
-      { 'data-subject': one.id },
-      badge(one.status),
-      h('div', {}, jobLines(live, one)),
-      commandButton('Cancel', 'cancel', one.id, { kind: 'small', name: `Cancel ${one.task}` }),
-    ),
-  )
-  const more =
-    queued > queue.length &&
-    queue.length > 0 &&
-    h('li', 'quiet', `and ${queued - queue.length} more`)
-  const body = rows.length
-    ? h('ol', 'jobs', rows, more)
-    : emptyNote('Nothing is running or queued.')
+  const rows = [...(job ? [job] : []), ...waiting].map(jobRow)
+  const unlisted = queue.length && queued - queue.length
+  const list = h('ol', 'jobs', rows, unlisted > 0 && h('li', 'quiet', `and ${unlisted} more`))
   return panel(
     'Jobs',
-    body,
+    rows.length ? list : emptyNote('Nothing is running or queued.'),
     h('a', { href: `#/jobs/${name}` }, 'History'),
-    flowerLink(live, `/worker/${name}@${live.fleet?.name}`, 'Flower'),
-    commandButton('Log', 'log', name, { kind: 'small', name: `Log of ${name}` }),
+    flowerLink(`/worker/${name}@${live.fleet?.name}`, 'Flower'),
+    commandButton('Log', 'log', name, 'small', `Log of ${name}`),
   )
 }
 
-/** @param {GameState | null | undefined} state */
+/** @param {Api.JobView} job */
+function jobRow(job) {
+  const { id, status, task } = job
+  const cancel = commandButton('Cancel', 'cancel', id, 'small', `Cancel ${task}`)
+  return h('li', { 'data-subject': id }, badge(status), h('div', {}, jobLines(job)), cancel)
+}
+
+/** @param {Api.GameState | null | undefined} state */
 function inventoryPanel(state) {
   if (!state) return panel('Inventory', emptyNote('Not known until the bot has been in the game.'))
   const carried = Object.entries(state.inventory).map(([item, count]) => {
     const uses = state.tool_uses[item]
-    const notes = [
-      item === state.held_item && 'in hand',
-      uses !== undefined && counted(uses, 'use'),
-    ]
-    return itemTile(item, count, notes.filter(Boolean).join(' · '))
+    const wear = uses !== undefined && counted(uses, 'use')
+    return itemTile(item, count, joinFacts([item === state.held_item && 'in hand', wear]))
   })
-  const worn = Object.entries(state.equipment).map(([where, item]) =>
-    itemTile(item, 1, spaced(where)),
+  const worn = Object.entries(state.equipment).map(([slot, item]) =>
+    itemTile(item, 1, spaced(slot)),
   )
   const tiles = [...carried, ...worn]
   const body = tiles.length ? h('ul', 'items', tiles) : emptyNote('The inventory is empty.')
@@ -188,10 +148,6 @@ function inventoryPanel(state) {
  * @param {string} note
  */
 function itemTile(item, count, note) {
-  return h(
-    'li',
-    { title: item, style: { '--item': colourOf(item) } },
-    h('span', {}, spaced(item), note && h('small', 'quiet', note)),
-    h('b', {}, count),
-  )
+  const label = h('span', {}, spaced(item), note && h('small', 'quiet', note))
+  return h('li', { title: item, style: { '--item': colourOf(item) } }, label, h('b', {}, count))
 }

@@ -1,4 +1,5 @@
 // The colours of blocks, items and bots. They go by name, so any game version has them.
+import { live } from './live.js'
 
 const DYES = {
   white: '#e9ecec',
@@ -78,10 +79,7 @@ export function colourOf(name) {
   return colour
 }
 
-/**
- * @param {import('./live.js').Live} live
- * @param {string} name
- */
-export function botColour(live, name) {
+/** @param {string} name */
+export function botColour(name) {
   return BOTS[Math.max(0, live.fleet?.bot_names.indexOf(name) ?? 0) % BOTS.length]
 }

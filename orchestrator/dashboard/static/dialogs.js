@@ -1,6 +1,7 @@
-// Dialogs and passing notices. The browser's own <dialog> traps the focus and gives it back.
+// Dialogs and toasts. The browser's own <dialog> traps the focus and gives it back.
 import { messageOf } from './api.js'
 import { byId, h, patch } from './dom.js'
+import { button } from './widgets.js'
 
 /** @import {Child} from './dom.js' */
 
@@ -12,10 +13,10 @@ const TOAST_MS = 5000
  * @param {string} [kind]
  */
 export function openDialog(title, body, kind) {
-  const closer = h('button', { type: 'button', class: 'closer', 'aria-label': 'Close' }, '×')
-  // The closer comes last, so that the focus starts in the body.
-  const dialog = h('dialog', { class: kind, 'aria-label': title }, h('h2', {}, title), body, closer)
-  closer.onclick = () => dialog.close()
+  const close = button('×', { class: 'close', 'aria-label': 'Close' })
+  // The close button comes last, so that the focus starts in the body.
+  const dialog = h('dialog', { class: kind, 'aria-label': title }, h('h2', {}, title), body, close)
+  close.onclick = () => dialog.close()
   dialog.onclose = () => dialog.remove()
   document.body.append(dialog)
   dialog.showModal()
@@ -35,7 +36,7 @@ export function closeDialogs() {
  */
 export function openForm(title, fields, { label, kind = 'primary', send }) {
   const problem = h('p', { class: 'problem', role: 'alert' })
-  const [back, go] = [h('button', { type: 'button' }, 'Back'), h('button', kind, label)]
+  const [back, go] = [button('Back'), h('button', kind, label)]
   const form = h('form', {}, fields, problem, h('div', 'buttons', back, go))
   const dialog = openDialog(title, form)
   back.onclick = () => dialog.close()
@@ -74,12 +75,8 @@ export function field(label, control, help) {
   if (note) control.setAttribute('aria-describedby', note.id)
   const caption = h('label', { for: control.id }, label)
   const isBox = control.getAttribute('type') === 'checkbox'
-  return h(
-    'div',
-    isBox ? 'field box' : 'field',
-    isBox ? [control, caption] : [caption, control],
-    note,
-  )
+  if (isBox) return h('div', 'field box', control, caption, note)
+  return h('div', 'field', caption, control, note)
 }
 
 /**

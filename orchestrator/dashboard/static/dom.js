@@ -103,10 +103,10 @@ export function keepingFocus(update) {
   if (!focused || focused.checkVisibility()) return
   const { parent, index = 0 } = path.find((step) => step.parent.checkVisibility()) ?? {}
   const inItsPlace = parent?.children[index] ?? parent?.lastElementChild ?? parent
-  const heir = inItsPlace?.closest('li, tr, section, main')
-  if (!(heir instanceof HTMLElement)) return
-  heir.tabIndex = -1
-  heir.focus({ preventScroll: true })
+  const row = inItsPlace?.closest('li, tr, section, main')
+  if (!(row instanceof HTMLElement)) return
+  row.tabIndex = -1
+  row.focus({ preventScroll: true })
 }
 
 /** @param {string} id */

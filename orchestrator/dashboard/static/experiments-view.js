@@ -1,10 +1,9 @@
 // The experiments of this home and of the fleet's Redis, the running ones first.
-import { addressOf } from './api.js'
+import { apiUrl } from './api.js'
 import { h, patch } from './dom.js'
-import { badge, bar, commandButton, emptyNote, outsideLink, panel } from './widgets.js'
-import { dollars, duration, moment } from './words.js'
-
-/** @import {Experiment, View} from './types.js' */
+import { dollars, duration, formatTime, joinFacts } from './format.js'
+import { live } from './live.js'
+import { badge, bar, commandButton, emptyNote, externalLink, panel } from './widgets.js'
 
 /** @type {['succeeded' | 'failed' | 'lost' | 'invalid', string][]} */
 const OUTCOMES = [
@@ -14,37 +13,34 @@ const OUTCOMES = [
   ['invalid', 'could not be set up'],
 ]
 
-/** @returns {View} */
 export function experimentsView() {
   const list = h('div', 'experiments')
   return {
     title: 'Experiments',
-    interest: { experiments: 'true' },
-    element: h('div', {}, h('h1', 'unseen', 'Experiments'), list),
-    update({ shelf }) {
-      if (!shelf) return
+    query: { experiments: 'true' },
+    element: h('div', {}, h('h1', 'visually-hidden', 'Experiments'), list),
+    update() {
+      if (!live.experiments) return
+      const { experiments, flower, problem } = live.experiments
       const command = h('code', {}, 'minefleet experiment run FILE.toml')
       const advice = ['None has been run from this folder. Start one with ', command, '.']
-      const none = panel(
-        'Experiments',
-        shelf.problem ? emptyNote(shelf.problem) : emptyNote(...advice),
-      )
-      const cards = shelf.experiments
+      const none = panel('Experiments', problem ? emptyNote(problem) : emptyNote(...advice))
+      const cards = experiments
         .toSorted((a, b) => Number(b.state === 'running') - Number(a.state === 'running'))
-        .map((experiment) => card(experiment, shelf.flower))
+        .map((experiment) => card(experiment, flower))
       patch(list, cards.length ? cards : none)
     },
   }
 }
 
 /**
- * @param {Experiment} experiment
+ * @param {Api.Progress} experiment
  * @param {string | null} flower
  */
 function card(experiment, flower) {
   const { name, done, total, cost, max_cost, seconds_left, running } = experiment
   const facts = [
-    `Queued ${moment(new Date(experiment.queued_at))}`,
+    `Queued ${formatTime(experiment.queued_at)}`,
     max_cost === null ? cost > 0 && dollars(cost) : `${dollars(cost)} of ${dollars(max_cost)}`,
     seconds_left !== null && `about ${duration(seconds_left)} left`,
   ]
@@ -56,16 +52,20 @@ function card(experiment, flower) {
     h('span', `key ${outcome}`, `${experiment[outcome]} ${words}`),
   )
   const conditions = experiment.conditions.map(({ name, scored, succeeded }) =>
-    line(name, scored ? succeeded / scored : 0, scored ? `${succeeded} of ${scored}` : 'none yet'),
+    barRow(
+      name,
+      scored ? succeeded / scored : 0,
+      scored ? `${succeeded} of ${scored}` : 'none yet',
+    ),
   )
   const trials = running.map(({ trial, progress, seconds }) =>
-    seconds ? line(trial, progress, duration(seconds)) : line(trial, null, 'setting up'),
+    seconds ? barRow(trial, progress, duration(seconds)) : barRow(trial, null, 'setting up'),
   )
   const body = h(
     'div',
     'padded',
     experiment.description && h('p', {}, experiment.description),
-    h('p', 'quiet', facts.filter(Boolean).join(' · ')),
+    h('p', 'quiet', joinFacts(facts)),
     experiment.note && h('p', {}, experiment.note),
     h('h3', {}, `${done} of ${total} trials`),
     h('div', { class: 'outcomes', 'aria-hidden': 'true' }, shares),
@@ -74,18 +74,18 @@ function card(experiment, flower) {
     h('ul', 'lines successes', conditions),
     trials.length > 0 && [h('h3', {}, 'Running now'), h('ul', 'lines', trials)],
   )
-  const report = outsideLink(addressOf(`experiments/${encodeURIComponent(name)}/report`), 'Report')
-  const tasks = flower && running.length > 0 && outsideLink(`${flower}/tasks`, 'Flower')
-  const label = { kind: 'small', name: `Cancel ${name}` }
-  const cancel = isMoving(experiment) && commandButton('Cancel', 'cancelExperiment', name, label)
-  const element = panel(name, body, badge(experiment.state), tasks, report, cancel)
+  const report = externalLink(apiUrl(`experiments/${encodeURIComponent(name)}/report`), 'Report')
+  const tasks = flower && running.length > 0 && externalLink(`${flower}/tasks`, 'Flower')
+  const cancel = commandButton('Cancel', 'cancelExperiment', name, 'small', `Cancel ${name}`)
+  const controls = [tasks, report, isMoving(experiment) && cancel]
+  const element = panel(name, body, badge(experiment.state), ...controls)
   element.dataset.subject = name
   return element
 }
 
 /**
  * Whether it may yet spend money without anybody's help.
- * @param {Experiment} experiment
+ * @param {Api.Progress} experiment
  */
 export function isMoving({ state }) {
   return state === 'running' || state === 'waiting'
@@ -96,12 +96,7 @@ export function isMoving({ state }) {
  * @param {number | null} share
  * @param {string} figure
  */
-function line(name, share, figure) {
-  return h(
-    'li',
-    {},
-    h('span', { class: 'clipped', title: name }, name),
-    bar(name, share),
-    h('span', 'quiet', figure),
-  )
+function barRow(name, share, figure) {
+  const label = h('span', { class: 'clipped', title: name }, name)
+  return h('li', {}, label, bar(name, share), h('span', 'quiet', figure))
 }

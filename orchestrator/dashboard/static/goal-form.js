@@ -1,17 +1,13 @@
 // The form that gives bots a goal.
-import { ask } from './api.js'
+import { callApi } from './api.js'
 import { field, openForm } from './dialogs.js'
 import { h } from './dom.js'
+import { counted } from './format.js'
+import { live } from './live.js'
 import { fieldsFor } from './schema-form.js'
-import { counted } from './words.js'
 
-/** @import {Live} from './live.js' */
-
-/**
- * @param {Live} live
- * @param {string} name
- */
-export function goalForm(live, name) {
+/** @param {string} name */
+export function goalForm(name) {
   const { bot_names = [], models = [] } = live.fleet ?? {}
   const text = h('textarea', {
     required: true,
@@ -21,11 +17,9 @@ export function goalForm(live, name) {
   const boxes = bot_names.map((value) =>
     h('input', { type: 'checkbox', value, checked: !name || value === name }),
   )
-  const team = h(
-    'div',
-    'chips',
-    boxes.map((box) => h('label', 'chip', box, box.value)),
-  )
+  const chips = boxes.map((box) => h('label', 'chip', box, box.value))
+  const sharing = h('small', 'quiet', 'They share it. It replaces their current goals.')
+  const suggestions = models.map((value) => h('option', { value }))
   const model = h('input', {
     list: 'models',
     placeholder: 'as in the fleet file',
@@ -40,19 +34,9 @@ export function goalForm(live, name) {
   const forms = 'Without a model: "obtain 3 iron_ingot", or "store 16 coal in the chest at 0 64 6".'
   const fields = [
     field('Goal', text, forms),
-    h(
-      'fieldset',
-      {},
-      h('legend', {}, 'Bots'),
-      team,
-      h('small', 'quiet', 'They share it. It replaces their current goals.'),
-    ),
+    h('fieldset', {}, h('legend', {}, 'Bots'), h('div', 'chips', chips), sharing),
     field('Model', model, 'One of the fleet file’s, or PROVIDER:MODEL.'),
-    h(
-      'datalist',
-      { id: 'models' },
-      models.map((value) => h('option', { value })),
-    ),
+    h('datalist', { id: 'models' }, suggestions),
     limits.element,
   ]
   openForm('Give a goal', fields, {
@@ -60,12 +44,8 @@ export function goalForm(live, name) {
     async send() {
       const bots = boxes.filter((box) => box.checked).map((box) => box.value)
       if (!bots.length) throw new Error('Choose at least one bot.')
-      await ask('goals', {
-        bots,
-        goal: text.value,
-        model: model.value.trim() || null,
-        ...Object(limits.read()),
-      })
+      const goal = { bots, goal: text.value, model: model.value.trim() || null }
+      await callApi('goals', { ...goal, ...Object(limits.read()) })
       return `Gave the goal to ${bots.length > 3 ? counted(bots.length, 'bot') : bots.join(', ')}.`
     },
   })

@@ -1,15 +1,11 @@
 // The history of the fleet's jobs, the latest first. The server filters; the page holds one page.
-import { ask, messageOf } from './api.js'
+import { callApi, messageOf } from './api.js'
 import { openForm } from './dialogs.js'
 import { h, keepingFocus, patch } from './dom.js'
+import { counted, duration, formatTime, joinFacts } from './format.js'
+import { live } from './live.js'
 import { dataOf, explanationOf, taskOf } from './results.js'
-import { badge, botLink, commandButton, panel } from './widgets.js'
-import { counted, duration, moment } from './words.js'
-
-/**
- * @import {Live} from './live.js'
- * @import {Result, View} from './types.js'
- */
+import { badge, botLink, button, commandButton, panel } from './widgets.js'
 
 const PAGE = 50
 /** A busy fleet ends jobs all the time, and rows that never rest cannot be read. */
@@ -23,28 +19,15 @@ const STATUSES = {
 }
 const SPANS = { '': 'Any time', '1h': 'Last hour', '8h': 'Last 8 hours', '1d': 'Last day' }
 
-/**
- * @param {Live} live
- * @param {string} [name] the bot to start with
- * @returns {View}
- */
-export function jobsView(live, name = '') {
-  const history = new JobHistory(live, name)
-  return {
-    title: 'Jobs',
-    element: h('div', 'jobs-view', h('h1', 'unseen', 'Jobs'), history.element),
-    update: () => history.update(),
-  }
-}
-
-class JobHistory {
+export class JobsView {
+  title = 'Jobs'
   #bot = h('select', { 'aria-label': 'Bot' })
   #status = h('select', { 'aria-label': 'Status' }, options(STATUSES))
   #since = h('select', { 'aria-label': 'Ended' }, options(SPANS))
   #list = h('ol', 'history')
   #note = h('p', { class: 'empty', role: 'status' })
-  #newer = h('button', { type: 'button', hidden: true }, 'Newer')
-  #older = h('button', { type: 'button', hidden: true }, 'Older')
+  #newer = button('Newer', { hidden: true })
+  #older = button('Older', { hidden: true })
   /** The `before` of each page up to the one shown. @type {string[]} */
   #pages = []
   #next = ''
@@ -54,21 +37,18 @@ class JobHistory {
   #isStale = true
   #activity = ''
   #names
-  #live
+  #panel
 
-  /**
-   * @param {Live} live
-   * @param {string} name
-   */
-  constructor(live, name) {
-    this.#live = live
+  /** @param {string} [name] the bot to start with */
+  constructor(name = '') {
     this.#names = new Set(name ? [name] : [])
     this.#listBots()
     this.#bot.value = name
     const filters = h('div', 'filters', this.#bot, this.#status, this.#since)
-    const retry = h('button', { type: 'button', class: 'small' }, 'Retry the failed')
+    const retry = button('Retry the failed', { class: 'small' })
     const paging = h('div', 'buttons paging', this.#newer, this.#older)
-    this.element = panel('Job history', [filters, this.#list, this.#note, paging], retry)
+    this.#panel = panel('Job history', [filters, this.#list, this.#note, paging], retry)
+    this.element = h('div', 'jobs-view', h('h1', 'visually-hidden', 'Jobs'), this.#panel)
     filters.onchange = () => this.#turnTo([])
     this.#older.onclick = () => this.#turnTo([...this.#pages, this.#next])
     this.#newer.onclick = () => this.#turnTo(this.#pages.slice(0, -1))
@@ -76,12 +56,10 @@ class JobHistory {
   }
 
   update() {
-    const { bots, arrived, epoch, trouble } = this.#live
+    const { bots, arrived, epoch, trouble } = live
     this.#listBots()
-    const activity = JSON.stringify([
-      epoch,
-      bots.map((bot) => [bot.queued, bot.job?.id, bot.job?.message]),
-    ])
+    const work = bots.map((bot) => [bot.queued, bot.job?.id, bot.job?.message])
+    const activity = JSON.stringify([epoch, work])
     this.#isStale ||= activity !== this.#activity || arrived.some(({ kind }) => kind === 'result')
     this.#activity = activity
     const isDue = performance.now() - this.#loadedAt > REFRESH_MS
@@ -90,7 +68,7 @@ class JobHistory {
 
   /** A bot that has left stays in the list, since its jobs do. */
   #listBots() {
-    for (const name of this.#live.fleet?.bot_names ?? []) this.#names.add(name)
+    for (const name of live.fleet?.bot_names ?? []) this.#names.add(name)
     const names = [...this.#names].map((name) => h('option', { value: name }, name))
     patch(this.#bot, options({ '': 'Every bot' }), names)
   }
@@ -100,7 +78,7 @@ class JobHistory {
     this.#pages = pages
     this.#list.ariaBusy = 'true'
     await this.#fetch()
-    this.element.scrollIntoView({ block: 'start' })
+    this.#panel.scrollIntoView({ block: 'start' })
   }
 
   async #fetch() {
@@ -111,21 +89,18 @@ class JobHistory {
     // No refresh begins while this one is under way.
     this.#loadedAt = Infinity
     const query = new URLSearchParams(given.filter(([, value]) => value))
-    const page = await ask(`jobs?${query}`).catch(messageOf)
+    const page = await callApi(`jobs?${query}`).catch(messageOf)
     if (load !== this.#load) return
     this.#loadedAt = performance.now()
     this.#list.ariaBusy = null
     const hasFailed = typeof page === 'string'
-    /** @type {Result[]} */
+    /** @type {Api.Result[]} */
     const jobs = hasFailed ? [] : page.jobs
     const none = Object.values(filters).some(Boolean) ? 'No job matches.' : 'No job has been sent.'
     this.#isStale ||= hasFailed
     this.#next = page.before ?? ''
     keepingFocus(() => {
-      patch(
-        this.#list,
-        jobs.map((job) => row(this.#live, job)),
-      )
+      patch(this.#list, jobs.map(row))
       patch(this.#note, hasFailed ? page : !jobs.length && none)
       this.#newer.hidden = !this.#pages.length
       this.#older.hidden = !this.#next
@@ -143,13 +118,10 @@ function options(labels) {
   return Object.entries(labels).map(([value, label]) => new Option(label, value))
 }
 
-/**
- * @param {Live} live
- * @param {Result} job
- */
-function row(live, job) {
+/** @param {Api.Result} job */
+function row(job) {
   const { job_id: id, started_at: started, finished_at: ended } = job
-  const [task, time] = [taskOf(job), new Date(ended ?? job.submitted_at)]
+  const [task, time] = [taskOf(job), new Date(ended ?? job.submitted_at ?? 0)]
   const notes = [
     id,
     started && ended && took((Date.parse(ended) - Date.parse(started)) / 1000),
@@ -157,26 +129,17 @@ function row(live, job) {
     job.retried_as && `retried as ${job.retried_as}`,
   ]
   const [label, command] = ended ? ['Retry', 'retry'] : ['Cancel', 'cancel']
+  const [title, footer] = [h('code', {}, task), h('small', 'quiet', joinFacts(notes))]
+  const control = commandButton(label, command, id, 'small', `${label} ${task}`)
   return h(
     'li',
     { 'data-subject': id },
-    h('time', { class: 'quiet', datetime: time.toISOString() }, moment(time)),
-    botLink(live, job.bot, { tabindex: -1 }),
+    h('time', { class: 'quiet', datetime: time.toISOString() }, formatTime(time)),
+    botLink(job.bot, -1),
     badge(job.status),
-    h(
-      'div',
-      'words',
-      h('code', {}, task),
-      explanationOf(job),
-      dataOf(job),
-      h('small', 'quiet', notes.filter(Boolean).join(' · ')),
-    ),
+    h('div', 'words', title, explanationOf(job), dataOf(job), footer),
     // With a subject of its own, Retry is a new button, and does not inherit Cancel's focus.
-    h(
-      'div',
-      { 'data-subject': command },
-      commandButton(label, command, id, { kind: 'small', name: `${label} ${task}` }),
-    ),
+    h('div', { 'data-subject': command }, control),
   )
 }
 
@@ -190,14 +153,10 @@ function retryForm(bot, since) {
   openForm('Retry the failed jobs?', [h('p', {}, words)], {
     label: 'Retry',
     async send() {
-      const { jobs } = await ask('jobs/retry', {
-        failed: true,
-        bot: bot || null,
-        since: since || null,
-      })
-      return jobs.length
-        ? `Queued ${counted(jobs.length, 'job')} again.`
-        : 'There was nothing to retry.'
+      const which = { failed: true, bot: bot || null, since: since || null }
+      const { jobs } = await callApi('jobs/retry', which)
+      if (!jobs.length) return 'There was nothing to retry.'
+      return `Queued ${counted(jobs.length, 'job')} again.`
     },
   })
 }

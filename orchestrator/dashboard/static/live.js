@@ -1,41 +1,39 @@
 // The fleet as the server's events have told it.
-import { addressOf } from './api.js'
-
-/** @import {Bot, Detail, Entry, Experiment, Fleet, Places} from './types.js' */
+import { apiUrl } from './api.js'
 
 const SILENCE_MS = 8000
 const RETRY_MS = 1500
 const GONE = 'The dashboard does not answer. If the fleet was stopped, start it with minefleet up.'
 
-export class Live {
-  /** @type {Fleet | undefined} */
+class Live {
+  /** @type {Api.FleetFacts | undefined} */
   fleet
-  /** @type {Places} */
+  /** @type {Api.PlaceList} */
   places = { locations: [], containers: [] }
-  /** @type {Detail | undefined} */
+  /** @type {Api.BotDetail | undefined} */
   detail
-  /** @type {{experiments: Experiment[], flower: string | null, problem: string | null} | undefined} */
-  shelf
-  /** The memory entries of this round, oldest first. @type {(Entry & {bot: string})[]} */
+  /** @type {Api.ExperimentList | undefined} */
+  experiments
+  /** The memory entries of this round, oldest first. @type {(Api.Entry & {bot: string})[]} */
   arrived = []
   /** Goes up at each first round, before which entries may have been missed. */
   epoch = 0
   /** Why the fleet is lost, while it is. */
   trouble = ''
   heardAt = new Date()
-  /** @type {Map<string, Bot>} */
+  /** Called after each round of events. */
+  onRound = () => {}
+  /** @type {Map<string, Api.BotCard>} */
   #bots = new Map()
   /** @type {EventSource | undefined} */
   #source
   /** @type {Record<string, string>} */
-  #interest = {}
+  #query = {}
   #isFirstRound = true
   #timer = 0
   #clockOffset = 0
 
-  /** @param {() => void} onRound */
-  constructor(onRound) {
-    this.onRound = onRound
+  constructor() {
     // A browser opens at most six connections to one server, so hidden tabs give theirs up.
     document.addEventListener('visibilitychange', () => this.#connect())
   }
@@ -49,10 +47,10 @@ export class Live {
     return Date.now() + this.#clockOffset
   }
 
-  /** @param {Record<string, string>} interest */
-  watch(interest = {}) {
+  /** @param {Record<string, string>} query */
+  watch(query = {}) {
     this.detail = undefined
-    this.#interest = interest
+    this.#query = query
     this.#connect()
   }
 
@@ -62,7 +60,7 @@ export class Live {
     if (document.hidden) return
     this.arrived = []
     this.#isFirstRound = true
-    this.#source = new EventSource(addressOf(`events?${new URLSearchParams(this.#interest)}`))
+    this.#source = new EventSource(apiUrl(`events?${new URLSearchParams(this.#query)}`))
     for (const [name, handle] of Object.entries(this.#handlers)) {
       this.#source.addEventListener(name, (event) => handle(JSON.parse(event.data)))
     }
@@ -75,7 +73,7 @@ export class Live {
     fleet: (fleet) => Object.assign(this, { fleet }),
     places: (places) => Object.assign(this, { places }),
     detail: (detail) => Object.assign(this, { detail }),
-    experiments: (shelf) => Object.assign(this, { shelf }),
+    experiments: (experiments) => Object.assign(this, { experiments }),
     bot: (bot) => this.#bots.set(bot.name, bot),
     memory: ({ bot, entries }) => {
       for (const entry of entries) this.arrived.push({ ...entry, bot })
@@ -118,6 +116,8 @@ export class Live {
     this.onRound()
   }
 }
+
+export const live = new Live()
 
 /**
  * @param {{id: string}} first

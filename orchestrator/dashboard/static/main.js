@@ -1,4 +1,4 @@
-// Shows the view that the address names, and keeps it and the masthead up to date.
+// Shows the view that the address names, and keeps it and the top bar up to date.
 import { messageOf } from './api.js'
 import { botView } from './bot-view.js'
 import { commands } from './commands.js'
@@ -7,37 +7,39 @@ import { byId, h, keepingFocus, patch } from './dom.js'
 import { ignoreDoubleClicks } from './double-clicks.js'
 import { experimentsView } from './experiments-view.js'
 import { fleetView } from './fleet-view.js'
-import { jobsView } from './jobs-view.js'
-import { Live } from './live.js'
-import { pick } from './spots.js'
-import { flowerLink, outsideLink } from './widgets.js'
-import { moment } from './words.js'
+import { formatTime } from './format.js'
+import { JobsView } from './jobs-view.js'
+import { live } from './live.js'
+import { pick } from './map-targets.js'
+import { externalLink, flowerLink } from './widgets.js'
 
-const live = new Live(refresh)
-/** @type {import('./types.js').View} */
+/**
+ * The view that is shown. Its `query` chooses the events that the server sends.
+ * @type {{title: string, element: HTMLElement, query?: Record<string, string>, update(): void}}
+ */
 let view
 
 function navigate() {
   const [, page, name] = location.hash.split('/')
   closeDialogs()
   pick(undefined)
-  if (page === 'bots' && name) view = botView(live, name)
-  else if (page === 'jobs') view = jobsView(live, name)
-  else view = page === 'experiments' ? experimentsView() : fleetView(live)
+  if (page === 'bots' && name) view = botView(name)
+  else if (page === 'jobs') view = new JobsView(name)
+  else view = page === 'experiments' ? experimentsView() : fleetView()
   view.element.hidden = true
   byId('view').replaceChildren(view.element)
-  live.watch(view.interest)
-  showMasthead()
+  live.watch(view.query)
+  showTopBar()
 }
 
-function refresh() {
-  showMasthead()
+live.onRound = () => {
+  showTopBar()
   if (!live.fleet) return
   view.element.hidden = false
-  keepingFocus(() => view.update(live))
+  keepingFocus(() => view.update())
 }
 
-function showMasthead() {
+function showTopBar() {
   const { fleet, trouble } = live
   const own = fleet && fleet.name !== 'default' ? fleet.name : 'minefleet'
   document.title = `${trouble ? 'Lost · ' : ''}${view.title} · ${own}`
@@ -49,14 +51,14 @@ function showMasthead() {
     link('Fleet', '#/'),
     link('Jobs', '#/jobs'),
     link('Experiments', '#/experiments'),
-    outsideLink('openapi.json', 'API'),
-    flowerLink(live, '/', 'Flower'),
+    externalLink('openapi.json', 'API'),
+    flowerLink('/', 'Flower'),
   )
   patch(byId('skip'), `Skip to the ${view.title === 'Fleet' ? 'bots' : 'content'}`)
   patch(byId('connection'), trouble ? 'Lost' : fleet ? 'Live' : 'Connecting')
   document.body.classList.toggle('is-live', Boolean(fleet && !trouble))
   document.body.classList.toggle('is-lost', Boolean(trouble))
-  const since = fleet ? ` This page shows ${moment(live.heardAt)}, and keeps trying.` : ''
+  const since = fleet ? ` This page shows ${formatTime(live.heardAt)}, and keeps trying.` : ''
   patch(byId('lost'), trouble && [h('b', {}, 'No connection to the fleet. '), trouble, since])
   byId('lost').hidden = !trouble
 }
@@ -73,7 +75,7 @@ document.addEventListener('click', async ({ target }) => {
   if (!(button instanceof HTMLElement) || button.ariaBusy) return
   button.ariaBusy = 'true'
   try {
-    await commands[button.dataset.command ?? ''](live, button.dataset.subject ?? '')
+    await commands[button.dataset.command ?? ''](button.dataset.subject ?? '')
   } catch (error) {
     toast(messageOf(error), 'bad')
   }

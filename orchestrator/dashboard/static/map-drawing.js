@@ -1,9 +1,9 @@
 // Draws one frame of the map. North is up.
-import { picked } from './spots.js'
+import { picked } from './map-targets.js'
 import { SHEET } from './terrain.js'
 
 /**
- * @import {Footprint} from './types.js'
+ * @typedef {[dimension: string, x: number, z: number]} Footprint
  * @typedef {{dimension: string, x: number, z: number, scale: number}} Camera scale: pixels a block
  * @typedef {object} Marker
  * @property {'bot' | 'place' | 'container'} kind
@@ -14,13 +14,13 @@ import { SHEET } from './terrain.js'
  * @property {string} label drawn beside it
  * @property {string} about shown under the pointer
  * @property {Footprint[]} [trail]
- * @property {import('./spots.js').Spot} [spot] what a click picks
- * @typedef {CanvasRenderingContext2D} Pen
+ * @property {import('./map-targets.js').MapTarget} [target] what a click picks
+ * @typedef {CanvasRenderingContext2D} Context
  */
 
 const INK = '#10141a'
 /** Two points of a trail that lie further apart were not walked, as after a teleport. */
-export const LONGEST_STRIDE = 12
+export const MAX_STRIDE = 12
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -30,30 +30,30 @@ export const LONGEST_STRIDE = 12
  */
 export function draw(canvas, camera, terrain, markers) {
   const { clientWidth: width, clientHeight: height } = canvas
-  const pen = /** @type {Pen} */ (canvas.getContext('2d'))
+  const context = /** @type {Context} */ (canvas.getContext('2d'))
   canvas.width = width * devicePixelRatio
   canvas.height = height * devicePixelRatio
-  pen.scale(devicePixelRatio, devicePixelRatio)
+  context.scale(devicePixelRatio, devicePixelRatio)
   /** @type {(x: number, z: number) => [number, number]} */
   const project = (x, z) => [
     width / 2 + (x - camera.x) * camera.scale,
     height / 2 + (z - camera.z) * camera.scale,
   ]
-  pen.imageSmoothingEnabled = camera.scale < 1
+  context.imageSmoothingEnabled = camera.scale < 1
   for (const sheet of terrain.sheets.values()) {
     if (sheet.dimension !== camera.dimension) continue
     const [left, top] = project(sheet.x * SHEET, sheet.z * SHEET).map(Math.floor)
     const side = Math.ceil(SHEET * camera.scale)
     const isInSight = left < width && top < height && left + side > 0 && top + side > 0
-    if (isInSight) pen.drawImage(sheet.canvas, left, top, side, side)
+    if (isInSight) context.drawImage(sheet.canvas, left, top, side, side)
   }
-  pen.lineJoin = 'round'
-  pen.lineCap = 'round'
-  for (const marker of markers) drawTrail(pen, marker, camera, project)
+  context.lineJoin = 'round'
+  context.lineCap = 'round'
+  for (const marker of markers) drawTrail(context, marker, camera, project)
   const here = markers.filter(({ dimension }) => dimension === camera.dimension)
-  for (const marker of here) drawMarker(pen, marker, ...project(marker.x, marker.z))
+  for (const marker of here) drawMarker(context, marker, ...project(marker.x, marker.z))
   if (picked?.dimension === camera.dimension) {
-    drawRing(pen, ...project(picked.position.x + 0.5, picked.position.z + 0.5))
+    drawRing(context, ...project(picked.position.x + 0.5, picked.position.z + 0.5))
   }
   /** @type {DOMRect[]} */
   const taken = here.map(({ x, z }) => {
@@ -63,78 +63,76 @@ export function draw(canvas, camera, terrain, markers) {
   // Where the zoom buttons are, and what lies beyond the right edge.
   taken.push(new DOMRect(width - 44, 0, 44, 112), new DOMRect(width, 0, width, height))
   for (const marker of here.toReversed()) {
-    if (marker.label) drawLabel(pen, marker, project(marker.x, marker.z), taken)
+    if (marker.label) drawLabel(context, marker, project(marker.x, marker.z), taken)
   }
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} context
  * @param {Marker} marker
  * @param {Camera} camera
  * @param {(x: number, z: number) => [number, number]} project
  */
-function drawTrail(pen, { trail, colour, ...now }, camera, project) {
+function drawTrail(context, { trail, colour, ...now }, camera, project) {
   if (!trail) return
-  pen.beginPath()
+  context.beginPath()
   let [lastX, lastZ] = [Infinity, Infinity]
-  for (const [dimension, x, z] of [
-    ...trail,
-    /** @type {Footprint} */ ([now.dimension, now.x, now.z]),
-  ]) {
+  const current = /** @type {Footprint} */ ([now.dimension, now.x, now.z])
+  for (const [dimension, x, z] of [...trail, current]) {
     if (dimension !== camera.dimension) continue
-    const wasWalked = Math.hypot(x - lastX, z - lastZ) <= LONGEST_STRIDE
-    pen[wasWalked ? 'lineTo' : 'moveTo'](...project(x, z))
+    const wasWalked = Math.hypot(x - lastX, z - lastZ) <= MAX_STRIDE
+    context[wasWalked ? 'lineTo' : 'moveTo'](...project(x, z))
     lastX = x
     lastZ = z
   }
-  Object.assign(pen, { strokeStyle: `${INK}55`, lineWidth: 4 }).stroke()
-  Object.assign(pen, { strokeStyle: colour, lineWidth: 2 }).stroke()
+  Object.assign(context, { strokeStyle: `${INK}55`, lineWidth: 4 }).stroke()
+  Object.assign(context, { strokeStyle: colour, lineWidth: 2 }).stroke()
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} context
  * @param {Marker} marker
  * @param {number} x
  * @param {number} y
  */
-function drawMarker(pen, { kind, colour }, x, y) {
-  pen.beginPath()
-  if (kind === 'bot') pen.arc(x, y, 6.5, 0, 2 * Math.PI)
-  else if (kind === 'container') pen.roundRect(x - 5, y - 5, 10, 10, 2)
+function drawMarker(context, { kind, colour }, x, y) {
+  context.beginPath()
+  if (kind === 'bot') context.arc(x, y, 6.5, 0, 2 * Math.PI)
+  else if (kind === 'container') context.roundRect(x - 5, y - 5, 10, 10, 2)
   else {
-    pen.moveTo(x, y - 7)
-    pen.lineTo(x + 6, y)
-    pen.lineTo(x, y + 7)
-    pen.lineTo(x - 6, y)
-    pen.closePath()
+    context.moveTo(x, y - 7)
+    context.lineTo(x + 6, y)
+    context.lineTo(x, y + 7)
+    context.lineTo(x - 6, y)
+    context.closePath()
   }
-  Object.assign(pen, { fillStyle: colour, strokeStyle: INK, lineWidth: 2 }).fill()
-  pen.stroke()
+  Object.assign(context, { fillStyle: colour, strokeStyle: INK, lineWidth: 2 }).fill()
+  context.stroke()
 }
 
 /**
- * @param {Pen} pen
+ * @param {Context} context
  * @param {number} x
  * @param {number} y
  */
-function drawRing(pen, x, y) {
-  pen.beginPath()
-  pen.arc(x, y, 10, 0, 2 * Math.PI)
-  Object.assign(pen, { strokeStyle: INK, lineWidth: 5 }).stroke()
-  Object.assign(pen, { strokeStyle: '#ffffff', lineWidth: 2 }).stroke()
+function drawRing(context, x, y) {
+  context.beginPath()
+  context.arc(x, y, 10, 0, 2 * Math.PI)
+  Object.assign(context, { strokeStyle: INK, lineWidth: 5 }).stroke()
+  Object.assign(context, { strokeStyle: '#ffffff', lineWidth: 2 }).stroke()
 }
 
 /**
  * On the first side that is free. In a crowd some go without.
- * @param {Pen} pen
+ * @param {Context} context
  * @param {Marker} marker
  * @param {[number, number]} at
  * @param {DOMRect[]} taken
  */
-function drawLabel(pen, { label, colour }, [x, y], taken) {
-  pen.font = `600 11px ${getComputedStyle(document.body).fontFamily}`
+function drawLabel(context, { label, colour }, [x, y], taken) {
+  context.font = `600 11px ${getComputedStyle(document.body).fontFamily}`
   const text = label.length > 24 ? `${label.slice(0, 23)}…` : label
-  const [width, height] = [pen.measureText(text).width + 10, 17]
+  const [width, height] = [context.measureText(text).width + 10, 17]
   const box = [
     [x + 10, y - height / 2],
     [x - 10 - width, y - height / 2],
@@ -145,10 +143,10 @@ function drawLabel(pen, { label, colour }, [x, y], taken) {
     .find((one) => !taken.some((other) => overlap(one, other)))
   if (!box) return
   taken.push(box)
-  pen.beginPath()
-  pen.roundRect(box.x, box.y, width, height, 4)
-  Object.assign(pen, { fillStyle: `${INK}d9`, textBaseline: 'middle' }).fill()
-  Object.assign(pen, { fillStyle: colour }).fillText(text, box.x + 5, box.y + height / 2 + 0.5)
+  context.beginPath()
+  context.roundRect(box.x, box.y, width, height, 4)
+  Object.assign(context, { fillStyle: `${INK}d9`, textBaseline: 'middle' }).fill()
+  Object.assign(context, { fillStyle: colour }).fillText(text, box.x + 5, box.y + height / 2 + 0.5)
 }
 
 /**

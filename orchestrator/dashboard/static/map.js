@@ -1,14 +1,15 @@
 // The map's panel. It keeps the bots in sight until the user moves it.
 import { h, keepingFocus, patch } from './dom.js'
+import { spaced } from './format.js'
+import { live } from './live.js'
 import { draw } from './map-drawing.js'
 import { Markers } from './map-markers.js'
-import { groundSpot, onPick, pick, picked } from './spots.js'
+import { groundTarget, onPick, pick, picked } from './map-targets.js'
 import { Terrain } from './terrain.js'
-import { commandButton, panel } from './widgets.js'
-import { spaced } from './words.js'
+import { button, commandButton, panel } from './widgets.js'
 
-const [FARTHEST, NEAREST, USUAL] = [0.02, 32, 7]
-const STEP = 1.5
+const [MIN_SCALE, MAX_SCALE, DEFAULT_SCALE] = [0.02, 32, 7]
+const ZOOM_STEP = 1.5
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
 
@@ -27,40 +28,37 @@ export class WorldMap {
   #note = h('p', 'empty')
   #dimensions = h('select', { 'aria-label': 'Dimension', hidden: true })
   #markers = new Markers()
-  #camera = { dimension: 'overworld', x: 0, z: 0, scale: USUAL }
+  #camera = { dimension: 'overworld', x: 0, z: 0, scale: DEFAULT_SCALE }
   #isFollowing = true
   #isFramed = false
   #wasLost = false
   #drawn = ''
   #frame = 0
-  #subject
+  #bot
 
-  /** @param {string} [subject] the bot to follow, in lower case; left out, all of them */
-  constructor(subject) {
-    this.#subject = subject
-    const tools = h(
-      'div',
-      'map-tools',
-      this.#tool('+', 'Zoom in', () => this.#zoom(STEP)),
-      this.#tool('−', 'Zoom out', () => this.#zoom(1 / STEP)),
-      this.#tool('◎', 'Find the bots', () => this.#follow()),
-    )
+  /** @param {string} [bot] the one to follow, in lower case; left out, all of them */
+  constructor(bot) {
+    this.#bot = bot
+    const tools = [
+      toolButton('+', 'Zoom in', () => this.#zoom(ZOOM_STEP)),
+      toolButton('−', 'Zoom out', () => this.#zoom(1 / ZOOM_STEP)),
+      toolButton('◎', 'Find the bots', () => this.#follow()),
+    ]
     const legend = ['bot', 'container', 'place'].map((kind) => h('span', `key ${kind}`, kind))
     const foot = h('div', 'map-foot', this.#caption, this.#choice)
-    const body = h('div', 'map', this.#canvas, this.#note, tools, foot)
+    const body = h('div', 'map', this.#canvas, this.#note, h('div', 'map-tools', tools), foot)
     this.element = panel('Map', body, h('span', 'legend quiet', legend), this.#dimensions)
     this.#listen(this.#canvas)
     onPick((reveal) => this.#showPick(reveal))
   }
 
-  /** @param {import('./live.js').Live} live */
-  update(live) {
+  update() {
     if (!live.fleet) return
     if (this.#wasLost && !live.trouble) terrain.forget()
     this.#wasLost = Boolean(live.trouble)
     if (live.trouble) return
     terrain.catchUp(live.fleet.map_revision, () => this.#redraw())
-    this.#markers.update(live)
+    this.#markers.update()
     const { all } = this.#markers
     const isBlank = !all.length && !terrain.sheets.size
     const why = live.fleet.has_map ? 'The map fills in as bots see the world.' : 'The map is off.'
@@ -76,10 +74,8 @@ export class WorldMap {
 
   /** @param {boolean} reveal it was picked from the list, and may be out of sight */
   #showPick(reveal) {
-    const send = commandButton('Send an action here', 'act', this.#subject ?? '', {
-      kind: 'small primary',
-    })
-    const drop = commandButton('×', 'pick', '', { kind: 'small', name: 'Forget the position' })
+    const send = commandButton('Send an action here', 'act', this.#bot ?? '', 'small primary')
+    const drop = commandButton('×', 'pick', '', 'small', 'Forget the position')
     const parts = picked && [h('span', { role: 'status' }, picked.title), send, drop]
     keepingFocus(() => patch(this.#choice, parts))
     if (picked && reveal) {
@@ -106,8 +102,7 @@ export class WorldMap {
   #keepInSight() {
     const camera = this.#camera
     const wanted = this.#markers.all.filter(
-      ({ kind, label }) =>
-        kind === 'bot' && (!this.#subject || label.toLowerCase() === this.#subject),
+      ({ kind, label }) => kind === 'bot' && (!this.#bot || label.toLowerCase() === this.#bot),
     )
     if (!wanted.length) return
     const lead = wanted.find(({ dimension }) => dimension === camera.dimension) ?? wanted[0]
@@ -121,18 +116,11 @@ export class WorldMap {
     )
     if (this.#isFramed && areInSight) return
     const [xs, zs] = [bots.map(({ x }) => x), bots.map(({ z }) => z)]
-    const [west, east, north, south] = [xs, zs].flatMap((all) => [
-      Math.min(...all),
-      Math.max(...all),
-    ])
+    const [west, east] = [Math.min(...xs), Math.max(...xs)]
+    const [north, south] = [Math.min(...zs), Math.max(...zs)]
     const fit = 0.65 * Math.min(width / (east - west), height / (south - north))
-    const scale = Math.max(FARTHEST, Math.min(USUAL, fit))
-    this.#camera = {
-      dimension: lead.dimension,
-      x: (west + east) / 2,
-      z: (north + south) / 2,
-      scale,
-    }
+    const middle = { dimension: lead.dimension, x: (west + east) / 2, z: (north + south) / 2 }
+    this.#camera = { ...middle, scale: Math.max(MIN_SCALE, Math.min(DEFAULT_SCALE, fit)) }
     this.#isFramed = true
   }
 
@@ -159,7 +147,7 @@ export class WorldMap {
    */
   #zoom(factor, [right, down] = [0, 0]) {
     this.#pan(right, down)
-    this.#camera.scale = Math.max(FARTHEST, Math.min(NEAREST, this.#camera.scale * factor))
+    this.#camera.scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, this.#camera.scale * factor))
     this.#pan(-right, -down)
   }
 
@@ -179,9 +167,9 @@ export class WorldMap {
       (one) => one.dimension === dimension && Math.hypot(one.x - x, one.z - z) * scale < 9,
     )
     const [column, row] = [Math.floor(x), Math.floor(z)]
-    const ground = groundSpot(dimension, column, row, terrain.at(dimension, column, row))
+    const ground = groundTarget(dimension, column, row, terrain.at(dimension, column, row))
     patch(this.#caption, (marker ?? ground).about)
-    return { marker, spot: marker?.spot ?? ground }
+    return { marker, target: marker?.target ?? ground }
   }
 
   /** @param {HTMLCanvasElement} canvas */
@@ -201,25 +189,28 @@ export class WorldMap {
       canvas.classList.toggle('pointing', Boolean(marker))
     }
     canvas.onclick = (event) => {
-      const { marker, spot } = this.#inspect(this.#fromMiddle(event))
+      const { marker, target } = this.#inspect(this.#fromMiddle(event))
       if (dragged > 3) return
       if (marker?.kind === 'bot') location.hash = `#/bots/${marker.label}`
-      else pick(spot)
+      else pick(target)
     }
     canvas.onmouseleave = () => patch(this.#caption)
     canvas.onwheel = (event) => {
       // Otherwise the map would trap whoever scrolls past it.
       if (!event.ctrlKey && document.activeElement !== canvas) return
       event.preventDefault()
-      this.#zoom(STEP ** -Math.max(-1, Math.min(1, event.deltaY / 100)), this.#fromMiddle(event))
+      this.#zoom(
+        ZOOM_STEP ** -Math.max(-1, Math.min(1, event.deltaY / 100)),
+        this.#fromMiddle(event),
+      )
     }
     canvas.onkeydown = (event) => {
       const { key } = event
       if (event.ctrlKey || event.metaKey || event.altKey) return
       if (key in ARROWS) this.#pan(ARROWS[key][0] * 48, ARROWS[key][1] * 48)
-      else if ('+=-'.includes(key)) this.#zoom(key === '-' ? 1 / STEP : STEP)
+      else if ('+=-'.includes(key)) this.#zoom(key === '-' ? 1 / ZOOM_STEP : ZOOM_STEP)
       else if (key === '0') this.#follow()
-      else if (key === 'Enter') pick(this.#inspect([0, 0]).spot)
+      else if (key === 'Enter') pick(this.#inspect([0, 0]).target)
       else if (key === 'Escape') pick(undefined)
       else return
       event.preventDefault()
@@ -229,23 +220,18 @@ export class WorldMap {
       const dimension = this.#dimensions.value
       const { x = 0, z = 0 } =
         this.#markers.all.findLast((one) => one.dimension === dimension) ?? {}
-      this.#camera = { dimension, x, z, scale: USUAL }
+      this.#camera = { dimension, x, z, scale: DEFAULT_SCALE }
       this.#pan(0, 0)
     }
   }
+}
 
-  /**
-   * @param {string} sign
-   * @param {string} name
-   * @param {() => void} onclick
-   */
-  #tool(sign, name, onclick) {
-    // No tab stop: the map itself has a key for each.
-    const button = h(
-      'button',
-      { type: 'button', 'aria-label': name, title: name, tabindex: -1 },
-      sign,
-    )
-    return Object.assign(button, { onclick })
-  }
+/**
+ * @param {string} sign
+ * @param {string} name
+ * @param {() => void} onclick
+ */
+function toolButton(sign, name, onclick) {
+  // No tab stop: the map itself has a key for each.
+  return Object.assign(button(sign, { 'aria-label': name, title: name, tabindex: -1 }), { onclick })
 }

@@ -1,25 +1,23 @@
 // How a job's result reads, in the memory and in the history.
 import { h } from './dom.js'
 
-/** @import {Result} from './types.js' */
-
-const LONGEST_VALUE = 60
+const MAX_VALUE_LENGTH = 60
 
 /**
  * Much as it is typed: `mine_by_type block_type=iron_ore count=5`.
- * @param {Result} result
+ * @param {Api.Result} result
  */
 export function taskOf({ action, parameters: { intention, ...parameters } }) {
   const pairs = Object.entries(parameters).map(([name, value]) => {
     const text = brief(value, ',')
-    return `${name}=${text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE - 1)}…` : text}`
+    return `${name}=${text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH - 1)}…` : text}`
   })
   return [action, ...pairs].join(' ')
 }
 
 /**
  * Its message, its advice and why it was sent.
- * @param {Result} result
+ * @param {Api.Result} result
  * @param {'div' | 'span'} [tag] of the message
  */
 export function explanationOf({ message, code, suggestion, warnings, parameters }, tag = 'div') {
@@ -33,7 +31,7 @@ export function explanationOf({ message, code, suggestion, warnings, parameters 
 
 /**
  * One line, which opens into all of it.
- * @param {Result} result
+ * @param {Api.Result} result
  */
 export function dataOf({ data }) {
   const pairs = Object.entries(data ?? {}).map(([name, value]) => [name, brief(value)])

@@ -1,10 +1,13 @@
 // Form fields made from a JSON Schema. Values go out as typed, and the server judges them.
 import { field } from './dialogs.js'
 import { h } from './dom.js'
-import { spaced } from './words.js'
+import { spaced } from './format.js'
+import { button } from './widgets.js'
 
 /**
- * @import {Schema} from './types.js'
+ * @typedef {{type?: string, description?: string, default?: unknown, enum?: string[],
+ *   minimum?: number, maximum?: number, maxLength?: number, required?: string[], items?: Schema,
+ *   properties?: Record<string, Schema>}} Schema
  * @typedef {{element: HTMLElement, read: () => unknown}} Control what is left blank reads undefined
  */
 
@@ -19,12 +22,9 @@ export function fieldsFor({ properties = {}, required = [] }, isNeeded = true, v
     name,
     ...controlFor(name, schema, isNeeded && required.includes(name), values[name]),
   }))
+  const elements = controls.map(({ element }) => element)
   return {
-    element: h(
-      'div',
-      'fields',
-      controls.map(({ element }) => element),
-    ),
+    element: h('div', 'fields', elements),
     read() {
       const given = controls
         .map(({ name, read }) => [name, read()])
@@ -96,20 +96,20 @@ function textOf(value) {
 function listOf(schema) {
   /** @type {Set<Control>} */
   const entries = new Set()
-  const adder = h('button', { type: 'button', class: 'small' }, 'Add')
-  adder.onclick = () => {
+  const add = button('Add', { class: 'small' })
+  add.onclick = () => {
     const entry = fieldsFor(schema)
-    const remover = h('button', { type: 'button', class: 'small' }, 'Remove')
-    const row = h('div', 'listed', entry.element, remover)
-    remover.onclick = () => {
+    const remove = button('Remove', { class: 'small' })
+    const row = h('div', 'listed', entry.element, remove)
+    remove.onclick = () => {
       entries.delete(entry)
       row.remove()
-      adder.focus()
-      adder.dispatchEvent(new Event('input', { bubbles: true }))
+      add.focus()
+      add.dispatchEvent(new Event('input', { bubbles: true }))
     }
     entries.add(entry)
-    adder.before(row)
+    add.before(row)
     row.querySelector('select')?.focus()
   }
-  return { element: h('div', {}, adder), read: () => [...entries].map(({ read }) => read()) }
+  return { element: h('div', {}, add), read: () => [...entries].map(({ read }) => read()) }
 }

@@ -1,22 +1,14 @@
 // The forms that stop bots and experiments.
-import { ask, messageOf } from './api.js'
+import { callApi, messageOf } from './api.js'
 import { field, openForm } from './dialogs.js'
 import { h, patch } from './dom.js'
 import { isMoving } from './experiments-view.js'
-import { counted, dollars } from './words.js'
-
-/**
- * @import {Live} from './live.js'
- * @import {Experiment} from './types.js'
- */
+import { counted, dollars } from './format.js'
 
 const KEPT = 'Its finished trials are kept, and running its file again resumes.'
 
-/**
- * @param {Live} _
- * @param {string} name empty for every bot
- */
-export function stopForm(_, name) {
+/** @param {string} name empty for every bot */
+export function stopForm(name) {
   const warning = `This ends the goal and the running job of ${name || 'every bot'}, and clears the queue. The fleet stays up.`
   const offers = h('div', 'offers')
   // The form does not wait for this: stopping the bots may be urgent.
@@ -27,24 +19,21 @@ export function stopForm(_, name) {
     async send() {
       const chosen = [...offers.querySelectorAll('input')].filter((box) => box.checked)
       const ended = chosen.map((box) => box.value)
-      /** @type {{cancelled: string[], experiments: string[]}} */
-      const { cancelled, experiments } = await ask('stop', name ? { bots: [name] } : {})
+      /** @type {Api.Stopped} */
+      const { cancelled, experiments } = await callApi('stop', name ? { bots: [name] } : {})
       await Promise.all(ended.map(cancelExperiment))
-      const goingOn = name ? [] : experiments.filter((one) => !ended.includes(one))
+      const running = name ? [] : experiments.filter((one) => !ended.includes(one))
       return [
         `Stopped ${name || 'every bot'}, and cancelled ${counted(cancelled.length, 'job')}.`,
         ...ended.map((one) => `Cancelled the experiment ${one}.`),
-        ...goingOn.map((one) => `The experiment ${one} is still running.`),
+        ...running.map((one) => `The experiment ${one} is still running.`),
       ].join(' ')
     },
   })
 }
 
-/**
- * @param {Live} _
- * @param {string} name
- */
-export function cancelExperimentForm(_, name) {
+/** @param {string} name */
+export function cancelExperimentForm(name) {
   openForm(`Cancel ${name}?`, [h('p', {}, `Running trials are not scored. ${KEPT}`)], {
     label: 'Cancel the experiment',
     kind: 'danger solid',
@@ -57,13 +46,13 @@ export function cancelExperimentForm(_, name) {
 
 /** @param {string} name */
 function cancelExperiment(name) {
-  return ask(`experiments/${encodeURIComponent(name)}/cancel`, {})
+  return callApi(`experiments/${encodeURIComponent(name)}/cancel`, {})
 }
 
 /** @param {HTMLElement} holder */
 async function offerExperiments(holder) {
-  /** @type {{experiments?: Experiment[], problem: string | null}} */
-  const { experiments = [], problem } = await ask('experiments').catch((error) => ({
+  /** @type {Partial<Api.ExperimentList>} */
+  const { experiments = [], problem } = await callApi('experiments').catch((error) => ({
     problem: messageOf(error),
   }))
   const boxes = experiments.filter(isMoving).map(({ name, done, total, cost }) => {

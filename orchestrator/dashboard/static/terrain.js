@@ -1,9 +1,8 @@
 // The known terrain, kept up to date and painted at one pixel a block.
-import { ask } from './api.js'
+import { callApi } from './api.js'
 import { colourOf } from './colours.js'
 
 /**
- * @import {Tile} from './types.js'
  * @typedef {{palette: string[], blocks: Uint8Array, floor: number, heights: Uint8Array}} Chunk
  * @typedef {{dimension: string, x: number, z: number, canvas: OffscreenCanvas}} Sheet
  */
@@ -32,7 +31,7 @@ export class Terrain {
     this.#isLoading = true
     try {
       while (this.#revision < revision) {
-        const page = await ask(`map/tiles?after=${this.#revision}`)
+        const page = await callApi(`map/tiles?after=${this.#revision}`)
         if (!page.tiles.length) break
         for (const tile of page.tiles) this.#add(tile)
         this.#revision = page.revision
@@ -65,7 +64,7 @@ export class Terrain {
     )
   }
 
-  /** @param {Tile} tile */
+  /** @param {Api.Tile} tile */
   #add({ dimension, x, z, palette, blocks, floor, heights }) {
     const chunk = { palette, blocks: bytesOf(blocks), floor, heights: bytesOf(heights) }
     this.#chunks.set(`${dimension}:${x},${z}`, chunk)
@@ -111,13 +110,11 @@ export class Terrain {
    */
   #sheet(dimension, x, z) {
     const key = `${dimension}:${x},${z}`
-    const sheet = this.sheets.get(key) ?? {
-      dimension,
-      x,
-      z,
-      canvas: new OffscreenCanvas(SHEET, SHEET),
+    let sheet = this.sheets.get(key)
+    if (!sheet) {
+      sheet = { dimension, x, z, canvas: new OffscreenCanvas(SHEET, SHEET) }
+      this.sheets.set(key, sheet)
     }
-    this.sheets.set(key, sheet)
     return sheet
   }
 }

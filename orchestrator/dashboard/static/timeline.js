@@ -1,14 +1,12 @@
 // One bot's memory, newest first. The server searches; the page holds only a window on it.
-import { ask, messageOf } from './api.js'
+import { callApi, messageOf } from './api.js'
 import { h, keepingFocus, patch } from './dom.js'
 import { entryRow, searchedText } from './entries.js'
-import { byAge } from './live.js'
-import { panel } from './widgets.js'
-
-/** @import {Entry} from './types.js' */
+import { byAge, live } from './live.js'
+import { button, panel } from './widgets.js'
 
 const PAGE = 100
-const MOST_ROWS = 500
+const MAX_ROWS = 500
 const TYPING_MS = 200
 const KINDS = {
   thought: 'Thoughts',
@@ -30,37 +28,26 @@ export class Timeline {
   #boxes = Object.keys(KINDS).map((value) => h('input', { type: 'checkbox', value }))
   #list = h('ol', 'entries')
   #note = h('p', { class: 'empty', role: 'status' })
-  #older = h('button', { type: 'button', class: 'more', hidden: true }, 'Show older entries')
-  #newer = h('button', { type: 'button', class: 'more', hidden: true }, 'Back to the newest')
-  #scroller = h(
-    'div',
-    { class: 'scroller', tabindex: 0 },
-    this.#newer,
-    this.#list,
-    this.#note,
-    this.#older,
-  )
+  #older = button('Show older entries', { class: 'more', hidden: true })
+  #newer = button('Back to the newest', { class: 'more', hidden: true })
+  #scroller = h('div', { class: 'scroller', tabindex: 0 })
   /** @type {string | null} */
   #before = null
   /** Counts the loads, so that a late answer to an earlier one is dropped. */
   #load = 0
-  /** What arrives during a load. @type {Entry[] | undefined} */
+  /** What arrives during a load. @type {Api.Entry[] | undefined} */
   #held
   #epoch = 0
   #typing = 0
   #bot
-  #live
 
-  /**
-   * @param {import('./live.js').Live} live
-   * @param {string} bot
-   */
-  constructor(live, bot) {
-    this.#live = live
+  /** @param {string} bot */
+  constructor(bot) {
     this.#bot = bot
     const names = Object.values(KINDS)
     const chips = this.#boxes.map((box, index) => h('label', 'chip', box, names[index]))
     const kinds = h('div', { class: 'chips', role: 'group', 'aria-label': 'Show only' }, chips)
+    this.#scroller.append(this.#newer, this.#list, this.#note, this.#older)
     this.element = panel('Memory', [kinds, this.#scroller], this.#search)
     this.#search.oninput = () => {
       clearTimeout(this.#typing)
@@ -72,11 +59,11 @@ export class Timeline {
   }
 
   update() {
-    if (this.#epoch !== this.#live.epoch) {
-      this.#epoch = this.#live.epoch
+    if (this.#epoch !== live.epoch) {
+      this.#epoch = live.epoch
       this.#fetch()
-    } else if (this.#held) this.#held.push(...this.#live.arrived)
-    else this.#prepend(this.#live.arrived)
+    } else if (this.#held) this.#held.push(...live.arrived)
+    else this.#prepend(live.arrived)
   }
 
   get #kinds() {
@@ -91,7 +78,9 @@ export class Timeline {
     for (const kind of this.#kinds) query.append('kinds', kind)
     if (before) query.set('before', before)
     this.#list.ariaBusy = 'true'
-    const page = await ask(`bots/${encodeURIComponent(this.#bot)}/memory?${query}`).catch(messageOf)
+    const page = await callApi(`bots/${encodeURIComponent(this.#bot)}/memory?${query}`).catch(
+      messageOf,
+    )
     if (load !== this.#load) return
     const held = this.#held ?? []
     this.#held = undefined
@@ -101,9 +90,9 @@ export class Timeline {
   }
 
   /**
-   * @param {{entries: Entry[], before: string | null}} page
+   * @param {Api.MemoryPage} page
    * @param {boolean} isNewest
-   * @param {Entry[]} held
+   * @param {Api.Entry[]} held
    */
   #show(page, isNewest, held) {
     if (isNewest) {
@@ -113,14 +102,14 @@ export class Timeline {
     }
     this.#list.append(...this.#rows(page.entries))
     this.#before = page.before
-    while (this.#list.childElementCount > MOST_ROWS) {
+    while (this.#list.childElementCount > MAX_ROWS) {
       this.#list.firstChild?.remove()
       this.#newer.hidden = false
     }
     this.#prepend(held)
   }
 
-  /** @param {Entry[]} arrived */
+  /** @param {Api.Entry[]} arrived */
   #prepend(arrived) {
     const [kinds, words] = [this.#kinds, this.#search.value.toLowerCase().match(/\S+/g) ?? []]
     const newest = { id: this.#list.firstElementChild?.getAttribute('data-id') ?? '0-0' }
@@ -132,8 +121,8 @@ export class Timeline {
         words.every((word) => searchedText(entry).includes(word)),
     )
     // One more than fits, so that the rows below are dropped and no gap is left.
-    this.#list.prepend(...this.#rows(fresh.slice(-MOST_ROWS - 1)))
-    while (this.#list.childElementCount > MOST_ROWS) {
+    this.#list.prepend(...this.#rows(fresh.slice(-MAX_ROWS - 1)))
+    while (this.#list.childElementCount > MAX_ROWS) {
       this.#list.lastChild?.remove()
       this.#before = this.#list.lastElementChild?.getAttribute('data-id') ?? null
     }
@@ -145,8 +134,8 @@ export class Timeline {
     patch(this.#note, !this.#list.childElementCount && none)
   }
 
-  /** @param {Entry[]} entries oldest first */
+  /** @param {Api.Entry[]} entries oldest first */
   #rows(entries) {
-    return entries.map((entry) => entryRow(this.#live, entry)).reverse()
+    return entries.map((entry) => entryRow(entry)).reverse()
   }
 }

@@ -1,20 +1,17 @@
-// Small pieces that several views show.
+// Small elements that several views show.
 import { botColour } from './colours.js'
 import { h } from './dom.js'
-import { duration, spaced } from './words.js'
+import { duration, joinFacts, spaced } from './format.js'
+import { live } from './live.js'
 
-/**
- * @import {Child} from './dom.js'
- * @import {Live} from './live.js'
- * @import {Bot, GoalSummary, Job} from './types.js'
- */
+/** @import {Child} from './dom.js' */
 
 /** @type {[string, RegExp][]} */
 const TONES = [
   ['good', /^(online|succeeded|reached|declared|done|finished)$/],
   ['busy', /^(running|active|claimed|chest|furnace)$/],
   ['plain', /^(queued|open|main|cancelled|stopped|replaced|waiting)$/],
-  ['wary', /^(partial|joining|signing_in|reconnecting|paused|interrupted|.*_limit)$/],
+  ['warning', /^(partial|joining|signing_in|reconnecting|paused|interrupted|.*_limit)$/],
 ]
 
 /** @param {string} status of a bot, a job, a goal or an experiment */
@@ -39,14 +36,24 @@ export function emptyNote(...words) {
 }
 
 /**
+ * A button that does not submit its form.
+ * @param {string} label
+ * @param {Record<string, any>} [attributes]
+ */
+export function button(label, attributes) {
+  return h('button', { type: 'button', ...attributes }, label)
+}
+
+/**
  * @param {string} label
  * @param {string} command one of those in commands.js
  * @param {string} subject
- * @param {{kind?: string, name?: string}} [more] `name` is what a screen reader says
+ * @param {string} [kind] its class
+ * @param {string} [name] what a screen reader says
  */
-export function commandButton(label, command, subject, { kind, name } = {}) {
-  const attributes = { 'data-command': command, 'data-subject': subject, 'aria-label': name }
-  return h('button', { type: 'button', class: kind, ...attributes }, label)
+export function commandButton(label, command, subject, kind, name) {
+  const data = { 'data-command': command, 'data-subject': subject }
+  return button(label, { class: kind, ...data, 'aria-label': name })
 }
 
 /**
@@ -57,7 +64,7 @@ export function bar(label, share) {
   const now = share === null ? null : Math.round(share * 100)
   const style = { '--share': share ?? 1 }
   const attributes = { role: 'progressbar', 'aria-label': label, 'aria-valuenow': now, style }
-  return h('div', { class: share === null ? 'bar endless' : 'bar', ...attributes })
+  return h('div', { class: share === null ? 'bar indeterminate' : 'bar', ...attributes })
 }
 
 /**
@@ -67,91 +74,54 @@ export function bar(label, share) {
 export function gauge(name, value) {
   const range = { 'aria-valuemin': 0, 'aria-valuemax': 20, 'aria-valuenow': value }
   const style = { '--share': Math.min(1, value / 20) }
-  return h(
-    'div',
-    {
-      class: `gauge ${name} ${value <= 6 ? 'low' : ''}`,
-      role: 'meter',
-      'aria-label': name,
-      ...range,
-    },
-    h('span', 'quiet', name),
-    h('span', { class: 'pips', style }),
-    h('b', {}, Math.ceil(value)),
-  )
+  const kind = `gauge ${name} ${value <= 6 ? 'low' : ''}`
+  const pips = h('span', { class: 'pips', style })
+  const parts = [h('span', 'quiet', name), pips, h('b', {}, Math.ceil(value))]
+  return h('div', { class: kind, role: 'meter', 'aria-label': name, ...range }, parts)
 }
 
 /**
- * @param {Live} live
  * @param {string} name
- * @param {{tabindex?: number}} [more] -1 in long lists, which the keyboard would have to cross
+ * @param {number} [tabindex] -1 in long lists, which the keyboard would have to cross
  */
-export function botLink(live, name, more) {
-  const style = { '--bot': botColour(live, name) }
-  return h('a', { class: 'bot-name', href: `#/bots/${name}`, style, ...more }, name)
+export function botLink(name, tabindex) {
+  const style = { '--bot': botColour(name) }
+  return h('a', { class: 'bot-name', href: `#/bots/${name}`, style, tabindex }, name)
 }
 
-/** @param {Bot} bot */
+/** @param {Api.BotCard} bot */
 export function modeBadge(bot) {
   return badge(bot.online ? (bot.reflex ?? bot.mode) : bot.phase)
 }
 
-/** @param {GoalSummary} goal */
-export function goalLines(goal) {
-  const isActive = goal.status === 'active'
-  const note = goal.message || goal.task || (goal.turns ? `Turn ${goal.turns}` : 'Starting')
+/** @param {Api.JobView} job */
+export function jobLines({ task, intention, message, progress, started_at }) {
+  const took = started_at && duration((live.now - Date.parse(started_at)) / 1000)
   return [
-    h('div', { class: 'clipped', title: goal.text }, goal.text),
-    h('div', { class: 'clipped quiet', title: note }, !isActive && badge(goal.status), ' ', note),
-    isActive && bar('Goal', goal.progress),
+    h('code', { class: 'clipped', title: task }, task),
+    intention && h('div', { class: 'clipped quiet intention', title: intention }, intention),
+    took && h('div', 'clipped quiet', joinFacts([took, message])),
+    took && bar('Job', progress),
   ]
 }
 
 /**
- * @param {Live} live
- * @param {Job} job
- */
-export function jobLines(live, job) {
-  const took = job.started_at && duration((live.now - Date.parse(job.started_at)) / 1000)
-  return [
-    h('code', { class: 'clipped', title: job.task }, job.task),
-    job.intention &&
-      h('div', { class: 'clipped quiet intention', title: job.intention }, job.intention),
-    took && h('div', 'clipped quiet', [took, job.message].filter(Boolean).join(' · ')),
-    took && bar('Job', job.progress),
-  ]
-}
-
-/**
- * @param {Live} live
  * @param {string} path
  * @param {string} label
  */
-export function flowerLink(live, path, label) {
+export function flowerLink(path, label) {
   const known = live.fleet?.urls.flower
   if (!known?.startsWith('http')) return null
   const url = new URL(path, known)
   // Flower runs beside the dashboard, under whichever name that was reached.
   url.hostname = location.hostname
-  return outsideLink(url.href, label)
+  return externalLink(url.href, label)
 }
 
 /**
  * @param {string} href
  * @param {string} label
  */
-export function outsideLink(href, label) {
-  return h('a', { class: 'outside', href, target: '_blank', rel: 'noreferrer' }, label)
-}
-
-/**
- * @param {string[]} values
- * @param {string} chosen
- */
-export function choice(values, chosen) {
-  return h(
-    'select',
-    { required: true },
-    values.map((value) => h('option', { selected: value === chosen }, value)),
-  )
+export function externalLink(href, label) {
+  return h('a', { class: 'external', href, target: '_blank', rel: 'noreferrer' }, label)
 }

@@ -1,8 +1,9 @@
 // Positions that can be picked on the map or from the list, and the one that is picked.
-import { ago, place, spaced } from './words.js'
+import { ago, coordinates, spaced } from './format.js'
+import { live } from './live.js'
 
 /**
- * @typedef {object} Spot
+ * @typedef {object} MapTarget
  * @property {string} key
  * @property {'container' | 'place' | 'ground'} kind
  * @property {string} name
@@ -17,17 +18,17 @@ import { ago, place, spaced } from './words.js'
 /** The actions whose position is the air above the ground that was picked. */
 const ON_TOP = ['move', 'place_block', 'set_location']
 
-/** @type {Spot | undefined} */
+/** @type {MapTarget | undefined} */
 export let picked
 /** @type {(reveal: boolean) => void} */
 let listener = () => {}
 
 /**
- * @param {Spot | undefined} spot
+ * @param {MapTarget | undefined} target
  * @param {boolean} [reveal] bring it into sight
  */
-export function pick(spot, reveal = false) {
-  picked = spot
+export function pick(target, reveal = false) {
+  picked = target
   listener(reveal)
 }
 
@@ -39,23 +40,21 @@ export function onPick(next) {
   listener = next
 }
 
-/**
- * @param {import('./live.js').Live} live
- * @returns {Spot[]}
- */
-export function spotsOf({ places, now }) {
+/** @returns {MapTarget[]} */
+export function knownTargets() {
+  const { places, now } = live
   const containers = places.containers.map(({ block, position, dimension, ...known }) => {
     const items = Object.entries(known.contents).map(([name, count]) => `${count} ${spaced(name)}`)
     const [name, details] = [spaced(block), items.join(', ') || 'empty']
-    const title = `${name} at ${place(position)}`
+    const title = `${name} at ${coordinates(position)}`
     // It may have been emptied or broken since, and the fleet would not know.
     const seen = `seen ${ago(known.seen_at, now)} by ${known.seen_by}`
-    const [key, about] = [`${dimension} ${place(position)}`, `${title}, ${seen}: ${details}`]
+    const [key, about] = [`${dimension} ${coordinates(position)}`, `${title}, ${seen}: ${details}`]
     const kind = /** @type {const} */ ('container')
     return { key, kind, name, dimension, position, title, about, details, seen }
   })
   const named = places.locations.map(({ name, position, dimension, info }) => {
-    const title = `${name} at ${place(position)}`
+    const title = `${name} at ${coordinates(position)}`
     const [kind, about] = [/** @type {const} */ ('place'), info ? `${title}: ${info}` : title]
     return { key: `place ${name}`, kind, name, dimension, position, title, about, details: info }
   })
@@ -67,9 +66,9 @@ export function spotsOf({ places, now }) {
  * @param {number} x
  * @param {number} z
  * @param {{name: string, y: number} | undefined} top
- * @returns {Spot}
+ * @returns {MapTarget}
  */
-export function groundSpot(dimension, x, z, top) {
+export function groundTarget(dimension, x, z, top) {
   const title = top ? `${spaced(top.name)} at ${x}, ${top.y}, ${z}` : `x ${x}, z ${z}`
   const position = { x, y: top?.y, z }
   return { key: '', kind: 'ground', name: '', dimension, position, title, about: title }
@@ -77,7 +76,7 @@ export function groundSpot(dimension, x, z, top) {
 
 /**
  * What one most likely wants to do there.
- * @param {Spot} spot
+ * @param {MapTarget} target
  */
 export function actionFor({ kind, name }) {
   if (kind !== 'container') return 'move'
@@ -85,8 +84,8 @@ export function actionFor({ kind, name }) {
 }
 
 /**
- * The parameters that a spot gives an action.
- * @param {Spot} spot
+ * The parameters that a target gives an action.
+ * @param {MapTarget} target
  * @param {string} action
  */
 export function parametersFor({ kind, name, position }, action) {

@@ -1,7 +1,5 @@
 // Numbers, times and names as people read them.
 
-/** @import {Point, Spend} from './types.js' */
-
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' })
 const day = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' })
@@ -19,6 +17,11 @@ export function counted(count, noun) {
   return `${compact.format(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
+/** @param {unknown[]} facts those that are empty or false are left out */
+export function joinFacts(facts) {
+  return facts.filter(Boolean).join(' · ')
+}
+
 /** @param {number} cost */
 export function dollars(cost) {
   return `$${cost.toFixed(cost && cost < 0.1 ? 4 : 2)}`
@@ -26,14 +29,14 @@ export function dollars(cost) {
 
 /**
  * An unknown price is not a price of nothing.
- * @param {Spend} spend
+ * @param {{cost: number, unpriced_calls: number}} spend
  */
 export function costOf({ cost, unpriced_calls }) {
   if (!unpriced_calls) return dollars(cost)
   return cost ? `over ${dollars(cost)}` : 'unpriced'
 }
 
-/** @param {Spend} spend */
+/** @param {{input_tokens: number, output_tokens: number}} spend */
 export function tokensOf(spend) {
   return counted(spend.input_tokens + spend.output_tokens, 'token')
 }
@@ -47,8 +50,9 @@ export function duration(seconds) {
   return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
-/** @param {Date} time */
-export function moment(time) {
+/** @param {Date | string} when */
+export function formatTime(when) {
+  const time = new Date(when)
   const isToday = time.toDateString() === new Date().toDateString()
   return isToday ? clock.format(time) : `${day.format(time)} ${clock.format(time)}`
 }
@@ -65,7 +69,7 @@ export function ago(time, now) {
   return hours < 48 ? `${hours} h ago` : `${Math.floor(hours / 24)} days ago`
 }
 
-/** @param {Point} point */
-export function place({ x, y, z }) {
+/** @param {Api.Point} point */
+export function coordinates({ x, y, z }) {
   return [x, y, z].map(Math.floor).join(', ')
 }
