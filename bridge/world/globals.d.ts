@@ -47,6 +47,7 @@ type Box = number[]
 
 /** Never changed in place, so stacks can be shared and remembered freely. */
 type Stack = Readonly<{ name: string; count: number; damage?: number }>
+type Counts = Record<string, number>
 type Items = (Stack | null)[]
 
 interface Slot {

@@ -3,8 +3,6 @@
 const { between, chance } = require('./chance')
 const { data } = require('./registry')
 
-/** @typedef {Record<string, number>} Counts */
-
 /** @param {Block} block @param {number} age */
 const ripe = (block, age) => Number(block.props.age) >= age
 const bonusSeeds = () => chance(4 / 7) + chance(4 / 7) + chance(4 / 7)

@@ -1,7 +1,7 @@
-const { data } = require('./registry')
+const { STATE_COUNT, data } = require('./registry')
 
 /** @type {Block[]} */
-const known = new Array(data.blocksArray[data.blocksArray.length - 1].maxStateId + 1)
+const known = new Array(STATE_COUNT)
 
 /** Each property's values, in the order that numbers the states. @param {string} name */
 function propertiesOf(name) {

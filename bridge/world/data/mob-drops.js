@@ -2,8 +2,6 @@
 
 const { between, chance } = require('./chance')
 
-/** @typedef {Record<string, number>} Counts */
-
 /** One name, by weight. The empty name stands for nothing. @param {Counts} weights */
 function oneOf(weights) {
   const names = Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name))

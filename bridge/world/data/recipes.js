@@ -1,11 +1,9 @@
-const { data } = require('./registry')
+const { COLOURS, data } = require('./registry')
 
 /**
  * Each cell lists the items it takes. `width` is 0 for a shapeless recipe.
  * @typedef {{result: Stack, width: number, cells: Set<string>[]}} Recipe
  */
-
-const COLOURS = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
 
 /** @param {string} name @param {...string[]} cells @returns {Recipe} */
 const shapeless = (name, ...cells) => ({

@@ -1,5 +1,7 @@
 const VERSION = '1.21.4'
 const data = require('minecraft-data')(VERSION)
+const STATE_COUNT = data.blocksArray[data.blocksArray.length - 1].maxStateId + 1
+const COLOURS = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
 
 /** minecraft-data's list of the biomes that clients are sent lacks the pale garden. */
 function addPaleGarden() {
@@ -22,4 +24,4 @@ function namesIn(registry) {
   return entries.map((/** @type {{key: string}} */ entry) => entry.key.replace('minecraft:', ''))
 }
 
-module.exports = { VERSION, data, namesIn }
+module.exports = { COLOURS, STATE_COUNT, VERSION, data, namesIn }

@@ -1,6 +1,5 @@
-const { data } = require('./registry')
+const { COLOURS, data } = require('./registry')
 
-const COLOURS = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
 const WOOD = '(oak|spruce|birch|jungle|acacia|dark_oak|pale_oak|mangrove|cherry|bamboo)'
 const LOG = new RegExp(`^(stripped_)?${WOOD}_(log|wood)$`)
 

@@ -14,13 +14,8 @@ const serializer = createSerializer({
   customPackets: undefined,
 })
 
-/** @param {number} value */
-function varint(value) {
-  const bytes = []
-  let rest = value
-  for (; rest > 127; rest >>>= 7) bytes.push((rest & 127) | 128)
-  return Buffer.from([...bytes, rest])
-}
+/** @param {number} value @returns {number[]} */
+const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >>> 7)])
 
 /** @param {string} name @param {object} params @returns {Buffer} */
 function frame(name, params) {
@@ -33,7 +28,7 @@ function frame(name, params) {
   const small = packet.length < COMPRESS_FROM_BYTES
   const size = varint(small ? 0 : packet.length)
   const body = small ? packet : zlib.deflateSync(packet, { level: 1 })
-  return Buffer.concat([varint(size.length + body.length), size, body])
+  return Buffer.concat([Buffer.from([...varint(size.length + body.length), ...size]), body])
 }
 
-module.exports = { frame }
+module.exports = { frame, varint }

@@ -1,8 +1,7 @@
 const { AIR, blockNamed } = require('../data/blocks')
-const { useUp } = require('../entities/inventory')
 const { firstHit } = require('../entities/sight')
 const { lookVector } = require('../geometry')
-const { giveBack } = require('../windows/opening')
+const { exchange } = require('../windows/opening')
 const { breakBlock } = require('./breaking')
 const { isSpawnProtected, mayBuild } = require('./protection')
 
@@ -10,13 +9,6 @@ const REACH = 4.5
 
 /** @param {Block} block */
 const isSource = (block) => block === blockNamed('water') || block === blockNamed('lava')
-
-/** @param {Player} player @param {number} slot @param {string} name */
-function exchange(player, slot, name) {
-  useUp(player, slot)
-  if (!player.inventory[slot]) player.inventory[slot] = { name, count: 1 }
-  else if (player.mortal) giveBack(player, { name, count: 1 })
-}
 
 /** A bucket acts where the player looks, not on a clicked block. @param {Game} game */
 function install(game) {
@@ -31,10 +23,10 @@ function install(game) {
     if (fluid && target.shapes.length === 0) {
       breakBlock(game, hit.before)
       game.setBlock(hit.before, blockNamed(fluid))
-      exchange(player, slot, 'bucket')
+      exchange(player, slot, { name: 'bucket', count: 1 })
     } else if (!fluid && isSource(target)) {
       game.setBlock(hit.cell, AIR)
-      exchange(player, slot, `${target.name}_bucket`)
+      exchange(player, slot, { name: `${target.name}_bucket`, count: 1 })
     }
   })
 }

@@ -1,4 +1,3 @@
-const { Vec3 } = require('vec3')
 const { canHarvest, toolOf } = require('../data/tools')
 const { wear } = require('../entities/inventory')
 const { correctBlock } = require('../net/block-sync')
@@ -6,6 +5,7 @@ const { breakBlock } = require('./breaking')
 const { digRate } = require('./dig-speed')
 const { isSpawnProtected, mayBuild } = require('./protection')
 const { reachesBlock } = require('./reach')
+const { toVec3 } = require('../geometry')
 
 const STATUS = { start: 0, cancel: 1, finish: 2 }
 /** A client that says it has finished is believed from this much progress on. */
@@ -58,8 +58,8 @@ function finish(player, position) {
 
 /** @param {Game} game */
 function install(game) {
-  game.onAction('block_dig', (player, { status, location: { x, y, z } }) => {
-    const position = new Vec3(x, y, z)
+  game.onAction('block_dig', (player, { status, location }) => {
+    const position = toVec3(location)
     // Out of reach, the client gets its acknowledgement and nothing else.
     if (!reachesBlock(player, position)) return
     if (status === STATUS.start) start(player, position)

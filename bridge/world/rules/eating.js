@@ -1,8 +1,7 @@
 const { chance } = require('../data/chance')
 const { leftoverOf } = require('../data/recipes')
 const { data } = require('../data/registry')
-const { useUp } = require('../entities/inventory')
-const { giveBack } = require('../windows/opening')
+const { exchange } = require('../windows/opening')
 const { addEffect, removeEffect } = require('./effects')
 const { feed } = require('./hunger')
 
@@ -63,10 +62,7 @@ function swallow(player, slot, name) {
   for (const [effect, seconds, amplifier, probability] of SIDE_EFFECTS[name] ?? []) {
     if (chance(probability)) addEffect(player, effect, seconds * 20, amplifier)
   }
-  useUp(player, slot)
-  const leftover = leftoverOf({ name, count: 1 })
-  if (!player.inventory[slot]) player.inventory[slot] = leftover
-  else if (player.mortal) giveBack(player, leftover)
+  exchange(player, slot, leftoverOf({ name, count: 1 }))
 }
 
 /** @param {Game} game */

@@ -1,6 +1,6 @@
 const { Vec3 } = require('vec3')
 const { OFF_HAND } = require('../entities/inventory')
-const { FACES } = require('../geometry')
+const { toVec3, FACES } = require('../geometry')
 const { correctBlock } = require('../net/block-sync')
 const { isSpawnProtected, mayBuild } = require('./protection')
 const { reachesBlock } = require('./reach')
@@ -17,7 +17,7 @@ function respond(use) {
 /** @param {Game} game */
 function install(game) {
   game.onAction('block_place', (player, packet) => {
-    const position = new Vec3(packet.location.x, packet.location.y, packet.location.z)
+    const position = toVec3(packet.location)
     const cursor = new Vec3(packet.cursorX, packet.cursorY, packet.cursorZ)
     const face = Object.keys(FACES)[packet.direction]
     const onBlock = cursor.toArray().every((at) => Math.abs(at - 0.5) <= 1)

@@ -1,4 +1,4 @@
-const { data, namesIn } = require('../data/registry')
+const { STATE_COUNT, namesIn } = require('../data/registry')
 const { chunkOfKey } = require('../geometry')
 const { frame } = require('../net/frames')
 const { encodePaletted } = require('./paletted')
@@ -7,7 +7,6 @@ const { encodePaletted } = require('./paletted')
 const bitsFor = (count) => Math.ceil(Math.log2(count))
 
 const BIOME_NAMES = namesIn('worldgen/biome')
-const STATE_COUNT = data.blocksArray[data.blocksArray.length - 1].maxStateId + 1
 const BLOCKS = { minBits: 4, maxBits: 8, directBits: bitsFor(STATE_COUNT) }
 const BIOMES = { minBits: 1, maxBits: 3, directBits: bitsFor(BIOME_NAMES.length) }
 const PLAINS = encodePaletted(Uint16Array.of(BIOME_NAMES.indexOf('plains')), BIOMES)

@@ -1,13 +1,11 @@
 // The protocol's paletted containers. prismarine-chunk can write them too, but it takes one block
 // at a time, which is several times slower on real terrain.
+const { varint } = require('../net/frames')
 
 /** @typedef {{minBits: number, maxBits: number, directBits: number}} Encoding above `maxBits` there is no palette */
 
 /** For each value, one more than its place in the palette that is being built. */
 const places = new Uint16Array(2 ** 16)
-
-/** @param {number} value @returns {number[]} */
-const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >> 7)])
 
 /** Packs from the low end of each long. @param {Uint16Array} values @param {number} bits */
 function toLongs(values, bits) {

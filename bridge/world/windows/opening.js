@@ -1,7 +1,7 @@
 const { toWire } = require('../data/stacks')
 const { toNbt } = require('../data/text')
 const { throwFrom } = require('../entities/dropped-item')
-const { stow } = require('../entities/inventory')
+const { stow, useUp } = require('../entities/inventory')
 
 /** The protocol's ids. @type {Record<string, number>} */
 const WINDOW_TYPES = {
@@ -24,6 +24,13 @@ function giveBack(player, stack) {
     player.send('set_player_inventory', { slotId, contents: toWire(player.inventory[slotId]) })
   const left = player.alive && player.connection.open ? stow(player, stack, report) : stack
   if (left) throwFrom(player, left)
+}
+
+/** Uses up one item, and gives what it leaves. @param {Player} player @param {number} slot @param {Stack | null} left */
+function exchange(player, slot, left) {
+  useUp(player, slot)
+  if (!player.inventory[slot]) player.inventory[slot] = left
+  else if (player.mortal) giveBack(player, left)
 }
 
 /** Closes the open window without telling the client. @param {Player} player */
@@ -64,4 +71,4 @@ function openMenu(menu, type, title) {
   menu.sendAll()
 }
 
-module.exports = { giveBack, closeMenu, forceClose, openMenu }
+module.exports = { exchange, giveBack, closeMenu, forceClose, openMenu }

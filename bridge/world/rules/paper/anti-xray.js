@@ -2,10 +2,9 @@
 // disguised: engine mode 1 shows ore as stone, and mode 2 shows ore and stone as random ore.
 // The truth follows as block changes, around a block that is hit or removed.
 
-const { Vec3 } = require('vec3')
 const { blockNamed, blockOf } = require('../../data/blocks')
-const { data } = require('../../data/registry')
-const { MIN_Y, chunkOfKey } = require('../../geometry')
+const { STATE_COUNT, data } = require('../../data/registry')
+const { toVec3, MIN_Y, chunkOfKey } = require('../../geometry')
 const { SECTION_VOLUME, sectionAt } = require('../../terrain/sections')
 const { reachesBlock } = require('../reach')
 
@@ -28,7 +27,6 @@ const STEPS = Array.from({ length: 2 * UPDATE_RADIUS + 1 }, (_, i) => i - UPDATE
 const NEARBY = STEPS.flatMap((x) => STEPS.flatMap((y) => STEPS.map((z) => [x, y, z]))).filter(
   ([x, y, z]) => (x || y || z) && Math.abs(x) + Math.abs(y) + Math.abs(z) <= UPDATE_RADIUS,
 )
-const STATE_COUNT = data.blocksArray[data.blocksArray.length - 1].maxStateId + 1
 
 /** 1 or 0 for each state, and -1 until it is first asked for. */
 const covering = new Int8Array(STATE_COUNT).fill(-1)
@@ -107,8 +105,8 @@ function install(game) {
   game.on('blockReplaced', (position, before, after) => {
     if (covers(before.state) && !covers(after.state)) reveal(position)
   })
-  game.onAction('block_dig', (player, { status, location: { x, y, z } }) => {
-    const position = new Vec3(x, y, z)
+  game.onAction('block_dig', (player, { status, location }) => {
+    const position = toVec3(location)
     if (status <= 2 && reachesBlock(player, position)) reveal(position)
   })
 }

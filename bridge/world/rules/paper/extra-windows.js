@@ -1,8 +1,8 @@
 // Paper sends the whole window at times when Mojang's server sends nothing.
 
-const { Vec3 } = require('vec3')
 const { isSpawnProtected } = require('../protection')
 const { reachesBlock } = require('../reach')
+const { toVec3 } = require('../../geometry')
 
 /** Shift click, hotbar key and double click. */
 const MODES_THAT_CHANGE_OTHER_SLOTS = [1, 2, 6]
@@ -30,8 +30,8 @@ function sendExtraWindow(menu) {
 /** @param {Game} game */
 function install(game) {
   if (game.settings.rules !== 'paper') return
-  game.onAction('block_place', (player, { location: { x, y, z } }) => {
-    const position = new Vec3(x, y, z)
+  game.onAction('block_place', (player, { location }) => {
+    const position = toVec3(location)
     const refused = player.teleportedAt !== null || isSpawnProtected(player, position)
     if (refused && reachesBlock(player, position)) player.menu.sendAll()
   })
