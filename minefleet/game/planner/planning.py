@@ -25,19 +25,20 @@ def plan(
     situation: PlannerInput,
     registry: Registry,
     *,
-    allowed: StepKind,
+    means: StepKind,
     last: StepKind | None = None,
 ) -> ItemPlan:
     """Steps that bring `count` more of the `goal` items, in any mix, using up none of them.
 
-    `last` forces the way in which the goal itself is made. Raises NoRecipe if there is none.
+    `means` are the allowed kinds of step, and `last` the kind that makes the goal itself.
+    Raises NoRecipe if there is none.
     """
     goal = tuple(dict.fromkeys(goal))
     if not goal or any(item not in registry.items for item in goal):
         raise BadInput(f"A goal is one or more item ids of {registry.version}, not {goal!r}.")
     if count <= 0:
         return ItemPlan((), {})
-    draft = _draft(goal, count, situation, registry, allowed, last or allowed)
+    draft = _draft(goal, count, situation, registry, means, last or means)
     if not draft.missing:
         return ItemPlan(tidy(draft.steps, goal, situation, registry), {})
     # With more items, a draft may choose differently, so the list is tried until it suffices.
@@ -45,7 +46,7 @@ def plan(
     for _ in range(_MOST_RETRIES):
         missing += draft.missing
         supplied = _supplied(situation, missing, registry)
-        draft = _draft(goal, count, supplied, registry, allowed, last or allowed)
+        draft = _draft(goal, count, supplied, registry, means, last or means)
         if not draft.missing:
             break
     return ItemPlan((), dict(missing))

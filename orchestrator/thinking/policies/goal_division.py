@@ -45,7 +45,7 @@ def _steps_to(
         stations = _STATIONS & {box.block for box in seen.containers}
     try:
         at_hand = planner.PlannerInput(inventory, stations=stations)
-        found = planner.plan(goal, count, at_hand, seen.registry, allowed=allowed)
+        found = planner.plan(goal, count, at_hand, seen.registry, means=allowed)
     except NoRecipe:
         return None
     return None if found.missing else found.steps

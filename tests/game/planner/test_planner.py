@@ -27,7 +27,7 @@ def planned(
     goal: str,
     count: int = 1,
     *,
-    allowed: StepKind = EVERYTHING,
+    means: StepKind = EVERYTHING,
     last: StepKind | None = None,
     beside: str = "",
     seeing: str = "",
@@ -38,7 +38,7 @@ def planned(
     situation = PlannerInput(
         inventory, uses or {}, frozenset(words(beside)), frozenset(words(seeing))
     )
-    return plan(words(goal), count, situation, registry_for(version), allowed=allowed, last=last)
+    return plan(words(goal), count, situation, registry_for(version), means=means, last=last)
 
 
 def outline(result: ItemPlan) -> list[str]:
@@ -74,13 +74,13 @@ def test_a_birch_door_is_made_of_birch_whatever_is_in_sight() -> None:
 
 
 def test_odd_planks_are_mixed_in_one_grid() -> None:
-    (step,) = planned("crafting_table", allowed=StepKind.CRAFT, oak_planks=3, birch_planks=1).steps
+    (step,) = planned("crafting_table", means=StepKind.CRAFT, oak_planks=3, birch_planks=1).steps
     grid = (("oak_planks", "oak_planks"), ("oak_planks", "birch_planks"))
     assert step == CraftStep("crafting_table", 1, 1, grid, needs_table=False)
 
 
 def test_the_wood_that_a_fence_needs_is_not_whittled_into_its_sticks() -> None:
-    result = planned("oak_fence", allowed=StepKind.CRAFT, beside=WORKSHOP, oak_log=1, birch_log=1)
+    result = planned("oak_fence", means=StepKind.CRAFT, beside=WORKSHOP, oak_log=1, birch_log=1)
     assert outline(result) == ["oak_planks", "birch_planks", "stick", "oak_fence"]
 
 
@@ -107,7 +107,7 @@ def test_crafting_lists_exactly_what_is_missing(
     carried: dict[str, int], missing: dict[str, int]
 ) -> None:
     result = plan(
-        ("iron_pickaxe",), 1, PlannerInput(carried), registry_for("1.21.4"), allowed=StepKind.CRAFT
+        ("iron_pickaxe",), 1, PlannerInput(carried), registry_for("1.21.4"), means=StepKind.CRAFT
     )
     assert result.missing == missing
     assert bool(result.steps) != bool(missing)
@@ -126,9 +126,7 @@ def test_last_forces_the_way_to_the_goal() -> None:
     carried = {"iron_block": 1, "raw_iron": 1, "coal": 1}
     situation = PlannerInput(carried, stations=frozenset(words(WORKSHOP)))
     for last, kind in ((StepKind.CRAFT, CraftStep), (StepKind.SMELT, SmeltStep)):
-        result = plan(
-            ("iron_ingot",), 1, situation, registry_for("1.21.4"), allowed=last, last=last
-        )
+        result = plan(("iron_ingot",), 1, situation, registry_for("1.21.4"), means=last, last=last)
         assert [type(step) for step in result.steps] == [kind]
 
 
@@ -139,7 +137,7 @@ def test_coal_is_burnt_first_and_logs_are_sawn_before_burning() -> None:
 
 def test_neither_tools_nor_the_goal_are_burnt() -> None:
     result = planned(
-        "charcoal", allowed=StepKind.SMELT, beside=WORKSHOP, oak_log=1, charcoal=9, wooden_axe=1
+        "charcoal", means=StepKind.SMELT, beside=WORKSHOP, oak_log=1, charcoal=9, wooden_axe=1
     )
     assert result.missing == {"coal": 1}
 
@@ -173,7 +171,7 @@ def test_meat_is_hunted_and_cooked() -> None:
 
 
 def test_carried_wool_of_any_colour_is_dyed() -> None:
-    result = planned("blue_wool", allowed=StepKind.CRAFT, red_wool=1, lapis_lazuli=1)
+    result = planned("blue_wool", means=StepKind.CRAFT, red_wool=1, lapis_lazuli=1)
     assert outline(result) == ["blue_dye", "blue_wool"]
 
 

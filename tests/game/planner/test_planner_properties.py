@@ -54,9 +54,9 @@ class PaperBot:
     stations: frozenset[str] = frozenset()
     in_sight: frozenset[str] = frozenset()
 
-    def plan(self, goal: str, count: int, allowed: StepKind = EVERYTHING) -> ItemPlan:
+    def plan(self, goal: str, count: int, means: StepKind = EVERYTHING) -> ItemPlan:
         situation = PlannerInput(+self.inventory, +self.uses, self.stations, self.in_sight)
-        return make_plan((goal,), count, situation, self.registry, allowed=allowed)
+        return make_plan((goal,), count, situation, self.registry, means=means)
 
     def receive(self, item: str, count: int) -> None:
         self.inventory[item] += count
@@ -188,21 +188,21 @@ def test_planning_again_after_each_step_reaches_the_goal(
 @examples
 @given(bots(), goals, counts, st.sampled_from([StepKind.CRAFT, StepKind.CRAFT | StepKind.SMELT]))
 def test_what_is_missing_is_enough_to_finish(
-    bot: PaperBot, goal: str, count: int, allowed: StepKind
+    bot: PaperBot, goal: str, count: int, means: StepKind
 ) -> None:
     try:
-        missing = bot.plan(goal, count, allowed).missing
+        missing = bot.plan(goal, count, means).missing
     except NoRecipe:
         assert goal not in bot.registry.recipes
         return
     for item, lacking in missing.items():
         bot.receive(item, lacking)
     before = bot.inventory[goal]
-    result = bot.plan(goal, count, allowed)
+    result = bot.plan(goal, count, means)
     assert not result.missing
     for step in result.steps:
         assert isinstance(step, CraftStep) or (
-            isinstance(step, SmeltStep) and StepKind.SMELT in allowed
+            isinstance(step, SmeltStep) and StepKind.SMELT in means
         )
         bot.run(step)
     assert bot.inventory[goal] >= before + count

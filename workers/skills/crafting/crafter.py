@@ -85,7 +85,7 @@ class Crafter:
             self.in_sight(),
         )
         try:
-            found = plan(goal, count, situation, self.context.registry, allowed=allowed, last=last)
+            found = plan(goal, count, situation, self.context.registry, means=allowed, last=last)
         except NoRecipe as error:
             cause, _, fix = str(error).rpartition(". ")
             raise Failure(Code.NO_RECIPE, f"{cause}.", fix) from None
