@@ -18,6 +18,8 @@ MODULES = {
     "orchestrator.experiments.design": "orchestrator.experiments.spec.experiment",
     "orchestrator.experiments.shelf": "orchestrator.experiments.results_reader",
     "orchestrator.experiments.standing": "orchestrator.experiments.progress",
+    "orchestrator.mcp.acting": "orchestrator.mcp.action_tools",
+    "orchestrator.mcp.steering": "orchestrator.mcp.fleet_tools",
     "orchestrator.old_wire": "orchestrator.voyager.server",
     "orchestrator.thinking.pursuit": "orchestrator.thinking.in_process",
     "orchestrator.thinking.stillness": "orchestrator.thinking.pause",

@@ -8,7 +8,7 @@ import typer
 
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerUnavailable
 
-from .output import BAD_INPUT, FAILED, complain
+from .output import BAD_INPUT, FAILED, print_error
 
 _MODULES = {
     "demo": "demo",
@@ -19,8 +19,8 @@ _MODULES = {
     "run": "submit",
     "think": "think",
     "job": "jobs",
-    "jobs": "history",
-    "retry": "history",
+    "jobs": "jobs",
+    "retry": "jobs",
     "cancel": "jobs",
     "stop": "jobs",
     "state": "state",
@@ -47,7 +47,7 @@ def run(words: list[str]) -> None:
     try:
         _application(words[0] if words else "")(words, prog_name="minefleet")
     except MinefleetError as error:
-        complain(error)
+        print_error(error)
         is_input = isinstance(error, BadInput | FleetUnavailable | ServerUnavailable)
         sys.exit(BAD_INPUT if is_input else FAILED)
 

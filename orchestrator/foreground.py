@@ -23,7 +23,7 @@ def interrupt_once() -> None:
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
+def signals_blocked() -> Iterator[None]:
     """Holds back Ctrl-C and other requests to stop until the block is done."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _SIGNALS)
     try:

@@ -25,8 +25,8 @@ class Narrator:
         with suppress(RedisError):
             news = self._memory.since(self._cursors)
             self._cursors |= {bot: entries[-1].id for bot, entries in news.items()}
-            told = [(entry, bot) for bot, entries in news.items() for entry in entries]
-            for entry, bot in sorted(told, key=lambda pair: pair[0].time):
+            merged = [(entry, bot) for bot, entries in news.items() for entry in entries]
+            for entry, bot in sorted(merged, key=lambda pair: pair[0].time):
                 self._show((f"{bot:<{self._width}}  ", "bold"), entry_line(entry))
 
 

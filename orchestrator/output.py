@@ -48,7 +48,7 @@ def note(*parts: Part) -> None:
     stderr.print(line(*parts), soft_wrap=True)
 
 
-def complain(error: Exception) -> None:
+def print_error(error: Exception) -> None:
     first, *others = str(error).split("\n")
     note(("Error: ", "bold red"), first)
     for other in others:
@@ -65,6 +65,18 @@ def columns(rows: Iterable[Sequence[Part]], indent: str = "") -> None:
         joined = Text("  ").join(row)
         joined.rstrip()
         say(indent, joined)
+
+
+def table(titles: Sequence[str], rows: Iterable[Sequence[Part]]) -> None:
+    columns([[(title, "dim") for title in titles], *rows])
+
+
+def print_outcome(as_json: bool, value: Any, *parts: Part) -> None:
+    """The value as JSON, or else the line."""
+    if as_json:
+        print_json(value)
+    else:
+        say(*parts)
 
 
 def print_json(value: Any, *, one_line: bool = False) -> None:

@@ -25,10 +25,10 @@ _QUIET_SECONDS = 2
 """Without a terminal, progress takes a line each time, so one bot reports at most this often."""
 
 
-class _News(NamedTuple):
+class _BotProgress(NamedTuple):
     text: str
     jobs_left: int
-    is_trouble: bool = False
+    is_blocked: bool = False
 
 
 def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> list[Result]:
@@ -39,7 +39,7 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
         waiting.setdefault(job.bot, deque()).append(job)
     results: dict[str, Result] = {}
     is_live = stdout.is_interactive and not as_json
-    display = _Board(Counter(job.bot for job in jobs)) if is_live else _Lines()
+    display = _LiveTable(Counter(job.bot for job in jobs)) if is_live else _LogLines()
     outage = Outage()
     with display.shown():
         while waiting:
@@ -51,7 +51,7 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
                         if each:
                             (note if as_json else say)(result_line(result))
                     if left:
-                        news[bot] = _news(fleet, result, len(left))
+                        news[bot] = _progress_of(fleet, result, len(left))
                     else:
                         del waiting[bot]
                 display.show(news)
@@ -63,32 +63,33 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
                 if not outage.can_be_waited_out():
                     raise MinefleetError(f"{error} Unfinished jobs stay in the queue.") from None
                 text = "Redis does not answer. Trying again."
-                display.show({bot: _News(text, len(left), True) for bot, left in waiting.items()})
+                news = {bot: _BotProgress(text, len(left), True) for bot, left in waiting.items()}
+                display.show(news)
                 time.sleep(_POLL_SECONDS)
     return [results[job.id] for job in jobs]
 
 
-def _news(fleet: Fleet, result: Result, jobs_left: int) -> _News:
+def _progress_of(fleet: Fleet, result: Result, jobs_left: int) -> _BotProgress:
     if result.status is Status.RUNNING:
         text = f"{result.action}: {result.message}" if result.message else task_of(result)
-        return _News(text, jobs_left)
+        return _BotProgress(text, jobs_left)
     if reason := obstacle(fleet.bot(result.bot)):
-        return _News(reason, jobs_left, is_trouble=True)
-    return _News(f"{result.action}: Waiting for its turn.", jobs_left)
+        return _BotProgress(reason, jobs_left, is_blocked=True)
+    return _BotProgress(f"{result.action}: Waiting for its turn.", jobs_left)
 
 
-class _Board:
+class _LiveTable:
     """A row for each busy bot, redrawn in place."""
 
     def __init__(self, totals: Counter[str]) -> None:
         self._totals = totals
-        self._news: dict[str, _News] = {}
+        self._news: dict[str, _BotProgress] = {}
         self._spinner = Spinner("line", style="cyan")
 
     def shown(self) -> AbstractContextManager[object]:
         return Live(console=stdout, transient=True, get_renderable=self._draw)
 
-    def show(self, news: dict[str, _News]) -> None:
+    def show(self, news: dict[str, _BotProgress]) -> None:
         self._news = news
 
     def _draw(self) -> Constrain:
@@ -99,25 +100,25 @@ class _Board:
                 self._spinner,
                 line((bot, "bold")),
                 line((f"{total - news.jobs_left + 1}/{total}", "dim")),
-                line((news.text, "yellow" if news.is_trouble else "")),
+                line((news.text, "yellow" if news.is_blocked else "")),
             )
         # Leaves room for the ^C that the terminal echoes, which would otherwise wrap.
         return Constrain(table, stdout.width - 3)
 
 
-class _Lines:
-    """For logs and pipes: a line on stderr now and then, and at once when there is trouble."""
+class _LogLines:
+    """For logs and pipes: a line on stderr now and then, and at once when a bot is blocked."""
 
     def __init__(self) -> None:
-        self._told: dict[str, tuple[str, float]] = {}
+        self._printed: dict[str, tuple[str, float]] = {}
 
     def shown(self) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def show(self, news: dict[str, _News]) -> None:
+    def show(self, news: dict[str, _BotProgress]) -> None:
         now = time.monotonic()
-        for bot, (text, _, is_trouble) in news.items():
-            last, when = self._told.setdefault(bot, ("", now))
-            if text != last and (is_trouble or now - when > _QUIET_SECONDS):
-                self._told[bot] = text, now
-                note((f"{'...':<11} {bot}{':' if is_trouble else ''} {text}", "dim"))
+        for bot, (text, _, is_blocked) in news.items():
+            last, when = self._printed.setdefault(bot, ("", now))
+            if text != last and (is_blocked or now - when > _QUIET_SECONDS):
+                self._printed[bot] = text, now
+                note((f"{'...':<11} {bot}{':' if is_blocked else ''} {text}", "dim"))

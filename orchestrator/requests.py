@@ -4,8 +4,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
+from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
+from minefleet.jobfile import MAX_JOBS
 from minefleet.models.goals import Goal
+from minefleet.models.results import Result, Status
 from minefleet.models.settings import MAX_BOTS
 from minefleet.models.state import Record
 from minefleet.models.thinking_settings import GoalText, ModelName
@@ -19,6 +22,7 @@ from minefleet.models.validation import (
     is_stream_id,
     shorten,
 )
+from minefleet.store.logs import LogLine
 from minefleet.store.memory import Entry, Kind
 
 MAX_ENTRIES = 1000
@@ -40,10 +44,16 @@ def _entry_id(given: str) -> str:
 Bots = Annotated[
     tuple[Name, ...], Field(min_length=1, max_length=MAX_BOTS), BeforeValidator(as_list)
 ]
+Limit = Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean]
 
 
 class ApiRequest(Input):
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=False)
+
+
+class BotRequest(ApiRequest):
+    bot: Name
+    """The bot's name."""
 
 
 class MemoryPage(Record):
@@ -58,7 +68,7 @@ class MemoryQuery(ApiRequest):
     """Words that must all be in an entry's text, or a result's data or intention, in any case."""
     kinds: Annotated[tuple[Annotated[Kind, AnyCase], ...], BeforeValidator(as_list)] = ()
     """Default: every kind."""
-    limit: Annotated[int, Field(ge=1, le=MAX_ENTRIES), NoBoolean] = 50
+    limit: Limit = 50
     """How many entries, counted from the newest."""
     before: Annotated[str, AfterValidator(_entry_id)] | None = None
     """Only entries older than the one with this id."""
@@ -98,3 +108,69 @@ class StopRequest(ApiRequest):
     def run(self, fleet: Fleet) -> list[str]:
         """The ids of the jobs that were cancelled."""
         return [job.id for job in fleet.stop_bots(self.bots)]
+
+
+class JobsPage(Record):
+    jobs: list[Result]
+    """The most recently submitted comes first."""
+    before: str | None
+    """Pass it back to get earlier jobs. Null on the last page."""
+
+
+class JobsQuery(ApiRequest):
+    bot: Name | None = None
+    """Default: every bot."""
+    status: Annotated[tuple[Annotated[Status, AnyCase], ...], BeforeValidator(as_list)] = ()
+    """Default: every status."""
+    since: Name | None = None
+    """Leaves out jobs that ended earlier: 30m, 8h, 2d, or an ISO date and time."""
+    limit: Limit = 50
+    """How many jobs, counted from the latest."""
+    before: Name | None = None
+    """Only jobs submitted before the one with this id."""
+
+    def run(self, fleet: Fleet) -> JobsPage:
+        found = fleet.jobs(
+            self.bot, self.status, self.since, limit=self.limit + 1, before=self.before
+        )
+        page = found[: self.limit]
+        return JobsPage(jobs=page, before=page[-1].job_id if len(found) > self.limit else None)
+
+
+class Retried(Record):
+    jobs: list[Result]
+    """The new jobs. Each names the old one in `retry_of`."""
+
+
+class RetryRequest(ApiRequest):
+    ids: Annotated[tuple[Name, ...], Field(max_length=MAX_JOBS), BeforeValidator(as_list)] = ()
+    """Jobs that have ended."""
+    failed: bool = False
+    """In place of ids: every job that failed or was skipped for one, and has not been retried."""
+    bot: Name | None = None
+    """With `failed`, only this bot's."""
+    since: Name | None = None
+    """With `failed`, only those that ended since: 30m, 8h, 2d, or an ISO date and time."""
+
+    def run(self, fleet: Fleet) -> Retried:
+        if bool(self.ids) == self.failed:
+            raise BadInput("Either give the jobs' ids, or set failed.")
+        if self.ids and (self.bot or self.since):
+            raise BadInput("bot and since only apply to failed. Remove them, or the ids.")
+        jobs = fleet.retry(self.ids) if self.ids else fleet.retry_failed(self.bot, self.since)
+        return Retried(jobs=fleet.results(jobs))
+
+
+class LogPage(Record):
+    lines: list[LogLine]
+    """Oldest first."""
+
+
+class LogsQuery(ApiRequest):
+    limit: Limit = 100
+    """How many lines: the last ones, or the first after `after`."""
+    after: Name | None = None
+    """Only lines newer than the one with this id."""
+
+    def run(self, fleet: Fleet, bot: str) -> LogPage:
+        return LogPage(lines=fleet.logs(bot, self.limit, after=self.after))

@@ -18,9 +18,8 @@ def actions(
 ) -> None:
     """List the actions, with those of plugins, or show the parameters of one."""
     if name is not None:
-        (print_json if as_json else _show_in_full)(
-            entry_for(definition_of(name, available_plugins))
-        )
+        entry = entry_for(definition_of(name, available_plugins))
+        (print_json if as_json else _show_in_full)(entry)
         return
     plugins = available_plugins()
     for error in plugins.errors:

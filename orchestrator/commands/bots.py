@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 from minefleet.fleet import Fleet
 from minefleet.interrupts import uninterrupted
 
-from ..output import FAILED, AsJson, print_json, say
+from ..output import FAILED, AsJson, print_json, print_outcome, say
 from ..views import bot_line
 
 Bots = Annotated[list[str], Argument(metavar="BOT...")]
@@ -35,10 +35,7 @@ def remove(bots: Bots, as_json: AsJson = False) -> None:
         with uninterrupted():
             for name in names:
                 fleet.remove_bot(name)
-    if as_json:
-        print_json({"removed": names})
-    else:
-        say(f"Removed {', '.join(names)}.")
+    print_outcome(as_json, {"removed": names}, f"Removed {', '.join(names)}.")
 
 
 def health(bots: Annotated[list[str] | None, Argument(metavar="[BOT]...")] = None) -> None:

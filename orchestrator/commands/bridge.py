@@ -64,9 +64,9 @@ def bridge(
         driver = LocalFleetDriver(
             ["bot"], settings, file=file, home=home, timeout=timeout, give_back=True
         )
-    wire = VoyagerApi(driver, follows_port=not (attach or is_practice), longest_pause=timeout)
+    api = VoyagerApi(driver, follows_port=not (attach or is_practice), longest_pause=timeout)
     try:
-        server = VoyagerServer(port, wire)
+        server = VoyagerServer(port, api)
     except OSError as error:
         raise BadInput(f"Port {port} is not free ({error.strerror}). Choose another.") from None
     logging.basicConfig(format="%(message)s")

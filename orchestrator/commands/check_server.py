@@ -49,18 +49,15 @@ def _rows(report: ServerReport) -> Iterator[Sequence[Part]]:
     yield "brand", report.brand or "not given"
     round_trip = report.round_trip_ms
     yield "round trip", "unknown" if round_trip is None else f"{round_trip} ms"
-    for name, finding in (
-        ("moves", report.moves),
-        ("clicks", report.clicks),
-        ("chat", report.chat),
-    ):
+    findings = {"moves": report.moves, "clicks": report.clicks, "chat": report.chat}
+    for name, finding in findings.items():
         yield name, (f"{finding.state}: {finding.detail}", _STYLES[finding.state])
     if not report.unreadable:
         yield "unreadable", "none"
     for packet in report.unreadable:
         kind = f"{packet.state} packet {packet.id:#04x} ({packet.name or 'unknown'})"
-        fate = "dropped" if packet.dropped else "kept"
-        yield "unreadable", f"{kind}, {packet.length} bytes, {packet.count} {fate}: {packet.error}"
+        counted = f"{packet.count} {'dropped' if packet.dropped else 'kept'}"
+        yield "unreadable", f"{kind}, {packet.length} bytes, {counted}: {packet.error}"
         yield "", packet.bytes or "Its bytes may be private, so they are not shown."
     if report.disconnected:
         yield "disconnected", (report.disconnected, "red")

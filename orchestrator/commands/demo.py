@@ -25,7 +25,7 @@ _BOTS = ("alice", "bob", "carol")
 _CHEST = "0 64 6"
 _WANTED = {"iron_ingot": 6}
 _GOAL = f"store 6 iron_ingot in the chest at {_CHEST}"
-_PATIENCE = 240
+_MAX_SECONDS = 240
 _SCENE = (
     *(f"give {bot} iron_pickaxe" for bot in _BOTS),
     "fill 9 64 -2 9 64 2 iron_ore",
@@ -49,11 +49,11 @@ def demo(as_json: AsJson = False) -> None:
     interrupt_once()
     home = Home(tempfile.mkdtemp(prefix="minefleet-demo-"))
     try:
-        is_stocked = _run_in(home, as_json)
+        succeeded = _run_in(home, as_json)
     except KeyboardInterrupt:
         shutil.rmtree(home.path)
         raise
-    if not is_stocked:
+    if not succeeded:
         note((f"The chest should hold {brief(_WANTED)}. ", "red"), f"The logs are in {home.path}.")
         raise Exit(FAILED)
     shutil.rmtree(home.path)
@@ -81,7 +81,7 @@ def play(fleet: Fleet, as_json: bool) -> bool:
         fleet.console(command)
     note(f'Their shared goal is "{_GOAL}". The rule-based baseline thinks, so no key is needed.')
     narrator = Narrator(fleet, _BOTS, aside=as_json)
-    goal = pursue(fleet, _BOTS, _GOAL, max_seconds=_PATIENCE, until=narrator.catch_up)
+    goal = pursue(fleet, _BOTS, _GOAL, max_seconds=_MAX_SECONDS, until=narrator.catch_up)
     narrator.catch_up()
     question = f"data get block {_CHEST} Items"
     reply = fleet.console(question)

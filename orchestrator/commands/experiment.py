@@ -24,7 +24,7 @@ from ..experiments.results_folder import ResultsFolder
 from ..experiments.results_reader import ResultsReader
 from ..experiments.store import UnknownExperiment, refuse_changes
 from ..foreground import interrupt_once
-from ..output import FAILED, AsJson, note, print_json, say
+from ..output import FAILED, AsJson, note, print_json, print_outcome, say
 
 experiment = Typer(
     help="Compare models, prompts and team sizes. Runs a file, and writes a report.",
@@ -66,25 +66,26 @@ def run(
     from ..experiments.spec.checks import check, variables_for
     from ..experiments.spec.experiment import read_experiment
 
-    design, reader = read_experiment(file, name), _reader()
+    spec, reader = read_experiment(file, name), _reader()
     is_shared = shared_redis()[0] is not None
     if not (parallel or is_shared):
         raise BadInput("--parallel 0 leaves the trials to other machines. Set MINEFLEET_REDIS_URL.")
-    check(design, runs_here=parallel > 0 and not dry_run)
-    outline, folder = design.outline(), _folder(reader, design.name, output)
+    check(spec, runs_here=parallel > 0 and not dry_run)
+    outline = spec.outline()
+    folder = ResultsFolder(output) if output else reader.folder_for(spec.name)
     if dry_run:
         past = folder.state() if folder.exists() else None
         with suppress(UnknownExperiment):
-            past = reader.standing(design.name) if is_shared or not output else past
+            past = reader.standing(spec.name) if is_shared or not output else past
         if past:
             refuse_changes(past, outline)
             pardoned = len(past.attempts) if retry_lost else past.control.pardoned
             control = past.control.model_copy(update={"pardoned": pardoned})
             past = replace(past, outline=outline, control=control)
-        preview(design, past, parallel, as_json)
+        preview(spec, past, parallel, as_json)
         return
     options = {"flower": flower and not is_shared, "retry_lost": retry_lost}
-    variables = variables_for(design)
+    variables = variables_for(spec)
     state = submit(
         reader.daemon_home, outline, folder, parallel=parallel, variables=variables, **options
     )
@@ -98,7 +99,7 @@ def run(
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         with opened(reader.daemon_home) as store:
-            store.cancel(design.name)
+            store.cancel(spec.name)
         note("Cancelled. The finished trials are kept. Run the same command to resume.")
         raise
     _show_report(state, folder, as_json)
@@ -118,15 +119,17 @@ def status(
     """Show the progress of the experiments."""
     reader = _reader()
 
-    def look() -> list[Progress]:
-        return [reader.standing(_meant(reader, name)).progress()] if name else reader.experiments()
+    def read() -> list[Progress]:
+        if name:
+            return [reader.standing(_resolve_name(reader, name)).progress()]
+        return reader.experiments()
 
     if live:
-        watch(look)
+        watch(read)
     if as_json:
-        print_json({"experiments": look(), "urls": {"flower": reader.daemon_home.flower_url()}})
+        print_json({"experiments": read(), "urls": {"flower": reader.daemon_home.flower_url()}})
         return
-    for progress in (found := look()):
+    for progress in (found := read()):
         for line in views.progress_lines(progress):
             say(line)
     if not found:
@@ -146,7 +149,8 @@ def report(
 ) -> None:
     """Print the results, and write them as an HTML page, JSON Lines and CSV."""
     reader = _reader()
-    source = ResultsFolder(name) if name and ResultsFolder(name).exists() else _meant(reader, name)
+    saved = ResultsFolder(name) if name else None
+    source = saved if saved and saved.exists() else _resolve_name(reader, name)
     state, folder = reader.export(source, output)
     _show_report(state, folder, as_json)
 
@@ -155,24 +159,22 @@ def report(
 def cancel(name: _Name = None, as_json: AsJson = False) -> None:
     """Stop an experiment. Its finished trials are kept, and running its file again resumes."""
     reader = _reader()
-    name = _meant(reader, name, only_open=True)
+    name = _resolve_name(reader, name, only_open=True)
     if was_open := reader.standing(name).is_open:
         with opened(reader.daemon_home) as store:
             store.cancel(name)
             while (state := store.find(name)) and state.control.claims:
                 store.release_claims(state)
                 time.sleep(0.2)
-    if as_json:
-        print_json({"name": name, "cancelled": was_open})
-    else:
-        say(f"{name} is cancelled." if was_open else f"{name} was not running.")
+    text = f"{name} is cancelled." if was_open else f"{name} was not running."
+    print_outcome(as_json, {"name": name, "cancelled": was_open}, text)
 
 
 @experiment.command()
 def forget(name: Annotated[str, Argument(metavar="NAME")]) -> None:
     """Remove an ended experiment from Redis and from the list. Its files stay."""
     reader = _reader()
-    name = reader.standing(_meant(reader, name)).outline.name
+    name = reader.standing(_resolve_name(reader, name)).outline.name
     with opened(reader.daemon_home) as store:
         if (state := store.find(name)) and state.is_open:
             raise BadInput(f"{name} has not ended. First run `minefleet experiment cancel {name}`.")
@@ -229,11 +231,7 @@ def _reader() -> ResultsReader:
     return ResultsReader(None, *shared_redis())
 
 
-def _folder(reader: ResultsReader, name: str, output: Path | None) -> ResultsFolder:
-    return ResultsFolder(output) if output else reader.folder_for(name)
-
-
-def _meant(reader: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
+def _resolve_name(reader: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
     if given and given.lower().endswith(".toml") and Path(given).is_file():
         from ..experiments.spec.experiment import read_experiment
 
@@ -255,9 +253,8 @@ def _announce(reader: ResultsReader, progress: Progress, folder: ResultsFolder) 
     )
     if not progress.is_open:
         return
-    if others := [
-        one.name for one in reader.experiments() if one.is_open and one.name != progress.name
-    ]:
+    queued = [one.name for one in reader.experiments() if one.is_open]
+    if others := [name for name in queued if name != progress.name]:
         note(f"Also queued: {', '.join(others)}.")
     if url := reader.daemon_home.flower_url():
         note(f"Flower: {url}")
@@ -272,10 +269,5 @@ def _show_report(experiment: ExperimentState, folder: ResultsFolder, as_json: bo
         return
     views.show_analysis(analysis)
     if (state := analysis.progress.state) in ("cancelled", "cost_limit", "interrupted"):
-        say(
-            (
-                f"{state.replace('_', ' ').capitalize()}. {analysis.progress.note}",
-                "yellow",
-            )
-        )
+        say((f"{state.replace('_', ' ').capitalize()}. {analysis.progress.note}", "yellow"))
     say(f"Report: {folder.report}")

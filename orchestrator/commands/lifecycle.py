@@ -15,8 +15,8 @@ from minefleet.local.notices import print_notices
 from minefleet.local.stopping import await_early_launchers, shut_down
 from minefleet.models.state import BotStatus
 
-from ..foreground import interrupt_once, uninterrupted
-from ..output import AsJson, note, print_json, say
+from ..foreground import interrupt_once, signals_blocked
+from ..output import AsJson, note, print_json, print_outcome, say
 from ..views import bot_line, show_addresses
 
 
@@ -59,13 +59,13 @@ def up(
     home, flags = Home(), {"bots": bots, "server": server, "rcon": rcon, "world": terrain}
     interrupt_once()
     settings, start = plan_start(home, file, flags, resume=not reset)
-    local = launch(settings, home, detach=detach, on_change=_tell, start=start)
+    local = launch(settings, home, detach=detach, on_change=_report_start, start=start)
     stays_up = detach
     try:
         with Fleet(local.record.redis_url, local.record.name) as fleet:
             _announce(fleet, local, detach, as_json)
             if not detach:
-                _stay(fleet, local)
+                _run_in_foreground(fleet, local)
     except KeyboardInterrupt:
         stays_up = False
         raise
@@ -78,17 +78,15 @@ def down(as_json: AsJson = False) -> None:
     """Stop the local fleet. Its memory, world and queued jobs are kept."""
     home = Home()
     await_early_launchers(home)
-    # Once begun, it is seen through, or the parts of a crashed fleet would be left half stopped.
-    with uninterrupted():
+    # An interruption would leave the processes of a crashed fleet half stopped.
+    with signals_blocked():
         stopped = shut_down(home)
         print_notices(home)
-        if as_json:
-            print_json({"stopped": stopped, "home": home.path})
-        else:
-            say("The fleet has stopped." if stopped else f"No fleet is running in {home.path}.")
+        text = "The fleet has stopped." if stopped else f"No fleet is running in {home.path}."
+        print_outcome(as_json, {"stopped": stopped, "home": home.path}, text)
 
 
-def _tell(bot: BotStatus) -> None:
+def _report_start(bot: BotStatus) -> None:
     # Every worker is down for its first moment.
     if bot.phase != "down" or bot.reason:
         note(bot_line(bot))
@@ -106,9 +104,9 @@ def _announce(fleet: Fleet, local: LocalFleet, detach: bool, as_json: bool) -> N
     )
 
 
-def _stay(fleet: Fleet, local: LocalFleet) -> None:
+def _run_in_foreground(fleet: Fleet, local: LocalFleet) -> None:
     try:
-        _report_comings_and_goings(fleet, local)
+        _report_changes(fleet, local)
     except KeyboardInterrupt:
         note("Stopping the fleet.")
         return
@@ -117,8 +115,8 @@ def _stay(fleet: Fleet, local: LocalFleet) -> None:
     note("The fleet has stopped.")
 
 
-def _report_comings_and_goings(fleet: Fleet, local: LocalFleet) -> None:
-    told = dict.fromkeys(local.record.bots, ("online", ""))
+def _report_changes(fleet: Fleet, local: LocalFleet) -> None:
+    reported = dict.fromkeys(local.record.bots, ("online", ""))
     failures = local.home.failures()
     while local.supervisor.poll() is None:
         before, failures = failures, local.home.failures()
@@ -127,8 +125,8 @@ def _report_comings_and_goings(fleet: Fleet, local: LocalFleet) -> None:
         # The supervisor restarts a Redis that has died.
         with suppress(FleetUnavailable):
             for bot in fleet.status().bots:
-                if told.get(bot.name) != (bot.phase, bot.reason):
-                    told[bot.name] = bot.phase, bot.reason
+                if reported.get(bot.name) != (bot.phase, bot.reason):
+                    reported[bot.name] = bot.phase, bot.reason
                     note(bot_line(bot))
         print_notices(local.home)
         time.sleep(0.5)

@@ -15,7 +15,7 @@ from ..output import AsJson, note, print_json, say
 from ..views import entry_line
 from .memory_transfer import export_memory, import_memory
 
-_SCREENFUL = 50
+_LIMIT = 50
 
 
 def memory(
@@ -24,7 +24,7 @@ def memory(
     follow: Annotated[bool, Option("--follow", "-f", help="Keep printing entries.")] = False,
     limit: Annotated[
         int | None,
-        Option("--limit", "-n", metavar="N", help=f"The last N: {_SCREENFUL}, or all as JSON."),
+        Option("--limit", "-n", metavar="N", help=f"The last N: {_LIMIT}, or all as JSON."),
     ] = None,
     kind: Annotated[
         list[str] | None, Option(metavar="KINDS", help=f"Only these of: {', '.join(Kind)}.")
@@ -60,8 +60,8 @@ def _read(
     with Fleet.connect() as fleet:
         # Read first, so that nothing written in between is missed.
         newest = fleet.memory(bot, 1)
-        past = fleet.memory(bot, _SCREENFUL + 1 if is_cut else limit, kinds)
-        if is_cut and len(past) > _SCREENFUL:
+        past = fleet.memory(bot, _LIMIT + 1 if is_cut else limit, kinds)
+        if is_cut and len(past) > _LIMIT:
             del past[0]
             note(("Earlier entries are not shown. See more with --limit.", "dim"))
         entries: Iterable[Entry] = past

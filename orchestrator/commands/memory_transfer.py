@@ -6,7 +6,7 @@ from pathlib import Path
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
 
-from ..output import note, print_json, say
+from ..output import note, print_outcome
 
 
 def export_memory(bots: list[str], output: Path | None) -> None:
@@ -34,11 +34,5 @@ def import_memory(files: list[str], as_json: bool) -> None:
         raise BadInput("Name one file, as in `minefleet memory import memory.jsonl`.")
     with Fleet.connect() as fleet:
         added = fleet.import_memory(files[0])
-    if as_json:
-        print_json({"added": added})
-    else:
-        say(
-            "Imported. New entries: ",
-            ", ".join(f"{b} {n}" for b, n in added.items()) or "none",
-            ".",
-        )
+    counts = ", ".join(f"{bot} {count}" for bot, count in added.items()) or "none"
+    print_outcome(as_json, {"added": added}, f"Imported. New entries: {counts}.")

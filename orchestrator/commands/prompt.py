@@ -12,7 +12,7 @@ from minefleet.store.calls import Call, Prompt
 from minefleet.thinking.goal_builder import policy_config_for
 from minefleet.thinking.templates import BUILT_IN
 
-from ..output import AsJson, print_json, say
+from ..output import AsJson, print_json, print_outcome, say
 from ..thinking.policies.prompting import Prompter
 from ..thinking.situation import gather
 
@@ -55,9 +55,8 @@ def main_prompt(fleet: Fleet, name: str, prompts: Path | None = None) -> Prompt:
         latest = stores.goals.of(bot.name)
         goal = latest if latest and bot.name in latest.team else None
         policy_config = goal.brains[bot.name] if goal else policy_config_for(bot, stores.settings)
-        policy_config = policy_config.model_copy(
-            update={"prompts": prompts or policy_config.prompts}
-        )
+        if prompts:
+            policy_config = policy_config.model_copy(update={"prompts": prompts})
         seen = gather(stores, bot.name, policy_config, goal)
     return Prompter(policy_config, stores.settings.thinking).build("main", seen)
 
@@ -80,7 +79,5 @@ def _copy(folder: Path, as_json: bool) -> None:
         shutil.copytree(BUILT_IN, folder, copy_function=shutil.copyfile)
     except OSError as error:
         raise BadInput(f"Cannot make {folder}: {error.strerror}. Name a new folder.") from None
-    if as_json:
-        print_json(sorted(folder.iterdir()))
-    else:
-        say(f"Edit the templates in {folder}, delete the others, and pass --prompts {folder}.")
+    advice = f"Edit the templates in {folder}, delete the others, and pass --prompts {folder}."
+    print_outcome(as_json, sorted(folder.iterdir()), advice)

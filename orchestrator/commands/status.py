@@ -8,7 +8,7 @@ from minefleet.local.home import Home
 from minefleet.local.notices import print_notices
 from minefleet.models.state import BotStatus, GoalSummary
 
-from ..output import AsJson, Part, columns, note, print_json, say
+from ..output import AsJson, Part, note, print_json, say, table
 from ..views import phase_of, show_addresses, spent, task_of
 
 
@@ -24,12 +24,10 @@ def status(as_json: AsJson = False) -> None:
         if as_json:
             print_json(found)
             return
-        heading: list[Part] = [(title, "dim") for title in ("BOT", "STATE", "QUEUED", "DOING")]
-        columns([heading, *(_row(fleet, bot) for bot in found.bots)])
+        table(("BOT", "STATE", "QUEUED", "DOING"), (_row(fleet, bot) for bot in found.bots))
     if with_goals := [_goal_row(bot, bot.goal) for bot in found.bots if bot.goal]:
         say()
-        titles = ("BOT", "MODE", "STATUS", "PROGRESS", "TURNS", "SPENT", "GOAL")
-        columns([[(title, "dim") for title in titles], *with_goals])
+        table(("BOT", "MODE", "STATUS", "PROGRESS", "TURNS", "SPENT", "GOAL"), with_goals)
     say()
     show_addresses(found)
 

@@ -20,35 +20,35 @@ from minefleet.thinking.goal_builder import check_usable
 
 from ..foreground import interrupt_once
 from ..narration import Narrator, ending_line
-from ..output import FAILED, AsJson, note, print_json, say
+from ..output import FAILED, AsJson, note, print_outcome
 from ..thinking.host import GoalHost
 from ..views import warn_if_absent
 
 _STARTING_SECONDS = 60
 
 
-def _text(metavar: str, words: str) -> Any:
-    return Option(metavar=metavar, help=words)
+def _option(metavar: str, text: str) -> Any:
+    return Option(metavar=metavar, help=text)
 
 
 def think(
     bots: Annotated[list[str] | None, Argument(metavar="BOT")] = None,
-    goal: Annotated[str | None, _text("TEXT", "Default: continue their current goal.")] = None,
+    goal: Annotated[str | None, _option("TEXT", "Default: continue their current goal.")] = None,
     model: Annotated[
-        str | None, _text("NAME", "PROVIDER:MODEL, or one of the fleet file's [models].")
+        str | None, _option("NAME", "PROVIDER:MODEL, or one of the fleet file's [models].")
     ] = None,
-    base_url: Annotated[str | None, _text("URL", "A Chat Completions server.")] = None,
-    key_variable: Annotated[str | None, _text("NAME", "The variable that holds its key.")] = None,
-    policy: Annotated[str | None, _text("FILE.py:CLASS", "Your own policy, or baseline.")] = None,
-    max_turns: Annotated[int | None, _text("N", "Main-mode decisions of each bot.")] = None,
-    max_cost: Annotated[float | None, _text("DOLLARS", "For all the bots together.")] = None,
-    max_seconds: Annotated[float | None, _text("SECONDS", "For the whole goal.")] = None,
-    persona: Annotated[str | None, _text("TEXT", "Who the bots are.")] = None,
-    prompts: Annotated[Path | None, _text("FOLDER", "Your own prompt templates.")] = None,
-    block: Annotated[str | None, _text("ACTIONS", "Actions that may not be used.")] = None,
+    base_url: Annotated[str | None, _option("URL", "A Chat Completions server.")] = None,
+    key_variable: Annotated[str | None, _option("NAME", "The variable that holds its key.")] = None,
+    policy: Annotated[str | None, _option("FILE.py:CLASS", "Your own policy, or baseline.")] = None,
+    max_turns: Annotated[int | None, _option("N", "Main-mode decisions of each bot.")] = None,
+    max_cost: Annotated[float | None, _option("DOLLARS", "For all the bots together.")] = None,
+    max_seconds: Annotated[float | None, _option("SECONDS", "For the whole goal.")] = None,
+    persona: Annotated[str | None, _option("TEXT", "Who the bots are.")] = None,
+    prompts: Annotated[Path | None, _option("FOLDER", "Your own prompt templates.")] = None,
+    block: Annotated[str | None, _option("ACTIONS", "Actions that may not be used.")] = None,
     no_plan: Annotated[bool, Option("--no-plan", help="Do not make a plan first.")] = False,
     settings: Annotated[
-        Path | None, _text("FILE.toml", "Read [models] and [thinking] from this file.")
+        Path | None, _option("FILE.toml", "Read [models] and [thinking] from this file.")
     ] = None,
     detach: Annotated[bool, Option("--detach", "-d", help="Think in the background.")] = False,
     serve: Annotated[
@@ -83,9 +83,9 @@ def think(
             return
         names = [name for words in bots for name in words.split(",") if name]
         if goal is None:
-            wanted = _unfinished(fleet, names)
+            wanted = _current_goal(fleet, names)
         else:
-            wanted = _drafted(fleet, names, goal, settings, options)
+            wanted = _new_goal(fleet, names, goal, settings, options)
         for policy_config in wanted.brains.values():
             check_usable(policy_config)
         for bot in wanted.team:
@@ -98,7 +98,7 @@ def think(
             _in_foreground(fleet, wanted, as_json)
 
 
-def _drafted(
+def _new_goal(
     fleet: Fleet, bots: list[str], text: str, file: Path | None, options: dict[str, Any]
 ) -> Goal:
     """Asking again for the running goal, as after a crash, continues it."""
@@ -109,7 +109,7 @@ def _drafted(
         return fleet.stores.goals.same_as(draft) or draft
 
 
-def _unfinished(fleet: Fleet, bots: list[str]) -> Goal:
+def _current_goal(fleet: Fleet, bots: list[str]) -> Goal:
     goals = {}
     for name in bots:
         goal = fleet.goal_of(name)
@@ -121,7 +121,7 @@ def _unfinished(fleet: Fleet, bots: list[str]) -> Goal:
     return goals.popitem()[1]
 
 
-def _hand_to(keeper: str | None, fleet: Fleet, goal: Goal) -> Goal:
+def _assign_to(keeper: str | None, fleet: Fleet, goal: Goal) -> Goal:
     with fleet.stores.database.explained():
         known = fleet.stores.goals.change(goal.id, lambda g: g.but(keeper=keeper, obstacle=None))
     if known:
@@ -134,7 +134,7 @@ def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
     narrator = Narrator(fleet, goal.team, aside=as_json)
     with closing(GoalHost(fleet)) as host:
         try:
-            _hand_to(host.token, fleet, goal)
+            _assign_to(host.token, fleet, goal)
             # The last goal differs from the first after an order in chat. Another command may
             # take it over, and then this one only watches.
             host.run(narrator.catch_up)
@@ -146,10 +146,7 @@ def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
             host.stop_goals("It was interrupted.")
             raise
     narrator.catch_up()
-    if as_json:
-        print_json(goal)
-    else:
-        say(ending_line(goal))
+    print_outcome(as_json, goal, ending_line(goal))
     if not goal.ending.success:
         raise Exit(FAILED)
 
@@ -157,14 +154,14 @@ def _in_foreground(fleet: Fleet, goal: Goal, as_json: bool) -> None:
 def _in_background(fleet: Fleet, goal: Goal, as_json: bool) -> None:
     is_local = "MINEFLEET_REDIS_URL" not in os.environ
     if is_local and all(policy_config.is_baseline for policy_config in goal.brains.values()):
-        goal = _hand_to(None, fleet, goal)
+        goal = _assign_to(None, fleet, goal)
     else:
         # A process of its own, because the key and the policy belong to this shell.
         token, home = secrets.token_hex(16), Home()
         home.create()
         with fleet.stores.database.explained():
             fleet.stores.loop_states.beat(token, _STARTING_SECONDS)
-        goal = _hand_to(token, fleet, goal)
+        goal = _assign_to(token, fleet, goal)
         with home.log("thinking-detached").open("a") as log:
             subprocess.Popen(
                 module_command("minefleet.orchestrator.thinking", "detached"),
@@ -174,11 +171,9 @@ def _in_background(fleet: Fleet, goal: Goal, as_json: bool) -> None:
                 stderr=log,
                 start_new_session=True,
             )
-    if as_json:
-        print_json(goal)
-    else:
-        first, team = next(iter(goal.brains)), " ".join(goal.brains)
-        say(f"Watch with `minefleet memory {first} -f`, and end it with `minefleet stop {team}`.")
+    first, team = next(iter(goal.brains)), " ".join(goal.brains)
+    advice = f"Watch with `minefleet memory {first} -f`, and end it with `minefleet stop {team}`."
+    print_outcome(as_json, goal, advice)
 
 
 def _serve(fleet: Fleet) -> None:

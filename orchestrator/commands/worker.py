@@ -27,7 +27,7 @@ def worker(
     ] = None,
 ) -> None:
     """Run one bot's worker, for other machines and containers. A new bot joins the fleet."""
-    newcomer = BotSettings.read(bot, "The bot")
+    new_bot = BotSettings.read(bot, "The bot")
     settings = load_settings(file, server=server)
     named = settings.name if "name" in settings.model_fields_set else None
     url, fleet = locate(settings.redis_url, named)
@@ -36,18 +36,14 @@ def worker(
         is_new = not database.check_format()
         require_safe_redis(database)
         if is_new:
-            _found_fleet(database, settings)
-        name = roster.enrol(_settings_of(newcomer, settings, roster)).name
+            _create_fleet(database, settings)
+        name = roster.enrol(_settings_of(new_bot, settings, roster)).name
     command = module_command("minefleet.workers", name, *filter(None, [settings.server.address]))
-    own = {
-        "MINEFLEET_REDIS_URL": url,
-        "MINEFLEET_NAME": fleet,
-        **worker_variables(settings),
-    }
+    own = {"MINEFLEET_REDIS_URL": url, "MINEFLEET_NAME": fleet, **worker_variables(settings)}
     os.execve(command[0], command, os.environ | own)
 
 
-def _found_fleet(database: Database, settings: FleetSettings) -> None:
+def _create_fleet(database: Database, settings: FleetSettings) -> None:
     """Where all the parts are containers, nobody runs `up`: the first worker sets the fleet up."""
     if not settings.server.address:
         raise FleetUnavailable(
@@ -59,11 +55,11 @@ def _found_fleet(database: Database, settings: FleetSettings) -> None:
     database.create()
 
 
-def _settings_of(newcomer: BotSettings, settings: FleetSettings, roster: Roster) -> BotSettings:
+def _settings_of(new_bot: BotSettings, settings: FleetSettings, roster: Roster) -> BotSettings:
     for bot in settings.bots:
-        if bot.name.lower() == newcomer.name.lower():
+        if bot.name.lower() == new_bot.name.lower():
             return bot
     try:
-        return roster.find(newcomer.name)
+        return roster.find(new_bot.name)
     except BadInput:
-        return newcomer
+        return new_bot

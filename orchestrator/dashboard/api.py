@@ -20,7 +20,7 @@ from minefleet.models.validation import Seconds
 from minefleet.store.calls import Call
 from minefleet.store.map_tiles import Footprint, Tile
 
-from .. import history_requests, requests
+from .. import requests
 from ..experiments.progress import Progress
 from ..metrics import FleetCollector
 from . import views
@@ -146,22 +146,20 @@ def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
 
 @router.get("/api/bots/{bot}/logs")
 def logs(
-    fleet: TheFleet, bot: str, query: Annotated[history_requests.LogsQuery, Query()]
-) -> history_requests.LogPage:
+    fleet: TheFleet, bot: str, query: Annotated[requests.LogsQuery, Query()]
+) -> requests.LogPage:
     """The log of a bot's worker, on whichever machine it runs."""
     return query.run(fleet, bot)
 
 
 @router.get("/api/jobs")
-def jobs(
-    fleet: TheFleet, query: Annotated[history_requests.JobsQuery, Query()]
-) -> history_requests.JobsPage:
+def jobs(fleet: TheFleet, query: Annotated[requests.JobsQuery, Query()]) -> requests.JobsPage:
     """The fleet's jobs, the latest first, a page at a time."""
     return query.run(fleet)
 
 
 @router.post("/api/jobs/retry", status_code=202)
-def retry(fleet: TheFleet, which: history_requests.RetryRequest) -> history_requests.Retried:
+def retry(fleet: TheFleet, which: requests.RetryRequest) -> requests.Retried:
     """Queues new jobs with the parameters of jobs that have ended."""
     return which.run(fleet)
 

@@ -18,9 +18,9 @@ from ..experiments.results_reader import ResultsReader
 from . import views
 
 _BEAT_SECONDS = 0.4
-_REST = 4
+_CACHE_FACTOR = 4
 """A reading is kept for this many times as long as it took, so a large fleet is read less often."""
-_LONGEST_REST = 3
+_MAX_CACHE_SECONDS = 3
 _FIRST_ENTRIES = 12
 
 _T = TypeVar("_T")
@@ -40,8 +40,8 @@ class _CachedValue(Generic[_T]):
             if (began := time.monotonic()) > self._good_until:
                 self._value = self._read()
                 now = time.monotonic()
-                rest = min(_LONGEST_REST, _REST * (now - began))
-                self._good_until = now + max(self._seconds, rest)
+                lifetime = min(_MAX_CACHE_SECONDS, _CACHE_FACTOR * (now - began))
+                self._good_until = now + max(self._seconds, lifetime)
             return self._value
 
 
@@ -92,15 +92,15 @@ class Feed:
 
 
 class _Watcher:
-    """Remembers what one page has been told."""
+    """Remembers what one page has been sent."""
 
     def __init__(self, fleet: Fleet) -> None:
         self._stores = fleet.stores
-        self._told: _Parts = {}
+        self._sent: _Parts = {}
         self._cursors: dict[str, str] = {}
 
     def changes(self, parts: _Parts) -> list[tuple[str, str]]:
-        before, self._told = self._told, parts
+        before, self._sent = self._sent, parts
         return [(key[0], text) for key, text in parts.items() if before.get(key) != text]
 
     def entries(self, bots: list[str]) -> Iterator[tuple[str, str]]:

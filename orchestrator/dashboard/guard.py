@@ -44,25 +44,24 @@ class Guard:
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
         if why := why_forbidden(scope["method"], headers, has_password=bool(self._password)):
-            return _no(403, why)
-        if self._password and not secrets.compare_digest(
-            _offered(headers), self._password.encode()
-        ):
-            refusal = _no(401, "Sign in as minefleet, or send Authorization: Bearer PASSWORD.")
+            return _error(403, why)
+        expected = self._password and self._password.encode()
+        if expected and not secrets.compare_digest(_password_in(headers), expected):
+            refusal = _error(401, "Sign in as minefleet, or send Authorization: Bearer PASSWORD.")
             refusal.headers["WWW-Authenticate"] = 'Basic realm="minefleet"'
             return refusal
         if "transfer-encoding" in headers:
-            return _no(411, "Send the body with a Content-Length.")
+            return _error(411, "Send the body with a Content-Length.")
         if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return _no(413, f"A body may have at most {MAX_BODY_BYTES} bytes.")
+            return _error(413, f"A body may have at most {MAX_BODY_BYTES} bytes.")
         return None
 
 
-def _no(status: int, detail: str) -> Response:
+def _error(status: int, detail: str) -> Response:
     return JSONResponse({"detail": detail}, status)
 
 
-def _offered(headers: Headers) -> bytes:
+def _password_in(headers: Headers) -> bytes:
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):

@@ -5,8 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ..history_requests import JobsPage, LogPage
-from ..requests import MemoryPage
+from ..requests import JobsPage, LogPage, MemoryPage
 from . import api, views
 
 _FLEET = views.FleetFacts, views.BotCard, views.BotDetail, views.PlaceList, views.ExperimentList

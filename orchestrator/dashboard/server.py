@@ -50,18 +50,12 @@ def serve(listener: socket.socket) -> None:
     except MinefleetError as error:
         sys.exit(str(error))
     with fleet:
-        app = application(
-            fleet, os.environ.get("MINEFLEET_WEB_PASSWORD"), lambda: server.should_exit
+        password = os.environ.get("MINEFLEET_WEB_PASSWORD")
+        app = application(fleet, password, lambda: server.should_exit)
+        config = uvicorn.Config(
+            app, log_level="warning", ws="none", server_header=False, timeout_graceful_shutdown=3
         )
-        server: uvicorn.Server = uvicorn.Server(
-            uvicorn.Config(
-                app,
-                log_level="warning",
-                ws="none",
-                server_header=False,
-                timeout_graceful_shutdown=3,
-            )
-        )
+        server: uvicorn.Server = uvicorn.Server(config)
         server.run([listener])
 
 

@@ -87,9 +87,8 @@ class ExperimentList(Record):
 
 def experiments(reader: ResultsReader) -> ExperimentList:
     try:
-        return ExperimentList(
-            experiments=reader.experiments(), flower=reader.daemon_home.flower_url()
-        )
+        found, flower = reader.experiments(), reader.daemon_home.flower_url()
+        return ExperimentList(experiments=found, flower=flower)
     except MinefleetError as error:
         return ExperimentList(problem=str(error))
 

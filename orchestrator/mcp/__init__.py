@@ -1,1 +1,1 @@
-"""The MCP server: every action as a tool, and the tools to watch and steer the fleet."""
+"""The MCP server: every action as a tool, and the tools to watch and control the fleet."""

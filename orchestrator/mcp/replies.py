@@ -20,7 +20,7 @@ def reply(value: Any, summary: str = "", *, is_error: bool = False) -> types.Cal
     )
 
 
-def verdict(result: Result) -> types.CallToolResult:
+def result_reply(result: Result) -> types.CallToolResult:
     """An error when the job has ended in anything but success."""
     why = f" ({result.code})" if result.code else ""
     sentences = [
@@ -34,5 +34,5 @@ def verdict(result: Result) -> types.CallToolResult:
     return reply(result, summary, is_error=result.status.final and not result.success)
 
 
-def refusal(error: MinefleetError) -> types.CallToolResult:
+def error_reply(error: MinefleetError) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)

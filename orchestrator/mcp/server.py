@@ -18,8 +18,8 @@ from minefleet.errors import BadInput, MinefleetError, hint
 from minefleet.fleet import Fleet, locate
 from minefleet.models.validation import shorten
 
-from . import acting, steering
-from .replies import refusal
+from . import action_tools, fleet_tools
+from .replies import error_reply
 
 _INSTRUCTIONS = """\
 A fleet of Minecraft bots. Start with `status` for their names, and `state` for what one carries.
@@ -55,20 +55,20 @@ class FleetLocator:
             fleet.close()
 
 
-def server_for(link: FleetLocator) -> Server[Any]:
-    own, changes = steering.tools(), InMemorySubscriptionBus()
+def server_for(locator: FleetLocator) -> Server[Any]:
+    own, changes = fleet_tools.tools(), InMemorySubscriptionBus()
     listed: PluginSet | None = None
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         nonlocal listed
-        listed = plugins = await run_sync(link.plugins)
-        return types.ListToolsResult(tools=[*own, *acting.tools(lambda: plugins)])
+        listed = plugins = await run_sync(locator.plugins)
+        return types.ListToolsResult(tools=[*own, *action_tools.tools(lambda: plugins)])
 
     async def call_tool(
         context: ServerRequestContext[Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            plugins = await run_sync(link.plugins)
+            plugins = await run_sync(locator.plugins)
             if listed and listed.actions != plugins.actions:
                 # Older clients are simply told, and newer ones subscribe.
                 await context.session.send_tool_list_changed()
@@ -76,12 +76,12 @@ def server_for(link: FleetLocator) -> Server[Any]:
             actions = definitions(lambda: plugins)
             if call.name not in (names := [*(tool.name for tool in own), *actions]):
                 raise BadInput(f"Unknown tool {shorten(call.name)}. {hint(call.name, names)}")
-            fleet, arguments = await run_sync(link.fleet), call.arguments or {}
-            if call.name in actions:
-                return await acting.act(fleet, actions[call.name], arguments, context.session)
-            return await steering.steer(fleet, call.name, arguments)
+            fleet, arguments = await run_sync(locator.fleet), call.arguments or {}
+            if action := actions.get(call.name):
+                return await action_tools.call(fleet, action, arguments, context.session)
+            return await fleet_tools.call(fleet, call.name, arguments)
         except MinefleetError as error:
-            return refusal(error)
+            return error_reply(error)
 
     return Server(
         "minefleet",
@@ -99,5 +99,5 @@ def serve(home: Path | None) -> None:
             options = server.create_initialization_options(NotificationOptions(tools_changed=True))
             await server.run(incoming, outgoing, options)
 
-    with closing(FleetLocator(home)) as link:
-        anyio.run(run, server_for(link))
+    with closing(FleetLocator(home)) as locator:
+        anyio.run(run, server_for(locator))

@@ -90,8 +90,8 @@ class VoyagerApi:
         (result,) = driver.act({driver.bots[0]: step}, limit).values()
         events = events_of(result, self._scene())
         if limit is not None:
-            told = result.model_dump(mode="json", exclude={"data": {"events"}})
-            events[-1][1] = events[-1][1] | {"result": told}
+            summary = result.model_dump(mode="json", exclude={"data": {"events"}})
+            events[-1][1] = events[-1][1] | {"result": summary}
         return json.dumps(events)
 
     def pause(self, body: Body) -> Body:
@@ -138,10 +138,10 @@ bot.chat(`/gamerule ${areRenamed ? 'advance_time' : 'doDaylightCycle'} false`)
 class VoyagerServer(ThreadingHTTPServer):
     daemon_threads = True
 
-    def __init__(self, port: int, wire: VoyagerApi) -> None:
+    def __init__(self, port: int, api: VoyagerApi) -> None:
         super().__init__((LOOPBACK, port), _Handler)
-        self.wire = wire
-        self.turn = threading.Lock()
+        self.api = api
+        self.bot_lock = threading.Lock()
         """One bot does one thing at a time."""
 
 
@@ -163,7 +163,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "The body is over 50 MB.")
         if int(length) and self.headers.get_content_type() != "application/json":
             return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send application/json.")
-        return self._serve(getattr(self.server.wire, path), self.rfile.read(int(length)))
+        return self._serve(getattr(self.server.api, path), self.rfile.read(int(length)))
 
     def do_GET(self) -> None:
         self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "This bridge accepts only POST.")
@@ -185,7 +185,7 @@ class _Handler(BaseHTTPRequestHandler):
             body = parse_json(raw.decode("utf-8-sig", "replace") or "{}", "The request")
             if not isinstance(body, dict):
                 raise BadInput("The request should be a JSON object.")
-            with self.server.turn:
+            with self.server.bot_lock:
                 content = answer(body)
         except MinefleetError as error:
             kind = "BadInput" if isinstance(error, BadInput) else type(error).__name__

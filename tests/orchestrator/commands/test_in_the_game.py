@@ -142,7 +142,7 @@ def test_a_failure_skips_what_depends_on_it_and_fails_the_run(shell, tmp_path):
 
 def test_the_demo_notices_a_chest_that_is_short(shell, monkeypatch):
     monkeypatch.setattr(demo, "_SCENE", ["setblock 0 64 6 chest"])
-    monkeypatch.setattr(demo, "_PATIENCE", 1)
+    monkeypatch.setattr(demo, "_MAX_SECONDS", 1)
     with shell.connect() as client:
         assert not demo.play(client, as_json=True)
 

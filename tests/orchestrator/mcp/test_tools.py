@@ -6,7 +6,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from minefleet.actions import definitions
-from minefleet.orchestrator.mcp import acting, steering
+from minefleet.orchestrator.mcp import action_tools, fleet_tools
 from minefleet.orchestrator.mcp.server import FleetLocator, server_for
 from support.shell import SCRIPT, fleet_without_workers
 from support.stage import until
@@ -142,8 +142,8 @@ def test_without_a_fleet_the_tools_are_listed_and_a_call_says_what_to_do(tmp_pat
 
 
 def test_no_action_hides_a_tool_or_an_argument_and_schemas_are_plain():
-    assert not {tool.name for tool in steering.tools()} & set(definitions())
+    assert not {tool.name for tool in fleet_tools.tools()} & set(definitions())
     for definition in definitions().values():
-        assert not set(definition.model_fields) & set(acting.SendOptions.model_fields)
-    for tool in (*steering.tools(), *acting.tools()):
+        assert not set(definition.model_fields) & set(action_tools.SendOptions.model_fields)
+    for tool in (*fleet_tools.tools(), *action_tools.tools()):
         assert tool.description and "$ref" not in json.dumps(tool.input_schema)

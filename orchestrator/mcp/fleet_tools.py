@@ -1,4 +1,4 @@
-"""The tools beside the actions. Each is a request that knows how to answer itself."""
+"""The tools beside the actions. Each is a request that can answer itself."""
 
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar
@@ -12,15 +12,14 @@ from minefleet.errors import StillRunning
 from minefleet.fleet import Fleet
 from minefleet.models.validation import Name, NoBoolean
 
-from ..history_requests import JobsQuery, LogsQuery, RetryRequest
-from ..requests import ApiRequest, GoalRequest, MemoryQuery, StopRequest
-from .replies import reply, verdict
+from .. import requests
+from .replies import reply, result_reply
 
 _STOPPING_SECONDS = 30
 
 
-class _Tool(ApiRequest):
-    only_reads: ClassVar[bool] = True
+class _Tool(requests.ApiRequest):
+    read_only: ClassVar[bool] = True
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         raise NotImplementedError
@@ -34,21 +33,15 @@ class StatusTool(_Tool):
         return reply(fleet.status().model_dump(include={"name", "bots", "urls", "server"}))
 
 
-class StateTool(_Tool):
+class StateTool(_Tool, requests.BotRequest):
     """A bot's position, health, food, inventory and the mobs near it. It does not wait."""
-
-    bot: Name
-    """The bot's name."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(fleet.state(self.bot))
 
 
-class MemoryTool(_Tool, MemoryQuery):
+class MemoryTool(_Tool, requests.BotRequest, requests.MemoryQuery):
     """Read or search a bot's memory: thoughts, decisions, results, events and chat."""
-
-    bot: Name
-    """The bot's name."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(self.run(fleet, self.bot))
@@ -73,30 +66,27 @@ class JobTool(_Tool):
         job = fleet.job(self.id)
         with suppress(StillRunning):
             job.wait(self.wait_seconds)
-        return verdict(job.result())
+        return result_reply(job.result())
 
 
-class JobsTool(_Tool, JobsQuery):
+class JobsTool(_Tool, requests.JobsQuery):
     """List jobs and how they ended, the latest first."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(self.run(fleet))
 
 
-class RetryTool(_Tool, RetryRequest):
+class RetryTool(_Tool, requests.RetryRequest):
     """Send ended jobs again, as new jobs. It returns at once; `job` follows each."""
 
-    only_reads = False
+    read_only = False
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(self.run(fleet))
 
 
-class LogsTool(_Tool, LogsQuery):
+class LogsTool(_Tool, requests.BotRequest, requests.LogsQuery):
     """Read the log of a bot's worker: its connections, jobs, warnings and errors."""
-
-    bot: Name
-    """The bot's name."""
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply(self.run(fleet, self.bot))
@@ -105,7 +95,7 @@ class LogsTool(_Tool, LogsQuery):
 class CancelTool(_Tool):
     """Cancel a job, queued or running."""
 
-    only_reads = False
+    read_only = False
 
     id: Name
     """The job's id."""
@@ -116,19 +106,19 @@ class CancelTool(_Tool):
         return reply(job.wait(_STOPPING_SECONDS))
 
 
-class StopTool(_Tool, StopRequest):
+class StopTool(_Tool, requests.StopRequest):
     """End the goals and the running jobs of some bots or of all, and clear their queues."""
 
-    only_reads = False
+    read_only = False
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         return reply({"cancelled": self.run(fleet)})
 
 
-class ThinkTool(_Tool, GoalRequest):
+class ThinkTool(_Tool, requests.GoalRequest):
     """Give bots a goal that they pursue by themselves. It returns at once; `status` follows it."""
 
-    only_reads = False
+    read_only = False
 
     def answer(self, fleet: Fleet) -> types.CallToolResult:
         goal = self.run(fleet)
@@ -141,7 +131,7 @@ _TOOLS = {tool.__name__.removesuffix("Tool").lower(): tool for tool in _Tool.__s
 def tools() -> list[types.Tool]:
     found = []
     for name, tool in _TOOLS.items():
-        schema, hints = inlined(tool), types.ToolAnnotations(read_only_hint=tool.only_reads)
+        schema, hints = inlined(tool), types.ToolAnnotations(read_only_hint=tool.read_only)
         description = schema.pop("description")
         found.append(
             types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
@@ -149,5 +139,5 @@ def tools() -> list[types.Tool]:
     return found
 
 
-async def steer(fleet: Fleet, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+async def call(fleet: Fleet, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
     return await run_sync(_TOOLS[name].read(arguments, name).answer, fleet, abandon_on_cancel=True)
