@@ -85,7 +85,8 @@ describe('windows', { concurrency: true }, () => {
     await until(() => plot.bot.heldItem?.count === 16)
     await plot.open(2, 0, 0)
     await plot.run('setblock ~2 ~ ~ air destroy')
-    assert.equal(await plot.dropped('coal'), 1)
+    // It may land near enough for the bot to pick it up.
+    await until(async () => (await plot.dropped('coal')) + (await plot.count('coal')) === 1)
     await until(() => !plot.bot.currentWindow)
   })
 
