@@ -10,6 +10,8 @@ from typing import Any
 # Old module: new module. Both are below `minefleet`.
 MODULES = {
     "actions.catalogue": "actions.registry",
+    "actions.making": "actions.crafting",
+    "actions.presence": "actions.general",
     "archive": "memory_export",
     "control.crew": "control.fleet_driver",
     "control.own_crew": "control.local_driver",
