@@ -35,6 +35,11 @@ class NewerFormat(MinefleetError):
             "Upgrade minefleet; nothing was changed."
         )
 
+    @classmethod
+    def check(cls, what: object, found: object, known: int) -> None:
+        if isinstance(found, int) and found > known:
+            raise cls(str(what), found, known)
+
 
 class StillRunning(MinefleetError, TimeoutError):
     """The wait for a job ran out. The job itself continues."""

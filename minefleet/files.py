@@ -130,12 +130,16 @@ def syntax_fix(before: str, after: str) -> str:
     return "Fix that line."
 
 
-def write_private(path: Path, text: str) -> None:
-    """Replaces a file in one step, readable by its owner alone."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.draft")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
+    """Replaces a file in one step, so that a reader or a crash never meets half of it."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, mode)
+    with os.fdopen(descriptor, "w", encoding="utf-8", newline="") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def write_private(path: Path, text: str) -> None:
+    write_whole(path, text, 0o600)

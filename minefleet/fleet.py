@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from functools import cache, cached_property, partial, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TextIO, TypeVar
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from minefleet.actions.base import Action
 from minefleet.actions.published import PluginReport
@@ -14,14 +14,15 @@ from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, FleetUnavailable, hint
 from minefleet.history import HistoryClient
 from minefleet.interrupts import uninterrupted
-from minefleet.job import Job, endless, find_record, plain_id
+from minefleet.job import Job, endless, find_record
 from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.models.results import Result
 from minefleet.models.settings import DEFAULT_FLEET, BotSettings
 from minefleet.models.state import BotStatus, FleetStatus, GameState, Location
+from minefleet.models.validation import check_limit, plain_id
 from minefleet.rcon import Rcon
-from minefleet.store.database import Database, without_password
+from minefleet.store.database import Database, explained
 from minefleet.store.jobs import JobSpec, JobStore
 from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
@@ -32,20 +33,8 @@ from minefleet.thinking.client import GoalClient
 if TYPE_CHECKING:
     from minefleet.server_check import ServerReport
 
-_P = ParamSpec("_P")
-_T = TypeVar("_T")
+
 FilePath = str | os.PathLike[str]
-
-
-def _explained(
-    method: Callable[Concatenate["Fleet", _P], _T],
-) -> Callable[Concatenate["Fleet", _P], _T]:
-    @wraps(method)
-    def call(fleet: "Fleet", /, *arguments: _P.args, **options: _P.kwargs) -> _T:
-        with fleet._database.explained():
-            return method(fleet, *arguments, **options)
-
-    return call
 
 
 def locate(
@@ -75,11 +64,7 @@ class Fleet(GoalClient, HistoryClient):
         self._roster = Roster(self._database)
         with ExitStack() as closing, self._database.explained():
             closing.callback(self._database.close)
-            if not self._database.check_format():
-                raise FleetUnavailable(
-                    f"Redis at {without_password(redis_url)} holds no fleet named {name!r}. "
-                    "Start one with `minefleet up`, or set MINEFLEET_NAME."
-                )
+            self._database.require_fleet()
             retention = self._roster.settings().retention
             self._closing = closing.pop_all()
         self._jobs = JobStore(self._database, retention)
@@ -138,7 +123,7 @@ class Fleet(GoalClient, HistoryClient):
         """For the parts of minefleet that keep records of their own in the fleet's Redis."""
         return self._database
 
-    @_explained
+    @explained
     def plugins(self, bot: str | None = None) -> PluginReport:
         """What this bot's worker, or all of them, has loaded or failed to load."""
         return self._plugins.report(bot and self._roster.find(bot).name)
@@ -147,7 +132,7 @@ class Fleet(GoalClient, HistoryClient):
         """What can be sent to this bot, or to any. A plugin's class is made from its schema."""
         return definitions(self.plugins(bot).stand_ins)
 
-    @_explained
+    @explained
     def submit(
         self,
         bot: str,
@@ -197,19 +182,19 @@ class Fleet(GoalClient, HistoryClient):
         )
         return self._dispatcher.queue([order], ids_are_known=job_id is not None)[0]
 
-    @_explained
+    @explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
         """Queues entries like those of a job file: all of them, or none."""
         find_bot, plugins = cache(self._bot_for_entry), cache(self._plugins.actions)
         return self._dispatcher.queue(orders_from(jobs, bot, find_bot, "The list", (), plugins))
 
-    @_explained
+    @explained
     def submit_file(self, path: FilePath, bot: str | None = None) -> list[Job]:
         """Queues a job file, whole or not at all. `bot` runs the entries that name none."""
         find_bot, plugins = cache(self._bot_for_entry), cache(self._plugins.actions)
         return self._dispatcher.queue(read_jobs(path, bot, find_bot, plugins))
 
-    @_explained
+    @explained
     def job(self, job_id: str) -> Job:
         plain = plain_id(job_id)
         return self._dispatcher.handle(plain, find_record(self._jobs, plain).order.bot)
@@ -217,7 +202,7 @@ class Fleet(GoalClient, HistoryClient):
     def cancel(self, job_id: str) -> Result:
         return self.job(job_id).cancel()
 
-    @_explained
+    @explained
     def cancel_all(self, jobs: Collection[Job]) -> None:
         """Cancels them in one step, so that none starts because the one before it has gone."""
         self._dispatcher.cancel(jobs)
@@ -226,14 +211,14 @@ class Fleet(GoalClient, HistoryClient):
         """Ends a bot's goal, cancels all of its jobs, and returns them in their order."""
         return self.stop_bots([bot])
 
-    @_explained
+    @explained
     def stop_bots(self, bots: Sequence[str] | None = None) -> list[Job]:
         """`stop` for these bots, or for all, in one step."""
         bots = [bots] if isinstance(bots, str) else bots
         found = self._roster.bots() if bots is None else map(self._roster.find, bots)
         return self._stop(list(dict.fromkeys(bot.name for bot in found)))
 
-    @_explained
+    @explained
     def add_bots(self, names: Sequence[str], *, wait: bool = True) -> list[BotStatus]:
         """Has a running `up` of this fleet start a worker for each bot that has none."""
         names = [names] if isinstance(names, str) else names
@@ -253,16 +238,16 @@ class Fleet(GoalClient, HistoryClient):
             await_newcomers(self._roster, added)
         return [self._roster.status(name) for name in added]
 
-    @_explained
+    @explained
     def remove_bot(self, bot: str) -> None:
         """Cancels its jobs and has its worker stop, on whichever machine. Its memory is kept."""
         self._stop([self._roster.find(bot).name], retire=True)
 
-    @_explained
+    @explained
     def bot(self, name: str) -> BotStatus:
         return self.stores.described(self._roster.status(self._roster.find(name).name))[0]
 
-    @_explained
+    @explained
     def status(self) -> FleetStatus:
         settings = self._roster.settings()
         return FleetStatus(
@@ -274,20 +259,19 @@ class Fleet(GoalClient, HistoryClient):
             rcon=settings.rcon.address,
         )
 
-    @_explained
+    @explained
     def state(self, bot: str) -> GameState:
         """The latest game state that the bot's worker wrote. It does not wait for the queue."""
         if state := self._memory.state(self._with_memory(bot)):
             return state
         raise FleetUnavailable(f"{bot} has not been in the game yet. See `minefleet status`.")
 
-    @_explained
+    @explained
     def memory(
         self, bot: str, limit: int | None = None, kinds: Collection[str] = ()
     ) -> list[Entry]:
         """The bot's memory, oldest first: all of it, or the last `limit` entries of `kinds`."""
-        if limit is not None and limit < 0:
-            raise BadInput(f"The limit should be 0 or more, not {limit}.")
+        check_limit(limit)
         return self._memory.latest(self._with_memory(bot), limit, _known_kinds(kinds))
 
     def follow(self, bot: str, after: str = "0", kinds: Collection[str] = ()) -> Iterator[Entry]:
@@ -297,7 +281,7 @@ class Fleet(GoalClient, HistoryClient):
             read = partial(self._memory.after, self._with_memory(bot))
         yield from (entry for entry in endless(self._database, read, after) if entry.kind in wanted)
 
-    @_explained
+    @explained
     def export_memory(self, file: TextIO, bots: Sequence[str] = ()) -> int:
         """Writes these bots' memories, or all, and what the fleet knows. Returns the entries."""
         from minefleet.memory_export import export
@@ -305,23 +289,23 @@ class Fleet(GoalClient, HistoryClient):
         names = [*map(self._with_memory, bots)] or [bot.name for bot in self._roster.bots()]
         return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file)
 
-    @_explained
+    @explained
     def import_memory(self, path: FilePath) -> dict[str, int]:
         """Adds what an export holds and the fleet lacks. Returns each bot's new entries."""
         from minefleet.memory_export import restore
 
         return restore(self._memory, self._knowledge(), path)
 
-    @_explained
+    @explained
     def locations(self) -> list[Location]:
         return self._knowledge().locations()
 
-    @_explained
+    @explained
     def containers(self) -> list[Container]:
         """Every container that a bot has opened, with what it held then."""
         return self._knowledge().containers()
 
-    @_explained
+    @explained
     def console(self, command: str) -> str:
         """Runs a server command over RCON, and returns the server's reply."""
         return self._rcon.run(command)

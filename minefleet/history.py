@@ -8,12 +8,12 @@ from functools import cache, partial
 from minefleet.actions.registry import definitions
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, hint
-from minefleet.job import Job, endless, find_record, no_such_job, plain_id
+from minefleet.job import Job, endless, find_record, no_such_job
 from minefleet.job_retry import FAILURES, Workers, repeated, worth_retrying
 from minefleet.models.periods import Since, start_of
 from minefleet.models.results import Result, Status
-from minefleet.models.validation import fold, is_stream_id, shorten
-from minefleet.store.database import Database
+from minefleet.models.validation import check_limit, fold, is_stream_id, plain_id, shorten
+from minefleet.store.database import Database, explained
 from minefleet.store.history import History
 from minefleet.store.jobs import AlreadyRetried, JobRecord, JobStore
 from minefleet.store.logs import LogLine, LogStore
@@ -27,6 +27,7 @@ class HistoryClient:
     _jobs: JobStore
     _roster: Roster
 
+    @explained
     def jobs(
         self,
         bot: str | None = None,
@@ -41,47 +42,46 @@ class HistoryClient:
         `since`, such as "8h" or a datetime, leaves out those that ended earlier. For the next page,
         pass the last one's `job_id` as `before`.
         """
-        _check_limit(limit)
-        with self._database.explained():
-            found = self._listed(bot, _statuses(status or ()), since, limit, before)
+        check_limit(limit)
+        found = self._listed(bot, _statuses(status or ()), since, limit, before)
         return [record.result for record in found]
 
+    @explained
     def results(self, jobs: Sequence[Job | str]) -> list[Result]:
         """Like `result()` on each, and much faster for many."""
-        with self._database.explained():
-            return [record.result for record in self._records(jobs)]
+        return [record.result for record in self._records(jobs)]
 
+    @explained
     def retry(self, jobs: Job | str | Sequence[Job | str]) -> list[Job]:
         """Queues new jobs with the parameters of these ended ones: all of them, or none."""
-        with self._database.explained():
-            self._caught_up()
-            records = self._records([jobs] if isinstance(jobs, Job | str) else jobs)
-            distinct = list({record.order.id: record for record in records}.values())
-            return self._dispatcher.queue(repeated(self._jobs, distinct, self._workers()))
+        self._caught_up()
+        records = self._records([jobs] if isinstance(jobs, Job | str) else jobs)
+        distinct = list({record.order.id: record for record in records}.values())
+        return self._dispatcher.queue(repeated(self._jobs, distinct, self._workers()))
 
+    @explained
     def retry_failed(self, bot: str | None = None, since: Since | None = None) -> list[Job]:
         """Retries each job that failed, and each that was skipped for it, unless it has been."""
-        with self._database.explained():
-            while True:
-                bots = self._workers()
-                ended = self._listed(bot, (*FAILURES, Status.CANCELLED), since, None, None)
-                orders = repeated(self._jobs, worth_retrying(self._jobs, ended, bots), bots)
-                with suppress(AlreadyRetried):
-                    return self._dispatcher.queue(orders, retry_once=True)
+        while True:
+            bots = self._workers()
+            ended = self._listed(bot, (*FAILURES, Status.CANCELLED), since, None, None)
+            orders = repeated(self._jobs, worth_retrying(self._jobs, ended, bots), bots)
+            with suppress(AlreadyRetried):
+                return self._dispatcher.queue(orders, retry_once=True)
 
+    @explained
     def logs(self, bot: str, limit: int | None = 100, *, after: str | None = None) -> list[LogLine]:
         """The last lines of the bot's worker, oldest first; or the first after the id `after`."""
-        _check_limit(limit)
-        with self._database.explained():
-            logs, name = LogStore(self._database), self._past_or_present(bot)
-            if after is None:
-                return logs.latest(name, limit)
-            return logs.after(name, _line_id(after), wait=False)[:limit]
+        check_limit(limit)
+        logs, name = LogStore(self._database), self._past_or_present(bot)
+        if after is None:
+            return logs.latest(name, limit)
+        return logs.after(name, _line_id(after), wait=False)[:limit]
 
+    @explained
     def follow_logs(self, bot: str, after: str = "0") -> Iterator[LogLine]:
         """The lines after the one with this id, then each new one as it is written."""
-        with self._database.explained():
-            read = partial(LogStore(self._database).after, self._past_or_present(bot), wait=True)
+        read = partial(LogStore(self._database).after, self._past_or_present(bot), wait=True)
         return endless(self._database, read, _line_id(after))
 
     def _listed(
@@ -142,11 +142,6 @@ def _statuses(given: str | Collection[str]) -> set[Status]:
         choices = [status.value for status in Status]
         raise BadInput(f"Unknown status {shorten(unknown[0])}. {hint(unknown[0], choices)}")
     return {known[fold(word)] for word in words if fold(word)} or set(Status)
-
-
-def _check_limit(limit: int | None) -> None:
-    if limit is not None and limit < 0:
-        raise BadInput(f"The limit should be 0 or more, not {limit}.")
 
 
 def _line_id(given: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from minefleet.errors import BadInput, FleetUnavailable, StillRunning, WorkerDown
 from minefleet.models.results import Result
 from minefleet.models.validation import shorten
-from minefleet.store.database import Database
+from minefleet.store.database import Database, explained
 from minefleet.store.jobs import JobRecord, JobStore
 from minefleet.store.logs import LogLine
 from minefleet.store.memory import Entry
@@ -44,12 +44,12 @@ class Job:
         self._jobs = jobs
         self._attended_at = 0.0
 
+    @explained
     def result(self) -> Result:
         """The job as it is now: queued, running with its progress, or ended."""
-        with self._database.explained():
-            record = self._record()
-            # Without a worker, nobody else would give the caller an answer.
-            return (self._record() if self._jobs.settle(record) else record).result
+        record = self._record()
+        # Without a worker, nobody else would give the caller an answer.
+        return (self._record() if self._jobs.settle(record) else record).result
 
     def wait(self, timeout: float | None = None) -> Result:
         """Blocks until the job has ended. After `timeout` seconds, raises StillRunning.
@@ -72,10 +72,10 @@ class Job:
                 raise StillRunning(f"Job {self.id} is still {result.status} after {timeout:g} s.")
         return result
 
+    @explained
     def cancel(self) -> Result:
         """Ends a queued job at once. A running one stops in a moment: `wait` for it."""
-        with self._database.explained():
-            self._jobs.cancel(self._record().order)
+        self._jobs.cancel(self._record().order)
         return self.result()
 
     def __await__(self) -> Generator[Any, None, Result]:
@@ -100,9 +100,9 @@ class Job:
             await asyncio.sleep(pause)
             pause = min(0.25, pause * 1.5)
 
+    @explained
     def _check_on_worker(self) -> None:
-        with self._database.explained():
-            bot = Roster(self._database).status(self.bot)
+        bot = Roster(self._database).status(self.bot)
         if bot.phase in ("online", "signing_in") and not bot.blocked:
             self._attended_at = time.monotonic()
         elif time.monotonic() - self._attended_at > WORKER_SECONDS:
@@ -123,10 +123,6 @@ def find_record(jobs: JobStore, job_id: str) -> JobRecord:
     if record := jobs.get(job_id):
         return record
     raise no_such_job(job_id)
-
-
-def plain_id(job_id: str) -> str:
-    return str(job_id).strip().lower().encode(errors="replace").decode()
 
 
 def no_such_job(job_id: str) -> BadInput:

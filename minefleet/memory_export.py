@@ -195,5 +195,4 @@ def _check_heading(path: str | os.PathLike[str], number: int, text: str) -> None
         raise BadInput(
             f"{Path(path)} is not a file from `minefleet memory export`. Check the path."
         )
-    if version > FORMAT:
-        raise NewerFormat(str(path), version, FORMAT)
+    NewerFormat.check(path, version, FORMAT)

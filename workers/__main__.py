@@ -4,7 +4,9 @@ import logging
 import os
 import sys
 
-from .runtime.main import LOG_FORMAT, run_worker
+from minefleet.local.processes import LOG_FORMAT
+
+from .runtime.main import run_worker
 
 
 def main() -> int:

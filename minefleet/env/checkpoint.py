@@ -61,9 +61,7 @@ class Checkpoint:
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder and folder.expanduser().absolute()
-        found = self._load(_VERSION, dict[str, int]).get("format", FORMAT)
-        if found > FORMAT:
-            raise NewerFormat(str(self.folder), found, FORMAT)
+        NewerFormat.check(self.folder, self._load(_VERSION, dict[str, int]).get("format"), FORMAT)
         self.skills = self._load(_SKILLS, dict[str, Skill])
         self.completed_tasks = self._load(_COMPLETED, list[str])
         self.failed_tasks = self._load(_FAILED, list[str])

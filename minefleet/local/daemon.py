@@ -22,7 +22,14 @@ from typing import Any
 from minefleet.errors import BadInput, MinefleetError, SetupError
 from minefleet.local.home import Home, ProcessId
 from minefleet.local.process_group import ProcessGroup
-from minefleet.local.processes import Child, free_port, identify, last_line, module_command
+from minefleet.local.processes import (
+    LOG_FORMAT,
+    Child,
+    free_port,
+    identify,
+    last_line,
+    module_command,
+)
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.stopping import end_parts
 
@@ -32,7 +39,7 @@ log = logging.getLogger("minefleet.supervisor")
 class Daemon(ABC):
     def __init__(self, home: Home, name: str, url: str | None, group: ProcessGroup) -> None:
         """Without a `url`, it starts a Redis of its own."""
-        logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+        logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
         self.stopping = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda *_: self.stopping.set())

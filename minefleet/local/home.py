@@ -136,9 +136,7 @@ class Home:
             return HomeRecord()
         try:
             fields = read_json(self._file)
-            found = fields.get("format") if isinstance(fields, dict) else None
-            if isinstance(found, int) and found > FORMAT:
-                raise NewerFormat(str(self._file), found, FORMAT)
+            NewerFormat.check(self._file, isinstance(fields, dict) and fields.get("format"), FORMAT)
             record = HomeRecord.model_validate(fields)
         except (BadInput, ValidationError):
             raise SetupError(

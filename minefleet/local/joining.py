@@ -2,14 +2,13 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
 
 from minefleet.errors import ServerUnavailable, SetupError
 from minefleet.local.home import WEB_PAGES, Home, HomeRecord
 from minefleet.local.processes import is_alive
 from minefleet.local.sign_in import SIGN_IN_SECONDS, CodePrinter
 from minefleet.models.state import BotStatus
-from minefleet.store.database import Database
+from minefleet.store.database import connected
 from minefleet.store.roster import Roster
 
 _PATIENCE = 90
@@ -24,7 +23,7 @@ def await_bots(home: Home, on_change: Callable[[BotStatus], None]) -> None:
     progressed = reachable = time.monotonic()
     most_online, patience = 0, _PATIENCE
     record = home.read()
-    with closing(Database(record.redis_url, record.name)) as database, database.explained():
+    with connected(record.redis_url, record.name) as database:
         while True:
             record = running_record(home)
             # A fleet can do without its monitors.

@@ -19,7 +19,7 @@ from minefleet.local.stopping import end_leftovers, end_parts, shut_down
 from minefleet.models.settings import BotSettings, FleetSettings
 from minefleet.models.state import BotStatus
 from minefleet.rcon import Rcon
-from minefleet.store.database import Database
+from minefleet.store.database import Database, connected
 from minefleet.store.health import require_safe_redis
 from minefleet.store.plugins import PluginStore
 from minefleet.thinking.goal_builder import check_thinking
@@ -98,7 +98,7 @@ def _supervised(
         if not home.ticket.exists():
             raise SetupError("The fleet is stopping.")
         record = home.read()
-        with closing(Database(record.redis_url, record.name)) as database, database.explained():
+        with connected(record.redis_url, record.name) as database:
             for failure in (*home.failures(), *PluginStore(database).report().errors):
                 print(failure, file=sys.stderr)
         return LocalFleet(home, record, supervisor)

@@ -18,6 +18,7 @@ import psutil
 from minefleet.local.home import ProcessId
 
 LOOPBACK = "127.0.0.1"
+LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 LOG_BYTES = 5 * 1024 * 1024
 """A log is rotated at this size, and two old ones are kept."""
 
@@ -146,11 +147,8 @@ def free_port(preferred: int = 0) -> int:
 def _find(process_id: ProcessId) -> psutil.Process | None:
     with suppress(psutil.Error):
         process, now = psutil.Process(process_id.pid), identify(process_id.pid)
-        if (
-            now.boot == process_id.boot
-            and abs(now.started - process_id.started) < 2
-            and _runs(process)
-        ):
+        is_same = now.boot == process_id.boot and abs(now.started - process_id.started) < 2
+        if is_same and _runs(process):
             return process
     return None
 

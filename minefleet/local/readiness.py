@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPException
 from minefleet.errors import SetupError
 from minefleet.local.home import WEB_PAGES, Home, HomeRecord
 from minefleet.local.joining import running_record
-from minefleet.store.database import Database
+from minefleet.store.database import Database, connected
 from minefleet.store.loop_states import LoopStateStore
 
 _PATIENCE = 30
@@ -18,7 +18,7 @@ def await_services(home: Home, host: str) -> None:
     """So that the printed addresses work. A fleet whose pages are slow or broken still runs."""
     record, give_up = home.read(), time.monotonic() + _PATIENCE
     waiting = [name for name in ("thinking", *WEB_PAGES) if name in record.processes]
-    with closing(Database(record.redis_url, record.name)) as database, database.explained():
+    with connected(record.redis_url, record.name) as database:
         while waiting and time.monotonic() < give_up:
             record = running_record(home)
             if "thinking" in record.failing:

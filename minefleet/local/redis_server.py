@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from minefleet.errors import FleetUnavailable, SetupError
@@ -10,7 +11,7 @@ from minefleet.local import toolchain
 from minefleet.local.append_only_file import damage, repair_tail
 from minefleet.local.processes import LOOPBACK, Child, end
 from minefleet.models.settings import DEFAULT_FLEET
-from minefleet.store.database import Database
+from minefleet.store.database import connected
 
 _LONGEST_LOAD = 300
 
@@ -36,17 +37,11 @@ def start_redis(directory: Path, log: Path, port: int, password: str) -> Child:
         'save ""',
     ]
     child.tell("\n".join(settings) + "\n", close=True)
-    database = Database(redis_url(port, password), DEFAULT_FLEET)
-    try:
-        while child.alive and time.monotonic() < child.started + _LONGEST_LOAD:
-            try:
-                with database.explained():
-                    database.redis.dbsize()
-                return child
-            except FleetUnavailable:
-                time.sleep(0.02)
-    finally:
-        database.close()
+    while child.alive and time.monotonic() < child.started + _LONGEST_LOAD:
+        with suppress(FleetUnavailable), connected(redis_url(port, password), DEFAULT_FLEET) as db:
+            db.redis.dbsize()
+            return child
+        time.sleep(0.02)
     end([child.id], 1)
     child.close()
     said = child.last_words()

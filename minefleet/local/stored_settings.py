@@ -5,14 +5,14 @@ That is a home from before such records were kept, or one whose fleet.json was d
 
 import secrets
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 
 from minefleet.local.home import Home, HomeRecord, StartRecord
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.local.stopping import end_leftovers
 from minefleet.models.settings import PRACTICE_WORLD
-from minefleet.store.database import Database
+from minefleet.store.database import connected
 from minefleet.store.roster import Roster
 
 
@@ -23,8 +23,7 @@ def stored_start(home: Home, outside_url: str | None) -> StartRecord | None:
         return None
     with (
         nullcontext(outside_url) if outside_url else _own_redis(home) as url,
-        closing(Database(url, record.name)) as database,
-        database.explained(),
+        connected(url, record.name) as database,
     ):
         return _read(Roster(database), record) if database.check_format() else None
 

@@ -122,6 +122,16 @@ class Input(FrozenModel):
             raise BadInput(f"{source}: {error}.") from None
 
 
+def check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 0:
+        raise BadInput(f"The limit should be 0 or more, not {limit}.")
+
+
+def plain_id(given: str) -> str:
+    """The id of a job, a goal or a model call, as it is stored."""
+    return str(given).strip().lower().encode(errors="replace").decode()
+
+
 def is_stream_id(given: str) -> bool:
     """Whether it has the form of the id of a memory entry or a log line."""
     parts = str(given).split("-")

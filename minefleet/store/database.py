@@ -1,11 +1,11 @@
 """The connection to a fleet's Redis."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache, cached_property, wraps
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
 import redis
@@ -21,6 +21,9 @@ LONGEST_BLOCK = 2.0
 """Seconds for one blocking read, well inside the socket's own time limit."""
 _MAX_CONNECTIONS = 10_000
 """Each waiting thread holds one. redis-py would stop at 100; this is Redis's own default limit."""
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 def without_password(url: str) -> str:
@@ -61,9 +64,15 @@ class Database:
         """Whether the fleet exists. Refuses one that a later minefleet wrote."""
         with self.explained():
             found = self.redis.get(self.keys.format)
-        if found is not None and int(found) > FORMAT:
-            raise NewerFormat(f"The fleet in {without_password(self.url)}", int(found), FORMAT)
+        NewerFormat.check(f"The fleet in {without_password(self.url)}", int(found or 0), FORMAT)
         return found is not None
+
+    def require_fleet(self) -> None:
+        if not self.check_format():
+            raise FleetUnavailable(
+                f"Redis at {without_password(self.url)} holds no fleet named {self.keys.fleet!r}. "
+                "Start one with `minefleet up`, or set MINEFLEET_NAME."
+            )
 
     def create(self) -> None:
         if not self.check_format():
@@ -135,6 +144,24 @@ class Database:
 
     def close(self) -> None:
         self.redis.close()
+
+
+@contextmanager
+def connected(url: str, fleet: str) -> Iterator[Database]:
+    """A connection for the length of the block, in which Redis's errors are turned into ours."""
+    with closing(Database(url, fleet)) as database, database.explained():
+        yield database
+
+
+def explained(method: Callable[Concatenate[Any, _P], _T]) -> Callable[Concatenate[Any, _P], _T]:
+    """Runs a method inside `self._database.explained()`."""
+
+    @wraps(method)
+    def call(self: Any, /, *arguments: _P.args, **options: _P.kwargs) -> _T:
+        with self._database.explained():
+            return method(self, *arguments, **options)
+
+    return call
 
 
 class Store:

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from minefleet.errors import BadInput, StillRunning
-from minefleet.models.validation import shorten
-from minefleet.store.database import Database
+from minefleet.models.validation import check_limit, plain_id, shorten
+from minefleet.store.database import Database, explained
 from minefleet.store.retry import outlast
 
 if TYPE_CHECKING:
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from minefleet.store.calls import Call
     from minefleet.store.experiences import Experience
     from minefleet.store.stores import FleetStores
+
+
+_KEPT = "Check the id; records are kept for retention.job_days."
 
 
 class GoalClient:
@@ -43,8 +46,10 @@ class GoalClient:
         """
         return self.give_goal(self.draft_goal(bots, goal, **options))
 
+    @explained
     def draft_goal(
         self,
+        /,
         bots: str | Sequence[str],
         goal: str,
         *,
@@ -55,38 +60,33 @@ class GoalClient:
         from minefleet.thinking.goal_builder import draft_goal
 
         stores = self.stores
-        with self._database.explained():
-            found = [
-                stores.roster.find(name) for name in ([bots] if isinstance(bots, str) else bots)
-            ]
-            names = next((game[1] for bot in found if (game := stores.game(bot.name))), None)
-            options["plugins"] = stores.plugins.actions
-            return draft_goal(found, goal, settings or stores.roster.settings(), names, **options)
+        found = [stores.roster.find(name) for name in ([bots] if isinstance(bots, str) else bots)]
+        names = next((game[1] for bot in found if (game := stores.game(bot.name))), None)
+        options["plugins"] = stores.plugins.actions
+        return draft_goal(found, goal, settings or stores.roster.settings(), names, **options)
 
+    @explained
     def give_goal(self, goal: "Goal", keeper: str | None = None) -> "Goal":
         """`keeper` is the token of the orchestrator that is to pursue it."""
-        with self._database.explained():
-            self.stores.goals.give(goal := goal.but(keeper=keeper))
-            # Checked afterwards, so that a `remove` at the same moment either sees it or is seen.
-            enrolled = {bot.name for bot in self.stores.roster.bots()}
-            if removed := [bot for bot in goal.brains if bot not in enrolled]:
-                for bot in goal.brains:
-                    self.stores.drop_goal(bot)
-                raise BadInput(
-                    f"{removed[0]} has been removed from the fleet, so the goal has ended."
-                )
+        self.stores.goals.give(goal := goal.but(keeper=keeper))
+        # Checked afterwards, so that a `remove` at the same moment either sees it or is seen.
+        enrolled = {bot.name for bot in self.stores.roster.bots()}
+        if removed := [bot for bot in goal.brains if bot not in enrolled]:
+            for bot in goal.brains:
+                self.stores.drop_goal(bot)
+            raise BadInput(f"{removed[0]} has been removed from the fleet, so the goal has ended.")
         return goal
 
+    @explained
     def goal(self, goal_id: str) -> "Goal":
-        with self._database.explained():
-            if goal := self.stores.goals.get(_plain(goal_id)):
-                return goal
+        if goal := self.stores.goals.get(plain_id(goal_id)):
+            return goal
         raise BadInput(f"There is no goal {shorten(goal_id)}. {_KEPT}")
 
+    @explained
     def goal_of(self, bot: str) -> "Goal | None":
         """The bot's latest goal with its plan, progress and spend. It may have ended."""
-        with self._database.explained():
-            return self.stores.goals.of(self.stores.roster.find(bot).name)
+        return self.stores.goals.of(self.stores.roster.find(bot).name)
 
     def await_goal(self, goal: "Goal | str", timeout: float | None = None) -> "Goal":
         """Raises StillRunning after `timeout` seconds, or when no orchestrator can take it on."""
@@ -98,27 +98,19 @@ class GoalClient:
             time.sleep(0.1)
         return now
 
+    @explained
     def call(self, call_id: str) -> "Call":
         """A model call with its exact prompt and reply. A decision's `data` has its `call_id`."""
-        with self._database.explained():
-            if call := self.stores.calls.get(_plain(call_id)):
-                return call
+        if call := self.stores.calls.get(plain_id(call_id)):
+            return call
         raise BadInput(f"There is no model call {shorten(call_id)}. {_KEPT}")
 
+    @explained
     def calls(self, bot: str, limit: int | None = None) -> "list[Call]":
         """The bot's model calls, oldest first: all of them, or the last `limit`."""
-        if limit is not None and limit < 0:
-            raise BadInput(f"The limit should be 0 or more, not {limit}.")
-        with self._database.explained():
-            return self.stores.calls.latest(self.stores.roster.find(bot).name, limit)
+        check_limit(limit)
+        return self.stores.calls.latest(self.stores.roster.find(bot).name, limit)
 
+    @explained
     def experiences(self, bot: str) -> "list[Experience]":
-        with self._database.explained():
-            return self.stores.experiences.of(self.stores.roster.find(bot).name)
-
-
-_KEPT = "Check the id; records are kept for retention.job_days."
-
-
-def _plain(given: str) -> str:
-    return given.strip().lower().encode(errors="replace").decode()
+        return self.stores.experiences.of(self.stores.roster.find(bot).name)

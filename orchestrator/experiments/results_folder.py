@@ -12,7 +12,7 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from minefleet.errors import BadInput, NewerFormat, SetupError
-from minefleet.files import parse_json, read_json
+from minefleet.files import parse_json, read_json, write_whole
 from minefleet.models.state import Record
 
 from .analysis.csv_export import as_csv
@@ -84,13 +84,10 @@ class ResultsFolder:
             )
 
     def is_level_with(self, state: ExperimentState) -> bool:
-        heading = self._read_heading() if self.exists() else None
-        return bool(
-            heading
-            and heading.has_report
-            and (heading.control.queued_at, heading.attempts)
-            == (state.control.queued_at, len(state.attempts))
-        )
+        if not self.exists() or not (heading := self._read_heading()).has_report:
+            return False
+        is_same_run = heading.control.queued_at == state.control.queued_at
+        return is_same_run and heading.attempts == len(state.attempts)
 
     def prepare(self) -> None:
         with self._explained():
@@ -125,11 +122,12 @@ class ResultsFolder:
             for attempt in state.attempts:
                 if attempt.number not in self._at:
                     self._append(attempt, detail(attempt))
-            replace(self.table, as_csv(state))
+            write_whole(self.table, as_csv(state))
             if with_report:
                 from .analysis.report import render
 
-                replace(self.report, render(state, ((one, detail(one)) for one in state.current)))
+                details = ((one, detail(one)) for one in state.current)
+                write_whole(self.report, render(state, details))
             heading = _FolderHeader(
                 progress=ExperimentState(state.outline, state.control, state.attempts).progress(),
                 attempts=len(state.attempts),
@@ -137,7 +135,7 @@ class ResultsFolder:
                 control=state.control,
                 outline=state.outline,
             )
-            replace(self.heading, heading.model_dump_json(indent=2))
+            write_whole(self.heading, heading.model_dump_json(indent=2))
 
     def _append(self, attempt: Attempt, detail: Detail) -> None:
         fields = attempt.model_dump(mode="json") | detail.model_dump(mode="json")
@@ -180,20 +178,8 @@ class ResultsFolder:
             ) from None
 
 
-def replace(path: Path, text: str) -> None:
-    """In one step, so that a reader or a crash never meets half a file."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-
-
 def _checked(validate: Callable[[Any], _T], fields: Any, where: str) -> _T:
-    found = fields.get("format") if isinstance(fields, dict) else None
-    if isinstance(found, int) and found > FORMAT:
-        raise NewerFormat(where, found, FORMAT)
+    NewerFormat.check(where, isinstance(fields, dict) and fields.get("format"), FORMAT)
     try:
         return validate(fields)
     except ValidationError:

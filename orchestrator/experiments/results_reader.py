@@ -7,13 +7,13 @@ for progress in reader.experiments():
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.models.settings import DEFAULT_FLEET
-from minefleet.store.database import Database
+from minefleet.store.database import connected
 
 from .execution.daemon_home import DaemonHome
 from .progress import ExperimentState, Progress
@@ -117,8 +117,7 @@ class ResultsReader:
 
     @contextmanager
     def _store(self, place: _Place) -> Iterator[ExperimentStore]:
-        with closing(Database(*place)) as database:
-            # The home's own Redis runs only while there is work. Then the folders tell.
-            excused = () if place == self._given else (FleetUnavailable,)
-            with suppress(*excused), database.explained():
-                yield ExperimentStore(database, self._known.setdefault(place, {}))
+        # The home's own Redis runs only while there is work. Then the folders tell.
+        excused = () if place == self._given else (FleetUnavailable,)
+        with suppress(*excused), connected(*place) as database:
+            yield ExperimentStore(database, self._known.setdefault(place, {}))

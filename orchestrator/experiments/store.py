@@ -224,9 +224,9 @@ class ExperimentStore(Store):
         writes.zremrangebyscore(key, 0, now - LEASE_SECONDS).execute()
 
     def _check_format(self) -> None:
-        if (found := int(self._redis.get(self._keys.experiments("format")) or FORMAT)) > FORMAT:
-            where = without_password(self.database.url)
-            raise NewerFormat(f"The store of experiments in {where}", found, FORMAT)
+        found, url = self._redis.get(self._keys.experiments("format")), self.database.url
+        what = f"The store of experiments in {without_password(url)}"
+        NewerFormat.check(what, int(found or FORMAT), FORMAT)
 
     def _change(self, name: str, write: Callable[[ExperimentState, Any], _T]) -> _T | None:
         def attempt(writes: Any) -> _T | None:

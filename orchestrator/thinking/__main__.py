@@ -10,12 +10,13 @@ from contextlib import closing
 from minefleet.errors import MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.local.home import Home
+from minefleet.local.processes import LOG_FORMAT
 
 from .host import GoalHost
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(level=logging.WARNING, format=LOG_FORMAT)
     stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())

@@ -17,12 +17,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from minefleet.local import toolchain
-from minefleet.local.processes import LOG_BYTES
+from minefleet.local.processes import LOG_BYTES, LOG_FORMAT
 from minefleet.plugin_loading import installed_plugins
 
 from ..actions import load_handlers
 from ..bot.bridge import build_validators
-from .main import LOG_FORMAT, run_worker
+from .main import run_worker
 
 # What Celery would import only once it starts.
 _LATE_IMPORTS = (

@@ -10,8 +10,6 @@ from minefleet.fleet import locate
 
 from .worker import Worker
 
-LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
-
 
 def run_worker(bot: str, server: str | None, start_afresh: Callable[[], object]) -> int:
     """Returns the exit status. `start_afresh` replaces or ends the process after a fault."""

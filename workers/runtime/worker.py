@@ -8,10 +8,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from minefleet.errors import FleetUnavailable
 from minefleet.local import toolchain
 from minefleet.store.cancellation import BulkCancellation
-from minefleet.store.database import Database, without_password
+from minefleet.store.database import Database
 from minefleet.store.health import check_eviction, require_safe_redis
 from minefleet.store.retry import retry_redis
 
@@ -43,11 +42,7 @@ class Worker:
         self._start_afresh = start_afresh
         database = Database(redis_url, fleet)
         with database.explained():
-            if not database.check_format():
-                raise FleetUnavailable(
-                    f"Redis at {without_password(redis_url)} holds no fleet named {fleet!r}. "
-                    "Start one with `minefleet up`, or set MINEFLEET_NAME."
-                )
+            database.require_fleet()
             self._stores = BotStores(database, bot)
         require_safe_redis(database)
         self._log = SharedLog(database, self._stores.bot)

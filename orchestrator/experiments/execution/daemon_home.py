@@ -47,8 +47,8 @@ class DaemonHome(Home):
 
     def is_running(self) -> bool:
         """Without touching the lock, since onlookers ask all the time."""
-        daemon_home = self.read().processes.get("supervisor")
-        return daemon_home is not None and is_alive(daemon_home)
+        daemon = self.read().processes.get("supervisor")
+        return daemon is not None and is_alive(daemon)
 
     def submit_lock(self) -> FileLock:
         """Held to submit an experiment, and to stop the daemon, so that the two never cross."""
@@ -64,13 +64,10 @@ class DaemonHome(Home):
         if not self._index.exists():
             return {}
         index = read_json(self._index)
-        if index["format"] > FORMAT:
-            raise NewerFormat(str(self._index), index["format"], FORMAT)
+        NewerFormat.check(self._index, index["format"], FORMAT)
         # Relative, so that a project can be moved or copied as a whole.
-        found = {
-            name: os.path.normpath(self.path / path) for name, path in index["folders"].items()
-        }
-        return {name: ResultsFolder(path) for name, path in found.items()}
+        paths = {name: self.path / path for name, path in index["folders"].items()}
+        return {name: ResultsFolder(os.path.normpath(path)) for name, path in paths.items()}
 
     def note_folder(self, name: str, path: Path | None) -> None:
         paths = {known: folder.path for known, folder in self.folders().items()} | {name: path}

@@ -19,6 +19,7 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from minefleet.fleet import locate
+from minefleet.local.processes import LOG_FORMAT
 from minefleet.store.broker import celery_app, forget_unacknowledged
 from minefleet.store.consuming import consume
 from minefleet.store.database import Database
@@ -132,7 +133,7 @@ class TrialRunner:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
     name, scratch, trial_log = sys.argv[1:]
     TrialRunner(Database(*locate()), name, Path(scratch), Path(trial_log)).serve()
     # Python would wait for the thread that reads stdin to let go of it.

@@ -11,7 +11,7 @@ from minefleet.files import write_private
 from minefleet.local import daemon, toolchain
 from minefleet.local.notices import print_notices
 from minefleet.models.settings import DEFAULT_FLEET
-from minefleet.store.database import Database, without_password
+from minefleet.store.database import Database, connected, without_password
 from minefleet.store.health import require_safe_redis
 
 from ..progress import ExperimentState
@@ -98,7 +98,7 @@ def opened(daemon_home: DaemonHome, *, flower: bool = False) -> Iterator[Experim
                 f"The experiments of {daemon_home.outer.path} are running on {where}. "
                 "Set MINEFLEET_REDIS_URL and MINEFLEET_NAME as for them, or another MINEFLEET_HOME."
             )
-        with closing(Database(record.redis_url, record.name)) as database, database.explained():
+        with connected(record.redis_url, record.name) as database:
             yield ExperimentStore(database)
 
 

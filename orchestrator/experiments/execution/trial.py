@@ -22,6 +22,7 @@ from minefleet.fleet import Fleet
 from minefleet.fleetfile import from_files
 from minefleet.local.home import Home
 from minefleet.local.launch import launch
+from minefleet.local.processes import LOG_FORMAT
 from minefleet.models.settings import BotSettings, SharedSettings
 from minefleet.thinking.goal_builder import check_usable, policy_config_for
 
@@ -152,7 +153,7 @@ class Trial:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
     # A user's policy may print, or read its stdin.
     orders, words = os.fdopen(os.dup(0)), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

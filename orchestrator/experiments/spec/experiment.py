@@ -103,9 +103,8 @@ class Experiment(Input):
             if not isinstance(task, Mapping):
                 return task
             own = set(map(fold, task))
-            return {key: value for key, value in defaults.items() if fold(key) not in own} | {
-                **task
-            }
+            usual = {key: value for key, value in defaults.items() if fold(key) not in own}
+            return usual | dict(task)
 
         if key := keys.get("tasks"):
             rest[key] = list(map(completed, one_or_many(rest[key])))
@@ -173,8 +172,7 @@ class Experiment(Input):
 def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Experiment:
     """Unless `name` or the file says otherwise, it is named after the file."""
     fields = read_toml(path)
-    if isinstance(found := fields.get("format"), int) and found > FORMAT:
-        raise NewerFormat(str(path), found, FORMAT)
+    NewerFormat.check(path, fields.get("format"), FORMAT)
     if not fields:
         raise BadInput(f"{path} is empty. An experiment needs at least one [[tasks]] with a goal.")
     key = next((key for key in fields if fold(key) == "name"), "name")
@@ -182,7 +180,7 @@ def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Ex
     plugins = plugin_paths(Path(path).parent, Experiment.read(fields, str(path)).plugins)
     experiment = Experiment.read(fields, str(path), action_check(from_files(plugins)))
     if plugins:
-        experiment = experiment.model_copy(update={"plugins": plugins})
+        experiment = experiment.but(plugins=plugins)
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
     tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
     return experiment.but(conditions=conditions, vary=Vary(), tasks=tasks)
