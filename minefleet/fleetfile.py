@@ -66,8 +66,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
             load_language_file(path)
     # A save that the caller names is relative to the working folder, not to the file.
     world = settings.world.located(Path() if names_terrain(given) else base)
-    update = {"language_files": files, "world": world, "plugins": plugins}
-    return with_paths_from(base, settings).model_copy(update=update)
+    return with_paths_from(base, settings).but(language_files=files, world=world, plugins=plugins)
 
 
 def plugin_paths(folder: Path, files: Iterable[Path]) -> tuple[Path, ...]:

@@ -81,23 +81,23 @@ class Pause:
     def _await_workers(self, asked: int) -> bool:
         give_up = time.monotonic() + _ANSWER_SECONDS
         while True:
-            standing = self._pauses.tell("look")
+            state = self._pauses.tell("look")
             online = [bot.name for bot in self._roster.statuses() if bot.online]
-            if all(standing.answered_by(bot) >= asked for bot in online):
-                if standing.world == standing.wanted:
-                    return standing.world == "frozen"
-                if online and all(map(standing.problem_of, online)):
-                    return self._despite_problems(standing, online[0])
+            if all(state.answered_by(bot) >= asked for bot in online):
+                if state.world == state.wanted:
+                    return state.world == "frozen"
+                if online and all(map(state.problem_of, online)):
+                    return self._despite_problems(state, online[0])
             if time.monotonic() > give_up:
                 if not online:
                     raise Unreachable("No bot is in the game, so none can pause or resume it.")
                 raise RequestTimeout(f"The workers did not answer within {_ANSWER_SECONDS} s.")
             time.sleep(0.005 if online else 0.1)
 
-    def _despite_problems(self, standing: PauseState, bot: str) -> bool:
+    def _despite_problems(self, state: PauseState, bot: str) -> bool:
         if self._renewal:
-            raise NotSupported(f"The world cannot be paused. {standing.problem_of(bot)}")
-        return standing.world != "running"
+            raise NotSupported(f"The world cannot be paused. {state.problem_of(bot)}")
+        return state.world != "running"
 
 
 class _Renewal(threading.Thread):

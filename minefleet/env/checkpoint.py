@@ -24,6 +24,7 @@ _VERSION = "minefleet.json"
 """The other files keep Voyager's shapes, which have no room for a version."""
 
 _NAME = r"[A-Za-z_$][A-Za-z0-9_$]{0,99}"
+_DECLARATION = re.compile(r"(async )?function .*\{\s*$|\}\s*$|//|/\*")
 _T = TypeVar("_T")
 
 
@@ -130,9 +131,7 @@ def _as_function(name: str, code: str) -> str:
     """A library is loaded before every step, so a skill must declare functions and run nothing."""
     declared = re.sub(rf"(await\s+)?{re.escape(name)}\(bot\);?\s*$", "", code).strip()
     outermost = [line for line in declared.splitlines() if line[:1].strip()]
-    is_plain = all(
-        re.match(r"(async )?function .*\{\s*$|\}\s*$|//|/\*", line) for line in outermost
-    )
+    is_plain = all(map(_DECLARATION.match, outermost))
     if is_plain and re.search(rf"^(async )?function {re.escape(name)}\(", declared, re.MULTILINE):
         return declared
     # Not indented, which would change a template literal.

@@ -9,7 +9,7 @@ from minefleet.actions.registry import PluginSet
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.control.errors import EnvError, NotReset, NotSupported, Unreachable
 from minefleet.control.fleet_driver import FleetDriver
-from minefleet.control.steps import CodeStep, Scene, Step, events_of, read_step
+from minefleet.control.steps import CodeStep, Scene, Step, events_of, is_empty, read_step
 from minefleet.env.checkpoint import Checkpoint
 from minefleet.env.episode import Episode, StepVerdict, with_item_ids
 from minefleet.env.lifecycle import Lifecycle, Phase
@@ -177,9 +177,7 @@ class EnvCore:
         self._check_process()
         with self._talking():
             seen = self._shown(self._driver.look())
-        return {
-            bot: {name: one[name] for name in names if name in one} for bot, one in seen.items()
-        }
+        return {bot: {key: one[key] for key in names if key in one} for bot, one in seen.items()}
 
     def _check_process(self) -> Observations | None:
         if not self.has_reset:
@@ -229,13 +227,13 @@ class EnvCore:
         return scenes
 
     def _current(self) -> Episode:
-        self._life.require_reset()
-        if self._episode is None:
-            raise NotReset("The environment has not been reset. Call reset() first.")
+        if not self.has_reset or self._episode is None:
+            what = "is closed" if self._life.phase is Phase.CLOSED else "has not been reset"
+            raise NotReset(f"The environment {what}. Call reset() first.")
         return self._episode
 
     def _completed(self, step: Step) -> Step:
-        if not isinstance(step, CodeStep) or not step.code.strip():
+        if not isinstance(step, CodeStep) or is_empty(step):
             return step
         self._last_code = step.code
         return step if step.programs is not None else step.but(programs=self.programs)

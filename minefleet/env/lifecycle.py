@@ -2,8 +2,6 @@
 
 from enum import Enum, auto
 
-from minefleet.control.errors import NotReset
-
 
 class Phase(Enum):
     NEW = auto()
@@ -54,8 +52,3 @@ class Lifecycle:
     def lose(self) -> None:
         if self.connected:
             self.enter(Phase.LOST if self.has_reset else Phase.NEW)
-
-    def require_reset(self) -> None:
-        if not self.has_reset:
-            what = "is closed" if self.phase is Phase.CLOSED else "has not been reset"
-            raise NotReset(f"The environment {what}. Call reset() first.")

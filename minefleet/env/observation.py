@@ -60,6 +60,7 @@ def observation_of(
 ) -> Observation:
     status, near = scene["status"], scene["voxels"]
     entities = status["entities"] | status.get("players", {})
+    nearest_first = sorted(entities, key=entities.get)
     at_hand = {*near, *scene["inventory"]}
     whole = {
         "context": context,
@@ -67,9 +68,7 @@ def observation_of(
         "time": status["timeOfDay"],
         "nearby_blocks": near,
         "other_blocks": [name for name in scene["blockRecords"] if name not in at_hand],
-        "nearby_entities": {
-            name: float(entities[name]) for name in sorted(entities, key=entities.get)
-        },
+        "nearby_entities": {name: float(entities[name]) for name in nearest_first},
         "health": float(status["health"]),
         "hunger": float(status["food"]),
         "oxygen": float(20 if status.get("oxygen") is None else status["oxygen"]),

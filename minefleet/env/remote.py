@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from copy import deepcopy
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -18,17 +18,10 @@ from minefleet.control.steps import CodeStep, Event, Scene, Step
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code, Outcome, Result, Status
-from minefleet.models.trackers import ContainerContents
+from minefleet.models.trackers import ContainerContents, ContainerSnapshot
 
 _BOT = "bot"
 _RETRY_SECONDS = 1
-
-
-@dataclass(frozen=True)
-class _Chest:
-    position: Position
-    dimension: str
-    contents: Mapping[str, int]
 
 
 class RemoteBridge:
@@ -114,7 +107,7 @@ class RemoteBridge:
         """The old bridge cannot look without stepping, so there this is the last step's scene."""
         if self._is_ours:
             self._scene = self._post("sense")["scene"]
-        return {_BOT: json.loads(json.dumps(self._scene))}
+        return {_BOT: deepcopy(self._scene)}
 
     def item_ids(self, names: Sequence[str]) -> Mapping[str, Sequence[str]]:
         return self._post("sense", {"items": names})["item_ids"] if self._is_ours else {}
@@ -122,7 +115,7 @@ class RemoteBridge:
     def containers(self) -> Sequence[ContainerContents]:
         dimension = self._scene["status"].get("dimension", "overworld")
         return [
-            _Chest(Position.model_validate(place), dimension, held)
+            ContainerSnapshot(Position.model_validate(place), dimension, held)
             for place, held in self._scene["nearbyChests"].items()
             if isinstance(held, dict)
         ]

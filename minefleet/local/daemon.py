@@ -80,10 +80,8 @@ class Daemon(ABC):
     def _start_redis(self) -> None:
         if not self._url:
             access = self._port("redis"), self._password("redis")
-            self._url, home = redis_url(*access), self._home
-            self._add(
-                "redis", partial(start_redis, home.path / "redis", home.log("redis"), *access)
-            )
+            self._url, data = redis_url(*access), self._home.path / "redis"
+            self._add("redis", partial(start_redis, data, self._home.log("redis"), *access))
 
     def _add(self, name: str, start: Callable[[], Child]) -> None:
         self._group.add(name, start)

@@ -38,9 +38,8 @@ class ProcessGroup:
 
     def failing(self) -> list[str]:
         """The parts that keep dying soon after their start."""
-        return [
-            name for name, part in self._processes.items() if part.early_deaths >= _FAILING_DEATHS
-        ]
+        parts = self._processes.items()
+        return [name for name, part in parts if part.early_deaths >= _FAILING_DEATHS]
 
     def add(self, name: str, start: Callable[[], Child | ForkedWorker]) -> None:
         self._processes[name] = _ManagedProcess(start, start())
@@ -56,13 +55,13 @@ class ProcessGroup:
     def restart_the_dead(self) -> None:
         for name, part in self._processes.items():
             now = time.monotonic()
+            was_steady = now - part.child.started > _STEADY_SECONDS
             if part.child.alive:
-                if now - part.child.started > _STEADY_SECONDS:
+                if was_steady:
                     part.early_deaths = 0
                 continue
             if part.restart_at is None:
                 part.child.close()
-                was_steady = now - part.child.started > _STEADY_SECONDS
                 part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
                 part.restart_at = now + part.pause
                 part.early_deaths = 0 if was_steady else part.early_deaths + 1

@@ -15,9 +15,9 @@ class RestartCounter:
         self._restarted.put(name)
 
     def report_to(self, counters: Counters) -> None:
-        threading.Thread(target=self._report_for_ever, args=(counters,), daemon=True).start()
+        threading.Thread(target=self._report_forever, args=(counters,), daemon=True).start()
 
-    def _report_for_ever(self, counters: Counters) -> None:
+    def _report_forever(self, counters: Counters) -> None:
         while True:
             part, _, bot = self._restarted.get().partition("-")
             while not counters.count_restart(part, bot):

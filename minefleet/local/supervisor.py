@@ -14,10 +14,7 @@ from minefleet.local.daemon import Daemon, answer
 from minefleet.local.forkserver import ForkedWorker, ForkServer
 from minefleet.local.home import Home, ProcessId, StartRecord
 from minefleet.local.process_group import ProcessGroup
-from minefleet.local.processes import (
-    LOOPBACK,
-    Child,
-)
+from minefleet.local.processes import LOOPBACK, Child
 from minefleet.local.restart_counter import RestartCounter
 from minefleet.local.worker_pool import WorkerPool
 from minefleet.local.world import start_world
@@ -35,8 +32,7 @@ class Supervisor(Daemon):
     def __init__(self, settings: FleetSettings, home: Home, remember: StartRecord | None) -> None:
         self._restarts = RestartCounter()
         super().__init__(home, settings.name, settings.redis_url, ProcessGroup(self._restarts.add))
-        has_map = settings.map and settings.has_dashboard
-        self._settings = settings.but(map=has_map)
+        self._settings = settings.but(map=settings.map and settings.has_dashboard)
         self._remember = remember or self._record.start
         self._forkserver: ForkServer | None = None
         self._workers: WorkerPool | None = None
@@ -87,8 +83,7 @@ class Supervisor(Daemon):
 
     def _stop(self) -> None:
         if self._workers:
-            bots = tuple(self._workers.final_bots())
-            self._record = self._record.but(bots=bots)
+            self._record = self._record.but(bots=tuple(self._workers.final_bots()))
 
     def _checkpoint(self) -> None:
         """A `down` that came before this process was on record has taken the ticket away."""
@@ -114,9 +109,8 @@ class Supervisor(Daemon):
         return self._forkserver.fork(bot, self._home.log(f"worker-{bot}"))
 
     def _processes(self) -> dict[str, ProcessId]:
-        return self._group.ids() | (
-            {"forkserver": self._forkserver.parent.id} if self._forkserver else {}
-        )
+        forkserver = {"forkserver": self._forkserver.parent.id} if self._forkserver else {}
+        return self._group.ids() | forkserver
 
     def _start_thinking(self, database: Database) -> None:
         """A goal of the fleet file that is still under way from the last run goes on."""

@@ -39,7 +39,7 @@ class WorkerPool:
         self._start = start
         self._looks: SimpleQueue[_RosterCheck] = SimpleQueue()
         self._requested: list[str] = []
-        """Taken from Redis, and not yet hired."""
+        """Taken from Redis, and not yet started."""
         self._lapsed: dict[tuple[str, int], int] = {}
         """For each worker that has once had its lease, the looks since."""
 
@@ -50,7 +50,7 @@ class WorkerPool:
 
     def watch(self) -> None:
         """In a thread, because a Redis that hangs must not hold up the restarts."""
-        threading.Thread(target=self._look_for_ever, daemon=True).start()
+        threading.Thread(target=self._look_forever, daemon=True).start()
 
     def tend(self) -> None:
         while not self._looks.empty():
@@ -84,7 +84,7 @@ class WorkerPool:
             elif worker in before:
                 self._lapsed[worker] = before[worker] + 1
 
-    def _look_for_ever(self) -> None:
+    def _look_forever(self) -> None:
         newcomers: list[str] = []
         while True:
             time.sleep(_LOOK_SECONDS)

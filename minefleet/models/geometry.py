@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, WrapValidator
+from pydantic import BeforeValidator, Field, WithJsonSchema, WrapValidator
 
-from minefleet.models.validation import Input, NoBoolean, fold
+from minefleet.models.validation import FrozenModel, Input, NoBoolean, fold
 
 WORLD_BORDER = 30_000_000
 WORLD_HEIGHT = 2048
@@ -94,30 +94,18 @@ def _position_or_column(given: Any, _: object) -> Position | Column:
         parts = {key: value for key, value in parts.items() if value is not None}
         is_column = "y" not in map(fold, parts)
     else:
-        is_column = isinstance(parts, Column) or (
-            isinstance(parts, list | tuple) and len(parts) == 2
-        )
+        is_pair = isinstance(parts, list | tuple) and len(parts) == 2
+        is_column = is_pair or isinstance(parts, Column)
     return Column.model_validate(parts) if is_column else Position.model_validate(parts)
 
 
-def _axis(limit: int) -> dict[str, Any]:
-    return {"maximum": limit, "minimum": -limit, "type": "integer"}
-
+_LIMITS = {"x": WORLD_BORDER, "y": WORLD_HEIGHT, "z": WORLD_BORDER}
+_AXES = {axis: {"maximum": n, "minimum": -n, "type": "integer"} for axis, n in _LIMITS.items()}
 
 Destination = Annotated[
     Position | Column,
     WrapValidator(_position_or_column),
-    WithJsonSchema(
-        {
-            "type": "object",
-            "properties": {
-                "x": _axis(WORLD_BORDER),
-                "y": _axis(WORLD_HEIGHT),
-                "z": _axis(WORLD_BORDER),
-            },
-            "required": ["x", "z"],
-        }
-    ),
+    WithJsonSchema({"type": "object", "properties": _AXES, "required": ["x", "z"]}),
 ]
 
 
@@ -131,10 +119,8 @@ def with_position(given: Mapping[str, Any]) -> Mapping[str, Any]:
     return {key: value for key, value in given.items() if key not in axes} | {"position": axes}
 
 
-class Point(BaseModel):
+class Point(FrozenModel):
     """An exact place, such as that of a bot's feet."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True)
 
     x: float
     y: float

@@ -40,13 +40,14 @@ class GoalOutcome(StrEnum):
 
 Blame = Literal["policy", "infrastructure", "setup", "user"]
 _BLAME: dict[GoalOutcome, Blame | None] = {
-    **dict.fromkeys((GoalOutcome.REACHED, GoalOutcome.DECLARED)),
-    **dict.fromkeys(
-        (GoalOutcome.PROVIDER_ERROR, GoalOutcome.BOT_LOST, GoalOutcome.INTERNAL_ERROR),
-        "infrastructure",
-    ),
+    GoalOutcome.REACHED: None,
+    GoalOutcome.DECLARED: None,
+    GoalOutcome.PROVIDER_ERROR: "infrastructure",
+    GoalOutcome.BOT_LOST: "infrastructure",
+    GoalOutcome.INTERNAL_ERROR: "infrastructure",
     GoalOutcome.BAD_SETUP: "setup",
-    **dict.fromkeys((GoalOutcome.STOPPED, GoalOutcome.REPLACED), "user"),
+    GoalOutcome.STOPPED: "user",
+    GoalOutcome.REPLACED: "user",
 }
 
 
@@ -112,9 +113,8 @@ class Plan(Record):
         return next((t for t in self.tasks if t.status == "claimed" and t.claimed_by == bot), None)
 
     def changing(self, task: Task, **changes: Any) -> Self:
-        changed = task.but(**changes)
-        tasks = tuple(changed if other.id == task.id else other for other in self.tasks)
-        return self.but(tasks=tasks)
+        tasks = (task.but(**changes) if other.id == task.id else other for other in self.tasks)
+        return self.but(tasks=tuple(tasks))
 
     def releasing(self, bot: str) -> Self:
         task = self.task_of(bot)

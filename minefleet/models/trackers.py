@@ -35,6 +35,15 @@ class ContainerContents(Protocol):
 
 
 @dataclass(frozen=True)
+class ContainerSnapshot:
+    """`ContainerContents` that were read from elsewhere than the fleet's knowledge."""
+
+    position: Position
+    dimension: str
+    contents: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Evidence:
     """All that a tracker looks at."""
 

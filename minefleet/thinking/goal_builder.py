@@ -42,7 +42,7 @@ def draft_goal(
     brains: dict[str, PolicyConfig] | None = None,
     **options: Any,
 ) -> Goal:
-    """`options` are those of `brain_for`, and the limits."""
+    """`options` are those of `policy_config_for`, and the limits."""
     if not bots:
         raise BadInput("Name at least one bot for the goal.")
     request = _GoalInput.read({"goal": text, "tracker": tracker}, "The goal")
@@ -58,14 +58,10 @@ def draft_goal(
         tracker=settled(request.goal, request.tracker, names, has_baseline),
         given_at=datetime.now(UTC),
     )
-    for policy_config in brains.values():
-        if (
-            goal.limits.max_cost
-            and policy_config.model
-            and Provider.of(policy_config.model).cost(1, 1) is None
-        ):
+    for config in brains.values():
+        if goal.limits.max_cost and config.model and Provider.of(config.model).cost(1, 1) is None:
             raise BadInput(
-                f"The price of {policy_config} is unknown, so a cost limit could not be kept. "
+                f"The price of {config} is unknown, so a cost limit could not be kept. "
                 "Give it a price under [models], or remove the limit."
             )
     return goal
@@ -134,8 +130,7 @@ def with_paths_from(folder: Path, settings: FleetSettings) -> FleetSettings:
     """The paths in a fleet file count from its folder."""
 
     def anchored(part: _Part) -> _Part:
-        policy = part.policy and anchored_policy(part.policy, folder)
-        return part.but(policy=policy)
+        return part.but(policy=part.policy and anchored_policy(part.policy, folder))
 
     thinking = anchored(settings.thinking)
     prompts = thinking.prompts and (folder / thinking.prompts.expanduser()).absolute()

@@ -54,6 +54,6 @@ def follow(reader: ResultsReader, state: ExperimentState, folder: ResultsFolder)
 def watch(look: Callable[[], list[Progress]]) -> None:
     """Redraws until none of them is moving."""
     with Live(console=stderr, transient=True) as live:
-        while moving := [one for one in look() if one.state in ("waiting", "running")]:
+        while moving := [one for one in look() if one.is_moving]:
             live.update(board(moving))
             time.sleep(_POLL_SECONDS)

@@ -30,10 +30,9 @@ def preview(
         return slot._asdict() | {"state": state, "worst_case_seconds": times[slot]}
 
     if as_json:
+        trials = {"name": experiment.name, "trials": [*map(row, times)], "to_run": len(due)}
         totals = {"worst_case_seconds": worst, "worst_case_seconds_with_retries": with_retries}
-        print_json(
-            {"name": experiment.name, "trials": [*map(row, times)], "to_run": len(due)} | totals
-        )
+        print_json(trials | totals)
         return
     heads = [(head, "bold") for head in (*Slot._fields, "at most")]
     rows = [

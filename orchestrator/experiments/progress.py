@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from statistics import fmean
 from typing import Literal
 
 from minefleet.models.state import Record
@@ -215,8 +216,11 @@ class ExperimentState:
             return "waiting", f"Trials are being lost. Resuming in {math.ceil(rest)} s."
         return "waiting", "It waits for a free runner."
 
+    def heartbeat_of(self, claim: Claim) -> Heartbeat:
+        return self.heartbeats.get(claim.token) or Heartbeat(time=claim.started_at)
+
     def _running(self, claim: Claim) -> RunningTrial:
-        heartbeat = self.heartbeats.get(claim.token) or Heartbeat(time=claim.started_at)
+        heartbeat = self.heartbeat_of(claim)
         return RunningTrial(
             trial=str(claim.slot),
             runner=claim.runner,
@@ -226,8 +230,5 @@ class ExperimentState:
 
     def _seconds_for(self, trials: int) -> float | None:
         spans = [one.finished_at - one.started_at for one in self.current if one.is_scored]
-        if not spans:
-            return None
-        return (
-            trials * sum(spans, timedelta()).total_seconds() / len(spans) / len(self.control.claims)
-        )
+        rounds = trials / len(self.control.claims)
+        return rounds * fmean(span.total_seconds() for span in spans) if spans else None

@@ -80,10 +80,7 @@ class ExperimentStore(Store):
                 known.outline if known else Outline.model_validate_json(outline[0]),
                 control,
                 [*attempts, *map(Attempt.model_validate_json, newer)],
-                {
-                    token: Heartbeat.model_validate_json(heartbeat)
-                    for token, heartbeat in heartbeats.items()
-                },
+                {token: Heartbeat.model_validate_json(beat) for token, beat in heartbeats.items()},
                 has_runners=any(time[0] - seen < LEASE_SECONDS for _, seen in runners),
                 now=_moment(time),
             )
@@ -205,11 +202,9 @@ class ExperimentStore(Store):
     def release_claims(self, state: ExperimentState, runner: str | None = None) -> None:
         """Ends the trials whose runners have fallen silent, and those of a `runner` known dead."""
         for claim in state.control.claims:
-            heartbeat = state.heartbeats.get(claim.token) or Heartbeat(time=claim.started_at)
-            if (
-                claim.runner == runner
-                or (state.now - heartbeat.time).total_seconds() > LEASE_SECONDS
-            ):
+            heartbeat = state.heartbeat_of(claim)
+            is_silent = (state.now - heartbeat.time).total_seconds() > LEASE_SECONDS
+            if is_silent or claim.runner == runner:
                 verdict = TrialVerdict(
                     **heartbeat.model_dump(exclude={"time"}),
                     outcome="lost",

@@ -36,11 +36,7 @@ class ChatListener:
         for bot, entries in self._stores.memory.since(self._cursors).items():
             for entry in entries:
                 line = line_in(entry, self._settings.chat_format)
-                if (
-                    line
-                    and line.speaker.lower() != bot.lower()
-                    and (policy_config := self._hear(bot, entry, line))
-                ):
+                if line and (policy_config := self._hear(bot, entry, line)):
                     addressed[bot] = policy_config
                 self._cursors[bot] = entry.id
         return addressed
@@ -48,7 +44,7 @@ class ChatListener:
     def _hear(self, bot: str, entry: Entry, line: ChatLine) -> PolicyConfig | None:
         stores, speaker = self._stores, line.speaker.lower()
         is_owner = line.is_from(self._settings.owners)
-        if not is_owner and not mentions(line.message, bot):
+        if speaker == bot.lower() or not (is_owner or mentions(line.message, bot)):
             return None
         names = [one.name for one in stores.roster.bots()]
         others = [name for name in names if name.lower() != speaker]
@@ -63,9 +59,8 @@ class ChatListener:
         # Two idle bots would answer each other forever.
         if is_busy or len(others) < len(names) or not mentions(line.message, bot):
             return None
-        if (
-            policy_config := self._policy_config_of(bot)
-        ).is_baseline or not stores.loop_states.claim_line(bot, entry.id):
+        policy_config = self._policy_config_of(bot)
+        if policy_config.is_baseline or not stores.loop_states.claim_line(bot, entry.id):
             return None
         is_allowed = stores.loop_states.count_small_talk(bot) <= self._settings.small_talk_per_hour
         return policy_config if is_allowed else None
@@ -96,11 +91,8 @@ class ChatListener:
 
     def _policy_config_of(self, bot: str) -> PolicyConfig:
         """The one at work, or else the fleet file's, or else the last that was used."""
-        stores = self._stores
-        goal, usual = (
-            stores.goals.of(bot),
-            policy_config_for(stores.roster.find(bot), stores.settings),
-        )
+        goal = self._stores.goals.of(bot)
+        usual = policy_config_for(self._stores.roster.find(bot), self._stores.settings)
         return goal.brains[bot] if goal and (bot in goal.team or usual.is_baseline) else usual
 
 

@@ -54,11 +54,9 @@ def _parsed(text: str, formats: Sequence[str], name_within: int) -> ChatLine | N
     found = [match for one in formats if (match := _pattern(one).fullmatch(text[:_LONGEST_LINE]))]
     # The speaker writes only the end of a line, so the name that comes first is the true one.
     first = min(found, key=lambda match: match.start("name"), default=None)
-    return (
-        ChatLine(first["name"], first["message"])
-        if first and first.end("name") <= name_within
-        else None
-    )
+    if not first or first.end("name") > name_within:
+        return None
+    return ChatLine(first["name"], first["message"])
 
 
 def order_in(message: str, bots: Sequence[str]) -> ChatOrder | None:
@@ -76,9 +74,8 @@ def order_in(message: str, bots: Sequence[str]) -> ChatOrder | None:
         named += by_word.get(found[1].lower().lstrip("@"), bots)
         end = found.end()
     text = re.sub(rf"^{_BETWEEN}+", "", message[end:]).strip()
-    return (
-        ChatOrder(tuple(dict.fromkeys(named)), text) if named and re.search(r"\w", text) else None
-    )
+    is_order = named and re.search(r"\w", text)
+    return ChatOrder(tuple(dict.fromkeys(named)), text) if is_order else None
 
 
 def mentions(message: str, bot: str) -> bool:

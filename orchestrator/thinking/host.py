@@ -75,12 +75,11 @@ class GoalHost:
 
     def stop_goals(self, message: str) -> None:
         """Ends the goals that it keeps, and waits until their bots have stopped."""
+        ending = Ending(outcome=GoalOutcome.STOPPED, message=message)
         with self._stores.database.explained():
             for goal in self._stores.goals.active():
                 if goal.keeper == self.token:
-                    self._stores.goals.end(
-                        goal.id, Ending(outcome=GoalOutcome.STOPPED, message=message)
-                    )
+                    self._stores.goals.end(goal.id, ending)
         self._join()
 
     def close(self) -> None:

@@ -37,10 +37,8 @@ def run(agent: GoalAgent) -> None:
         _end(agent, GoalEnded(GoalOutcome.BAD_SETUP, str(error)))
     except Exception as error:
         log.exception("The thinking of %s failed", agent.bot)
-        _end(
-            agent,
-            GoalEnded(GoalOutcome.INTERNAL_ERROR, f"Internal error in minefleet: {error!r}"),
-        )
+        message = f"Internal error in minefleet: {error!r}"
+        _end(agent, GoalEnded(GoalOutcome.INTERNAL_ERROR, message))
     _finish(agent)
 
 

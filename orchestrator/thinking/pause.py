@@ -15,7 +15,7 @@ class ThinkingPause:
         self._freeze = freeze
         self._thaw = thaw
         self._lock = threading.Lock()
-        self._with_goals = 0
+        self._thinkers = 0
         self._since = 0.0
         self._total = 0.0
 
@@ -23,20 +23,20 @@ class ThinkingPause:
     def seconds(self) -> float:
         """How long the clock has stood still, up to this moment."""
         with self._lock:
-            return self._total + (time.monotonic() - self._since if self._with_goals else 0)
+            return self._total + (time.monotonic() - self._since if self._thinkers else 0)
 
     @contextmanager
     def held(self) -> Iterator[None]:
         with self._lock:
-            if not self._with_goals:
+            if not self._thinkers:
                 self._since = time.monotonic()
                 self._freeze()
-            self._with_goals += 1
+            self._thinkers += 1
         try:
             yield
         finally:
             with self._lock:
-                self._with_goals -= 1
-                if not self._with_goals:
+                self._thinkers -= 1
+                if not self._thinkers:
                     self._total += time.monotonic() - self._since
                     self._thaw()

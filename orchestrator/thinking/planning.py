@@ -38,10 +38,8 @@ def measure(agent: GoalAgent) -> bool:
     def measured(goal: Goal) -> Goal:
         plan = goal.plan
         if (task := _own_task(agent, goal)) and task.tracker:
-            share = task.tracker.progress(
-                narrowed(evidence, bot, task, agent.loop_state.task_start)
-            )
-            plan = plan.changing(task, progress=share)
+            own = narrowed(evidence, bot, task, agent.loop_state.task_start)
+            plan = plan.changing(task, progress=task.tracker.progress(own))
         if goal.tracker:
             return goal.but(plan=plan, progress=goal.tracker.progress(evidence))
         shares = [task.progress for task in plan.tasks]
@@ -110,11 +108,8 @@ def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     if not old.wanted or old.planner != bot:
         agent.rest(team.pace(agent.goal) if old.wanted else 0)
         return
-    tasks = (
-        _propose(agent, policy_runner)
-        if agent.policy_config.planning and old.number < MOST_PLANS
-        else ()
-    )
+    may_plan = agent.policy_config.planning and old.number < MOST_PLANS
+    tasks = _propose(agent, policy_runner) if may_plan else ()
     plan = Plan(number=old.number + 1, tasks=tasks, wanted=None)
     agent.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)
 
@@ -163,9 +158,8 @@ def _propose(agent: GoalAgent, policy_runner: PolicyRunner) -> tuple[Task, ...]:
 
 def _is_done_already(task: Task, planner: str, evidence: Evidence) -> bool:
     now = replace(evidence, start=evidence.states)
-    return bool(
-        task.tracker and task.tracker.holds(narrowed(now, task.bot or planner, task, now.states))
-    )
+    own = narrowed(now, task.bot or planner, task, now.states)
+    return bool(task.tracker and task.tracker.holds(own))
 
 
 def _own_task(agent: GoalAgent, goal: Goal) -> Task | None:
@@ -175,10 +169,9 @@ def _own_task(agent: GoalAgent, goal: Goal) -> Task | None:
 
 def _tick_off(agent: GoalAgent) -> None:
     def ticked(goal: Goal) -> Goal:
-        task = _own_task(agent, goal)
-        return (
-            goal.but(plan=goal.plan.changing(task, status="done", progress=1.0)) if task else goal
-        )
+        if task := _own_task(agent, goal):
+            return goal.but(plan=goal.plan.changing(task, status="done", progress=1.0))
+        return goal
 
     if task := _own_task(agent, agent.goal):
         agent.change(ticked)

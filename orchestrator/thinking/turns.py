@@ -50,9 +50,8 @@ def cleared(agent: GoalAgent, step: PlannedJob | None) -> dict[str, RepeatedFail
 
 def note_failure(agent: GoalAgent, step: PlannedJob, result: Result) -> None:
     earlier = agent.loop_state.setbacks.get(key := _key(step.action))
-    setback = RepeatedFailure(
-        count=1 + (earlier.count if earlier else 0), circumstances=circumstances(agent)
-    )
+    count = earlier.count + 1 if earlier else 1
+    setback = RepeatedFailure(count=count, circumstances=circumstances(agent))
     kept = dict([*cleared(agent, step).items(), (key, setback)][-_REMEMBERED:])
     cause = f"{_words(step.action)} fails: {result.message} {result.suggestion or ''}".strip()
     if setback.count >= MOST_REPEATS:

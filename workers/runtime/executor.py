@@ -96,12 +96,10 @@ class ActionExecutor:
         plugin = self.plugins().actions.get(order.action_type)
         try:
             with self.pausing.lifted(order.action_type):
-                carry_out = partial(self._carry_out, context, order)
+                work = partial(self._carry_out, context, order)
                 if plugin:
-                    carry_out = partial(
-                        self.plugins.call, plugin.action_type, carry_out, context.clock
-                    )
-                outcome = Outcome(status=Status.SUCCEEDED, message=carry_out())
+                    work = partial(self.plugins.call, plugin.action_type, work, context.clock)
+                outcome = Outcome(status=Status.SUCCEEDED, message=work())
         except Exception as error:
             outcome = _outcome_of(error, context)
         context.clock.disarm()
@@ -113,8 +111,8 @@ class ActionExecutor:
         context.conclude()
         if plugin:
             return checked_outcome(plugin, outcome, context.data, context.warnings), state
-        report = {"data": context.data | outcome.data, "warnings": tuple(context.warnings)}
-        return outcome.but(**report), state
+        data = context.data | outcome.data
+        return outcome.but(data=data, warnings=tuple(context.warnings)), state
 
     def guard_while_idle(self) -> None:
         """A running job is told of danger by its own calls. This is for the time between jobs."""

@@ -91,8 +91,8 @@ class PauseController:
         give_up = time.monotonic() + _AGREEING_SECONDS
         try:
             while self._is_in_play and time.monotonic() < give_up and self._has_a_way:
-                standing = self._follow()
-                if standing.world == standing.wanted or self._is_hopeless(standing):
+                state = self._follow()
+                if state.world == state.wanted or self._is_hopeless(state):
                     return
                 time.sleep(0.005)
         except RedisError:
@@ -114,10 +114,10 @@ class PauseController:
                 set_frozen(run, False, settings.server.pause_command)
                 self._may_be_frozen = False
 
-    def _is_hopeless(self, standing: PauseState) -> bool:
+    def _is_hopeless(self, state: PauseState) -> bool:
         """Nobody can freeze the world, as far as is known. A thaw is always waited for."""
         bots = [bot.name for bot in self._stores.roster.bots()]
-        return standing.wanted == "frozen" and all(map(standing.problem_of, bots))
+        return state.wanted == "frozen" and all(map(state.problem_of, bots))
 
     def _follow(self) -> PauseState:
         """Brings the server and the bot's physics into line with the wishes, as far as it can."""
@@ -129,50 +129,50 @@ class PauseController:
             if self._has_doubts:
                 self._pauses.tell("doubt")
                 self._has_doubts = False
-            standing = self._report()
-            if standing.asked != self._asked and self._retry_at:
+            state = self._report()
+            if state.asked != self._asked and self._retry_at:
                 # Rights may have been granted since the last try.
                 self._retry_at = 0
-                standing = self._report()
-            self._asked = standing.asked
-            if standing.has_turn:
+                state = self._report()
+            self._asked = state.asked
+            if state.has_turn:
                 self._may_be_frozen = True
-                self._pauses.end_turn(self._change(session, standing))
-                standing = self._report(offer_turn=False)
-            self._may_be_frozen = standing.world != "running"
-            self._is_in_play = standing.is_held or standing.is_worked_in or self._may_be_frozen
-            if standing.world != "unsure" or standing.wanted == "running":
-                self._keep_still(standing.world == standing.wanted == "frozen")
-            if is_agreed := standing.world == standing.wanted:
+                self._pauses.end_turn(self._change(session, state))
+                state = self._report(offer_turn=False)
+            self._may_be_frozen = state.world != "running"
+            self._is_in_play = state.is_held or state.is_worked_in or self._may_be_frozen
+            if state.world != "unsure" or state.wanted == "running":
+                self._keep_still(state.world == state.wanted == "frozen")
+            if is_agreed := state.world == state.wanted:
                 self._problem = self._problem if time.monotonic() < self._retry_at else ""
-            said = standing.answered_by(bot), standing.problem_of(bot)
+            said = state.answered_by(bot), state.problem_of(bot)
             if (is_agreed or self._retry_at) and said != (self._asked, self._problem):
                 self._pauses.answer(bot, self._asked, self._problem)
-            return standing
+            return state
 
     def _report(self, *, offer_turn: bool = True) -> PauseState:
         is_able = offer_turn and self._has_a_way and time.monotonic() >= self._retry_at
         verb: Verb = "busy" if self._is_busy else "idle"
         return self._pauses.tell(verb, self._stores.bot, offer_turn=is_able)
 
-    def _change(self, session: BotSession | None, standing: PauseState) -> World:
+    def _change(self, session: BotSession | None, state: PauseState) -> World:
         """What the world is afterwards."""
         settings = self._stores.settings
         run, toggle = Console(session, settings).run, settings.server.pause_command
         try:
-            set_frozen(run, standing.wanted == "frozen", toggle)
+            set_frozen(run, state.wanted == "frozen", toggle)
         except Failure as failure:
             problem = f"{failure.message} {failure.suggestion}".strip()
             if problem != self._problem:
-                log.warning("The world cannot be made %s: %s", standing.wanted, problem)
+                log.warning("The world cannot be made %s: %s", state.wanted, problem)
             self._problem, self._retry_at = problem, time.monotonic() + _RETRY_SECONDS
             # An RCON command that got no answer may have been carried out.
-            return "unsure" if failure.code is Code.NOT_CONNECTED else standing.world
+            return "unsure" if failure.code is Code.NOT_CONNECTED else state.world
         except BridgeError as stop:
             self._problem, self._retry_at = str(stop), time.monotonic() + _LOOK_SECONDS
             return "unsure"
         self._problem, self._retry_at = "", 0
-        return standing.wanted
+        return state.wanted
 
     def _keep_still(self, still: bool) -> None:
         if self._link and still != self._is_still:

@@ -50,7 +50,7 @@ class Redelivery:
     def _send(self, order: JobSpec, *, ahead: bool) -> None:
         self._handled.append(order.id)
         if order.action_type not in self._action_types:
-            order = order.model_copy(update={"action_type": UNKNOWN_ACTION})
+            order = order.but(action_type=UNKNOWN_ACTION)
         # A failure leaves the job unattended, which `JobRunner.tidy` notices.
         with suppress(KombuError, OSError):
             deliver(self._app, [order], ahead=ahead)

@@ -23,21 +23,13 @@ _RULES = (
         Refusal.FINAL,
         "Set server.version to the server's, which mineflayer must support.",
     ),
-    (
-        _UNVERIFIED,
-        Refusal.FINAL,
-        'The server is in online mode: set auth = "microsoft".',
-    ),
+    (_UNVERIFIED, Refusal.FINAL, 'The server is in online mode: set auth = "microsoft".'),
     (
         _NO_PROFILE_KEY,
         Refusal.FINAL,
         'The server has enforce-secure-profile on: set auth = "microsoft", or turn that off.',
     ),
-    (
-        r"own minecraft",
-        Refusal.FINAL,
-        "Sign in with an account that owns the Java edition.",
-    ),
+    (r"own minecraft", Refusal.FINAL, "Sign in with an account that owns the Java edition."),
     (
         r"ECONN|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|UNREACH|did not answer",
         Refusal.PASSING,

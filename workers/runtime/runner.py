@@ -5,6 +5,7 @@ import secrets
 import threading
 import time
 from contextlib import suppress
+from functools import partial
 
 from redis import RedisError
 
@@ -144,9 +145,8 @@ class JobRunner:
                 jobs.finish(order, _skipped_because_of(cause.result), expected=Status.QUEUED)
         elif awaited := [job for job, status in earlier.items() if status and not status.final]:
             # Its own worker may be gone.
-            if not jobs.await_end(awaited[0], 3 * _POLL_SECONDS) and (
-                other := jobs.get(awaited[0])
-            ):
+            has_ended = jobs.await_end(awaited[0], 3 * _POLL_SECONDS)
+            if not has_ended and (other := jobs.get(awaited[0])):
                 jobs.settle(other)
         elif self._lease.presence.phase == "gave_up":
             outcome = Outcome(
@@ -167,7 +167,7 @@ class JobRunner:
         with self._executor.turn(order.id, _POLL_SECONDS) as context:
             if context is None or self._stopping.is_set():
                 return None
-            claim = retry_redis(lambda: jobs.claim(order, token, attempt), self._unless_stopping)
+            claim = retry_redis(lambda: jobs.claim(order, token, attempt), self._stopping.is_set)
             if claim != "started":
                 self._stopping.wait(_POLL_SECONDS if claim in ("no_lease", "evicting") else 0)
                 return None
@@ -176,17 +176,9 @@ class JobRunner:
             outcome, after = self._executor.perform(context, order)
             log.info("%s %s: %s", order.id, outcome.status, outcome.message)
             with self._executor.journal.newest(after) as state:
-                is_stored = retry_redis(
-                    lambda: jobs.finish(
-                        order, outcome, expected=Status.RUNNING, token=token, state=state
-                    ),
-                    self._unless_stopping,
-                )
+                finish = partial(jobs.finish, order, outcome, expected=Status.RUNNING, token=token)
+                is_stored = retry_redis(lambda: finish(state=state), self._stopping.is_set)
             return outcome if is_stored else None
-
-    def _unless_stopping(self) -> None:
-        if self._stopping.is_set():
-            raise RedisError("the worker is stopping")
 
     def _settle_leftover(self) -> bool:
         """Called between jobs, when whatever is marked as running is not."""

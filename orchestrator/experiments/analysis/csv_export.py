@@ -11,16 +11,8 @@ _COLUMNS = (
     *("experiment", "task", "condition", "seed", "repeat", "outcome", "success", "code"),
     *("progress", "seconds", "paused_seconds", "setup_seconds", "bots", "turns", "jobs"),
     *("failed_jobs", "deaths", "model_calls", "input_tokens", "output_tokens", "cost"),
-    *(
-        "lost_attempts",
-        "tick_rate",
-        "started_at",
-        "runner",
-        "minefleet",
-        "minecraft",
-        "message",
-        "format",
-    ),
+    *("lost_attempts", "tick_rate", "started_at", "runner", "minefleet", "minecraft"),
+    *("message", "format"),
 )
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from operator import attrgetter
 from statistics import median
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 
 from ..progress import ExperimentState, TrialState
 from ..records import FORMAT, Attempt, Detail, Slot
@@ -37,9 +38,7 @@ def render(experiment: ExperimentState, details: Iterable[tuple[Attempt, Detail]
     logs = {one.number: _log(detail, room) for one, detail in details if one.number in shown}
     scored = [attempt for attempt in experiment.current if attempt.is_scored]
     by_task: dict[str, list[Attempt]] = {task.name: [] for task in experiment.outline.tasks}
-    for attempt in sorted(
-        experiment.current, key=lambda one: (one.seed, one.repeat, one.condition)
-    ):
+    for attempt in sorted(experiment.current, key=attrgetter("seed", "repeat", "condition")):
         by_task[attempt.task].append(attempt)
     cells: dict[tuple[str, str], list[tuple[Slot, TrialState]]] = defaultdict(list)
     for slot, state in experiment.states.items():
@@ -49,24 +48,20 @@ def render(experiment: ExperimentState, details: Iterable[tuple[Attempt, Detail]
         for task, attempts in list(by_task.items())[:_MOST_TASK_PLOTS]
         if (own := [attempt for attempt in attempts if attempt.is_scored])
     }
-    return (
-        _templates()
-        .get_template("report.html.j2")
-        .render(
-            format=FORMAT,
-            outline=experiment.outline,
-            analysis=analyse(experiment),
-            scored=scored,
-            numbers={one.name: number for number, one in enumerate(experiment.outline.conditions)},
-            solved_plot=plot(scored, solved=True) if scored else None,
-            task_plots=plots,
-            most_plots=_MOST_TASK_PLOTS,
-            cells=cells,
-            latest={attempt.slot: attempt for attempt in experiment.current},
-            by_task=by_task,
-            logs=logs,
-            versions=sorted({pair for attempt in scored for pair in attempt.versions.items()}),
-        )
+    return _template().render(
+        format=FORMAT,
+        outline=experiment.outline,
+        analysis=analyse(experiment),
+        scored=scored,
+        numbers={one.name: number for number, one in enumerate(experiment.outline.conditions)},
+        solved_plot=plot(scored, solved=True) if scored else None,
+        task_plots=plots,
+        most_plots=_MOST_TASK_PLOTS,
+        cells=cells,
+        latest={attempt.slot: attempt for attempt in experiment.current},
+        by_task=by_task,
+        logs=logs,
+        versions=sorted({pair for attempt in scored for pair in attempt.versions.items()}),
     )
 
 
@@ -87,7 +82,7 @@ def _log(detail: Detail, room: int) -> list[_Line]:
 
 
 @cache
-def _templates() -> Environment:
+def _template() -> Template:
     folder = files(__package__) / "templates"
     templates = Environment(
         loader=FunctionLoader(lambda name: (folder / name).read_text("utf-8")),
@@ -97,4 +92,4 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {"say": formatting, "median": median}
-    return templates
+    return templates.get_template("report.html.j2")

@@ -135,9 +135,7 @@ def _differences(attempts: dict[str, list[Attempt]]) -> tuple[Difference, ...]:
             if pairs := [(ours[block], theirs[block]) for block in ours if block in theirs]:
                 found.append(_difference(name, against, pairs))
     adjusted = intervals.holm([difference.p for difference in found])
-    return tuple(
-        difference.but(adjusted_p=p) for difference, p in zip(found, adjusted, strict=True)
-    )
+    return tuple(one.but(adjusted_p=p) for one, p in zip(found, adjusted, strict=True))
 
 
 def _difference(name: str, against: str, pairs: Sequence[tuple[Attempt, Attempt]]) -> Difference:

@@ -61,10 +61,8 @@ class ExperimentDaemon(Daemon):
         self._clear_scratch()
         self._start_redis()
         if self._settings.flower:
-            address = LOOPBACK, str(self._port("flower"))
-            self._add(
-                "flower", partial(self._run, "flower", "orchestrator.flower.server", *address)
-            )
+            command = "orchestrator.flower.server", LOOPBACK, str(self._port("flower"))
+            self._add("flower", partial(self._run, "flower", *command))
         self._save()
 
     def _tend(self) -> None:
@@ -123,10 +121,8 @@ class ExperimentDaemon(Daemon):
     def _is_flower_ready(self) -> bool:
         """Flower shows only the trials that begin after it has."""
         if time.monotonic() < self._flower_due:
-            with (
-                suppress(OSError),
-                socket.create_connection((LOOPBACK, self._ports["flower"]), 1),
-            ):
+            with suppress(OSError):
+                socket.create_connection((LOOPBACK, self._ports["flower"]), 1).close()
                 self._flower_due = 0
         return time.monotonic() >= self._flower_due
 
@@ -157,7 +153,7 @@ class ExperimentDaemon(Daemon):
 def main() -> None:
     settings = DaemonSettings.model_validate_json(sys.stdin.readline())
     home = DaemonHome(settings.home)
-    # The lock is released before the door, behind which someone may wait to start the next daemon.
+    # The lock is released before the submit lock, whose next holder may start a daemon.
     with home.lock().acquire(timeout=5, blocking=True):
         daemon = ExperimentDaemon(home, settings)
         daemon.run()

@@ -3,22 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from minefleet.errors import ServerUnavailable
 from minefleet.game.snbt import count_items, read_position
 from minefleet.models.geometry import Position, dimension_id
 from minefleet.models.state import GameState
-from minefleet.models.trackers import ContainerTracker, Evidence, LocationTracker, Tracker
+from minefleet.models.trackers import (
+    ContainerSnapshot,
+    ContainerTracker,
+    Evidence,
+    LocationTracker,
+    Tracker,
+)
 
 _RIGHT_OF = {"north": (1, 0), "east": (0, 1), "south": (-1, 0), "west": (0, -1)}
-
-
-@dataclass(frozen=True)
-class _Box:
-    position: Position
-    dimension: str
-    contents: Mapping[str, int]
 
 
 class Judge:
@@ -83,14 +82,12 @@ class Judge:
             raise ServerUnavailable(f"Asked for the {path} of {bot}, the server said {reply!r}.")
         return data
 
-    def _box(self, at: Position, dimension: str) -> _Box:
+    def _box(self, at: Position, dimension: str) -> ContainerSnapshot:
         contents = Counter[str]()
         for half in filter(None, (at, self._other_half(at, dimension))):
-            reply = self._run(
-                f"{_inside(dimension)}data get block {half.x} {half.y} {half.z} Items"
-            )
-            contents += count_items(reply)
-        return _Box(at, dimension, contents)
+            command = f"{_inside(dimension)}data get block {half.x} {half.y} {half.z} Items"
+            contents += count_items(self._run(command))
+        return ContainerSnapshot(at, dimension, contents)
 
     def _other_half(self, at: Position, dimension: str) -> Position | None:
         def is_it(block: str) -> bool:

@@ -49,10 +49,10 @@ class TrialSpec:
 
 
 class TrialPlayer:
-    def __init__(self, fleet: Fleet, brief: TrialSpec, oversee: Callable[[Usage], None]) -> None:
+    def __init__(self, fleet: Fleet, spec: TrialSpec, oversee: Callable[[Usage], None]) -> None:
         """`oversee` is told how things stand several times a second, and may raise TrialAborted."""
         self._fleet = fleet
-        self._brief = brief
+        self._spec = spec
         self._oversee = oversee
         self._curve: list[tuple[float, float]] = []
         self._usage = Usage()
@@ -65,12 +65,12 @@ class TrialPlayer:
     def run(self) -> tuple[TrialVerdict, Detail]:
         fleet, tracker = self._fleet, self._goal.tracker
         assert tracker
-        states = {bot: fleet.state(bot) for bot in self._brief.team}
+        states = {bot: fleet.state(bot) for bot in self._spec.team}
         self._judge = Judge(fleet.console, tracker, states)
         try:
             facts = self._play()
-        except TrialAborted as spoiled:
-            facts = spoiled.facts
+        except TrialAborted as aborted:
+            facts = aborted.facts
         except ServerUnavailable as error:
             facts = TrialAborted("lost", "part_died", str(error)).facts
         with suppress(ServerUnavailable):
@@ -98,25 +98,25 @@ class TrialPlayer:
         return self._conclusion()
 
     def _draft(self) -> Goal:
-        brief, task = self._brief, self._brief.task
+        spec, task = self._spec, self._spec.task
         goal = self._fleet.draft_goal(
-            list(brief.team),
+            list(spec.team),
             task.goal,
             tracker=task.success,
             max_turns=task.max_turns,
             max_seconds=task.max_seconds,
-            max_cost=min(filter(None, (task.max_cost, brief.money_left)), default=None),
-            **brief.condition.options(brief.condition.model_among(brief.experiment.models)),
+            max_cost=min(filter(None, (task.max_cost, spec.money_left)), default=None),
+            **spec.condition.options(spec.condition.model_among(spec.experiment.models)),
         )
         brains = {}
         for bot, policy_config in goal.brains.items():
-            blocked = dict.fromkeys(policy_config.blocked_actions + brief.team[bot].blocked_actions)
+            blocked = dict.fromkeys(policy_config.blocked_actions + spec.team[bot].blocked_actions)
             brains[bot] = policy_config.but(blocked_actions=tuple(blocked))
         return goal.but(brains=brains)
 
     def _make_clock(self) -> TrialClock | None:
-        pause, roster = self._brief.experiment.pause, self._fleet.stores.roster
-        if pause == "never" or self._brief.condition.built_in:
+        pause, roster = self._spec.experiment.pause, self._fleet.stores.roster
+        if pause == "never" or self._spec.condition.built_in:
             return None
         world = Pause(self._fleet) if pause == "world" else None
         if world:
@@ -125,7 +125,7 @@ class TrialPlayer:
             world.release()
 
         def is_work_going_on() -> bool:
-            return any(bot.running or bot.reflex for bot in map(roster.status, self._brief.team))
+            return any(bot.running or bot.reflex for bot in map(roster.status, self._spec.team))
 
         return TrialClock(is_work_going_on, world)
 
@@ -143,10 +143,10 @@ class TrialPlayer:
             time.sleep(0.05)
 
     def _look(self) -> None:
-        self._looked, brief = time.monotonic(), self._brief
+        self._looked, spec = time.monotonic(), self._spec
         self._count()
         goal, paused = self._goal, self._clock.seconds if self._clock else 0
-        seconds = round(min(goal.but(paused_seconds=paused).seconds, brief.task.max_seconds), 2)
+        seconds = round(min(goal.but(paused_seconds=paused).seconds, spec.task.max_seconds), 2)
         self._note(seconds=seconds, paused_seconds=round(paused, 2))
         self._oversee(self._usage)
         self._check_endings()
@@ -155,16 +155,16 @@ class TrialPlayer:
             self._curve.append((seconds, share))
         if share >= 1:
             self._decide(GoalOutcome.REACHED, f"The server confirms it: {goal.tracker}.")
-        elif seconds >= brief.task.max_seconds:
-            self._decide(GoalOutcome.TIME_LIMIT, f"Its {brief.task.max_seconds:g} s are over.")
-        elif paused > (most := brief.experiment.max_pause_seconds):
+        elif seconds >= spec.task.max_seconds:
+            self._decide(GoalOutcome.TIME_LIMIT, f"Its {spec.task.max_seconds:g} s are over.")
+        elif paused > (most := spec.experiment.max_pause_seconds):
             message = f"Thinking took over {most:g} s in all, which is max_pause_seconds."
-            if brief.condition.uses_model:
+            if spec.condition.uses_model:
                 raise TrialAborted("lost", "provider_too_slow", message)
             self._decide(GoalOutcome.TIME_LIMIT, message)
 
     def _note_pace(self, ticks: int) -> None:
-        usage, is_frozen = self._usage, self._brief.experiment.pause == "world"
+        usage, is_frozen = self._usage, self._spec.experiment.pause == "world"
         seconds = usage.seconds + (0 if is_frozen else usage.paused_seconds)
         if seconds >= _PACE_SECONDS:
             self._tick_rate = round(ticks / seconds, 1)
@@ -183,7 +183,7 @@ class TrialPlayer:
 
     def _conclusion(self) -> dict[str, Any]:
         self._count()
-        goal, own_limit = self._goal, self._brief.task.max_cost
+        goal, own_limit = self._goal, self._spec.task.max_cost
         assert goal.ending
         if self._usage.progress >= 1:
             return {"outcome": "success", "message": f"The server confirms it: {goal.tracker}."}
@@ -192,11 +192,8 @@ class TrialPlayer:
             return {"outcome": "failure", "code": "unconfirmed", "message": message}
         if goal.ending.outcome is GoalOutcome.COST_LIMIT and goal.limits.max_cost != own_limit:
             raise TrialAborted("stopped", "cost_limit", "The experiment has reached max_cost.")
-        return {
-            "outcome": "failure",
-            "code": goal.ending.outcome.value,
-            "message": goal.ending.message,
-        }
+        ending = goal.ending
+        return {"outcome": "failure", "code": ending.outcome.value, "message": ending.message}
 
     def _count(self) -> None:
         self._goal = goal = self._fleet.stores.goals.get(self._goal.id) or self._goal
@@ -215,9 +212,7 @@ class TrialPlayer:
         self._count()
         fleet, goal = self._fleet, self._goal
         moments = [
-            TrajectoryEntry(
-                bot=bot, time=entry.time, kind=entry.kind, text=entry.text, data=entry.data
-            )
+            TrajectoryEntry(bot=bot, **dict(entry))
             for bot in goal.brains
             for entry in fleet.memory(bot)
             if entry.time >= _to_the_millisecond(goal.given_at)
@@ -240,10 +235,8 @@ class TrialPlayer:
             tick_rate=self._tick_rate,
             curve=tuple(self._curve),
         )
-        calls = [
-            call for bot in goal.brains for call in fleet.calls(bot) if call.goal_id == goal.id
-        ]
-        calls.sort(key=lambda call: call.time)
+        calls = [call for bot in goal.brains for call in fleet.calls(bot)]
+        calls = sorted((c for c in calls if c.goal_id == goal.id), key=lambda call: call.time)
         dumped = tuple(call.model_dump(mode="json") for call in calls)
         return verdict, Detail(trajectory=tuple(moments), calls=dumped)
 

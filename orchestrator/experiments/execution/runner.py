@@ -79,10 +79,8 @@ class TrialRunner:
         except Exception as error:
             log.exception("%s could not be run", slot)
             message = f"The runner {self._name} could not run it: {error}"
-            verdict, detail = (
-                TrialVerdict(outcome="lost", code="setup_failed", message=message),
-                Detail(),
-            )
+            verdict = TrialVerdict(outcome="lost", code="setup_failed", message=message)
+            detail = Detail()
         finish = partial(self._store.finish, name, claim, verdict, detail)
         retry_redis(finish, lambda: self._is_stopping)
         told = " ".join(filter(None, (f"{verdict.outcome}:", verdict.code, verdict.message)))

@@ -11,6 +11,7 @@ from minefleet.local.process_group import ProcessGroup
 from minefleet.local.processes import Child, module_command
 
 MAX_RUNNERS = 256
+_RUNNER = "minefleet.orchestrator.experiments.execution.runner"
 
 Variables = Mapping[str, Mapping[str, str]]
 """For each experiment, the environment variables that its trials get."""
@@ -42,9 +43,7 @@ class RunnerPool:
     def _start(self, number: int) -> Child:
         name = f"runner-{number}.{self._mark}@{socket.gethostname()}"
         places = self._scratch / str(number), self._logs / f"trials-{number}.log"
-        command = module_command(
-            "minefleet.orchestrator.experiments.execution.runner", name, *map(str, places)
-        )
+        command = module_command(_RUNNER, name, *map(str, places))
         self._children[number] = Child(command, self._logs / f"runner-{number}.log", env=self._env)
         self._children[number].tell(json.dumps(self._variables) + "\n")
         return self._children[number]

@@ -25,14 +25,12 @@ _ANSWER_SECONDS = 120
 
 def shared_redis() -> tuple[str | None, str]:
     """The Redis that the environment names, if it names one, and the fleet in it."""
-    variables = os.environ
-    return variables.get("MINEFLEET_REDIS_URL") or None, variables.get(
-        "MINEFLEET_NAME"
-    ) or DEFAULT_FLEET
+    url, fleet = os.environ.get("MINEFLEET_REDIS_URL"), os.environ.get("MINEFLEET_NAME")
+    return url or None, fleet or DEFAULT_FLEET
 
 
 def submit(
-    daemon_home: DaemonHome,
+    home: DaemonHome,
     outline: Outline,
     folder: ResultsFolder,
     *,
@@ -46,7 +44,7 @@ def submit(
         # Here, where the user sees the progress of an installation.
         toolchain.require(toolchain.REDIS)
         toolchain.node_command()
-    with opened(daemon_home, flower=flower) as store:
+    with opened(home, flower=flower) as store:
         if known := store.find(name):
             folder.check_owner(known)
             refuse_changes(known, outline)
@@ -63,67 +61,63 @@ def submit(
                 f"{folder.path} holds trials of unknown origin. Choose another --output."
             )
         folder.prepare()
-        _hand_over(daemon_home, DaemonRequest(parallel=parallel, variables={name: dict(variables)}))
+        _hand_over(home, DaemonRequest(parallel=parallel, variables={name: dict(variables)}))
         store.submit(outline, retry_lost=retry_lost)
         state = store.get(name)
         if not folder.exists():
             # At once, so that no other experiment can take the folder.
             folder.write(state, store.detail)
-        daemon_home.note_folder(name, folder.path)
+        home.note_folder(name, folder.path)
         return state
 
 
 @contextmanager
-def opened(daemon_home: DaemonHome, *, flower: bool = False) -> Iterator[ExperimentStore]:
+def opened(home: DaemonHome, *, flower: bool = False) -> Iterator[ExperimentStore]:
     """The daemon's store. The daemon stays for as long as this is held."""
     url, fleet = shared_redis()
     if url:
         with closing(Database(url, fleet)) as database:
             database.check_format()
             require_safe_redis(database)
-    daemon_home.create()
-    with daemon_home.submit_lock():
-        if not daemon_home.is_running():
-            _start(
-                daemon_home,
-                DaemonSettings(
-                    home=daemon_home.outer.path, redis_url=url, name=fleet, flower=flower
-                ),
-            )
-        record = daemon_home.read()
+    home.create()
+    with home.submit_lock():
+        if not home.is_running():
+            outer = home.outer.path
+            _start(home, DaemonSettings(home=outer, redis_url=url, name=fleet, flower=flower))
+        record = home.read()
         is_own = "redis" in record.processes
         if (None if is_own else (record.redis_url, record.name)) != (url and (url, fleet)):
             where = "their own Redis" if is_own else without_password(record.redis_url)
             raise BadInput(
-                f"The experiments of {daemon_home.outer.path} are running on {where}. "
+                f"The experiments of {home.outer.path} are running on {where}. "
                 "Set MINEFLEET_REDIS_URL and MINEFLEET_NAME as for them, or another MINEFLEET_HOME."
             )
         with connected(record.redis_url, record.name) as database:
             yield ExperimentStore(database)
 
 
-def _start(daemon_home: DaemonHome, settings: DaemonSettings) -> None:
+def _start(home: DaemonHome, settings: DaemonSettings) -> None:
     if not settings.redis_url:
         toolchain.require(toolchain.REDIS)
-    daemon_home.request.unlink(missing_ok=True)
-    log_file = daemon_home.log("lab")
+    home.request.unlink(missing_ok=True)
+    log_file = home.log("lab")
     process = daemon.spawn("minefleet.orchestrator.experiments.execution.daemon", log_file)
     # It outlives this command. While the command lives, it is reaped here.
     threading.Thread(target=process.wait, daemon=True).start()
     assert process.stdin and process.stdout
     with process.stdin, process.stdout:
         daemon.ask(process, settings.model_dump_json(), "The experiment daemon", log_file)
-    print_notices(daemon_home)
+    print_notices(home)
 
 
-def _hand_over(daemon_home: DaemonHome, request: DaemonRequest) -> None:
+def _hand_over(home: DaemonHome, request: DaemonRequest) -> None:
     """The request holds keys, so it is private and gone again in a moment."""
-    write_private(daemon_home.request, request.model_dump_json())
+    write_private(home.request, request.model_dump_json())
     try:
         give_up = time.monotonic() + _ANSWER_SECONDS
-        while daemon_home.request.exists():
-            if time.monotonic() > give_up or not daemon_home.is_running():
-                raise SetupError(f"The daemon does not answer. See {daemon_home.log('lab')}.")
+        while home.request.exists():
+            if time.monotonic() > give_up or not home.is_running():
+                raise SetupError(f"The daemon does not answer. See {home.log('lab')}.")
             time.sleep(0.02)
     finally:
-        daemon_home.request.unlink(missing_ok=True)
+        home.request.unlink(missing_ok=True)

@@ -48,7 +48,7 @@ class Trial:
         slot, address = order.claim.slot, order.claim.server
         task = next(task for task in experiment.tasks if task.name == slot.task)
         condition = next(one for one in experiment.all_conditions if one.label == slot.condition)
-        self._brief = TrialSpec(
+        self._spec = TrialSpec(
             experiment, task, condition, task.team(condition.bots), order.money_left
         )
         self._server = next((one for one in experiment.servers if one.address == address), None)
@@ -65,35 +65,33 @@ class Trial:
         self._tell(TrialUpdate(verdict=verdict, detail=detail.but(settings=self._settings)))
 
     def _attempt(self, closing: ExitStack) -> tuple[TrialVerdict, Detail]:
-        brief, seed = self._brief, self._order.claim.slot.seed
+        spec, seed = self._spec, self._order.claim.slot.seed
         self._check_condition()
         if self._server:
             await_empty(self._server)
-        settings = fleet_settings(brief.task, list(brief.team), seed, self._server)
-        local = launch(
-            settings.model_copy(update={"plugins": brief.experiment.plugins}), self._home
-        )
+        settings = fleet_settings(spec.task, list(spec.team), seed, self._server)
+        local = launch(settings.but(plugins=spec.experiment.plugins), self._home)
         closing.callback(local.stop)
         self._fleet = closing.enter_context(Fleet(local.record.redis_url, local.record.name))
-        if brief.experiment.plugins and (errors := self._fleet.plugins().errors):
+        if spec.experiment.plugins and (errors := self._fleet.plugins().errors):
             raise TrialAborted("invalid", "bad_setup", errors[0], "condition")
         self._parts = self._processes()
-        self._settings["commands"] = stage(self._fleet, brief.task, brief.team, seed, self._server)
-        play = TrialPlayer(self._fleet, brief, self._oversee)
+        self._settings["commands"] = stage(self._fleet, spec.task, spec.team, seed, self._server)
+        play = TrialPlayer(self._fleet, spec, self._oversee)
         self._facts["setup_seconds"] = round(time.time() - self._order.given_at, 2)
         self._facts["versions"] = {
             "minefleet": version("minefleet"),
-            "minecraft": self._fleet.state(next(iter(brief.team))).version,
+            "minecraft": self._fleet.state(next(iter(spec.team))).version,
             "python": platform.python_version(),
             **self._order.versions,
         }
         return play.run()
 
     def _check_condition(self) -> None:
-        experiment, condition = self._brief.experiment, self._brief.condition
+        experiment, condition = self._spec.experiment, self._spec.condition
         model = condition.model_among(experiment.models)
         self._settings |= {
-            "task": self._brief.task.model_dump(mode="json"),
+            "task": self._spec.task.model_dump(mode="json"),
             "condition": condition.model_dump(mode="json"),
             "model": model and model.model_dump(mode="json"),
             "server": self._server and self._server.model_dump(mode="json"),
@@ -119,17 +117,16 @@ class Trial:
         # The fleet would restart a dead part, but the policy would have paid for the gap.
         for part, process in self._processes().items():
             if process is None or process != self._parts[part]:
-                raise TrialAborted(
-                    "lost", "part_died", f"The trial's {part} died or left the game."
-                )
-        if self._server and players_in(self._fleet.console("list")) > len(self._brief.team):
+                message = f"The trial's {part} died or left the game."
+                raise TrialAborted("lost", "part_died", message)
+        if self._server and players_in(self._fleet.console("list")) > len(self._spec.team):
             raise TrialAborted("lost", "server_busy", "Someone else joined the server.")
 
     def _processes(self) -> dict[str, int | None]:
         roster = self._fleet.stores.roster
         parts = self._home.read().processes
         found: dict[str, int | None] = {n: parts[n].pid for n in ("world", "redis") if n in parts}
-        for bot in map(roster.status, self._brief.team):
+        for bot in map(roster.status, self._spec.team):
             found[f"bot {bot.name}"] = bot.bridge_pid if bot.online else None
         return found
 
@@ -139,9 +136,8 @@ class Trial:
         if self.stop_reason:
             return TrialAborted("stopped", self.stop_reason, "It was stopped before it finished.")
         if isinstance(error, NotSupported):
-            return TrialAborted(
-                "invalid", "bad_setup", f'{error} Or set pause = "clock".', "condition"
-            )
+            message = f'{error} Or set pause = "clock".'
+            return TrialAborted("invalid", "bad_setup", message, "condition")
         if isinstance(error, BadInput):
             return TrialAborted("invalid", "bad_setup", str(error), "task")
         if isinstance(error, ServerBusy):

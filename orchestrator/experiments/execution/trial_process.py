@@ -58,7 +58,7 @@ class TrialProcess:
         variables: Mapping[str, str],
         heartbeat: Callable[[Usage], str | None],
     ) -> tuple[TrialVerdict, Detail]:
-        """`pulse` is called every second, and returns a reason to stop if there is one."""
+        """`heartbeat` is called every second, and returns a reason to stop if there is one."""
         self._clear()
         own_task = [task for task in settings["tasks"] if task["name"] == claim.slot.task]
         order = TrialRequest(

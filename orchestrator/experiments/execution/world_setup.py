@@ -71,11 +71,8 @@ def stage(
     server: ExperimentServer | None,
 ) -> list[tuple[str, str]]:
     """Returns each command with the server's reply. Raises BadInput when the task is at fault."""
-    first = (
-        [*server.reset, *_USUAL_START, *(f"gamemode survival {bot}" for bot in team)]
-        if server
-        else []
-    )
+    survival = (f"gamemode survival {bot}" for bot in team)
+    first = [*server.reset, *_USUAL_START, *survival] if server else []
     replies = [_checked(fleet.console, command) for command in (*first, *task.setup)]
     options = {
         bot: ResetOptions(**{name: getattr(start, name) for name in ResetOptions.model_fields})
@@ -89,10 +86,9 @@ def stage(
 def _checked(run: Callable[[str], str], command: str) -> tuple[str, str]:
     give_up = time.monotonic() + _LOADING_SECONDS
     # After `forceload`, a server takes a moment.
-    while (
-        "not loaded" in (reply := run_in_either_spelling(run, command))
-        and time.monotonic() < give_up
-    ):
+    while "not loaded" in (reply := run_in_either_spelling(run, command)):
+        if time.monotonic() >= give_up:
+            break
         time.sleep(0.25)
     if _REFUSED.search(reply):
         fix = "Put a `forceload add` before it." if "not loaded" in reply else "Fix it."

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
 from minefleet.game.registry import Registry
-from minefleet.models.validation import Name, NoBoolean, fold, shorten
+from minefleet.models.validation import Input, Name, NoBoolean, fold, shorten
 
 Count = Annotated[int, Field(ge=0), NoBoolean]
 Items = dict[Name, Count]
+_Task = TypeVar("_Task", bound=Input)
 
 _RENAMED = {
     "rose_red": "red_dye",
@@ -36,13 +37,14 @@ class Reading:
     def note(self, text: str) -> None:
         self.notes.append(text)
 
-    def known_keys(self, entry: Mapping[Any, Any], wanted: Mapping[str, object]) -> dict[Any, Any]:
-        """Those that are `wanted`. Every other one that says something is noted."""
-        folded = set(map(fold, wanted))
+    def task(self, entry: Mapping[Any, Any], model: type[_Task]) -> _Task:
+        """Reads the keys that the model has. Every other one that says something is noted."""
+        folded = set(map(fold, model.model_fields))
         for key, value in entry.items():
             if fold(key) not in folded and value not in (None, "", [], {}):
                 self.note(f"{shorten(key)} has no equivalent here, and is dropped.")
-        return {key: value for key, value in entry.items() if fold(key) in folded}
+        known = {key: value for key, value in entry.items() if fold(key) in folded}
+        return model.read(known, "It cannot be read")
 
     def items(self, given: Mapping[str, int]) -> dict[str, int]:
         counts = Counter[str]()

@@ -56,9 +56,7 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
     if descriptive:
         reading.note(f"{', '.join(descriptive)}: these only describe a task, and are dropped.")
     rest = {key: value for key, value in given.items() if key not in descriptive}
-    entry = _MineCollabTask.read(
-        reading.known_keys(rest, _MineCollabTask.model_fields), "It cannot be read"
-    )
+    entry = reading.task(rest, _MineCollabTask)
     if entry.human_count:
         raise BadInput("It needs a human player.")
     if entry.conversation:

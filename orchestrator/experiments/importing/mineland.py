@@ -58,9 +58,7 @@ class _MineLandTask(Input):
 
 
 def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
-    entry = _MineLandTask.read(
-        reading.known_keys(given, _MineLandTask.model_fields), "It cannot be read"
-    )
+    entry = reading.task(given, _MineLandTask)
     if not (wanted := reading.items({entry.target: entry.number_of_target})):
         raise BadInput("It has no target.")
     task = {

@@ -44,9 +44,8 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
             options = condition.options(condition.model_among(experiment.models))
             options |= {"max_cost": 1 if is_limited else None, "plugins": plugins}
             bots = [BotSettings(name="alice")]
-            (policy_config,) = draft_goal(
-                bots, "obtain dirt", SharedSettings(), **options
-            ).brains.values()
+            goal = draft_goal(bots, "obtain dirt", SharedSettings(), **options)
+            policy_config = goal.brains["alice"]
             if runs_here or not policy_config.model:
                 check_usable(policy_config)
     if runs_here and experiment.servers and not os.environ.get(RCON_PASSWORD):
@@ -66,17 +65,16 @@ def longest_times(experiment: Experiment) -> dict[Slot, float]:
     limits = {task.name: task.max_seconds + SETUP_ALLOWANCE for task in experiment.tasks}
     pause = 0 if experiment.pause == "never" else experiment.max_pause_seconds
     pauses = {one.label: 0 if one.built_in else pause for one in experiment.all_conditions}
-    return {
-        slot: limits[slot.task] + pauses[slot.condition] for slot in experiment.outline().slots()
-    }
+    slots = experiment.outline().slots()
+    return {slot: limits[slot.task] + pauses[slot.condition] for slot in slots}
 
 
 def _check_task(task: ExperimentTask, conditions: list[Condition], names: Names | None) -> None:
     settled(task.goal, task.success, names, any(one.built_in == "baseline" for one in conditions))
-    for start in (task, *task.starts) if names else ():
-        for item in (*start.inventory, *start.equipment.values()):
-            assert names
-            names.items(item)
+    if names:
+        for start in (task, *task.starts):
+            for item in (*start.inventory, *start.equipment.values()):
+                names.items(item)
     named = {str(bot).lower() for leaf in task.success.leaves() if (bot := getattr(leaf, "bot", 0))}
     for size in {condition.bots for condition in conditions}:
         if absent := named - (team := task.team(size)).keys():

@@ -68,14 +68,12 @@ class Condition(Input):
 
     @property
     def label(self) -> str:
-        loop_state = self.built_in or self.model or str(self.policy).rpartition(":")[2]
-        return self.name or ", ".join([loop_state, *self._extras()])
+        decider = self.built_in or self.model or str(self.policy).rpartition(":")[2]
+        return self.name or ", ".join([decider, *self._extras()])
 
     def summary(self, model: ModelSettings | None) -> str:
-        loop_state = BUILT_IN.get(str(self.built_in)) or (
-            model.name if model else Path(str(self.policy)).name
-        )
-        return ", ".join([loop_state, *self._extras()])
+        own = model.name if model else Path(str(self.policy)).name
+        return ", ".join([BUILT_IN.get(str(self.built_in), own), *self._extras()])
 
     def anchored(self, folder: Path) -> Self:
         """With its paths counted from the experiment file's folder."""
@@ -141,14 +139,13 @@ class Vary(Input):
     def conditions(self) -> Iterator[Condition]:
         if self == Vary():
             return
-        loop_states = [{"model": name} for name in self.model] + [
-            {"policy": one} for one in self.policy
-        ]
+        deciders = [{"model": name} for name in self.model]
+        deciders += [{"policy": name} for name in self.policy]
         variants = [None if fold(path) == _USUAL_PROMPTS else path for path in self.prompts]
-        for loop_state in loop_states or [{}]:
-            is_prompted = Condition.read(loop_state, "vary").uses_model and variants
+        for decider in deciders or [{}]:
+            is_prompted = Condition.read(decider, "vary").uses_model and variants
             for prompts, bots in product(variants if is_prompted else [None], self.bots or [None]):
-                yield Condition.read({**loop_state, "prompts": prompts, "bots": bots}, "vary")
+                yield Condition.read({**decider, "prompts": prompts, "bots": bots}, "vary")
 
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:

@@ -77,7 +77,7 @@ class BotStart(ResetOptions):
 
 
 class ExperimentTask(BotStart, Limits):
-    """The keys of a start hold forevery bot."""
+    """The keys of a start hold for every bot."""
 
     name: Annotated[Label, AfterValidator(_without_slash)]
     goal: GoalText

@@ -46,9 +46,8 @@ class ModelCaller:
                 if not trouble.passing:
                     raise GoalEnded(GoalOutcome.BAD_SETUP, str(trouble)) from None
                 if is_last:
-                    raise GoalEnded(
-                        GoalOutcome.PROVIDER_ERROR, f"After {retries + 1} tries, {trouble}"
-                    ) from None
+                    message = f"After {retries + 1} tries, {trouble}"
+                    raise GoalEnded(GoalOutcome.PROVIDER_ERROR, message) from None
                 asked = min(_LONGEST_ASKED_PAUSE, trouble.retry_after or 0)
                 pause = max(asked, pause * random.uniform(0.75, 1))
                 self._agent.note("retry", f"{trouble} Trying again in {pause:.1f} s.")

@@ -86,23 +86,17 @@ class ModelConnection:
     def _explained(self, error: Exception) -> ModelRequestFailed:
         provider = self._provider
         name, url = provider.settings.name, self._model.base_url
+        if isinstance(error, exceptions.UserError):
+            return ModelRequestFailed(f"{name} cannot be used: {self._brief(error)}", passing=False)
         if not isinstance(error, exceptions.ModelHTTPError):
-            if isinstance(error, exceptions.UserError):
-                return ModelRequestFailed(
-                    f"{name} cannot be used: {self._brief(error)}", passing=False
-                )
-            return ModelRequestFailed(
-                f"{name} at {url} gave no answer: {self._brief(error)}", passing=True
-            )
-        status = error.status_code
-        said = self._brief(
-            error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        )
+            said = self._brief(error)
+            return ModelRequestFailed(f"{name} at {url} gave no answer: {said}", passing=True)
+        status, body = error.status_code, error.body
+        said = self._brief(body.get("message", body) if isinstance(body, dict) else body)
         if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError):
             fix = f"{'Check' if self._key else 'Set'} {provider.key_variable}."
-            return ModelRequestFailed(
-                f"{name} refused the key (HTTP {status}): {said} {fix}", passing=False
-            )
+            message = f"{name} refused the key (HTTP {status}): {said} {fix}"
+            return ModelRequestFailed(message, passing=False)
         is_passing = status >= 500 or status in _WORTH_A_RETRY
         if isinstance(error, exceptions.ModelQuotaExceededError):
             is_passing, said = False, f"{said} The account has no credit left."
@@ -110,11 +104,8 @@ class ModelConnection:
             said = f"{said} Check the model's name, and the URL {url}"
         elif isinstance(error, exceptions.ModelContextWindowExceededError):
             said = f"{said} Lower memory_tokens, or give the model more context."
-        return ModelRequestFailed(
-            f"{name} answered HTTP {status}: {said}",
-            passing=is_passing,
-            retry_after=error.retry_after,
-        )
+        message = f"{name} answered HTTP {status}: {said}"
+        return ModelRequestFailed(message, passing=is_passing, retry_after=error.retry_after)
 
     def _brief(self, said: object) -> str:
         """A server may quote the key that it refuses."""

@@ -25,10 +25,8 @@ _LONGEST_REST = 30
 def check_turns(agent: GoalAgent) -> None:
     goal, bot = agent.goal, agent.bot
     if goal.turns.get(bot, 0) >= goal.limits.max_turns:
-        message = f"{bot} has used all its {goal.limits.max_turns} turns."
-        raise GoalEnded(
-            GoalOutcome.TURN_LIMIT, message.replace("its 1 turns", "its one turn"), alone=True
-        )
+        allowed = "one turn" if goal.limits.max_turns == 1 else f"{goal.limits.max_turns} turns"
+        raise GoalEnded(GoalOutcome.TURN_LIMIT, f"{bot} has used all its {allowed}.", alone=True)
     if agent.loop_state.fruitless_turns >= MOST_FRUITLESS_TURNS:
         message = f"{bot} is stuck in a loop: {MOST_FRUITLESS_TURNS} turns with no progress."
         raise GoalEnded(GoalOutcome.STUCK, message, alone=True)
@@ -75,9 +73,7 @@ def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
     if _is_visit(entry):
         # What to put and take is decided at the container, with its contents in view.
         entry = decisions.as_mapping(entry) if isinstance(entry, Action) else entry
-        entry = {
-            key: value for key, value in entry.items() if fold(key) not in ("operations", "wait")
-        }
+        entry = {key: entry[key] for key in entry if fold(key) not in ("operations", "wait")}
     action = parse_action(entry, lambda: agent.stores.plugins.actions(agent.bot))
     if action.action_type in agent.policy_config.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")

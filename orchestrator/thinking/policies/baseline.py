@@ -107,15 +107,10 @@ def _getting(situation: Situation, tracker: ItemTracker, lacking: int) -> Decisi
     for box in situation.containers:
         is_near = state.position.distance_to(box.position.foot) < 2 * _NEAR
         is_worth_a_look = box.position not in visited and tracker.among(box.contents)
-        if (
-            box.block.endswith(("furnace", "smoker"))
-            and box.dimension == state.dimension
-            and is_near
-            and is_worth_a_look
-        ):
+        is_furnace = box.block.endswith(("furnace", "smoker")) and box.dimension == state.dimension
+        if is_furnace and is_near and is_worth_a_look and _may(situation, "use_furnace"):
             thought = f"The {box.block} at {box.position} held {item} when it was last seen."
-            if _may(situation, "use_furnace"):
-                return _doing(situation, thought, "use_furnace", position=box.position)
+            return _doing(situation, thought, "use_furnace", position=box.position)
     carried = tracker.among(state.inventory)
     thought = f"I need {lacking} more {item}, and carry {listed(state.inventory, 6)}."
     name = item if situation.names.items(item) == tracker.ids else tracker.ids[0]

@@ -132,9 +132,9 @@ def _storing(
     # Each tracker counts the loads before it too, so they are stored in turn, the ready ones first.
     for bot in sorted(inventories, key=getting.__contains__):
         own = getting.get(bot)
-        load = loads[bot] + (
-            own.tracker.count if own and isinstance(own.tracker, CraftTracker) else 0
-        )
+        load = loads[bot]
+        if own and isinstance(own.tracker, CraftTracker):
+            load += own.tracker.count
         if load:
             stored += load
             task = Task(

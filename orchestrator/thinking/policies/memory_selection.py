@@ -47,23 +47,21 @@ def recall(
 ) -> list[MemoryExcerpt]:
     """The newest that fit `budget` tokens, oldest first. The last thought is always among them."""
     thought = next((entry for entry in reversed(entries) if entry.kind is Kind.THOUGHT), None)
-    chosen = (
-        {thought.id: _recollection(thought, "thought", _cut(thought.text, budget // 2))}
-        if thought
-        else {}
-    )
+    chosen = {}
+    if thought:
+        chosen[thought.id] = _excerpt(thought, "thought", _cut(thought.text, budget // 2))
     spent = Counter(all=sum(map(_cost, chosen.values())))
     for entry in reversed(entries):
         if entry.id in chosen or not (worded := _worded(entry, settings, bots)):
             continue
-        group, recollection = worded
-        cost = _cost(recollection)
+        group, excerpt = worded
+        cost = _cost(excerpt)
         if group in _SHARES and spent[group] + cost > _SHARES[group] * budget and spent[group]:
             continue
         if spent["all"] + cost > budget:
             break
         spent.update({"all": cost, group: cost})
-        chosen[entry.id] = recollection
+        chosen[entry.id] = excerpt
     return [chosen[entry.id] for entry in entries if entry.id in chosen]
 
 
@@ -82,24 +80,24 @@ def _worded(
             who = f"{line.speaker} (a teammate)"
         else:
             who = f"{quoted(line.speaker, 32)} (a stranger)"
-        return "talk", _recollection(entry, "chat", f"{who} said {quoted(line.message)}")
+        return "talk", _excerpt(entry, "chat", f"{who} said {quoted(line.message)}")
     if data.get("event") == "notice":
-        return "talk", _recollection(entry, "notice", quoted(entry.text, 200))
+        return "talk", _excerpt(entry, "notice", quoted(entry.text, 200))
     is_said = data.get("action") == "chat" and data.get("success")
     if is_said or data.get("event") == "retry" or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
         return None
     text = _cut(entry.text, 150)
     if intention := data.get("parameters", {}).get("intention"):
         text += f" (meant to: {_cut(intention, 50)})"
-    return str(data.get("event")), _recollection(entry, entry.kind, text)
+    return str(data.get("event")), _excerpt(entry, entry.kind, text)
 
 
-def _recollection(entry: Entry, kind: str, text: str) -> MemoryExcerpt:
+def _excerpt(entry: Entry, kind: str, text: str) -> MemoryExcerpt:
     return MemoryExcerpt(f"{entry.time:%H:%M:%S}", str(kind), text)
 
 
-def _cost(recollection: MemoryExcerpt) -> int:
-    return tokens_in(f"{recollection.time} {recollection.kind}: {recollection.text}\n")
+def _cost(excerpt: MemoryExcerpt) -> int:
+    return tokens_in(f"{excerpt.time} {excerpt.kind}: {excerpt.text}\n")
 
 
 def _cut(text: str, tokens: int) -> str:

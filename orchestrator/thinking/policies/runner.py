@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, wait
+from functools import partial
 from typing import Any, TypeVar
 
 from minefleet.models.goals import GoalOutcome, Task
@@ -54,9 +55,8 @@ class PolicyRunner:
             return question(Baseline())
         with agent.thinking():
             policy = self._policy = self._policy or self._make()
-            answer = (
-                self._guarded(lambda: question(policy)) if self._is_foreign else question(policy)
-            )
+            ask = partial(question, policy)
+            answer = self._guarded(ask) if self._is_foreign else ask()
         agent.check()
         return answer
 
