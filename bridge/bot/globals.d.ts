@@ -1,9 +1,30 @@
 // Types that most files of the bot's bridge use. Those of the wire are in the namespace `Wire`.
 
 /** mineflayer's declarations lack the packets and fields that are used here. */
-type Bot = any
+interface Emitter {
+  [member: string | symbol]: any
+  on(event: string, listener: (...values: any[]) => void): void
+  once: Emitter['on']
+  prependListener: Emitter['on']
+}
+interface Client extends Emitter {
+  write(name: string, fields: any): void
+}
+interface Bot extends Emitter {
+  _client: Client
+  entities: Record<number, any>
+}
+
 type Session = import('./connection/session').Session
+type CodeStep = import('./code/step').CodeStep
+type Click = import('./interaction/placement-clicks').Click
+type Change = import('./navigation/node-blocks').Change
+type Kind = import('./navigation/block-kinds').Kind
+type RouteNode = import('./navigation/nodes').RouteNode
 type Terrain = import('./sensing/terrain').Terrain
+/** The blocks as they are, or as they would be after a change. */
+type View = Pick<Terrain, 'at'>
+type Vec3 = import('vec3').Vec3
 type Triple = [number, number, number]
 
 type CallName = keyof Wire.Calls

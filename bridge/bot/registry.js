@@ -3,19 +3,12 @@ const { describeStates } = require('./block-states')
 const facts = require('../game-facts.json')
 
 /**
- * @typedef {object} BlockData
- * @property {string} name
- * @property {string} displayName
- * @property {number | null} hardness
- * @property {boolean} diggable
- * @property {string} boundingBox
- * @property {string} [material]
- * @property {Record<string, boolean>} [harvestTools]
- *
  * @typedef {{ item: string, makes: number, rows: string[][][] }} Recipe
  *   Each cell lists the items that may fill it, and is empty where the grid is.
  *
- * @typedef {any} Registry prismarine-registry's declarations omit or mistype most of these tables.
+ * @typedef {Record<string, any> & {blocksArray: IndexedBlock[]}} Registry
+ *   prismarine-registry's declarations omit or mistype most of these tables.
+ * @typedef {import('minecraft-data').IndexedBlock} IndexedBlock
  */
 
 const TIER_SPEEDS = {
@@ -47,7 +40,7 @@ const PEACEABLE =
  * @param {Registry} registry
  */
 function correctRegistry(registry) {
-  if (registry.version.majorVersion === '1.16') borrowTools(registry, '1.17')
+  if (registry.version.majorVersion === '1.16') borrowTools(registry)
   restoreToolSpeeds(registry)
   if (registry.itemsByName.iron_pickaxe.maxDurability === 1) {
     // 1.20.5 and 1.20.6 give every tool a single use.
@@ -60,11 +53,12 @@ function correctRegistry(registry) {
   // Before 1.19 the data stacks one tool, and has a body collide with the thinnest snow.
   for (const item of registry.itemsArray) if (item.maxDurability) item.stackSize = 1
   if (registry.blocksByName.snow_block) registry.blocksByName.snow.boundingBox = 'empty'
-  for (const block of /** @type {BlockData[]} */ (registry.blocksArray)) {
+  for (const block of registry.blocksArray) {
+    const needsPickaxe = block.harvestTools?.[registry.itemsByName.diamond_pickaxe.id]
     if (block.material === 'sword_instantly_mines') {
       // From 1.21.5 this hides that an axe cuts bamboo.
       block.material = block.name === 'bamboo' ? 'mineable/axe' : 'default'
-    } else if (block.material?.startsWith('incorrect_for_') || needsPickaxe(registry, block)) {
+    } else if (block.material?.startsWith('incorrect_for_') || needsPickaxe) {
       // From 1.20.6 the tag that bars weak tools hides the tag that names the right one.
       block.material = 'mineable/pickaxe'
     }
@@ -87,10 +81,9 @@ function borrow(byName, version, table, field) {
 /**
  * The data for 1.16 files over a hundred blocks under the wrong tool, or under none.
  * @param {Registry} registry
- * @param {string} version
  */
-function borrowTools(registry, version) {
-  const { blocks, items, materials } = dataOf(version)
+function borrowTools(registry) {
+  const { blocks, items, materials } = dataOf('1.17')
   const names = new Map(items.map((/** @type {any} */ { id, name }) => [String(id), name]))
   const renumbered = (/** @type {object} */ byTool) =>
     Object.fromEntries(
@@ -130,14 +123,6 @@ function restoreToolSpeeds(registry) {
 }
 
 /**
- * @param {Registry} registry
- * @param {BlockData} block
- */
-function needsPickaxe(registry, block) {
-  return Boolean(block.harvestTools?.[registry.itemsByName.diamond_pickaxe.id])
-}
-
-/**
  * The tables that `minefleet.game.registry` reads, with names in place of numeric ids.
  * Values that many rows share are listed once and referred to by position.
  * @param {Registry} registry
@@ -152,7 +137,8 @@ function describeRegistry(registry) {
   /** @param {string} id */
   const nameOf = (id) => registry.items[id]?.name
 
-  const blocks = registry.blocksArray.map((/** @type {BlockData} */ block) => {
+  /** @type {Wire.RegistryTables['blocks']} */
+  const blocks = registry.blocksArray.map((block) => {
     const speeds = Object.entries(registry.materials[block.material ?? ''] ?? {})
       .filter(([id, speed]) => nameOf(id) && speed > 1)
       .map(([id, speed]) => [nameOf(id), speed])
@@ -233,7 +219,6 @@ function describeEntity({ name, displayName, type, category = '' }) {
 /**
  * minecraft-data spells out one recipe for each kind of plank; the game has one that takes any mix.
  * @param {Registry} registry
- * @returns {Recipe[]}
  */
 function mergedRecipes(registry) {
   return Object.values(registry.recipes).flatMap((variants) => {
@@ -253,11 +238,7 @@ function mergedRecipes(registry) {
   })
 }
 
-/**
- * @param {Registry} registry
- * @param {any} raw
- * @returns {Recipe | null}
- */
+/** @param {Registry} registry @param {any} raw */
 function readRecipe(registry, raw) {
   /** Before 1.13 an ingredient may be an object with an id and metadata. @param {any} cell */
   const nameOf = (cell) => registry.items[cell?.id ?? cell]?.name

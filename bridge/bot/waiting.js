@@ -16,12 +16,12 @@ function pause(ms, signal) {
 /**
  * Resolves with the first answer of `judge` that is not undefined, or with undefined after `ms`.
  * `judge` runs inside the event, so it sees every one of a burst.
- * @template T
+ * @template [T=true]
  * @param {any} emitter
  * @param {string} event
  * @param {{ms: number, signal: AbortSignal, sliding?: boolean}} limits
  *   with `sliding`, each event starts the time anew
- * @param {(...values: any[]) => T | undefined} judge
+ * @param {(...values: any[]) => T | undefined} [judge] left out, the first event gives true
  * @returns {Promise<T | undefined>}
  */
 function watch(emitter, event, { ms, signal, sliding }, judge) {
@@ -34,7 +34,7 @@ function watch(emitter, event, { ms, signal, sliding }, judge) {
     function onEvent(...values) {
       if (sliding) timer.refresh()
       try {
-        const answer = judge(...values)
+        const answer = judge ? judge(...values) : /** @type {T} */ (true)
         if (answer !== undefined) end(() => resolve(answer))
       } catch (error) {
         end(() => reject(error))
@@ -99,4 +99,4 @@ function withGrace(signal, roundTripMs = 0) {
   return graced.signal
 }
 
-module.exports = { TICK_MS, withGrace, eachTick, pause, until, watch }
+module.exports = { FROZEN_MS, TICK_MS, withGrace, eachTick, pause, until, watch }

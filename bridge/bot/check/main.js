@@ -46,7 +46,7 @@ async function join({ login }) {
   const joining = new Session(login, new RunningCalls(), events)
   session = joining
   joining.connect()
-  joining.bot?._client.on('custom_payload', (/** @type {any} */ { channel, data }) => {
+  joining.bot?._client.on('custom_payload', ({ channel, data }) => {
     // After its length, which takes one byte for any name of a sensible size.
     if (channel === BRAND) tell({ brand: data.toString('utf8', 1, 128) })
   })

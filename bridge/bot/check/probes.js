@@ -7,8 +7,6 @@ const { eachTick, pause, until } = require('../waiting')
 const { patterns } = require('../../game-facts.json')
 
 const CLICKS = 5
-/** The end of a drag that never began. It moves no item. @type {import('../interaction/windows').Click} */
-const IDLE_CLICK = [-999, 2, 5]
 /** A sneaking player covers 0.13 blocks in this time, and falls off no edge. */
 const STEP_TICKS = 2
 const SLIDING_TICKS = 6
@@ -27,7 +25,7 @@ async function probeClicks(session) {
   try {
     while (times.length < CLICKS) {
       const sentAt = performance.now()
-      await session.windows.click(session.bot.currentWindow?.id ?? 0, [IDLE_CLICK])
+      await session.windows.click(session.bot.currentWindow?.id ?? 0, [])
       times.push(performance.now() - sentAt)
     }
   } catch (error) {
@@ -91,10 +89,10 @@ async function probeChat({ bot, chat, over }, inPublic) {
   /** @type {string[]} */
   const replies = []
   let echoes = 0
-  bot._client.on('playerChat', (/** @type {any} */ { plainMessage, formattedMessage }) => {
+  bot._client.on('playerChat', ({ plainMessage, formattedMessage }) => {
     if ((plainMessage ?? plainText(bot, formattedMessage)).includes(text)) echoes += 2
   })
-  bot._client.on('systemChat', (/** @type {any} */ { positionId, formattedMessage }) => {
+  bot._client.on('systemChat', ({ positionId, formattedMessage }) => {
     const line = positionId === 2 ? '' : plainText(bot, formattedMessage)
     if (line.includes(text)) echoes++
     if (line.includes(text) || NO_COMMAND.test(line)) replies.push(line)

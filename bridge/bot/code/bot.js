@@ -5,8 +5,6 @@ const { collectorFor } = require('./collecting')
 const { fighterFor } = require('./fighting')
 const { equipForBlock } = require('./tools')
 
-/** @typedef {import('./step').CodeStep} CodeStep */
-
 const MOST_WAITING_LINES = 10
 const NEVER_ABORTED = new AbortController().signal
 const LISTENING = ['on', 'once', 'addListener', 'prependListener', 'prependOnceListener']
@@ -112,21 +110,14 @@ function chat(step, message) {
  * mineflayer's own search is a hundred times slower, and misses blocks on diagonals.
  * @param {CodeStep} step
  * @param {any} query
- * @returns {Vec3[]}
  */
 function findBlocks({ session: { bot, chunks } }, query) {
   if (typeof query.matching === 'function' || query.useExtraInfo) return bot.findBlocks(query)
   const centre = (query.point ?? bot.entity.position).floored().toArray()
   const names = [query.matching].flat().map((id) => bot.registry.blocks[id]?.name)
   const [radius, limit] = [Math.min(query.maxDistance || 16, 512), query.count || 1]
-  const found = search(chunks.terrain(), bot.registry, {
-    names,
-    centre,
-    nearest_to: centre,
-    radius,
-    limit,
-  })
-  return found.map(([, x, y, z]) => new Vec3(x, y, z))
+  const request = { names, centre, nearest_to: centre, radius, limit }
+  return search(chunks.terrain(), bot.registry, request).map(([, x, y, z]) => new Vec3(x, y, z))
 }
 
 /**

@@ -5,9 +5,6 @@ const { dig } = require('../interaction/dig')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { until } = require('../waiting')
 const { equipForBlock } = require('./tools')
-const { walk } = require('./walking')
-
-/** @typedef {import('./step').CodeStep} CodeStep */
 
 const WALKING_SECONDS = 60
 const FETCHING_SECONDS = 10
@@ -108,6 +105,24 @@ async function fetch(step, item) {
     await until(isGone, PICKUP_MS, step.signal)
   }
   if (!isGone()) throw new Error(`The item at ${item.position.floored()} cannot be picked up.`)
+}
+
+/**
+ * pathfinder's `goto`, with an end: it plans again for ever when a step of its path stalls.
+ * @param {CodeStep} step
+ * @param {object} goal
+ * @param {number} seconds
+ */
+async function walk({ session: { bot }, signal }, goal, seconds) {
+  signal.throwIfAborted()
+  const timer = setTimeout(() => bot.pathfinder.setGoal(null), seconds * 1000)
+  try {
+    await bot.pathfinder.goto(goal)
+  } finally {
+    clearTimeout(timer)
+    if (!signal.aborted) bot.pathfinder.setGoal(null)
+  }
+  signal.throwIfAborted()
 }
 
 module.exports = { collectorFor }

@@ -10,7 +10,7 @@ const WAITING_TICKS = 10
 const attackInterval = (held = 'hand') =>
   Math.max(1 / (weapons[held] ?? weapons.hand).hitsPerSecond, immuneSecondsAfterHit)
 
-/** @param {import('./step').CodeStep} step */
+/** @param {CodeStep} step */
 function fighterFor({ session, signal }) {
   const { bot } = session
   let stopping = new AbortController()
@@ -47,15 +47,13 @@ function fighterFor({ session, signal }) {
   async function fight(mob, stopped) {
     // A dead mob lies for a second, and callers count a kill when it goes.
     while (bot.entities[mob.id] === mob) {
-      const interval = attackInterval(bot.heldItem?.name)
       if (mob.position.distanceTo(bot.entity.position) > FOLLOW_DISTANCE + 1.5) {
         await bot.waitForTicks(1)
         stopped.throwIfAborted()
-      } else if (
-        (await attack(session, { id: mob.id, interval, ticks: WAITING_TICKS }, stopped)) ===
-        'struck'
-      ) {
-        bot.emit('attackedTarget')
+      } else {
+        const interval = attackInterval(bot.heldItem?.name)
+        const blow = { id: mob.id, interval, ticks: WAITING_TICKS }
+        if ((await attack(session, blow, stopped)) === 'struck') bot.emit('attackedTarget')
       }
     }
     await pvp.stop()

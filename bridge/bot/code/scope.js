@@ -3,8 +3,6 @@ const { Movements, goals, pathfinder } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
 const { botFor } = require('./bot')
 
-/** @typedef {import('./step').CodeStep} CodeStep */
-
 const COUNTED = ['craftItem', 'killMob', 'mineBlock', 'placeItem', 'smeltItem']
 /** Names that models write, and the game's own. */
 const ALIASES = {
@@ -22,7 +20,7 @@ const usualMovements = new WeakMap()
 
 /** @param {CodeStep} step */
 function scopeOf(step) {
-  const { bot } = step.session
+  const bot = /** @type {any} */ (step.session.bot)
   if (!bot.pathfinder) {
     pathfinder(bot)
     // mineflayer's `chat` event, which the bridge itself does without.
@@ -59,7 +57,7 @@ function scopeOf(step) {
 
 /**
  * A copy, since code may change it, and building one takes longer than the rest of an empty step.
- * @param {Bot} bot
+ * @param {import('mineflayer').Bot} bot
  */
 function freshMovements(bot) {
   const usual = usualMovements.get(bot) ?? new Movements(bot)

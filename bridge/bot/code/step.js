@@ -1,10 +1,11 @@
 // One code step: from its start to whichever comes first of its end, a throw, its deadline and an
 // abort. Nothing of it outlives it: its timers, listeners and loops all end with it.
+const { once } = require('node:events')
 const { sceneOf } = require('../sensing/scene')
 const { TICK_MS, pause, until } = require('../waiting')
 const { LOOP, OVER } = require('./guards')
 const { scopeOf } = require('./scope')
-const { Source } = require('./source')
+const { blame, runSource } = require('./source')
 
 /** The worker takes a bridge that is silent for 12 s for dead, and its poll may be 2 s old. */
 const LONGEST_BUSY_MS = 7000
@@ -36,30 +37,25 @@ class CodeStep {
   /** @type {Wire.CodeFault | null} */
   error = null
   #over = new AbortController()
-  #ended = Promise.withResolvers()
+  /** Aborted when the step is over. */
+  signal = this.#over.signal
   /** @type {Set<() => void>} */
   #undo = new Set()
   #yieldedAt = performance.now()
 
   /**
    * @param {Session} session
-   * @param {Source} source
-   * @param {number} seconds
+   * @param {Wire.RunCodeRequest} request
    */
-  constructor(session, source, seconds) {
+  constructor(session, request) {
     this.session = session
-    this.source = source
-    this.seconds = seconds
+    this.request = request
     this.scene = sceneOf(session)
-    this.deadline = performance.now() + seconds * 1000
-  }
-
-  /** Aborted when the step is over. */
-  get signal() {
-    return this.#over.signal
+    this.deadline = performance.now() + request.seconds * 1000
   }
 
   async run() {
+    const ended = once(this.signal, 'abort')
     this.scene.ticks = 0
     const pulse = setInterval(() => {
       this.#yieldedAt = performance.now()
@@ -72,7 +68,7 @@ class CodeStep {
         [OVER]: () => this.#isOver(),
       }
       this.#yieldedAt = performance.now()
-      await Promise.race([this.source.run(scope), this.#ended.promise])
+      await Promise.race([runSource(this.request, scope), ended])
     } catch (error) {
       this.fail(error)
     }
@@ -85,12 +81,12 @@ class CodeStep {
   fail(error) {
     if (this.signal.aborted) return
     this.#end()
-    this.error = { ...this.source.blame(error), overdue: error instanceof DeadlineError }
+    this.error = { ...blame(this.request, error), overdue: error instanceof DeadlineError }
     this.events.push(['onError', { onError: this.error.text, ...this.scene.describe() }])
   }
 
   /**
-   * @param {'onChat' | 'onSave' | 'onError'} type
+   * @param {'onChat' | 'onSave'} type
    * @param {unknown} text
    */
   record(type, text) {
@@ -109,7 +105,6 @@ class CodeStep {
 
   #end() {
     this.#over.abort(new Error('The step is over.'))
-    this.#ended.resolve(undefined)
   }
 
   #isOver() {
@@ -124,16 +119,17 @@ class CodeStep {
   }
 
   #overdue() {
-    return new DeadlineError(`The code was not done within ${Number(this.seconds.toFixed(1))} s.`)
+    const seconds = Number(this.request.seconds.toFixed(1))
+    return new DeadlineError(`The code was not done within ${seconds} s.`)
   }
 }
 
 /** @type {AsyncHandler<'runCode'>} */
-async function runCode(session, { code, programs, seconds, wait_ticks }, signal) {
+async function runCode(session, request, signal) {
   const { bot, chunks } = session
   await until(() => bot.isAlive, 10_000, signal)
   await chunks.waitUntilLoaded(32, signal)
-  const step = new CodeStep(session, new Source(code, programs), seconds)
+  const step = new CodeStep(session, request)
   const onAbort = () => step.fail(signal.reason.message)
   const depth = Error.stackTraceLimit
   running = step
@@ -142,7 +138,7 @@ async function runCode(session, { code, programs, seconds, wait_ticks }, signal)
   process.setUncaughtExceptionCaptureCallback((error) => step.fail(error))
   try {
     await step.run()
-    if (!signal.aborted) await settle(step, wait_ticks, signal).catch(() => {})
+    if (!signal.aborted) await settle(step, request.wait_ticks, signal).catch(() => {})
   } finally {
     process.setUncaughtExceptionCaptureCallback(null)
     signal.removeEventListener('abort', onAbort)

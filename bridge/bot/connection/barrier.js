@@ -27,8 +27,8 @@ class Barrier {
 
   listen() {
     const client = this.session.bot._client
-    client.on('window_items', (/** @type {any} */ { windowId }) => this.#seen.add(windowId))
-    client.on('set_slot', (/** @type {any} */ packet) => isCursor(packet) && this.#seen.add(CURSOR))
+    client.on('window_items', ({ windowId }) => this.#seen.add(windowId))
+    client.on('set_slot', (packet) => isCursor(packet) && this.#seen.add(CURSOR))
     client.on('statistics', () => {
       const request = this.#unanswered.shift()
       if (!request) return

@@ -26,18 +26,17 @@ class Chat extends EventEmitter {
 
   listen() {
     const { bot, events } = this.session
-    bot._client.on('playerChat', (/** @type {any} */ chat) => {
+    bot._client.on('playerChat', (chat) => {
       const player = Object.values(bot.players).find(({ uuid }) => uuid === chat.sender)
       const players = this.#players()
       const label = plainText(bot, chat.senderName ?? 'unknown')
       const from = playerIn(label, players) === bot.username ? bot.username : label
       const text = chat.plainMessage ?? plainText(bot, chat.formattedMessage)
       const parsed = chat.senderName ? undefined : parseChatLine(text, players)
-      if (parsed && !player) this.#hear(parsed)
-      else
-        this.#hear({ from: player?.username ?? from, text: (parsed?.text ?? text).toWellFormed() })
+      if (parsed && !player) return this.#hear(parsed)
+      this.#hear({ from: player?.username ?? from, text: (parsed?.text ?? text).toWellFormed() })
     })
-    bot._client.on('systemChat', (/** @type {any} */ { positionId, formattedMessage }) => {
+    bot._client.on('systemChat', ({ positionId, formattedMessage }) => {
       const source = JSON.stringify(formattedMessage)
       if (positionId === 2 || ROUTINE.test(source)) return
       const text = plainText(bot, formattedMessage)
@@ -65,15 +64,12 @@ class Chat extends EventEmitter {
 
   /** @param {{from: string, text: string, guessedFrom?: string}} line */
   #hear({ from, text, guessedFrom }) {
-    const own = this.#players().get(from) === this.session.bot.username
+    const { bot, events } = this.session
+    const own = this.#players().get(from) === bot.username
     if (own) this.emit('line', text)
     if (guessedFrom) this.emit('reformatted', from, text)
-    this.session.events.add('chat', {
-      speaker: own ? this.session.bot.username : from,
-      text,
-      own,
-      guessed_from: guessedFrom ?? null,
-    })
+    const speaker = own ? bot.username : from
+    events.add('chat', { speaker, text, own, guessed_from: guessedFrom ?? null })
   }
 
   /**

@@ -12,7 +12,7 @@ async function runCommand({ bot, chat, windows }, { line, paced }, signal) {
   const keep = (/** @type {string} */ text) => lines.push(text)
   chat.on('reply', keep)
   try {
-    await watch(chat, 'reply', { ms: ANSWER_MS, signal }, () => true)
+    await watch(chat, 'reply', { ms: ANSWER_MS, signal })
     // A refusal has two lines, and the second must not be taken for the next command's answer.
     await windows.synchronise(signal)
     return lines.join(' ')

@@ -4,15 +4,15 @@
 const MOST_BYTES = 5120
 const MOST_COOKIES = 100
 
-/** They last as long as the connection. @param {any} client */
+/** They last as long as the connection. @param {Client} client */
 function keepCookies(client) {
   /** @type {Map<string, Buffer>} */
   const cookies = new Map()
-  client.on('store_cookie', (/** @type {{key: string, value: Buffer}} */ { key, value }) => {
+  client.on('store_cookie', ({ key, value }) => {
     const hasRoom = cookies.has(key) || cookies.size < MOST_COOKIES
     if (hasRoom && value.length <= MOST_BYTES) cookies.set(key, value)
   })
-  client.on('cookie_request', (/** @type {{cookie: string}} */ { cookie: key }) => {
+  client.on('cookie_request', ({ cookie: key }) => {
     client.write('cookie_response', { key, value: cookies.get(key) })
   })
 }

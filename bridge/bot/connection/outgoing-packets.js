@@ -25,20 +25,23 @@ class OutgoingPackets {
   #allowance = MOST_AT_ONCE
   #allowedAt = 0
 
-  /** @param {any} client */
+  /** @param {Client} client */
   listen(client) {
     const write = client.write.bind(client)
-    client.write = (/** @type {string} */ name, /** @type {any} */ fields) => {
+    client.write = (name, fields) => {
+      const isInert = INERT.has(name) || (name === 'block_dig' && fields.status === ABORT_DIG)
       if (MOVES.has(name)) this.#place = { x: fields.x, y: fields.y, z: fields.z }
-      else this.hasActed ||= !this.#isQuiet && !isInert(name, fields)
+      else this.hasActed ||= !this.#isQuiet && !isInert
       const isNumbered = isPredicted(name, fields)
       return write(name, isNumbered ? { ...fields, sequence: ++this.#sequence } : fields)
     }
   }
 
-  get hasMoved() {
+  /** Whether the bot has done nothing since `reset`. @param {boolean} moves count too */
+  isIdle(moves) {
     const [now, then] = [this.#place, this.#placeAtReset]
-    return Math.hypot(now.x - then.x, now.y - then.y, now.z - then.z) > SLIDE
+    const hasMoved = Math.hypot(now.x - then.x, now.y - then.y, now.z - then.z) > SLIDE
+    return !this.hasActed && !(moves && hasMoved)
   }
 
   reset() {
@@ -68,14 +71,6 @@ class OutgoingPackets {
     this.#allowedAt = now
     if (this.#allowance < 0) await timers.setTimeout((-this.#allowance / MOST_PER_SECOND) * 1000)
   }
-}
-
-/**
- * @param {string} name
- * @param {any} fields
- */
-function isInert(name, fields) {
-  return INERT.has(name) || (name === 'block_dig' && fields.status === ABORT_DIG)
 }
 
 /**

@@ -145,7 +145,7 @@ function correctComponents(components, number) {
  */
 function keepVelocitiesUnscaled(bot) {
   for (const packet of ['entity_velocity', 'spawn_entity']) {
-    bot._client.on(packet, (/** @type {any} */ { entityId, velocity }) => {
+    bot._client.on(packet, ({ entityId, velocity }) => {
       bot.entities[entityId]?.velocity.set(velocity.x, velocity.y, velocity.z)
     })
   }

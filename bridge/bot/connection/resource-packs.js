@@ -3,7 +3,7 @@
 
 const [ACCEPTED, DOWNLOADED, LOADED] = [3, 4, 0]
 
-/** @param {any} client */
+/** @param {Client} client */
 function acceptResourcePacks(client) {
   /** @param {number[]} results */
   const answerWith = (results) => (/** @type {{uuid?: string}} */ pack) => {

@@ -16,7 +16,7 @@ function followServerSwitches(bot, onSwitch) {
 
   // Dropped for good, since a click or a move that was meant for one server is wrong on the next.
   const write = client.write.bind(client)
-  client.write = (/** @type {string} */ name, /** @type {object} */ fields) => {
+  client.write = (name, fields) => {
     if (!isBetween || allowedBetween.has(name)) write(name, fields)
   }
 

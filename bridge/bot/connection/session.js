@@ -24,8 +24,8 @@ const LOGIN_MS = 30_000
 const SIGN_IN_MS = 900_000
 
 class Session {
-  /** @type {Bot} */
-  bot
+  /** Set by `connect`. @type {Bot} */
+  bot = /** @type {any} */ (undefined)
   /** False again while a proxy moves the bot to another server. */
   joined = false
   /** What the worker has told us about this version's mobs and items. */
@@ -108,7 +108,7 @@ class Session {
       flushCompileCache?.()
     })
     // Never followed: the bot would take its sign-in to a host that the user did not name.
-    bot._client.on('transfer', (/** @type {{host: string, port: number}} */ { host, port }) =>
+    bot._client.on('transfer', ({ host, port }) =>
       this.end(
         `The server tried to transfer the bot to ${host.slice(0, 255)}:${port}. ` +
           'Transfers are not followed. To play there, set server.address to it.',
@@ -116,16 +116,16 @@ class Session {
     )
     // On the client, because a refusal can come before mineflayer's own plugins listen.
     for (const packet of ['disconnect', 'kick_disconnect']) {
-      bot._client.on(packet, (/** @type {{reason: unknown}} */ { reason }) =>
+      bot._client.on(packet, ({ reason }) =>
         this.end(`The server said: ${plainText(bot, reason)}`, JSON.stringify(reason)),
       )
     }
     // A refused login may give an error and no end.
-    bot.on('error', (/** @type {NodeJS.ErrnoException} */ error) => {
+    bot.on('error', (error) => {
       if (this.joined && !error.code) console.error(error)
       else this.end(error.message || String(error.code))
     })
-    bot.on('end', (/** @type {string} */ why) => this.end(`The connection ended (${why}).`))
+    bot.on('end', (why) => this.end(`The connection ended (${why}).`))
   }
 
   /** Ends the running job. Another `joined` event follows, or a `left`. */

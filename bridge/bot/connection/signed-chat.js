@@ -6,15 +6,15 @@ const WITH_CHECKSUM = ['chat_message', 'chat_command_signed']
 /**
  * From 1.21.5 a line carries a checksum of the last 20 signatures. The library takes them in the
  * wrong order once there have been more, and the server kicks. With 0, the server does not check.
- * @param {any} client
+ * @param {Client} client
  */
 function omitChatChecksums(client) {
   const write = client.write.bind(client)
-  client.write = (/** @type {string} */ name, /** @type {object} */ fields) =>
+  client.write = (name, fields) =>
     write(name, WITH_CHECKSUM.includes(name) ? { ...fields, checksum: 0 } : fields)
 }
 
-/** A new server knows neither the lines that were seen nor the bot's key. @param {any} client */
+/** A new server knows neither the lines that were seen nor the bot's key. @param {Client} client */
 function restartChatSession(client) {
   for (const list of ['_lastSeenMessages', '_signatureCache']) {
     if (client[list]) client[list] = new client[list].constructor()

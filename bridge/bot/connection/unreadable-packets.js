@@ -49,7 +49,7 @@ function reportUnreadable(session) {
   }
 
   // Each state has a parser of its own.
-  bot._client.on('state', (/** @type {string} */ state) => {
+  bot._client.on('state', (state) => {
     const { deserializer } = bot._client
     const parse = deserializer.parsePacketBuffer.bind(deserializer)
     deserializer.parsePacketBuffer = (/** @type {Buffer} */ packet) => {

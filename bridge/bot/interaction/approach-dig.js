@@ -1,6 +1,6 @@
 // Walks up to a block while it is being dug, so that its drop falls within the bot's reach.
 const { lookAt } = require('./hand')
-const { Moves } = require('../navigation/moves')
+const { canBeAt, restingHeight } = require('../navigation/clearance')
 
 /** From the middle of the block. A drop is picked up from 1.4 blocks away. */
 const NEAR_ENOUGH = 1
@@ -10,23 +10,23 @@ const SIDES = [-0.35, 0.35]
 
 /**
  * It keeps to level, dry ground, so that what the safety checks found still holds.
- * @param {Bot} bot
- * @param {import('../sensing/terrain').Chunks} chunks
+ * @param {Session} session
  * @param {Triple} cell
  * @param {Triple} aim
  * @returns {() => void} stops the walk
  */
-function walkUpTo(bot, chunks, cell, aim) {
+function walkUpTo({ bot, chunks }, cell, aim) {
   function steer() {
     const { position, onGround } = bot.entity
     const level = Math.floor(position.y)
     const [dx, dz] = [aim[0] - position.x, aim[2] - position.z]
     const scale = LOOK_AHEAD / Math.hypot(dx, dz)
-    const moves = new Moves(chunks.terrain(), {})
+    const terrain = chunks.terrain()
     const isSafe = (/** @type {number} */ x, /** @type {number} */ z) => {
-      const feet = moves.terrain.at(x, level, z)
-      const isWall = feet.full || moves.terrain.at(x, level + 1, z).full
-      const isFloor = moves.canBeAt([x, level, z]) && moves.restingHeight(x, level, z) === level
+      const feet = terrain.at(x, level, z)
+      const isWall = feet.full || terrain.at(x, level + 1, z).full
+      const isFloor =
+        canBeAt(terrain, [x, level, z]) && restingHeight(terrain, x, level, z) === level
       return isWall || (isFloor && !feet.water && !feet.climbable)
     }
     const gap = Math.max(Math.abs(cell[0] + 0.5 - position.x), Math.abs(cell[2] + 0.5 - position.z))

@@ -104,7 +104,7 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
   const attempt = takeOver(session, block) ?? new DigAttempt(bot, block, aim)
   const elapsed = () => performance.now() - attempt.startedAt
   const swinging = setInterval(() => bot.swingArm(), SWING_MS)
-  let stopWalking = close_in ? walkUpTo(bot, chunks, cell, aim.point) : () => {}
+  let stopWalking = close_in ? walkUpTo(session, cell, aim.point) : () => {}
   let broken = false
   try {
     if (!ms) windows.confirmSoon()
@@ -120,7 +120,7 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
     if (following) {
       stopWalking()
       if (close_in)
-        stopWalking = walkUpTo(bot, chunks, following.location.toArray(), following.aim.point)
+        stopWalking = walkUpTo(session, following.location.toArray(), following.aim.point)
     }
     // For the tool's wear.
     if (ms) windows.confirmSoon()
@@ -152,9 +152,9 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
 function startAhead(session, finished, cells) {
   const { bot, chunks } = session
   const now = chunks.terrain()
-  /** @type {any} */
+  /** @type {View} */
   const soon = {
-    at: (/** @type {Triple} */ ...cell) =>
+    at: (...cell) =>
       cell.every((part, axis) => part === finished[axis]) ? chunks.kind(0) : now.at(...cell),
   }
   for (const cell of cells) {
@@ -189,10 +189,7 @@ function abandonDig(session) {
   ahead.delete(session)
 }
 
-/**
- * @param {Session} session
- * @returns {Triple | null} the cell whose dig was started ahead
- */
+/** The cell whose dig was started ahead. @type {Handler<'startedDig'>} */
 function startedDig(session) {
   return ahead.get(session)?.location.toArray() ?? null
 }

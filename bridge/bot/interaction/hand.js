@@ -16,14 +16,12 @@ function lookAt(bot, point) {
 
 /**
  * Looks at a point, and waits until the server has been told.
- * @param {Bot} bot
- * @param {Triple} point
- * @param {AbortSignal} signal
+ * @type {AsyncHandler<'look'>}
  */
-async function turnTo(bot, point, signal) {
+async function turnTo({ bot }, { point }, signal) {
   lookAt(bot, point)
   // The packet leaves right after the tick's event, before this promise is seen to be settled.
-  await watch(bot, 'physicsTick', { ms: 500, signal }, () => true)
+  await watch(bot, 'physicsTick', { ms: 500, signal })
 }
 
 /**

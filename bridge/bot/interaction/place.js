@@ -2,13 +2,10 @@
 const { Vec3 } = require('vec3')
 const { creepTo, leanFor } = require('./sneak-edge')
 const { waitForLanding, useBlock } = require('./hand')
-const { JUMP, bestClick, canJumpAt, clicksFor, lookFor } = require('./placement-clicks')
-const { DIRECTIONS } = require('./placement-rules')
-const { FACES, REACH, aimAt, eyeOf } = require('../sensing/sight')
+const { JUMP, bestClick, canJumpAt, clicksFor, lookFor, stepOf } = require('./placement-clicks')
+const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { watch, withGrace } = require('../waiting')
 const facts = require('../../game-facts.json')
-
-/** @typedef {import('./placement-clicks').Click} Click */
 
 const ANSWER_MS = 2000
 const WAY_BACK_MS = 5000
@@ -52,7 +49,6 @@ async function place(session, placement, signal) {
  * @param {Click[]} clicks
  * @param {{sneaking?: boolean, jumping?: boolean}} pose the bot is sneaking already, or is to jump
  * @param {AbortSignal} signal
- * @returns {Promise<AnswerOf<'place'>>}
  */
 async function clickFromHere(session, cell, clicks, pose, signal) {
   const { bot, chunks, windows } = session
@@ -136,7 +132,7 @@ async function adjust(session, { cell }, signal) {
   const { name, properties } = terrain.at(...cell)
   // A gate that is opened from behind turns round.
   const look = name.endsWith('_gate')
-    ? FACES[DIRECTIONS.indexOf(String(properties.facing))]
+    ? stepOf(String(properties.facing))
     : eyeOf(bot).map((at, axis) => aim.point[axis] - at)
   await lookAlong(bot, look, signal)
   useBlock(bot, cell, aim)
@@ -175,7 +171,7 @@ async function awaitPlacement({ bot, windows }, cell, signal) {
   bot.on(event, note)
   try {
     const graced = withGrace(signal)
-    await watch(bot, event, { ms: ANSWER_MS, signal: graced }, () => true)
+    await watch(bot, event, { ms: ANSWER_MS, signal: graced })
     // Neither silence nor an old update is a refusal: the server may only be slow.
     if (!isPlaced) await windows.synchronise(graced)
     note(null, bot.blockAt(location, false))

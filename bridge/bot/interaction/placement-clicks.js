@@ -1,10 +1,10 @@
 // The clicks that would place a block, and which of them can be made from where.
+const { SCAFFOLD } = require('../navigation/block-kinds')
 const { neighbourOf } = require('./hand')
 const { DIRECTIONS, demandOf } = require('./placement-rules')
 const { EYE_HEIGHT, FACES, clearLine, distance } = require('../sensing/sight')
 
 /**
- * @typedef {import('../sensing/terrain').Kind} Kind
  * @typedef {import('./placement-rules').Demand} Demand
  * @typedef {object} Click
  * @property {Triple} support the block that is clicked
@@ -28,7 +28,6 @@ const SIDES_TO_TRY = [0, 2, 3, 4, 5, 1]
 const SHARES = [0.45, 0.12, 0.88]
 /** A look must be this much nearer to one direction than to the next, whatever the rounding. */
 const CLEAR_LEAD = 1.15
-const CUBE = [0, 0, 0, 1, 1, 1]
 /** @type {Wire.BlockChoice[]} */
 const ANY_BLOCK = [{ name: '', properties: {} }]
 
@@ -96,13 +95,8 @@ function pointsOn(support, { shapes }, face) {
  */
 function isInRightPart(point, cell, { upper, aside }) {
   const side = upper === undefined ? aside : upper ? 'up' : 'down'
-  return (
-    !side ||
-    dot(
-      stepOf(side),
-      point.map((at, axis) => at - cell[axis] - 0.5),
-    ) > 0.04
-  )
+  const fromMiddle = point.map((at, axis) => at - cell[axis] - 0.5)
+  return !side || dot(stepOf(side), fromMiddle) > 0.04
 }
 
 /** @param {number[]} a @param {number[]} b */
@@ -166,19 +160,12 @@ function clicksFor(terrain, { cell, choices }) {
 
 /**
  * The sides on which a whole block would allow the placement, and whether it would have to stay.
- * @param {Terrain} terrain
- * @param {Wire.SupportsRequest} request
+ * @type {Handler<'supports'>}
  */
-function wantedSupports(terrain, { cell, choices }) {
-  const whole = {
-    ...terrain.at(...cell),
-    name: 'stone',
-    shapes: [CUBE],
-    full: true,
-    properties: {},
-  }
+function wantedSupports({ chunks }, { cell, choices }) {
+  const terrain = chunks.terrain()
   return SIDES_TO_TRY.flatMap((side) => {
-    const demand = choices.map((one) => demandAt(terrain, cell, one, side, whole)).find(Boolean)
+    const demand = choices.map((one) => demandAt(terrain, cell, one, side, SCAFFOLD)).find(Boolean)
     return demand ? [{ side: DIRECTIONS[side], lasting: Boolean(demand.grip) }] : []
   })
 }
@@ -258,11 +245,11 @@ function canMake(terrain, stance, click) {
 /**
  * A click passes through lava, which is how lava is filled in.
  * @param {Terrain} terrain
- * @returns {any}
+ * @returns {View}
  */
 function throughLava(terrain) {
   return {
-    at(/** @type {Triple} */ ...cell) {
+    at(...cell) {
       const kind = terrain.at(...cell)
       return kind.lava ? { ...kind, lava: false } : kind
     },
@@ -299,4 +286,4 @@ function bestClick(terrain, stance, clicks) {
   return clicks.filter(isDirect).find(isPossible) ?? clicks.find(isPossible)
 }
 
-module.exports = { JUMP, bestClick, canJumpAt, canMake, clicksFor, lookFor, wantedSupports }
+module.exports = { JUMP, bestClick, canJumpAt, canMake, clicksFor, lookFor, stepOf, wantedSupports }

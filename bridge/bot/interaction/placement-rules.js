@@ -1,7 +1,6 @@
 // What a click must be like for the game to give a block a certain state.
 
 /**
- * @typedef {import('../sensing/terrain').Kind} Kind
  * @typedef {Record<string, string | undefined>} Wanted what is left out may come as it will
  * @typedef {object} Demand
  * @property {boolean} [upper] whether to click in the upper half of the cell

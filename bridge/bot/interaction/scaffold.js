@@ -26,9 +26,8 @@ function placeAgainst(bot, cell, side) {
 async function pillar(session, request, signal) {
   const { bot, chunks } = session
   await waitForLanding(bot, signal)
-  const cell =
-    request.cell ??
-    /** @type {Triple} */ (bot.entity.position.offset(0, 0.2, 0).floored().toArray())
+  /** @type {Triple} */
+  const cell = request.cell ?? bot.entity.position.offset(0, 0.2, 0).floored().toArray()
   const [x, y, z] = cell
   const terrain = chunks.terrain()
   const side = [0, 2, 3, 4, 5].find((face) => !terrain.at(...neighbourOf(cell, face)).empty)
@@ -50,7 +49,7 @@ async function pillar(session, request, signal) {
     return true
   }).finally(() => sneak(bot, false))
   if (!isClear) return 'out_of_reach'
-  const outcome = await standingOn(session, cell, () => awaitPlacement(session, cell, signal))
+  const outcome = await awaitUnderfoot(session, cell, signal)
   await waitForLanding(bot, signal)
   return outcome
 }
@@ -58,10 +57,10 @@ async function pillar(session, request, signal) {
 /**
  * As the game's client does, the body rests on the new block before the server has answered.
  * Over a slow link it would otherwise fall back into it.
- * @template T
- * @param {Session} session @param {Triple} cell @param {() => Promise<T>} answer
+ * @param {Session} session @param {Triple} cell @param {AbortSignal} signal
  */
-async function standingOn({ bot }, cell, answer) {
+async function awaitUnderfoot(session, cell, signal) {
+  const { bot } = session
   const { position } = bot.entity
   const rest = () => {
     const { entity } = bot
@@ -72,7 +71,7 @@ async function standingOn({ bot }, cell, answer) {
   }
   bot.prependListener('physicsTick', rest)
   try {
-    return await answer()
+    return await awaitPlacement(session, cell, signal)
   } finally {
     bot.off('physicsTick', rest)
   }

@@ -1,7 +1,7 @@
 // Sneaks out over an edge, to see the side of what the bot stands on, and back again.
 const { canMake } = require('./placement-clicks')
 const { FACES, REACH } = require('../sensing/sight')
-const { watch } = require('../waiting')
+const { FROZEN_MS, watch } = require('../waiting')
 
 /** @typedef {{out: Triple, back: Triple}} Lean where the feet go, and where they return to */
 
@@ -12,13 +12,12 @@ const NEAR_ENOUGH = 0.04
 /** How far a sneaking body slides on, in ticks of its present speed. */
 const SLIDE = 2.2
 const MOST_TICKS = 60
-const FROZEN_MS = 5000
 
 /**
  * An edge of the cell from over which one of the clicks can be made.
  * @param {Terrain} terrain
  * @param {Triple} middle of the cell, at the height of the feet
- * @param {import('./placement-clicks').Click[]} clicks
+ * @param {Click[]} clicks
  * @returns {Lean | undefined}
  */
 function leanFor(terrain, middle, clicks) {
@@ -36,7 +35,7 @@ function leanFor(terrain, middle, clicks) {
       return [here, there].every((kind) => kind.clear && !kind.climbable && !kind.water)
     })
     const stance = { feet: at(OUT - NEAR_ENOUGH), range: REACH - 0.1, sneaking: true }
-    const serves = (/** @type {import('./placement-clicks').Click} */ click) =>
+    const serves = (/** @type {Click} */ click) =>
       click.face === face && canMake(terrain, stance, click)
     if (isOpen && clicks.some(serves)) return { out: at(OUT), back: at(BACK) }
   }
@@ -58,9 +57,8 @@ async function creepTo(bot, [x, , z], signal) {
     isThere ||= Math.hypot(dx, dz) < NEAR_ENOUGH
     if (!isThere) bot.look(Math.atan2(-dx, -dz), bot.entity.pitch, true)
     bot.setControlState('forward', !isThere)
-    return (
-      (isThere && Math.hypot(velocity.x, velocity.z) < 0.015) || ++ticks > MOST_TICKS || undefined
-    )
+    const isAtRest = isThere && Math.hypot(velocity.x, velocity.z) < 0.015
+    return isAtRest || ++ticks > MOST_TICKS || undefined
   }
   try {
     await watch(bot, 'physicsTick', { ms: FROZEN_MS, signal, sliding: true }, steer)

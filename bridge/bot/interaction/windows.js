@@ -10,9 +10,9 @@ const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, pause, watch } = require('../waiting')
 
-/** @typedef {Wire.ClickRequest['clicks'][number]} Click slot, button and mode */
+/** @typedef {Wire.ClickRequest['clicks'][number]} SlotClick slot, button and mode */
 
-/** The end of a drag that never began. It changes nothing. @type {Click} */
+/** The end of a drag that never began. It changes nothing. @type {SlotClick} */
 const IDLE_CLICK = [-999, 2, 5]
 /** A plugin may open a window some ticks after the click. */
 const LATE_OPENING_MS = 500
@@ -61,16 +61,16 @@ class Windows {
     this.#barrier.listen()
     this.#outgoing.listen(bot._client)
     // mineflayer passes over this packet.
-    bot._client.on('set_slot', (/** @type {any} */ packet) => {
+    bot._client.on('set_slot', (packet) => {
       if (isCursor(packet)) this.#current.selectedItem = this.#Item.fromNotch(packet.item)
     })
     bot._client.on('window_items', () => this.#due.clear())
-    bot._client.on('open_window', (/** @type {any} */ { windowId }) => {
+    bot._client.on('open_window', ({ windowId }) => {
       this.#lastWindowId = windowId
       this.#deathBeforeOpening = this.session.vitals.death
       this.#properties = {}
     })
-    bot._client.on('craft_progress_bar', (/** @type {any} */ { property, value }) => {
+    bot._client.on('craft_progress_bar', ({ property, value }) => {
       this.#properties[property] = value
     })
   }
@@ -101,8 +101,7 @@ class Windows {
     signal.throwIfAborted()
     if (isOpen && /crafting/.test(this.#current.type)) this.#table = cell.join()
     if (isOpen) return this.view()
-    if (!bot.currentWindow)
-      await watch(bot, 'windowOpen', { ms: LATE_OPENING_MS, signal }, () => true)
+    if (!bot.currentWindow) await watch(bot, 'windowOpen', { ms: LATE_OPENING_MS, signal })
     return bot.currentWindow ? this.click(bot.currentWindow.id, []) : null
   }
 
@@ -155,7 +154,7 @@ class Windows {
    * @param {{moves?: boolean}} [options] without `moves`, only the inventory must be right
    */
   async confirm(signal, { moves = true } = {}) {
-    const isCovered = this.#isCovered(moves) && (await this.#latest.answered)
+    const isCovered = this.#outgoing.isIdle(moves) && (await this.#latest.answered)
     const isComplete = [...this.#due].every(([name, count]) => this.#carried(name) >= count)
     if (!isCovered || !isComplete) await this.synchronise(signal)
     signal.throwIfAborted()
@@ -163,7 +162,7 @@ class Windows {
 
   /** Asks now, without waiting, so that a later `confirm` finds the answer there. */
   confirmSoon() {
-    if (!this.#isCovered(true)) this.#send([IDLE_CLICK])
+    if (!this.#outgoing.isIdle(true)) this.#send([IDLE_CLICK])
   }
 
   /**
@@ -190,7 +189,7 @@ class Windows {
   /**
    * All the clicks leave at once. They are not cut short, so that the worker always knows the cursor.
    * @param {number} id the window that the clicks are meant for
-   * @param {Click[]} clicks none, to read it
+   * @param {SlotClick[]} clicks none, to read it
    * @param {Triple | null} [opens] the block to open first, for a window that is predicted
    */
   async click(id, clicks, opens) {
@@ -210,11 +209,6 @@ class Windows {
     return this.view()
   }
 
-  /** @param {boolean} moves */
-  #isCovered(moves) {
-    return !this.#outgoing.hasActed && !(moves && this.#outgoing.hasMoved)
-  }
-
   /** @param {string} name */
   #carried(name) {
     return this.#current.count(this.session.bot.registry.itemsByName[name].id)
@@ -227,7 +221,7 @@ class Windows {
   }
 
   /**
-   * @param {Click[]} clicks
+   * @param {SlotClick[]} clicks
    * @param {number} [id]
    * @returns {Promise<boolean>} whether the window came back
    */
@@ -244,7 +238,7 @@ class Windows {
 
   /**
    * @param {number} id
-   * @param {Click[]} clicks
+   * @param {SlotClick[]} clicks
    */
   async #sendStale(id, clicks) {
     const { registry } = this.session.bot
@@ -260,7 +254,7 @@ class Windows {
    * the same, and the server's correction ends with the cursor. Up to 1.16.5 the server also rejects
    * the click, and ignores others until mineflayer has acknowledged that. So each one waits.
    * @param {number} id
-   * @param {Click[]} clicks
+   * @param {SlotClick[]} clicks
    */
   async #sendClaims(id, clicks) {
     const { stone } = this.session.bot.registry.itemsByName
@@ -284,7 +278,7 @@ class Windows {
   /**
    * Each version's serialiser takes the fields that it knows.
    * @param {number} windowId
-   * @param {Click} click
+   * @param {SlotClick} click
    * @param {object} fields
    */
   async #write(windowId, [slot, mouseButton, mode], fields) {

@@ -72,6 +72,7 @@ function kindOf(name, shapes, properties) {
   const topOf = (/** @type {number[][]} */ some) => Math.max(0, ...some.map((box) => box[4]))
   const top = topOf(within(HALF_WIDTH))
   const [lava, passable] = [facts.lava.includes(name), PASSABLE.test(name)]
+  const harmful = lava || passable || AVOIDED.test(name)
   const isWide = (/** @type {number[]} */ box) => box[3] - box[0] === 1 && box[5] - box[2] === 1
   return {
     name,
@@ -79,8 +80,7 @@ function kindOf(name, shapes, properties) {
     loaded: true,
     shapes,
     empty: !boxes.length,
-    clear:
-      !(lava || passable || AVOIDED.test(name)) && (topOf(boxes) <= THIN || CLIMBABLE.test(name)),
+    clear: !harmful && (topOf(boxes) <= THIN || CLIMBABLE.test(name)),
     full: shapes.length === 1 && shapes[0].join() === CUBE.join(),
     plain: !boxes.length || (boxes.length === 1 && isWide(boxes[0]) && !isUnsteady),
     core: within(HALF_WIDTH).map((box) => [box[1], box[4]]),
@@ -100,7 +100,7 @@ function kindOf(name, shapes, properties) {
     slide: 1 / (1 - 0.91 * (SLIPPERINESS[name] ?? 0.6)),
     water: WATER.has(name) || String(properties.waterlogged) === 'true',
     lava,
-    harmful: lava || passable || AVOIDED.test(name),
+    harmful,
     passable,
     climbable: CLIMBABLE.test(name),
     door: DOOR.test(name),

@@ -3,8 +3,6 @@
 const { HALF_WIDTH, THIN } = require('./block-kinds')
 
 /**
- * @typedef {import('./block-kinds').Kind} Kind
- * @typedef {{at(x: number, y: number, z: number): Kind}} View
  * @typedef {{x: number, y: number, z: number, height: number}} Stand `y` is the cell of the feet
  * @typedef {object} Crossing
  * @property {number} height where the body comes to rest
@@ -53,6 +51,12 @@ function isClimbable(view, x, y, z) {
 }
 
 /**
+ * Whether water or a ladder carries a body with its feet in a cell.
+ * @param {View} view @param {number} x @param {number} y @param {number} z
+ */
+const isHeld = (view, x, y, z) => view.at(x, y, z).water || isClimbable(view, x, y, z)
+
+/**
  * The height at which a body rests with its feet in a cell, or undefined if it would fall.
  * @param {View} view @param {number} x @param {number} y @param {number} z
  */
@@ -88,6 +92,27 @@ function standingHeight(view, x, y, z) {
   const height = restingHeight(view, x, y, z)
   if (height === undefined) return undefined
   return isFree(view, x, z, height, height + BODY_HEIGHT) ? height : undefined
+}
+
+/**
+ * The worst block that a body touches or stands on, from a height up to being at `top`.
+ * @param {View} view @param {number} x @param {number} z @param {number} height @param {number} top
+ */
+function harmIn(view, x, z, height, top) {
+  let worst
+  for (let y = Math.ceil(height) - 1; y < top + BODY_HEIGHT; y++) {
+    const kind = view.at(x, y, z)
+    if (!kind.harmful) continue
+    if (!kind.passable) return kind
+    worst = kind
+  }
+  return worst
+}
+
+/** Whether a body can stay in a cell unharmed. @param {View} view @param {Triple} cell */
+function canBeAt(view, [x, y, z]) {
+  const height = standingHeight(view, x, y, z)
+  return height !== undefined && !harmIn(view, x, z, height, height)
 }
 
 /**
@@ -152,10 +177,7 @@ function isAmongCubes(view, from, x, z) {
   return true
 }
 
-/**
- * @param {View} view @param {Stand} from @param {number} x @param {number} z
- * @returns {Crossing | undefined}
- */
+/** @param {View} view @param {Stand} from @param {number} x @param {number} z */
 function crossCubes(view, from, x, z) {
   const { y } = from
   if (view.at(x, y, z).empty) return { height: y, top: y, apex: y, jumps: false, plain: true }
@@ -201,12 +223,8 @@ function sweep(view, from, heading) {
     }
   }
   marks.sort((a, b) => a - b)
-  const holds = (/** @type {number} */ x, /** @type {number} */ z) =>
-    view.at(x, from.y, z).water || isClimbable(view, x, from.y, z)
-  const isHeld = [
-    holds(from.x, from.z),
-    holds(from.x + SIDES[heading][0], from.z + SIDES[heading][1]),
-  ]
+  const isHeldHere = isHeld(view, from.x, from.y, from.z)
+  const isHeldThere = isHeld(view, from.x + SIDES[heading][0], from.y, from.z + SIDES[heading][1])
   const ledge = highestLedge(view, from)
   let { height } = from
   let [top, apex, jumps, isFalling] = [height, height, false, false]
@@ -235,7 +253,7 @@ function sweep(view, from, heading) {
       height = above
       top = Math.max(top, height)
     } else {
-      let support = isHeld[at < 0.5 ? 0 : 1] ? Math.min(height, from.y) : -Infinity
+      let support = (at < 0.5 ? isHeldHere : isHeldThere) ? Math.min(height, from.y) : -Infinity
       for (const box of met) if (box[3] <= height + EPSILON) support = Math.max(support, box[3])
       isFalling = support < height - 1
       if (!isFalling) height = support
@@ -262,10 +280,13 @@ module.exports = {
   JUMP,
   SIDES,
   STEP,
+  canBeAt,
   cellOf,
   cross,
+  harmIn,
   isClimbable,
   isFree,
+  isHeld,
   landingHeight,
   restingHeight,
   standingHeight,

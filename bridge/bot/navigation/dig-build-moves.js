@@ -5,11 +5,6 @@ const { hashOf } = require('./nodes')
 const { FACES, holds } = require('../sensing/sight')
 const { STEPS_REMEMBERED } = require('./node-blocks')
 
-/**
- * @typedef {import('./nodes').Node} Node
- * @typedef {import('./node-blocks').Change} Change
- */
-
 const BLOCKS_PER_SECOND = 4.3
 const COST = { eachDig: 1, pillar: 4, bridge: 6, lostStep: 40, shaft: 3 }
 /** Digging is this much slower afloat, and again with the head under water. */
@@ -36,7 +31,7 @@ class DigBuildMoves {
     return 2 * (COST.eachDig + (this.seconds.get('stone') ?? 0.6) * BLOCKS_PER_SECOND) + 1
   }
 
-  /** @param {Node} from */
+  /** @param {RouteNode} from */
   offer(from) {
     const { moves } = this
     const { x, y, z } = from
@@ -54,7 +49,7 @@ class DigBuildMoves {
     if (from.blocks > 0) this.#pillar(from)
   }
 
-  /** @param {Node} from @param {number} heading @param {number} rise */
+  /** @param {RouteNode} from @param {number} heading @param {number} rise */
   #sideways(from, heading, rise) {
     const { moves } = this
     const { view } = moves
@@ -73,7 +68,7 @@ class DigBuildMoves {
     this.#after(from, way, place, (work) => moves.walk(from, heading, work, y))
   }
 
-  /** @param {Node} from */
+  /** @param {RouteNode} from */
   #pillar(from) {
     const { moves } = this
     const { view } = moves
@@ -91,8 +86,8 @@ class DigBuildMoves {
 
   /**
    * Offers a move as it would be once the way is dug and the block is placed.
-   * @param {Node} from @param {Triple[]} way from the top down @param {Triple | undefined} place
-   * @param {(work: Partial<Node>) => unknown} move
+   * @param {RouteNode} from @param {Triple[]} way from the top down @param {Triple | undefined} place
+   * @param {(work: Partial<RouteNode>) => unknown} move
    */
   #after(from, way, place, move) {
     const { view } = this.moves
@@ -148,7 +143,7 @@ class DigBuildMoves {
 
   /**
    * Whether the block carries the way home: a step of this route, or of stairs dug earlier.
-   * @param {Node} from @param {Triple} cell
+   * @param {RouteNode} from @param {Triple} cell
    */
   #isStep(from, [x, y, z]) {
     const { terrain, digging } = this.moves
@@ -177,7 +172,7 @@ class DigBuildMoves {
 
   /**
    * A forecast of the worker's safety checks, which have the last word on every block.
-   * @param {Node} from @param {Triple} cell @param {Triple[]} dig all that this step breaks
+   * @param {RouteNode} from @param {Triple} cell @param {Triple[]} dig all that this step breaks
    */
   #secondsToBreak(from, cell, dig) {
     const { view, digging } = this.moves
@@ -198,7 +193,10 @@ class DigBuildMoves {
     }
   }
 
-  /** The water that the bot is in already does not count. @param {Node} from @param {number} x @param {number} y @param {number} z */
+  /**
+   * The water that the bot is in already does not count.
+   * @param {RouteNode} from @param {number} x @param {number} y @param {number} z
+   */
   #letsFluidIn(from, x, y, z) {
     const { view } = this.moves
     if (view.at(x, y, z).water) return true

@@ -21,7 +21,7 @@ class Doors {
   /**
    * Clicks each once, and again only if the server does not answer.
    * @param {Terrain} terrain
-   * @param {import('./node-blocks').Change[]} changes
+   * @param {Change[]} changes
    */
   set(terrain, changes) {
     for (const [x, y, z] of changes) {

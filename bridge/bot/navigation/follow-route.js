@@ -1,5 +1,6 @@
 // Walks a planned route, tick by tick, and says so when it does not get on.
 // Each step is worked out again from the world as it is now, by the rules that planned it.
+const { canBeAt, restingHeight } = require('./clearance')
 const { Doors } = require('./doors')
 const { AIR, Moves } = require('./moves')
 const { nodeAt } = require('./nodes')
@@ -8,8 +9,6 @@ const { REACH, aimAt, centreOf, distance, eyeOf } = require('../sensing/sight')
 const { startOf } = require('./start-node')
 const { ARRIVED, aimWithin, push, slideOf, steer } = require('./steering')
 const { eachTick } = require('../waiting')
-
-/** @typedef {import('./nodes').Node} Node */
 
 const STALL_TICKS = 50
 /** How near to the middle of a cell the walk passes: in the open, and before a step that needs aim. */
@@ -24,7 +23,7 @@ class Walk {
   #stalledFor = 0
   #walkedFor = 0
   #wasOnGround = false
-  /** The last place that was reached. @type {Node} */
+  /** The last place that was reached. @type {RouteNode} */
   #from
 
   /** @param {Session} session @param {Wire.FollowRequest} request */
@@ -62,15 +61,8 @@ class Walk {
       return ++this.reached === cells.length ? 'arrived' : this.tick()
     }
     const isRestLevel = () => cells.slice(this.reached).every((cell) => cell[1] === position.y)
-    if (
-      until &&
-      !this.doors.areOpen &&
-      onGround &&
-      isRestLevel() &&
-      isServed(bot, terrain, until)
-    ) {
-      return 'arrived'
-    }
+    const mayEndEarly = until && !this.doors.areOpen && onGround && isRestLevel()
+    if (mayEndEarly && isServed(bot, terrain, until)) return 'arrived'
     const hasFallen =
       onGround && !isInWater && position.y < Math.min(step.height, this.#from.height) - 1.3
     if (across > STRAYED || hasFallen) return 'changed'
@@ -85,12 +77,9 @@ class Walk {
       return undefined
     }
     const isSlippery = slideOf(bot, terrain) > 5
+    const isDrop = step.height < position.y - 0.5
     const brakes =
-      isCareful ||
-      isSlippery ||
-      step.leaps ||
-      step.height < position.y - 0.5 ||
-      !isOnSameLine(position, step, next)
+      isCareful || isSlippery || step.leaps || isDrop || !isOnSameLine(position, step, next)
     const isLevel = Math.abs(step.height - position.y) < 0.3 && onGround
     const isOpenAhead = !brakes && Math.abs(Number(next?.height) - step.height) < 0.3
     const mayRun = bot.food > (hurry ? 6 : FOOD_TO_RUN) && isLevel && isOpenAhead
@@ -99,8 +88,8 @@ class Walk {
   }
 
   /**
-   * @param {Node} from @param {Triple} cell
-   * @returns {Node | undefined}
+   * @param {RouteNode} from @param {Triple} cell
+   * @returns {RouteNode | undefined}
    */
   #stepTo(from, [x, y, z]) {
     const steps = this.moves
@@ -108,14 +97,14 @@ class Walk {
       .filter((to) => to.x === x && to.y === y && to.z === z)
     if (steps.length) return steps.sort((a, b) => a.cost - b.cost)[0]
     // The first cell may be the one that the bot is in, or one that it has drifted from.
-    const height = this.moves.restingHeight(x, y, z)
+    const height = restingHeight(this.moves.terrain, x, y, z)
     const isHere = from.x === x && from.y === y && from.z === z
     if (from !== this.#from || this.reached || height === undefined) return undefined
-    if (!isHere && !this.moves.canBeAt([x, y, z])) return undefined
+    if (!isHere && !canBeAt(this.moves.terrain, [x, y, z])) return undefined
     return { ...nodeAt(x, y, z, height), parent: from, plain: false }
   }
 
-  /** @param {Node} step @param {Node | undefined} next @param {number} across @param {boolean} isCareful */
+  /** @param {RouteNode} step @param {RouteNode | undefined} next @param {number} across @param {boolean} isCareful */
   #hasReached(step, next, across, isCareful) {
     const { bot, vitals } = this.session
     const { terrain } = this.moves
@@ -131,13 +120,10 @@ class Walk {
     if (isHanging && (feet.climbable || feet.door)) {
       return above > (next ? -0.3 : 0) && above < 0.6 && across < 0.25
     }
-    if (!isCareful)
-      return (
-        above > -0.4 &&
-        above < 0.6 &&
-        across < PASSING.plain &&
-        (onGround || !step.jumps || next?.top === step.height)
-      )
+    if (!isCareful) {
+      const hasFooting = onGround || !step.jumps || next?.top === step.height
+      return above > -0.4 && above < 0.6 && across < PASSING.plain && hasFooting
+    }
     const slide = Math.hypot(velocity.x, velocity.z) * slideOf(bot, terrain)
     const isSettled = next
       ? across < PASSING.careful && slide < 0.3
@@ -194,7 +180,7 @@ function isServed(bot, terrain, { drop, block }) {
 
 /**
  * Whether the walk goes on through `step` without a sharp turn.
- * @param {import('vec3').Vec3} position @param {Node} step @param {Node | undefined} next
+ * @param {Vec3} position @param {RouteNode} step @param {RouteNode | undefined} next
  */
 function isOnSameLine(position, step, next) {
   if (!next) return false

@@ -21,7 +21,7 @@ class PhysicsFreeze {
     })
     // A server kicks a player who keeps saying that it hangs in the air.
     const write = bot._client.write.bind(bot._client)
-    bot._client.write = (/** @type {string} */ name, /** @type {object} */ fields) => {
+    bot._client.write = (name, fields) => {
       if (bot.physicsEnabled || !IDLE_PACKETS.has(name)) write(name, fields)
     }
   }
@@ -58,11 +58,8 @@ class PhysicsFreeze {
 /** @type {WeakMap<Session, PhysicsFreeze>} */
 const known = new WeakMap()
 
-/**
- * @param {Session} session
- * @param {boolean} on
- */
-function freezePhysics(session, on) {
+/** @type {Handler<'freeze'>} */
+function freezePhysics(session, { on }) {
   const freeze = known.get(session) ?? new PhysicsFreeze(session)
   known.set(session, freeze)
   freeze.set(on)

@@ -1,24 +1,50 @@
 // Where a route may end, in the form that pathfinder's search takes.
 const { SLACK } = require('./block-kinds')
-const { estimate } = require('./heuristic')
+const { canBeAt, restingHeight } = require('./clearance')
 const { Ground } = require('./ground-height')
-const { placementGoal } = require('./place-goal')
+const { canJumpAt, canMake, clicksFor } = require('../interaction/placement-clicks')
+const { leanFor } = require('../interaction/sneak-edge')
 const { EYE_HEIGHT, REACH, aimAt, centreOf, clearLine, distance } = require('../sensing/sight')
 
 /**
  * @typedef {import('./moves').Moves} Moves
- * @typedef {import('./nodes').Node} Node
  * @typedef {object} Goal
- * @property {(node: Node) => number} heuristic
- * @property {(node: Node) => boolean} isEnd
+ * @property {(node: RouteNode) => number} heuristic
+ * @property {(node: RouteNode) => boolean} isEnd
  * @property {number} [weight] the cost that the search should expect for each unit of the estimate
  * @property {Triple} [target] which of several targets was reached
  */
 
 const BUCKET = 8
+/** With more targets than this, an estimate costs more than it saves. */
+const MOST_ESTIMATED = 48
+/** The furthest that a walk may end from the middle of its last cell, in x and z. */
+const CORNERS = [-SLACK, SLACK].flatMap((dx) => [-SLACK, SLACK].map((dz) => [dx, dz]))
+/** From the feet to the middle of the cell: the arm, the eye's height, and the far side of a support. */
+const FARTHEST_PLACED = REACH + 3.5
 
 /**
- * @param {Node} node
+ * The fewest steps to the nearest of some points, less the `range` at which they are reached.
+ * @param {Triple[]} points
+ * @param {number} range
+ * @returns {Goal['heuristic']}
+ */
+function estimate(points, range) {
+  if (points.length > MOST_ESTIMATED) return () => 0
+  return (node) => {
+    let least = Infinity
+    for (const [x, y, z] of points) {
+      const [dx, dz] = [Math.abs(x - node.x - 0.5), Math.abs(z - node.z - 0.5)]
+      const across = Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz)
+      const up = Math.abs(y - node.y)
+      least = Math.min(least, Math.max(across, up) + 0.2 * Math.min(across, up))
+    }
+    return Math.max(0, least - range)
+  }
+}
+
+/**
+ * @param {RouteNode} node
  * @returns {Triple}
  */
 const footOf = ({ x, y, z }) => [x + 0.5, y, z + 0.5]
@@ -40,13 +66,13 @@ function bucketed(cells) {
       }
     }
   }
-  return (/** @type {Node} */ { x, z }) => buckets.get(keyOf(x, z)) ?? []
+  return (/** @type {RouteNode} */ { x, z }) => buckets.get(keyOf(x, z)) ?? []
 }
 
 /**
  * Whether the block is in sight from anywhere that a walk to this node may end.
  * @param {Moves} moves
- * @param {Node} node
+ * @param {RouteNode} node
  * @param {Triple} cell
  * @param {number} range
  */
@@ -54,15 +80,14 @@ function sees(moves, { x, y, z, height: feet }, cell, range) {
   if (Math.abs(cell[1] - y - 1) > range + 1) return false
   const height = feet + EYE_HEIGHT
   if (distance([x + 0.5, height, z + 0.5], centreOf(cell)) > range + 0.9) return false
-  return [0, 1, 2, 3].every((corner) => {
-    const [dx, dz] = [corner & 1 ? SLACK : -SLACK, corner & 2 ? SLACK : -SLACK]
-    return aimAt(moves.terrain, [x + 0.5 + dx, height, z + 0.5 + dz], cell, range)
-  })
+  return CORNERS.every(([dx, dz]) =>
+    aimAt(moves.terrain, [x + 0.5 + dx, height, z + 0.5 + dz], cell, range),
+  )
 }
 
 /**
  * @param {Moves} moves
- * @param {Node} node
+ * @param {RouteNode} node
  */
 function isDry({ terrain }, { x, y, z, inHarm }) {
   return !inHarm && terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
@@ -110,7 +135,28 @@ const goals = {
     }
   },
 
-  place: placementGoal,
+  /** Where the block can be placed: from anywhere that a walk may end, or from over the cell's edge. */
+  place({ terrain }, placement) {
+    const clicks = clicksFor(terrain, placement)
+    const centre = centreOf(placement.cell)
+    /** @type {(feet: Triple, jumping: boolean) => boolean} */
+    const canClick = (feet, jumping) =>
+      clicks.some((click) => canMake(terrain, { feet, range: REACH, jumping }, click))
+    /** @param {Triple} feet */
+    const servesAt = (feet) =>
+      canClick(feet, false) || (canJumpAt(terrain, feet) && canClick(feet, true))
+    return {
+      heuristic: estimate([centre], REACH),
+      isEnd({ x, y, z }) {
+        if (distance([x + 0.5, y, z + 0.5], centre) > FARTHEST_PLACED) return false
+        const height = restingHeight(terrain, x, y, z) ?? y
+        return (
+          CORNERS.every(([dx, dz]) => servesAt([x + 0.5 + dx, height, z + 0.5 + dz])) ||
+          Boolean(leanFor(terrain, [x + 0.5, height, z + 0.5], clicks))
+        )
+      },
+    }
+  },
 
   /** Where an item at one of the `points` is picked up, with a margin inside the server's box. */
   pickup: (_, { points }) => ({
@@ -146,7 +192,7 @@ const goals = {
 
   land: (moves) => ({
     heuristic: () => 0,
-    isEnd: (node) => isDry(moves, node) && moves.canBeAt([node.x, node.y, node.z]),
+    isEnd: (node) => isDry(moves, node) && canBeAt(moves.terrain, [node.x, node.y, node.z]),
   }),
 
   /** Out of a cave, a mine or a pit. */

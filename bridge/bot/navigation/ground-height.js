@@ -1,9 +1,7 @@
 // How high the land is, and what counts as its surface.
-const { SIDES } = require('./clearance')
+const { SIDES, canBeAt } = require('./clearance')
 const { Moves } = require('./moves')
 const { nodeAt } = require('./nodes')
-
-/** @typedef {import('./nodes').Node} Node */
 
 /** One can stand under these and still be outdoors. */
 const CANOPY =
@@ -111,7 +109,7 @@ class Ground {
     return walled.length === SIDES.length
   }
 
-  /** About how many levels lie between a node and the surface. @param {Node} node */
+  /** About how many levels lie between a node and the surface. @param {RouteNode} node */
   depthOf({ x, y, z }) {
     const height = Math.max(this.heightAt(x, z), this.levelAround(x, z) - 1)
     if (Number.isNaN(height)) return 1000
@@ -121,7 +119,7 @@ class Ground {
 
   /**
    * Dry ground under the sky, not below the land around it, from which the bot can walk away.
-   * @param {Node} node
+   * @param {RouteNode} node
    */
   isSurface(node) {
     const { x, y, z } = node
@@ -129,10 +127,10 @@ class Ground {
     // Deep snow lifts the feet into the next cell.
     const isOnGround = above === 0 || (above === 1 && this.terrain.at(x, y - 1, z).name === 'snow')
     if (!isOnGround || !this.#isDry(x, z) || y < this.levelAround(x, z) - 1) return false
-    return this.onFoot.canBeAt([x, y, z]) && this.#canRoam(nodeAt(x, y, z, node.height))
+    return canBeAt(this.terrain, [x, y, z]) && this.#canRoam(nodeAt(x, y, z, node.height))
   }
 
-  /** @param {Node} start */
+  /** @param {RouteNode} start */
   #canRoam(start) {
     const seen = new Set([start.hash])
     const open = this.#enclosed.has(start.hash) ? [] : [start]

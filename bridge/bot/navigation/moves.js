@@ -7,8 +7,9 @@ const {
   SIDES,
   cellOf,
   cross,
-  isClimbable,
+  harmIn,
   isFree,
+  isHeld,
   landingHeight,
   restingHeight,
   standingHeight,
@@ -17,11 +18,6 @@ const { DigBuildMoves } = require('./dig-build-moves')
 const { NOTHING, hashOf, nodeAt } = require('./nodes')
 const { NodeBlocks } = require('./node-blocks')
 const { eyeHeight } = require('../../game-facts.json')
-
-/**
- * @typedef {import('./nodes').Node} Node
- * @typedef {import('./node-blocks').Change} Change
- */
 
 const COST = {
   jump: 1,
@@ -46,7 +42,7 @@ class Moves {
   isDrowning = false
   /** A bot that is too hungry to run jumps only one. */
   widestGap = 2
-  /** @type {Node[]} */
+  /** @type {RouteNode[]} */
   #found = []
 
   /**
@@ -65,22 +61,8 @@ class Moves {
   }
 
   /**
-   * The height at which a body rests in a cell, or undefined if it would fall.
-   * @param {number} x @param {number} y @param {number} z
-   */
-  restingHeight(x, y, z) {
-    return restingHeight(this.terrain, x, y, z)
-  }
-
-  /** Whether a body can stay in a cell unharmed. @param {Triple} cell */
-  canBeAt([x, y, z]) {
-    const height = standingHeight(this.terrain, x, y, z)
-    return height !== undefined && !harmIn(this.terrain, x, z, height, height)
-  }
-
-  /**
    * The name that pathfinder's search calls.
-   * @param {Node} from
+   * @param {RouteNode} from
    */
   getNeighbors(from) {
     this.#found = []
@@ -100,7 +82,7 @@ class Moves {
 
   /**
    * Offers the step to the next column.
-   * @param {Node} from @param {number} heading @param {Partial<Node>} [work] what comes first
+   * @param {RouteNode} from @param {number} heading @param {Partial<RouteNode>} [work] what comes first
    * @param {number} [level] the only cell in which it may end
    * @returns {boolean} whether the way is open
    */
@@ -128,24 +110,22 @@ class Moves {
 
   /**
    * Offers a swim or a climb by one cell, or the fall down the column.
-   * @param {Node} from @param {number} rise @param {Partial<Node>} [work]
+   * @param {RouteNode} from @param {number} rise @param {Partial<RouteNode>} [work]
    * @returns {boolean} whether the way is open
    */
   shift(from, rise, work) {
     const { view } = this
     const { x, y, z } = from
-    const holds = (/** @type {number} */ at) =>
-      view.at(x, at, z).water || isClimbable(view, x, at, z)
-    if (rise > 0 && !holds(y + 1)) return false
+    if (rise > 0 && !isHeld(view, x, y + 1, z)) return false
     const height =
       rise > 0 ? standingHeight(view, x, y + 1, z) : landingHeight(view, x, z, y - 1 + 0.2)
     if (height === undefined) return false
     const [low, high] = rise > 0 ? [from.height, height] : [height, from.height]
     if (!isFree(view, x, z, low, high + BODY_HEIGHT)) return false
     // A ladder that starts above the feet is reached by a jump.
-    const isReached = holds(y) || (rise > 0 ? from.height >= y - 0.2 : true)
+    const isReached = isHeld(view, x, y, z) || rise < 0 || from.height >= y - 0.2
     if (!isReached || (rise < 0 && !this.#mayLand(x, z, height, high, high))) return true
-    const isOneWay = rise < 0 && !holds(cellOf(height))
+    const isOneWay = rise < 0 && !isHeld(view, x, cellOf(height), z)
     if (isOneWay && this.isReversible) return true
     const plain = view.at(x, cellOf(height), z).plain
     this.#add(from, { ...work, x, z, height, top: high, plain }, COST.climb * (high - low))
@@ -154,7 +134,7 @@ class Moves {
 
   /**
    * Offers a stand that needs no walking, such as the top of a block placed underfoot.
-   * @param {Node} from @param {number} height @param {Partial<Node>} work
+   * @param {RouteNode} from @param {number} height @param {Partial<RouteNode>} work
    */
   rise(from, height, work) {
     const { x, z } = from
@@ -173,17 +153,14 @@ class Moves {
 
   /**
    * Tries the doors, gates and trapdoors of the next column, of this one, and of both.
-   * @param {Node} from @param {number} heading
+   * @param {RouteNode} from @param {number} heading
    */
   #useDoors(from, heading) {
     const there = this.#doorsIn(from.x + SIDES[heading][0], from.z + SIDES[heading][1], from.y, 2)
     const here = this.#doorsIn(from.x, from.z, from.y, 1)
     if (!there.length && !here.length) return
-    const choices = [
-      ...there,
-      ...here,
-      ...there.flatMap((far) => here.map((near) => [...far, ...near])),
-    ]
+    const both = there.flatMap((far) => here.map((near) => [...far, ...near]))
+    const choices = [...there, ...here, ...both]
     if (there.length > 1) choices.push(there.flat())
     for (const changes of choices) {
       const isOpen = this.view.supposing(changes, () => {
@@ -194,7 +171,7 @@ class Moves {
     }
   }
 
-  /** @param {Node} from @param {number} rise */
+  /** @param {RouteNode} from @param {number} rise */
   #useTrapdoor(from, rise) {
     const lowest = from.y + (rise > 0 ? 1 : -1)
     for (const changes of this.#doorsIn(from.x, from.z, lowest, 1)) {
@@ -205,7 +182,6 @@ class Moves {
   /**
    * What a click on each would change. A door's halves move together.
    * @param {number} x @param {number} z @param {number} lowest @param {number} more cells above it
-   * @returns {Change[][]}
    */
   #doorsIn(x, z, lowest, more) {
     const doors = []
@@ -222,7 +198,10 @@ class Moves {
     return doors
   }
 
-  /** Only over open, level ground, where no corner can catch. @param {Node} from @param {number} heading */
+  /**
+   * Only over open, level ground, where no corner can catch.
+   * @param {RouteNode} from @param {number} heading
+   */
   #diagonal(from, heading) {
     const x = from.x + SIDES[heading][0] + SIDES[(heading + 1) % 4][0]
     const z = from.z + SIDES[heading][1] + SIDES[(heading + 1) % 4][1]
@@ -233,7 +212,10 @@ class Moves {
     this.#add(from, { x, z, height, top: height }, Math.SQRT2)
   }
 
-  /** The height of a column that is open, and level with a node. @param {Node} from @param {number} x @param {number} z */
+  /**
+   * The height of a column that is open, and level with a node.
+   * @param {RouteNode} from @param {number} x @param {number} z
+   */
   #levelWith(from, x, z) {
     const { view } = this
     const { y } = from
@@ -247,7 +229,10 @@ class Moves {
     return harmIn(view, x, z, height, height) ? undefined : height
   }
 
-  /** A jump over a gap, where falling into it would be a safe drop. @param {Node} from @param {number} heading */
+  /**
+   * A jump over a gap, where falling into it would be a safe drop.
+   * @param {RouteNode} from @param {number} heading
+   */
   #leap(from, heading) {
     const { view } = this
     const [dx, dz] = SIDES[heading]
@@ -277,8 +262,8 @@ class Moves {
   }
 
   /**
-   * @param {Node} from
-   * @param {Partial<Node> & {x: number, z: number, height: number, top: number}} step
+   * @param {RouteNode} from
+   * @param {Partial<RouteNode> & {x: number, z: number, height: number, top: number}} step
    *   its `cost` is that of the work that comes first
    * @param {number} moving the cost of the move itself
    */
@@ -321,22 +306,6 @@ class Moves {
     node.place = step.place
     this.#found.push(node)
   }
-}
-
-/**
- * The worst block that a body touches or stands on, from a height up to being at `top`.
- * @param {import('./clearance').View} view
- * @param {number} x @param {number} z @param {number} height @param {number} top
- */
-function harmIn(view, x, z, height, top) {
-  let worst
-  for (let y = Math.ceil(height) - 1; y < top + BODY_HEIGHT; y++) {
-    const kind = view.at(x, y, z)
-    if (!kind.harmful) continue
-    if (!kind.passable) return kind
-    worst = kind
-  }
-  return worst
 }
 
 /** @param {Change[]} changes */

@@ -1,8 +1,6 @@
 // The blocks round one node of a route search, as they will be when the route has got there.
 
 /**
- * @typedef {import('./block-kinds').Kind} Kind
- * @typedef {import('./nodes').Node} Node
  * @typedef {[x: number, y: number, z: number, kind: Kind]} Change
  */
 
@@ -24,13 +22,13 @@ class NodeBlocks {
     this.terrain = terrain
   }
 
-  /** @param {Node} node */
+  /** @param {RouteNode} node */
   focus(node) {
     this.#stamp++
     this.#x = node.x - 4
     this.#y = node.y - 8
     this.#z = node.z - 4
-    /** @type {Node | undefined} */
+    /** @type {RouteNode | undefined} */
     let earlier = node
     for (let back = 0; earlier && back < STEPS_REMEMBERED; back++, earlier = earlier.parent) {
       for (const [x, y, z, kind] of earlier.changes) {

@@ -1,21 +1,21 @@
 // A node of the route search: a place to stand, and the step that leads there.
 
 /**
- * @typedef {object} Node
+ * @typedef {object} RouteNode
  * @property {number} x
  * @property {number} y the cell of the feet
  * @property {number} z
  * @property {number} height of the feet
  * @property {number} hash
  * @property {number} cost of the step
- * @property {Node | undefined} parent
+ * @property {RouteNode | undefined} parent
  * @property {number} top the highest that the feet must be during the step
  * @property {boolean} jumps
  * @property {boolean} leaps over a gap
  * @property {boolean} plain no block on the way needs aim
  * @property {Triple[]} dig what must be broken first, from the top down
  * @property {Triple | undefined} place where a block must then be put
- * @property {import('./node-blocks').Change[]} changes all that the step does to the world
+ * @property {Change[]} changes all that the step does to the world
  * @property {number} [ticks] that this work takes
  * @property {number} air ticks of it that are left
  * @property {number} blocks left to build with
@@ -35,7 +35,7 @@ function hashOf(x, y, z) {
 
 /**
  * @param {number} x @param {number} y @param {number} z @param {number} height
- * @returns {Node}
+ * @returns {RouteNode}
  */
 function nodeAt(x, y, z, height) {
   return {

@@ -14,7 +14,7 @@ function lightWorld(bot) {
   const byState = new Map()
   const place = { x: 0, y: 0, z: 0 }
   return {
-    /** @param {import('vec3').Vec3} point */
+    /** @param {Vec3} point */
     getBlock(point) {
       const position = point.floored()
       const column = bot.world.getColumn(position.x >> 4, position.z >> 4)

@@ -8,8 +8,6 @@ const { AIR, Moves } = require('./moves')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { startOf } = require('./start-node')
 
-/** @typedef {import('./nodes').Node} Node */
-
 const SLICE_MS = 10
 const MOST_CELLS = 40_000
 /** A dug step costs several walked ones. An estimate that ignored this would try every cell. */
@@ -40,22 +38,19 @@ async function route({ bot, chunks, vitals }, { goal: spec, rules, budget }, sig
   start.blocks = rules.building?.blocks ?? 0
   if (bot.food <= TOO_HUNGRY_TO_RUN) moves.widestGap = 1
   moves.isDrowning = spec.kind === 'air'
+  /** @type {typeof goal} */
   const weighted = {
-    heuristic: (/** @type {Node} */ node) => goal.heuristic(node) * weight,
-    isEnd: (/** @type {Node} */ node) =>
-      (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
+    heuristic: (node) => goal.heuristic(node) * weight,
+    isEnd: (node) => (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
   }
   const { status, path } = await explore(start, moves, weighted, budget, -1, signal)
   const found = status === 'success'
+  // Staying in the cell still means going to its middle, from where the goal was judged.
+  const nodes = found && !path.length ? [start] : path
   return {
     found,
     start: [start.x, start.y, start.z],
-    // Staying in the cell still means going to its middle, from where the goal was judged.
-    steps: (found && !path.length ? [start] : path).map(({ x, y, z, dig, place }) => ({
-      cell: [x, y, z],
-      dig,
-      place: place ?? null,
-    })),
+    steps: nodes.map(({ x, y, z, dig, place }) => ({ cell: [x, y, z], dig, place: place ?? null })),
     target: found ? (goal.target ?? null) : null,
   }
 }
@@ -69,7 +64,7 @@ async function visible({ bot, chunks }, { cells, distance }, signal) {
   const eye = eyeOf(bot)
   const hidden = new Set(cells.filter((cell) => !aimAt(moves.terrain, eye, cell, Infinity)))
   const near = bucketed([...hidden])
-  /** @param {Node} node */
+  /** @param {RouteNode} node */
   function isEnd(node) {
     for (const cell of near(node)) {
       if (hidden.has(cell) && sees(moves, node, cell, SIGHT_RANGE)) hidden.delete(cell)
@@ -77,28 +72,21 @@ async function visible({ bot, chunks }, { cells, distance }, signal) {
     return !hidden.size
   }
   if (distance) {
-    const goal = { heuristic: () => 0, isEnd }
-    await explore(
-      { ...startOf(bot, moves), air: AIR.full },
-      moves,
-      goal,
-      MOST_CELLS,
-      distance,
-      signal,
-    )
+    const start = { ...startOf(bot, moves), air: AIR.full }
+    await explore(start, moves, { heuristic: () => 0, isEnd }, MOST_CELLS, distance, signal)
   }
   return cells.map((cell) => !hidden.has(cell))
 }
 
 /**
  * Searches in slices, so that the physics and the connection go on meanwhile.
- * @param {Node} start
+ * @param {RouteNode} start
  * @param {Moves} moves
  * @param {import('./goals').Goal} goal
  * @param {number} budget
  * @param {number} mostCost
  * @param {AbortSignal} signal
- * @returns {Promise<{status: string, path: Node[]}>}
+ * @returns {Promise<{status: string, path: RouteNode[]}>}
  */
 async function explore(start, moves, goal, budget, mostCost, signal) {
   const search = new AStar(start, moves, goal, Infinity, SLICE_MS, mostCost)

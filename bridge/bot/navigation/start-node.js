@@ -30,15 +30,13 @@ function startOf({ entity: { position, onGround } }, { terrain }) {
 
 /**
  * Whether something that the body is not touching yet stands between it and the middle of a cell.
- * @param {Terrain} terrain @param {import('vec3').Vec3} position
+ * @param {Terrain} terrain @param {Vec3} position
  * @param {number} x @param {number} height @param {number} z
  */
 function isBarred(terrain, position, x, height, z) {
   const isHit = (/** @type {number} */ share) => {
-    const [atX, atZ] = [
-      position.x + (x + 0.5 - position.x) * share,
-      position.z + (z + 0.5 - position.z) * share,
-    ]
+    const atX = position.x + (x + 0.5 - position.x) * share
+    const atZ = position.z + (z + 0.5 - position.z) * share
     const [cellX, cellZ] = [Math.floor(atX), Math.floor(atZ)]
     // Half of the width: a corner that only grazes the body is slid past.
     const reach = HALF_WIDTH / 2

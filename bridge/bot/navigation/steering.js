@@ -2,8 +2,6 @@
 const { BODY_HEIGHT, STEP, isClimbable, isFree } = require('./clearance')
 const { sneak } = require('../interaction/place')
 
-/** @typedef {import('./nodes').Node} Node */
-
 const ARRIVED = 0.12
 /** Further from the middle than this, the body reaches into the next cell. */
 const BESIDE_THE_LANE = 0.2
@@ -23,8 +21,8 @@ function slideOf({ entity: { position, onGround, isInWater } }, terrain) {
 /**
  * The middle of a cell, or a little aside when an open door or a ladder takes up one edge.
  * @param {Terrain} terrain
- * @param {Node} node
- * @param {Node} [leaving] the node before, while its edges still guide the body
+ * @param {RouteNode} node
+ * @param {RouteNode} [leaving] the node before, while its edges still guide the body
  */
 function aimWithin(terrain, node, leaving) {
   const [dx, dz] = [0, 2].map((axis) => {
@@ -36,7 +34,7 @@ function aimWithin(terrain, node, leaving) {
   return [node.x + 0.5 + dx, node.z + 0.5 + dz]
 }
 
-/** @param {Terrain} terrain @param {Node} node @param {number} axis */
+/** @param {Terrain} terrain @param {RouteNode} node @param {number} axis */
 function freeSides(terrain, { x, z, height, top }, axis) {
   /** @type {Set<number>} */
   const free = new Set()
@@ -68,7 +66,7 @@ function push(bot, [x, z], slide, within = bot.entity.onGround ? ARRIVED : 0.05)
 /**
  * @param {Bot} bot
  * @param {Terrain} terrain
- * @param {Node} step with its `parent`
+ * @param {RouteNode} step with its `parent`
  * @param {{brakes: boolean, mayRun: boolean, wasOnGround: boolean}} pace
  */
 function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
@@ -124,7 +122,7 @@ function steer(bot, terrain, step, { brakes, mayRun, wasOnGround }) {
 
 /**
  * Climbs or slides until level with the way out, and holds on there by sneaking.
- * @param {Bot} bot @param {Terrain} terrain @param {Node} step @param {Node} from
+ * @param {Bot} bot @param {Terrain} terrain @param {RouteNode} step @param {RouteNode} from
  */
 function leaveLadder(bot, terrain, step, from) {
   const { y } = bot.entity.position
@@ -139,7 +137,10 @@ function leaveLadder(bot, terrain, step, from) {
   return { jump: isLow, sneak: !isLow && (isTight || endsHere) && y < step.top + 0.3 }
 }
 
-/** Whether the body is near the line of a straight step. @param {Bot} bot @param {Node} step @param {number} within */
+/**
+ * Whether the body is near the line of a straight step.
+ * @param {Bot} bot @param {RouteNode} step @param {number} within
+ */
 function isAligned({ entity: { position } }, { x, z, parent }, within) {
   if (parent?.x === x) return Math.abs(position.x - x - 0.5) < within
   return parent?.z !== z || Math.abs(position.z - z - 0.5) < within

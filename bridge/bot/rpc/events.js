@@ -29,7 +29,7 @@ class Events extends EventEmitter {
    */
   async after(number, signal) {
     this.#kept = this.#kept.filter((event) => event.number > number)
-    if (!this.#kept.length) await watch(this, 'added', { ms: POLL_MS, signal }, () => true)
+    if (!this.#kept.length) await watch(this, 'added', { ms: POLL_MS, signal })
     return this.#kept
   }
 }

@@ -5,7 +5,7 @@ const { follow, walkStraight } = require('../navigation/follow-route')
 const { Ground } = require('../navigation/ground-height')
 const { eat, waitForLanding, turnTo } = require('../interaction/hand')
 const { watchBlocks, stopWatching } = require('../sensing/block-watcher')
-const { Moves } = require('../navigation/moves')
+const { canBeAt } = require('../navigation/clearance')
 const { adjust, place } = require('../interaction/place')
 const { wantedSupports } = require('../interaction/placement-clicks')
 const { describeRegistry } = require('../registry')
@@ -56,10 +56,10 @@ const handlers = {
   },
 
   blocks({ chunks }, { cells }) {
-    const moves = new Moves(chunks.terrain(), {})
+    const terrain = chunks.terrain()
     return cells.map((cell) => {
-      const { name, loaded, shapes, full, water, properties } = moves.terrain.at(...cell)
-      const [solid, standable] = [shapes.length > 0, moves.canBeAt(cell)]
+      const { name, loaded, shapes, full, water, properties } = terrain.at(...cell)
+      const [solid, standable] = [shapes.length > 0, canBeAt(terrain, cell)]
       return { name, loaded, solid, full, standable, water, properties }
     })
   },
@@ -75,14 +75,14 @@ const handlers = {
     return route(session, request, signal)
   },
 
-  ground: ({ chunks }, { x, z }) => new Ground(chunks.terrain()).heightAt(x, z) ?? null,
-  supports: ({ chunks }, request) => wantedSupports(chunks.terrain(), request),
+  ground: ({ chunks }, { x, z }) => new Ground(chunks.terrain()).heightAt(x, z),
+  supports: wantedSupports,
   entities: entitiesOf,
   drops: ({ drops }, query) => drops.from(query),
   threat: ({ danger }) => danger.present() ?? null,
   ignore: ({ danger }, { what, seconds }) => danger.ignore(what, seconds * 1000),
   pause: (_, { seconds }, signal) => pause(seconds * 1000, signal),
-  look: ({ bot }, { point }, signal) => turnTo(bot, point, signal),
+  look: turnTo,
   select: ({ bot }, { slot }) => bot.setQuickBarSlot(slot),
   open: ({ windows }, { cell }, signal) => windows.open(cell, signal),
   close: ({ windows }) => windows.close(),
@@ -98,9 +98,9 @@ const handlers = {
   runCode: (...call) => require('../code/step').runCode(...call),
   runCommand: (...call) => require('../connection/commands').runCommand(...call),
   scene: (session, { afresh }) => require('../sensing/scene').sceneOf(session, afresh).describe(),
-  freeze: (session, { on }) => require('../navigation/freeze').freezePhysics(session, on),
+  freeze: (...call) => require('../navigation/freeze').freezePhysics(...call),
   /** Loaded on demand, since only a fleet with a dashboard has a map. */
-  reportMap: (session, { on }) => require('../sensing/map-tiles').reportMap(session, on),
+  reportMap: (...call) => require('../sensing/map-tiles').reportMap(...call),
   adjust,
   attack,
   startedDig,

@@ -18,10 +18,7 @@ function search(terrain, registry, query) {
       found = found.sort((a, b) => a.distance - b.distance).slice(0, limit)
       if (found[limit - 1].distance <= section.distance) break
     }
-    const [baseX, baseY, baseZ] = section.corner
-    for (const [index, name] of matchesIn(section, wanted)) {
-      /** @type {Triple} */
-      const cell = [baseX + (index & 15), baseY + (index >> 8), baseZ + ((index >> 4) & 15)]
+    for (const [cell, name] of matchesIn(section, wanted)) {
       if (distance(cell, centre) > radius) continue
       if (side && !side.some((sign, axis) => sign * (cell[axis] - centre[axis]) > 0)) continue
       if (query.spared?.some((box) => holds(box, cell))) continue
@@ -38,10 +35,10 @@ function search(terrain, registry, query) {
 /**
  * @param {{column: any, blocks: any, corner: Triple}} section
  * @param {Map<number, string>} wanted
- * @returns {[number, string][]} each block's index in the section, and its name
+ * @returns {[cell: Triple, name: string][]}
  */
-function matchesIn({ column, blocks, corner }, wanted) {
-  /** @type {[number, string][]} */
+function matchesIn({ column, blocks, corner: [x, y, z] }, wanted) {
+  /** @type {[Triple, string][]} */
   const matches = []
   // From 1.18 the packed palette indexes can be read directly, which is much faster.
   const names = blocks?.palette?.map((/** @type {number} */ id) => wanted.get(id))
@@ -51,10 +48,11 @@ function matchesIn({ column, blocks, corner }, wanted) {
     if (!packed) {
       place.x = index & 15
       place.z = (index >> 4) & 15
-      place.y = corner[1] + (index >> 8)
+      place.y = y + (index >> 8)
     }
     const name = packed ? names[packed.get(index)] : wanted.get(column.getBlockStateId(place))
-    if (name !== undefined) matches.push([index, name])
+    if (name === undefined) continue
+    matches.push([[x + (index & 15), y + (index >> 8), z + ((index >> 4) & 15)], name])
   }
   return matches
 }

@@ -111,18 +111,12 @@ class BlockWatcher {
    * @param {number} most
    */
   #readSections(terrain, eye, most) {
-    const sections = sectionsHolding(terrain, this.states, {
-      centre: eye,
-      radius: RANGE,
-      nearest_to: eye,
-    })
+    const inRange = { centre: eye, radius: RANGE, nearest_to: eye }
+    const sections = sectionsHolding(terrain, this.states, inRange)
     const unread = sections.filter(({ corner }) => !this.#sectionsRead.has(String(corner)))
     for (const section of unread.slice(0, most)) {
-      const [x, y, z] = section.corner
       this.#sectionsRead.add(String(section.corner))
-      for (const [index] of matchesIn(section, this.states)) {
-        this.#watch(terrain, [x + (index & 15), y + (index >> 8), z + ((index >> 4) & 15)])
-      }
+      for (const [cell] of matchesIn(section, this.states)) this.#watch(terrain, cell)
     }
   }
 
@@ -166,7 +160,6 @@ function isInSight(terrain, eye, cell) {
  * @param {Terrain} terrain
  * @param {Triple} eye
  * @param {Triple} direction
- * @returns {Triple | undefined}
  */
 function endOfSight(terrain, eye, direction) {
   const cell = /** @type {Triple} */ (eye.map(Math.floor))

@@ -24,9 +24,9 @@ class Danger {
 
   listen() {
     const { bot, calls, events } = this.session
-    /** @type {WeakMap<object, import('vec3').Vec3>} */
+    /** @type {WeakMap<object, Vec3>} */
     const places = new WeakMap()
-    bot.on('entityMoved', (/** @type {any} */ entity) => {
+    bot.on('entityMoved', (entity) => {
       if (!this.session.knownNames.hostile.has(entity.name)) return
       const before = places.get(entity)
       if (before && before.xzDistanceTo(entity.position) < 0.3) return
@@ -73,13 +73,13 @@ class Danger {
       return { kind: 'air', entity: null }
     if (head.full && head.loaded && this.#minds('buried')) return { kind: 'buried', entity: null }
     const distance = (/** @type {any} */ mob) => mob.position.distanceTo(bot.entity.position)
-    const mobs = Object.values(bot.entities).filter((/** @type {any} */ mob) => {
+    const mobs = Object.values(bot.entities).filter((mob) => {
       if (!this.#threatens(mob, distance(mob))) return false
       const { x, y, z } = mob.position
       return clearLine(terrain, eye, [x, y + mob.height * 0.85, z])
     })
     const [nearest] = mobs.sort((a, b) => distance(a) - distance(b))
-    return nearest && { kind: 'combat', entity: /** @type {any} */ (nearest).id }
+    return nearest && { kind: 'combat', entity: nearest.id }
   }
 
   /**

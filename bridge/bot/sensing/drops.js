@@ -38,19 +38,19 @@ class Drops {
 
   listen() {
     const { bot } = this.session
-    bot.on('entitySpawn', (/** @type {any} */ entity) => {
+    bot.on('entitySpawn', (entity) => {
       if (entity.name?.toLowerCase() !== 'item') return
       this.#lying.set(entity.id, { origins: [entity.position.toArray()], at: Date.now() })
     })
-    bot.on('itemDrop', (/** @type {any} */ entity) => this.#described(entity))
+    bot.on('itemDrop', (entity) => this.#described(entity))
     bot.on('physicsTick', () => this.#noteTouches())
-    bot.on('entityGone', (/** @type {any} */ entity) => this.#gone(entity))
+    bot.on('entityGone', (entity) => this.#gone(entity))
     bot.on('respawn', () => this.#lying.clear())
-    bot.on('entityDead', (/** @type {any} */ { id, type }) => {
+    bot.on('entityDead', ({ id, type }) => {
       // A player comes back under the same id.
       if (type !== 'player') keep(this.#dead, id)
     })
-    bot._client.on('collect', (/** @type {any} */ packet) => {
+    bot._client.on('collect', (packet) => {
       const id = packet.collectedEntityId
       const [drop, item] = [this.#lying.get(id), itemOf(bot.entities[id])]
       if (!drop || !item) return

@@ -27,10 +27,7 @@ class TileReporter {
   /** @param {Session} session */
   constructor(session) {
     this.session = session
-  }
-
-  start() {
-    const { bot } = this.session
+    const { bot } = session
     for (const [event, listener] of Object.entries(this.#listeners)) bot.on(event, listener)
     for (const { chunkX, chunkZ } of bot.world.getColumns()) this.#note(+chunkX, +chunkZ)
   }
@@ -115,13 +112,12 @@ const reporters = new WeakMap()
 
 /**
  * Starts or stops the reports.
- * @param {Session} session
- * @param {boolean} on
+ * @type {Handler<'reportMap'>}
  */
-function reportMap(session, on) {
+function reportMap(session, { on }) {
   reporters.get(session)?.stop()
   reporters.delete(session)
-  if (on) reporters.set(session, new TileReporter(session)).get(session)?.start()
+  if (on) reporters.set(session, new TileReporter(session))
 }
 
 module.exports = { reportMap }

@@ -35,7 +35,7 @@ function eyeOf({ entity: { position } }) {
 
 /**
  * A spot on the block that the eye sees within `range`.
- * @param {Terrain} terrain
+ * @param {View} terrain
  * @param {Triple} eye
  * @param {Triple} cell
  * @param {number} range
@@ -62,7 +62,7 @@ function aimAt(terrain, eye, cell, range) {
 
 /**
  * Walks the cells that a line passes through.
- * @param {Terrain} terrain
+ * @param {View} terrain
  * @param {Triple} from
  * @param {Triple} to
  */
@@ -134,7 +134,6 @@ module.exports = {
   aimAt,
   centreOf,
   clearLine,
-  crosses,
   distance,
   eyeOf,
   holds,

@@ -11,14 +11,15 @@ const ENTITIES_MS = 2000
 
 /** @param {Session} session @returns {Wire.GameState} */
 function stateOf(session) {
+  const { bot, chunks } = session
+  const feet = bot.entity.position.floored()
+  const biome = bot.registry.biomes[bot.world.getBiome(feet)]
   return {
     time: new Date().toISOString(),
     ...ownState(session),
-    underground: new Ground(session.chunks.terrain()).isBelow(
-      session.bot.entity.position.floored(),
-    ),
-    time_of_day: session.bot.time.timeOfDay ?? 0,
-    biome: biomeOf(session.bot),
+    underground: new Ground(chunks.terrain()).isBelow(feet),
+    time_of_day: bot.time.timeOfDay ?? 0,
+    biome: String(biome?.name ?? '').replace('minecraft:', ''),
     entities: entitiesOf(session)
       .filter(({ distance }) => distance <= NEAR)
       .slice(0, MOST_ENTITIES),
@@ -66,11 +67,11 @@ function ownState({ bot, knownNames, vitals }) {
 function entitiesOf(session) {
   const { bot, drops, knownNames } = session
   return Object.values(bot.entities)
-    .filter((/** @type {any} */ entity) => {
+    .filter((entity) => {
       const lives = entity.type === 'player' ? entity.username : knownNames.living.has(entity.name)
       return lives && entity !== bot.entity && !drops.hasDied(entity.id)
     })
-    .map((/** @type {any} */ entity) => ({
+    .map((entity) => ({
       id: entity.id,
       name: entity.username ?? entity.name,
       kind: kindOf(session, entity),
@@ -92,13 +93,7 @@ function usesLeft(item) {
   return item?.maxDurability ? item.maxDurability - (item.durabilityUsed ?? 0) : null
 }
 
-/** @param {Bot} bot */
-function biomeOf(bot) {
-  const id = bot.world.getBiome(bot.entity.position.floored())
-  return String(bot.registry.biomes[id]?.name ?? '').replace('minecraft:', '')
-}
-
-/** @param {import('vec3').Vec3} position */
+/** @param {Vec3} position */
 function rounded({ x, y, z }) {
   // Down, so that the rounded place lies in the same block.
   const round = (/** @type {number} */ value) => Math.floor(value * 1000 + 1e-4) / 1000

@@ -4,8 +4,6 @@ const loadBlock = /** @type {any} */ (require('prismarine-block'))
 const { UNLOADED, kindOf } = require('../navigation/block-kinds')
 const { until } = require('../waiting')
 
-/** @typedef {import('../navigation/block-kinds').Kind} Kind */
-
 const QUIET_MS = 1500
 
 /** A short-lived reader: it remembers which chunks it has looked up. */
@@ -33,12 +31,7 @@ class Terrain {
     return column
   }
 
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @param {number} z
-   * @returns {Kind}
-   */
+  /** @param {number} x @param {number} y @param {number} z */
   at(x, y, z) {
     const column = this.column(x >> 4, z >> 4)
     if (!column) return UNLOADED
@@ -73,7 +66,7 @@ class Chunks {
     const { bot } = this.session
     this.#Block = loadBlock(bot.registry)
     for (const packet of ['login', 'update_view_distance']) {
-      bot._client.on(packet, (/** @type {any} */ { viewDistance }) => {
+      bot._client.on(packet, ({ viewDistance }) => {
         this.#viewDistance = viewDistance ?? Infinity
       })
     }

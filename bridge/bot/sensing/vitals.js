@@ -28,18 +28,17 @@ class Vitals {
 
   listen() {
     const { bot } = this.session
-    /** @type {(packet: string, handle: (fields: any) => void) => void} */
-    const on = (packet, handle) => bot._client.on(packet, handle)
-    on('entity_metadata', ({ entityId, metadata }) => {
+    const client = bot._client
+    client.on('entity_metadata', ({ entityId, metadata }) => {
       if (entityId !== bot.entity?.id) return
       const air = metadata.find((/** @type {any} */ { key }) => key === AIR_METADATA_KEY)
       if (air) this.oxygen = Math.max(0, Math.round(air.value / AIR_PER_BUBBLE))
     })
-    on('registry_data', ({ id, entries }) => {
+    client.on('registry_data', ({ id, entries }) => {
       if (id !== 'minecraft:damage_type') return
       this.#damageTypes = entries.map((/** @type {any} */ { key }) => key.replace(/^.*:/, ''))
     })
-    on('damage_event', ({ entityId, sourceTypeId, sourceCauseId }) => {
+    client.on('damage_event', ({ entityId, sourceTypeId, sourceCauseId }) => {
       if (entityId !== bot.entity?.id) return
       const attacker = bot.entities[sourceCauseId - 1]
       if (attacker) this.lastAttacker = { id: attacker.id, at: performance.now() }
@@ -47,14 +46,12 @@ class Vitals {
     })
     // Before 1.17 one packet tells of a fight's start, its end and a death, which alone has words.
     for (const packet of ['death_combat_event', 'combat_event']) {
-      on(packet, ({ message }) => {
+      client.on(packet, ({ message }) => {
         if (message) this.#deathMessage = plainText(bot, message)
       })
     }
     // Ahead of mineflayer, which answers a death with a respawn at once.
-    bot._client.prependListener('update_health', (/** @type {any} */ { health }) =>
-      this.#healthIs(health),
-    )
+    client.prependListener('update_health', ({ health }) => this.#healthIs(health))
   }
 
   /** @param {number} health */
