@@ -2,31 +2,7 @@
 // for what boxes cannot tell: fluids, harm, climbing, and what opens by hand.
 const facts = require('../../game-facts.json')
 
-/**
- * @typedef {object} Kind
- * @property {string} name
- * @property {Record<string, unknown>} properties
- * @property {boolean} loaded
- * @property {number[][]} shapes collision boxes, within the block
- * @property {boolean} empty it has none
- * @property {boolean} clear a body can be anywhere in it unharmed, above any carpet or beside a ladder
- * @property {boolean} full
- * @property {boolean} plain empty, or one box as wide as the cell, so that no aim is needed
- * @property {number[][]} core bottom and top of the boxes that meet a body in the middle of the cell
- * @property {number[][][]} lanes along x and along z: start, end, bottom and top of the boxes that
- *   meet a body that crosses the middle
- * @property {number[]} edges beside each lane: 1 if a box lies on its low side, 2 on its high side
- * @property {number} floor the height at which it carries that body; 0 if it does not, or not safely
- * @property {boolean} hollow a body drops into it only from its very middle, as into a cauldron
- * @property {number} slide how far a body slides on it, in ticks of its speed
- * @property {boolean} water
- * @property {boolean} lava
- * @property {boolean} harmful
- * @property {boolean} passable harmful, but a body that is caught in it can walk out
- * @property {boolean} climbable
- * @property {boolean} door a door, gate or trapdoor that opens by hand
- * @property {Kind} [toggled] that door after a click
- */
+/** @typedef {ReturnType<typeof kindOf> & {toggled?: Kind}} Kind `toggled` is a door after a click */
 
 const WATER = new Set([...facts.water, ...facts.waterPlants])
 const PASSABLE =
@@ -62,7 +38,6 @@ const meets = (box, axis, reach) => box[axis] < 0.5 + reach && box[axis + 3] > 0
  * @param {string} name
  * @param {number[][]} shapes
  * @param {Record<string, unknown>} properties
- * @returns {Kind}
  */
 function kindOf(name, shapes, properties) {
   const isUnsteady = UNSTEADY.test(name)
@@ -78,38 +53,48 @@ function kindOf(name, shapes, properties) {
     name,
     properties,
     loaded: true,
+    /** Collision boxes, within the block. */
     shapes,
     empty: !boxes.length,
+    /** A body can be anywhere in it unharmed, above any carpet or beside a ladder. */
     clear: !harmful && (topOf(boxes) <= THIN || CLIMBABLE.test(name)),
     full: shapes.length === 1 && shapes[0].join() === CUBE.join(),
+    /** Empty, or one box as wide as the cell, so that no aim is needed. */
     plain: !boxes.length || (boxes.length === 1 && isWide(boxes[0]) && !isUnsteady),
+    /** Bottom and top of the boxes that meet a body in the middle of the cell. */
     core: within(HALF_WIDTH).map((box) => [box[1], box[4]]),
+    /** Along x and along z: start, end, bottom and top of the boxes that meet a crossing body. */
     lanes: [0, 2].map((axis) =>
       boxes
         .filter((box) => meets(box, 2 - axis, HALF_WIDTH))
         .map((box) => [box[axis], box[axis + 3], box[1], box[4]]),
     ),
+    /** Beside each lane: 1 if a box lies on its low side, 2 on its high side. */
     edges: [2, 0].map((side) =>
       boxes.reduce(
         (bits, box) => bits | (meets(box, side, HALF_WIDTH) ? 0 : box[side] < 0.5 ? 1 : 2),
         0,
       ),
     ),
+    /** The height at which it carries a body in its middle; 0 if it does not, or not safely. */
     floor: !isUnsteady && top === topOf(within(HALF_WIDTH - SLACK)) ? top : 0,
+    /** A body drops into it only from its very middle, as into a cauldron. */
     hollow: topOf(boxes) > top && top > 0 && topOf(within(HALF_WIDTH + SLACK)) > top,
+    /** How far a body slides on it, in ticks of its speed. */
     slide: 1 / (1 - 0.91 * (SLIPPERINESS[name] ?? 0.6)),
     water: WATER.has(name) || String(properties.waterlogged) === 'true',
     lava,
     harmful,
+    /** Harmful, but a body that is caught in it can walk out. */
     passable,
     climbable: CLIMBABLE.test(name),
+    /** A door, gate or trapdoor that opens by hand. */
     door: DOOR.test(name),
   }
 }
 
 const AIR = kindOf('air', [], {})
 const SCAFFOLD = kindOf('scaffold', [CUBE], {})
-/** @type {Kind} */
 const UNLOADED = { ...kindOf('unloaded', [CUBE], {}), loaded: false, floor: 0 }
 
 module.exports = { AIR, HALF_WIDTH, SCAFFOLD, SLACK, THIN, UNLOADED, kindOf }

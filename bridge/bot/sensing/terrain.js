@@ -31,7 +31,7 @@ class Terrain {
     return column
   }
 
-  /** @param {number} x @param {number} y @param {number} z */
+  /** @param {number} x @param {number} y @param {number} z @returns {Kind} */
   at(x, y, z) {
     const column = this.column(x >> 4, z >> 4)
     if (!column) return UNLOADED
