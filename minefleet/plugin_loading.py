@@ -67,7 +67,7 @@ class PluginLoader:
             except (Exception, SystemExit) as error:
                 why = str(error) if isinstance(error, _Rejected) else describe_error(error, source)
                 errors = (*self.report.errors, f"The plugin {source} was not loaded: {why}")
-                self.report = self.report.model_copy(update={"errors": errors})
+                self.report = self.report.but(errors=errors)
         self.plugins = PluginSet(self.plugins.actions, self.report.errors)
         return self
 
@@ -88,7 +88,7 @@ class PluginLoader:
         if len(actions) > MAX_ACTIONS:
             raise _Rejected(f"all plugins together may have {MAX_ACTIONS} actions. Remove some.")
         self.plugins = PluginSet(actions)
-        self.report = self.report.model_copy(update={"actions": tuple(published)})
+        self.report = self.report.but(actions=tuple(published))
 
 
 @cache

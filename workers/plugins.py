@@ -64,7 +64,7 @@ class WorkerPlugins:
             name for name, one in self().actions.items() if not self._is_active(one, state)
         )
         if inactive != self._loader.report.inactive:
-            report = self._loader.report.model_copy(update={"inactive": inactive})
+            report = self._loader.report.but(inactive=inactive)
             with suppress(RedisError):
                 self._store.publish(self._bot, report)
                 self._loader.report = report
@@ -78,7 +78,7 @@ class WorkerPlugins:
         if clock.stopped and not thread.future.done():
             place = thread.abandon(self._source(name))
             advice = f"{place}: the handler did not stop. Call context.check() in long loops."
-            clock.stopped = clock.stopped.model_copy(update={"suggestion": advice})
+            clock.stopped = clock.stopped.but(suggestion=advice)
             raise BridgeError(ErrorCode.ABORTED, "Aborted.")
         try:
             return str(thread.future.result())

@@ -15,7 +15,7 @@ from minefleet.local.notices import print_notices
 from minefleet.local.readiness import await_services
 from minefleet.local.saves import check_outside
 from minefleet.local.sign_in import CodePrinter
-from minefleet.local.stopping import end_leftovers, end_parts, shut_down
+from minefleet.local.stopping import end_leftovers, shut_down
 from minefleet.models.settings import BotSettings, FleetSettings
 from minefleet.models.state import BotStatus
 from minefleet.rcon import Rcon
@@ -24,7 +24,7 @@ from minefleet.store.health import require_safe_redis
 from minefleet.store.plugins import PluginStore
 from minefleet.thinking.goal_builder import check_thinking
 
-__all__ = ["LocalFleet", "end_parts", "launch", "shut_down"]
+__all__ = ["LocalFleet", "launch", "shut_down"]
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,8 @@ class LocalFleet:
     def stop(self) -> None:
         self.supervisor.terminate()
         self.supervisor.wait()
-        for pipe in (self.supervisor.stdin, self.supervisor.stdout):
+        for pipe in filter(None, (self.supervisor.stdin, self.supervisor.stdout)):
             with suppress(OSError):
-                assert pipe
                 pipe.close()
         end_leftovers(self.home)
         print_notices(self.home)

@@ -77,10 +77,9 @@ class Child:
         self.process.wait()
         self._copier.join(2)
         # The copier closes the pipe that it reads.
-        for pipe in (self.process.stdin, self.process.stderr and self.process.stdout):
-            if pipe:
-                with suppress(OSError):
-                    pipe.close()
+        for pipe in filter(None, (self.process.stdin, self.process.stderr and self.process.stdout)):
+            with suppress(OSError):
+                pipe.close()
 
     def _copy(self, output: IO[str]) -> None:
         handler = RotatingFileHandler(self._log, "a", LOG_BYTES, 2, encoding="utf-8", delay=True)

@@ -30,7 +30,7 @@ class PluginStore:
             "to its `plugins`, or send the job to another bot."
             for name in actions.keys() - {one.action_type for one in own.actions}
         }
-        return own.model_copy(update={"missing": missing})
+        return own.but(missing=missing)
 
     def actions(self, bot: str | None = None) -> PluginSet:
         return self.report(bot).stand_ins()

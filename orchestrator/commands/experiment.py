@@ -80,7 +80,7 @@ def run(
         if past:
             refuse_changes(past, outline)
             pardoned = len(past.attempts) if retry_lost else past.control.pardoned
-            control = past.control.model_copy(update={"pardoned": pardoned})
+            control = past.control.but(pardoned=pardoned)
             past = replace(past, outline=outline, control=control)
         preview(spec, past, parallel, as_json)
         return

@@ -56,7 +56,7 @@ def main_prompt(fleet: Fleet, name: str, prompts: Path | None = None) -> Prompt:
         goal = latest if latest and bot.name in latest.team else None
         policy_config = goal.brains[bot.name] if goal else policy_config_for(bot, stores.settings)
         if prompts:
-            policy_config = policy_config.model_copy(update={"prompts": prompts})
+            policy_config = policy_config.but(prompts=prompts)
         seen = gather(stores, bot.name, policy_config, goal)
     return Prompter(policy_config, stores.settings.thinking).build("main", seen)
 

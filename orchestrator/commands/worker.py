@@ -1,7 +1,6 @@
 """`worker`."""
 
 import os
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from minefleet.fleet import locate
 from minefleet.fleetfile import load_settings, worker_variables
 from minefleet.local.processes import module_command
 from minefleet.models.settings import BotSettings, FleetSettings
-from minefleet.store.database import Database, without_password
+from minefleet.store.database import Database, connected, without_password
 from minefleet.store.health import require_safe_redis
 from minefleet.store.roster import Roster
 
@@ -31,7 +30,7 @@ def worker(
     settings = load_settings(file, server=server)
     named = settings.name if "name" in settings.model_fields_set else None
     url, fleet = locate(settings.redis_url, named)
-    with closing(Database(url, fleet)) as database, database.explained():
+    with connected(url, fleet) as database:
         roster = Roster(database)
         is_new = not database.check_format()
         require_safe_redis(database)
@@ -51,7 +50,7 @@ def _create_fleet(database: Database, settings: FleetSettings) -> None:
             f"{database.keys.fleet!r}. Set MINEFLEET_NAME, or start a new one by naming its game "
             "server with --server."
         )
-    Roster(database).share(settings.model_copy(update={"map": False}))
+    Roster(database).share(settings.but(map=False))
     database.create()
 
 
