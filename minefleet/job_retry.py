@@ -128,8 +128,8 @@ def _objection(record: JobRecord, bots: Workers) -> str | None:
     if order.action_type in bots[order.bot]():
         return None
     if is_built_in(order.action_type):
-        return f"is a {order.action_type}, which only the program that sent it can send again."
-    return f"is a {order.action_type}, and the worker of {order.bot} lacks that plugin now."
+        return f"uses {order.action_type}, which only the program that sent it can send again."
+    return f"uses {order.action_type}, and the worker of {order.bot} lacks that plugin now."
 
 
 def _read(jobs: JobStore, job_ids: Collection[str]) -> dict[str, JobRecord]:

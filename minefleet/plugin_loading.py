@@ -13,6 +13,7 @@ from contextlib import redirect_stdout
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
+from importlib.machinery import PathFinder
 from importlib.metadata import entry_points
 from inspect import getsourcelines
 from pathlib import Path
@@ -47,6 +48,8 @@ _LIBRARIES = (
     *(f"{Path(__file__).parents[1] / name}{os.sep}" for name in ("minefleet", "workers")),
     "<",
 )
+_folders: dict[str, None] = {}
+"""Of the plugin files, in the order of `sys.path`."""
 
 
 class _Rejected(Exception):
@@ -110,6 +113,8 @@ def describe_error(error: BaseException, source: Path | str) -> str:
     place, text = last_own_line(traceback.extract_tb(error.__traceback__), source), str(error)
     if isinstance(error, SyntaxError) and error.lineno:
         place, text = f"{error.filename}, line {error.lineno}", error.msg
+    if "codec can't decode" in text:
+        text += ". Save the file as UTF-8"
     what = f"{type(error).__name__}: {' '.join(text.split())[:500]}".rstrip(":. ")
     return f"{place}: {what}." if place else f"{what}."
 
@@ -179,11 +184,21 @@ def _import_file(path: Path) -> ModuleType:
     # Last, so that a plugin can import the files beside it, and they hide nothing else.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
+    _check_helpers(code, path.parent)
     name = f"minefleet_plugin_{sha256(os.fsencode(path) + code).hexdigest()[:16]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     exec(compile(code, path, "exec", dont_inherit=True), vars(module))
     return module
+
+
+def _check_helpers(code: bytes, folder: Path) -> None:
+    """Python has one module of each name, so two folders cannot both have a `helper.py`."""
+    _folders[str(folder)] = None
+    for name in map(bytes.decode, re.findall(rb"(?m)^\s*(?:from|import) +(\w+)", code)):
+        own, first = (PathFinder.find_spec(name, path) for path in ([str(folder)], [*_folders]))
+        if own and first and own.origin and first.origin != own.origin:
+            raise _Rejected(f"`import {name}` would load {first.origin}. Rename {own.origin}.")
 
 
 def _actions_in(module: ModuleType) -> list[type[Action]]:

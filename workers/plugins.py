@@ -108,7 +108,9 @@ def checked_outcome(
     try:
         data = checked_data(definition, data) | checked_data(definition, outcome.data)
     except Failure as failure:
-        data, warnings = {}, [failure.message, *warnings]
+        data = {}
+        if failure.message not in outcome.message:
+            warnings = [failure.message, *warnings]
     return outcome.model_copy(
         update={
             "data": data,
@@ -163,4 +165,4 @@ def _wrong(definition: type[Action], what: str) -> Failure:
 
 
 def _fault(message: str) -> Failure:
-    return Failure(Code.PLUGIN_ERROR, message, "Fix the plugin, and restart its worker.")
+    return Failure(Code.PLUGIN_ERROR, message, "Fix the plugin, then `minefleet down` and `up`.")

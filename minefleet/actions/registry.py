@@ -70,7 +70,9 @@ def definition_of(action_type: object, plugins: PluginLookup = PluginSet) -> typ
     problem = next((why for name, why in added.missing.items() if fold(name) == wanted), None)
     choices = hint(str(action_type), [*definitions(), *added.actions])
     problem = problem or f"Unknown action {shorten(action_type)}. {choices}"
-    raise BadInput(" ".join([problem, *added.errors[:3]]))
+    errors = sorted(added.errors, key=lambda error: wanted not in fold(error))
+    more = [f"`minefleet doctor` lists {len(errors) - 1} more."] if errors[1:] else []
+    raise BadInput(" ".join([problem, *errors[:1], *more]))
 
 
 def action_check(plugins: PluginLookup) -> dict[str, Any]:

@@ -3,11 +3,12 @@ import sys
 import pytest
 
 from minefleet import BadInput, plugin_loading
+from minefleet.actions.registry import definition_of
 from minefleet.fleetfile import load_settings
 from minefleet.jobfile import _EntryOptions
 from minefleet.orchestrator.experiments.spec.checks import check
 from minefleet.orchestrator.experiments.spec.experiment import read_experiment
-from minefleet.orchestrator.mcp import acting, steering
+from minefleet.orchestrator.mcp import action_tools, fleet_tools
 from minefleet.plugin_loading import RESERVED_PARAMETERS, RESERVED_TYPES, PluginLoader
 
 HEAD = "from minefleet.plugins import Action, handler\n"
@@ -21,6 +22,7 @@ def action(name="Wave", body='"""Wave."""'):
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(plugin_loading, "_folders", {})
 
     def write(text, name="mine.py"):
         (path := tmp_path / name).parent.mkdir(exist_ok=True)
@@ -97,8 +99,10 @@ def test_an_installed_package_is_found_by_its_entry_point(write, tmp_path, reque
 
 
 def test_the_reserved_names_cover_the_tools_and_the_options():
-    assert {tool.name for tool in steering.tools()} <= set(RESERVED_TYPES)
-    assert {*_EntryOptions.model_fields, *acting.SendOptions.model_fields} <= {*RESERVED_PARAMETERS}
+    assert {tool.name for tool in fleet_tools.tools()} <= set(RESERVED_TYPES)
+    assert {*_EntryOptions.model_fields, *action_tools.SendOptions.model_fields} <= {
+        *RESERVED_PARAMETERS
+    }
 
 
 def test_a_fleet_file_names_plugins_beside_it_and_may_block_their_actions(write):
@@ -124,3 +128,24 @@ def test_an_experiment_counts_a_plugin_by_its_contents_and_refuses_a_broken_one(
     write("oops")
     with pytest.raises(BadInput, match=r"mine\.py, line 1: NameError"):
         digest(file)
+
+
+def test_a_plugin_never_gets_the_helper_of_another_folder(write):
+    helpers = [write("", f"{folder}/wave_helper.py") for folder in "ab"]
+    first = write(f"{HEAD}import wave_helper\n{action()}", "a/mine.py")
+    second = write(f"{HEAD}def late():\n    import wave_helper\n{action('Bow')}", "b/mine.py")
+    plugins = PluginLoader().load([first, second]).plugins
+    assert list(plugins.actions) == ["wave"]
+    assert f"would load {helpers[0]}. Rename {helpers[1]}." in plugins.errors[0]
+
+
+def test_an_unknown_action_comes_with_the_error_of_its_own_plugin(write):
+    others = [write("def broken(:", f"other{number}.py") for number in range(3)]
+    plugins = PluginLoader().load([*others, write(f"{HEAD}class BowLow(Action): ...")]).plugins
+    with pytest.raises(BadInput, match=r"BowLow has no handler.*doctor` lists 3 more"):
+        definition_of("bow_low", lambda: plugins)
+
+
+def test_a_file_in_another_encoding_is_told_how_to_save_it(write):
+    (file := write("")).write_bytes('name = "挥手"'.encode("gbk"))
+    assert "Save the file as UTF-8" in PluginLoader().load([file]).plugins.errors[0]
