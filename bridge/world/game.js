@@ -1,7 +1,8 @@
 const { EventEmitter } = require('node:events')
-const { blockOf } = require('./data/blocks')
+const { blockOf, withProps } = require('./data/blocks')
 const { toNbt } = require('./data/text')
-const { chunkKey } = require('./geometry')
+const { Living } = require('./entities/living')
+const { FACES, chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
 const { BlockUpdates } = require('./terrain/block-updates')
@@ -45,8 +46,8 @@ class Game extends EventEmitter {
     super()
     this.settings = settings
     this.generator = generator
-    this.spawn = this.generator.spawn
-    this.terrain = new Terrain(this.generator)
+    this.spawn = generator.spawn
+    this.terrain = new Terrain(generator)
     this.updates = new BlockUpdates(this)
   }
 
@@ -64,6 +65,14 @@ class Game extends EventEmitter {
   everyPlayerTick(step) {
     this.everyTick(() => {
       for (const player of this.players) if (player.alive) step(player)
+    })
+  }
+
+  /** Runs for each player and active mob that is alive. @param {(being: Living) => void} step */
+  everyLivingTick(step) {
+    this.everyTick(() => {
+      for (const being of this.active)
+        if (being instanceof Living && being.alive && !being.removed) step(being)
     })
   }
 
@@ -92,6 +101,16 @@ class Game extends EventEmitter {
   /** @param {{x: number, y: number, z: number}} position any point inside the block */
   block({ x, y, z }) {
     return blockOf(this.terrain.get(Math.floor(x), Math.floor(y), Math.floor(z)))
+  }
+
+  /** @param {Vec3} position @param {string} side */
+  blockBeside(position, side) {
+    return this.block(position.plus(FACES[side]))
+  }
+
+  /** @param {Vec3} position @param {Props} changes to the block that is there */
+  setProps(position, changes) {
+    this.setBlock(position, withProps(this.block(position), changes))
   }
 
   /** @param {Vec3} position @param {Block} block @returns {boolean} whether anything changed */

@@ -82,9 +82,6 @@ const grown = (box, across, up = across) => [
   box[5] + across,
 ]
 
-/** @param {Vec3} position */
-const cubeAt = (position) => shifted([0, 0, 0, 1, 1, 1], position)
-
 /** @param {Vec3} point @param {Box} box */
 function distanceToBox(point, box) {
   const gaps = point.toArray().map((at, axis) => Math.max(box[axis] - at, at - box[axis + 3], 0))
@@ -117,7 +114,6 @@ module.exports = {
   overlaps,
   shifted,
   grown,
-  cubeAt,
   distanceToBox,
   cellsIn,
 }

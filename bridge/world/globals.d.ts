@@ -8,6 +8,12 @@ type Player = import('./entities/player').Player
 type Menu = import('./windows/menu').Menu
 type Reader = import('./commands/reader').Reader
 type Connection = import('./net/connection').Connection
+type Draft = import('./terrain/hills/draft').Draft
+type Land = import('./terrain/hills/land').Land
+type ChunkSource = import('./anvil/chunk-source').ChunkSource
+
+/** Of a chunk or of a region. */
+type Coordinates = { x: number; z: number }
 
 interface Settings {
   host: string
@@ -41,6 +47,8 @@ interface Block {
   isAir: boolean
   isCube: boolean
 }
+
+type Props = Record<string, string | number | boolean>
 
 /** Least x, y, z, then greatest x, y, z. */
 type Box = number[]
@@ -126,4 +134,5 @@ interface Source {
   position: Vec3
   reply(text: Text): void
 }
-type Command = (reader: Reader, source: Source) => void
+/** Returns its reply. A command with several sends them with `source.reply`. */
+type Command = (reader: Reader, source: Source) => Text | void

@@ -1,20 +1,20 @@
-/** @param {string} message */
-function info(message) {
-  process.stderr.write(`${new Date().toISOString()} INFO ${message}\n`)
+/** @param {string} level @param {string} message */
+function write(level, message) {
+  process.stderr.write(`${new Date().toISOString()} ${level} ${message}\n`)
 }
 
 /** @param {string} message */
-function warning(message) {
-  process.stderr.write(`${new Date().toISOString()} WARNING ${message}\n`)
-}
+const info = (message) => write('INFO', message)
+
+/** @param {string} message */
+const warning = (message) => write('WARNING', message)
 
 /**
  * Reports a fault of the world itself, never a client's bad input.
  * @param {string} doing @param {unknown} error
  */
 function fault(doing, error) {
-  const detail = error instanceof Error ? error.stack : error
-  process.stderr.write(`${new Date().toISOString()} ERROR ${doing}: ${detail}\n`)
+  write('ERROR', `${doing}: ${error instanceof Error ? error.stack : error}`)
 }
 
 /**
@@ -34,8 +34,8 @@ function guarded(doing, work) {
 
 /** A reason not to start that the user can fix: one line, and an exit status. */
 class StartError extends Error {
-  /** @param {string} message @param {number} status */
-  constructor(message, status) {
+  /** @param {string} message */
+  constructor(message, status = 2) {
     super(message)
     this.status = status
   }

@@ -41,9 +41,8 @@ async function start(line) {
   setInterval(() => passOnNotices(game), NOTICES_MS)
   keepTime(game)
   setInterval(() => log.guarded('saving', () => writeSave(game)), AUTOSAVE_MS)
-  process.stdout.write(
-    `${JSON.stringify({ ready: true, port, rconPort, generator, seed, save })}\n`,
-  )
+  const ready = { ready: true, port, rconPort, generator, seed, save }
+  process.stdout.write(`${JSON.stringify(ready)}\n`)
 }
 
 /** What the first players will see, so that its notices come with the start. @param {Game} game */

@@ -54,10 +54,10 @@ function parseSettings(line) {
   try {
     settings = { ...DEFAULTS, ...JSON.parse(line) }
   } catch {
-    throw new StartError('The first line of input must be the settings, as JSON.', 2)
+    throw new StartError('The first line of input must be the settings, as JSON.')
   }
   for (const [key, [expected, test]] of Object.entries(CHECKS)) {
-    if (!test(settings[key])) throw new StartError(`The setting ${key} must be ${expected}.`, 2)
+    if (!test(settings[key])) throw new StartError(`The setting ${key} must be ${expected}.`)
   }
   return settings
 }

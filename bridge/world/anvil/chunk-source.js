@@ -1,5 +1,4 @@
 /** @import { Chunk } from './chunk' */
-/** @import { Coordinates } from './region' */
 const { chunkKey } = require('../geometry')
 const { warn } = require('../notices')
 const { WALL, decodeChunk, isFinished } = require('./chunk')

@@ -1,5 +1,5 @@
 // A chunk's NBT, as saved from 1.18 on, turned into the practice world's sections.
-const { blockNamed } = require('../data/blocks')
+const { stateOf } = require('../data/blocks')
 const { MAX_Y, MIN_Y } = require('../geometry')
 const { warn } = require('../notices')
 const { EMPTY_SECTION, SECTION_COUNT, SECTION_VOLUME, sectionAt } = require('../terrain/sections')
@@ -14,7 +14,7 @@ const { biomeId, blockState, shortName } = require('./names')
 
 const BIOME_VOLUME = 64
 const MIN_BLOCK_BITS = 4
-const BEDROCK = new Uint16Array(SECTION_VOLUME).fill(blockNamed('bedrock').state)
+const BEDROCK = new Uint16Array(SECTION_VOLUME).fill(stateOf('bedrock'))
 const PLAINS = new Uint16Array(BIOME_VOLUME).fill(biomeId('plains'))
 
 /** What stands where the save has no land. @type {Chunk} */

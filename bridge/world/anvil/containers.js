@@ -12,11 +12,8 @@ function readStack(item) {
   const count = item.count ?? item.Count ?? 1
   if (!name || name === 'air' || !(count > 0)) return null
   const damage = item.components?.['minecraft:damage'] ?? item.tag?.Damage
-  return {
-    name,
-    count: Math.min(count, stackLimit({ name, count })),
-    ...(damage > 0 && { damage }),
-  }
+  const stack = { name, count, ...(damage > 0 && { damage }) }
+  return { ...stack, count: Math.min(count, stackLimit(stack)) }
 }
 
 /** @param {any} entity a block entity @returns {Contents} */

@@ -1,20 +1,13 @@
 const { StartError } = require('../log')
 
 /** A reason why a save cannot be played, with what the user can do about it. */
-class SaveError extends StartError {
-  /** @param {string} message */
-  constructor(message) {
-    super(message, 2)
-  }
-}
+class SaveError extends StartError {}
 
 const UPGRADE =
   'Open a copy of it in Minecraft 1.18 or later with Edit, Optimize World (on a server, --forceUpgrade)'
 
 /** @param {string} save @param {string} [version] */
 const tooOld = (save, version) =>
-  new SaveError(
-    `${save} was saved by ${version ? `Minecraft ${version}` : 'an old Minecraft'}, and saves from before 1.18 cannot be read. ${UPGRADE}, and name that copy.`,
-  )
+  `${save} was saved by ${version ? `Minecraft ${version}` : 'an old Minecraft'}, and saves from before 1.18 cannot be read. ${UPGRADE}, and name that copy.`
 
 module.exports = { SaveError, UPGRADE, tooOld }

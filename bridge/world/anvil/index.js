@@ -7,19 +7,14 @@ const { readContents } = require('./containers')
 const { SaveError, tooOld } = require('./errors')
 const { findLayout } = require('./layout')
 const { readSpawn } = require('./level')
-const { square } = require('./middle')
+const { chunkAt, square } = require('./middle')
 const { regionOf } = require('./region')
 const { findSpawn } = require('./spawn')
-
-/** @param {{x: number, z: number}} position */
-const chunkAt = ({ x, z }) => ({ x: x >> 4, z: z >> 4 })
 
 /** @param {string} save @param {ChunkSource} source */
 function noLand(save, { damage, hasOldChunks }) {
   if (hasOldChunks) return tooOld(save)
-  return new SaveError(
-    damage ?? `${save} has no fully generated chunk, so it has no land. Play in it once first.`,
-  )
+  return damage ?? `${save} has no fully generated chunk, so it has no land. Play in it once first.`
 }
 
 /** Tells saves apart by the blocks of one chunk. @param {ChunkSource} source @param {Vec3} spawn */
@@ -39,7 +34,7 @@ function openSave(save, earlier) {
   const named = readSpawn(root)
   const source = new ChunkSource(regions)
   const spawn = earlier ? new Vec3(...earlier.spawn) : findSpawn(source, isOverworld ? named : null)
-  if (!spawn) throw noLand(save, source)
+  if (!spawn) throw new SaveError(noLand(save, source))
   if (!source.hasLand(chunkAt(spawn))) {
     // Going on would put the saved players inside a wall.
     throw new SaveError(
@@ -56,11 +51,10 @@ function openSave(save, earlier) {
     biomes: (x, z) => source.chunk({ x, z }).biomes,
     contents(position) {
       // Tools that move chunks can leave the old x and z in their block entities.
-      const entity = source
-        .chunk(chunkAt(position))
-        .blockEntities.find(
-          ({ x, y, z }) => y === position.y && !((x ^ position.x) & 15) && !((z ^ position.z) & 15),
-        )
+      const { blockEntities } = source.chunk(chunkAt(position))
+      const entity = blockEntities.find(
+        ({ x, y, z }) => y === position.y && !((x ^ position.x) & 15) && !((z ^ position.z) & 15),
+      )
       return entity && readContents(entity)
     },
   }

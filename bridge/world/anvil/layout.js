@@ -38,66 +38,51 @@ const looksLikeSave = (folder) =>
 
 /** The saves in a server's folder, in `saves`, or in `.minecraft`. @param {string} folder */
 function savesInside(folder) {
-  return [folder, path.join(folder, 'saves')]
-    .flatMap((parent) =>
-      namesIn(parent)
-        .slice(0, MAX_SEARCHED)
-        .map((name) => path.join(parent, name)),
-    )
-    .filter(looksLikeSave)
+  return [folder, path.join(folder, 'saves')].flatMap((parent) => {
+    const names = namesIn(parent).slice(0, MAX_SEARCHED)
+    return names.map((name) => path.join(parent, name)).filter(looksLikeSave)
+  })
 }
 
 /** @param {string} save */
 const bedrockEdition = (save) =>
-  new SaveError(
-    `${save} is a Bedrock Edition world, and only Java Edition saves can be read. Convert a copy, for example with Chunker, and name that.`,
-  )
+  `${save} is a Bedrock Edition world, and only Java Edition saves can be read. Convert a copy, for example with Chunker, and name that.`
 
-/** @param {string} file */
+/** @param {string} file @returns {string} what it is, and what to do */
 function notAFolder(file) {
   if (/\.(mcworld|mctemplate)$/i.test(file)) return bedrockEdition(file)
   if (/\.(zip|tar|t?gz|xz|zst|7z|rar)$/i.test(file)) {
-    return new SaveError(`${file} is an archive. Unpack it, and name the folder with level.dat.`)
+    return `${file} is an archive. Unpack it, and name the folder with level.dat.`
   }
   const above = [path.dirname(file), path.dirname(path.dirname(file))].find(looksLikeSave)
-  return new SaveError(
-    `${file} is a file. Name the save's folder${above ? `, ${above}` : ', which holds level.dat and region'}.`,
-  )
+  return `${file} is a file. Name the save's folder${above ? `, ${above}` : ', which holds level.dat and region'}.`
 }
 
-/** @param {string} save a folder with no region files where they belong */
+/** @param {string} save a folder with no region files where they belong @returns {string} what it is, and what to do */
 function wrongFolder(save) {
   const names = namesIn(save)
   const [parent, regions] = [path.dirname(save), path.join(save, 'region')]
   if (names.includes('db') || names.includes('levelname.txt')) return bedrockEdition(save)
   if (hasRegions(regions, '.mcr')) return tooOld(save)
   if (hasRegions(regions, '.linear')) {
-    return new SaveError(`${save} has regions in the Linear format. Convert a copy to .mca files.`)
+    return `${save} has regions in the Linear format. Convert a copy to .mca files.`
   }
   if (looksLikeSave(save)) {
-    return new SaveError(
-      `${save} has no region files, so it has no land. Play in it once, or copy the whole save.`,
-    )
+    return `${save} has no region files, so it has no land. Play in it once, or copy the whole save.`
   }
   const inside = savesInside(save)
   if (inside.length > 0) {
     const kind = names.includes('server.properties') ? "a server's folder" : 'a folder of saves'
     const more = inside.length > MAX_SUGGESTED ? ', ...' : ''
-    return new SaveError(
-      `${save} is ${kind}. Name one save in it: ${inside.slice(0, MAX_SUGGESTED).join(', ')}${more}`,
-    )
+    return `${save} is ${kind}. Name one save in it: ${inside.slice(0, MAX_SUGGESTED).join(', ')}${more}`
   }
   if (looksLikeSave(parent)) {
-    return new SaveError(`${save} is only a part of a save. Name the folder above it, ${parent}.`)
+    return `${save} is only a part of a save. Name the folder above it, ${parent}.`
   }
   if (hasRegions(save)) {
-    return new SaveError(
-      `${save} holds loose region files. Put them in a folder named region, and name the folder above that.`,
-    )
+    return `${save} holds loose region files. Put them in a folder named region, and name the folder above that.`
   }
-  return new SaveError(
-    `${save} is not a Minecraft save: it has no level.dat and no region folder. Name a world's folder, such as .minecraft/saves/NAME or a server's world.`,
-  )
+  return `${save} is not a Minecraft save: it has no level.dat and no region folder. Name a world's folder, such as .minecraft/saves/NAME or a server's world.`
 }
 
 /**
@@ -106,11 +91,11 @@ function wrongFolder(save) {
  */
 function findLayout(save) {
   if (!fs.existsSync(save)) throw new SaveError(`${save} does not exist. Name a save's folder.`)
-  if (!fs.statSync(save).isDirectory()) throw notAFolder(save)
+  if (!fs.statSync(save).isDirectory()) throw new SaveError(notAFolder(save))
   const dimension = DIMENSIONS.map((name) => path.join(save, name)).find((folder) =>
     hasRegions(path.join(folder, 'region')),
   )
-  if (!dimension) throw wrongFolder(save)
+  if (!dimension) throw new SaveError(wrongFolder(save))
   return {
     regions: path.join(dimension, 'region'),
     root: dimension.endsWith(OVERWORLD) ? path.join(dimension, '../../..') : save,

@@ -5,7 +5,7 @@ const zlib = require('node:zlib')
 const nbt = require('prismarine-nbt')
 const { Vec3 } = require('vec3')
 const { warn } = require('../notices')
-const { tooOld } = require('./errors')
+const { SaveError, tooOld } = require('./errors')
 
 /** The snapshot of 1.18 that gave chunks their present form. */
 const FIRST_DATA_VERSION = 2844
@@ -32,7 +32,7 @@ function readSpawn(root) {
     if (fs.existsSync(file)) warn(`${file} is damaged, so the save's own spawn is not known.`)
     return null
   }
-  if (data.DataVersion < FIRST_DATA_VERSION) throw tooOld(root, data.Version?.Name)
+  if (data.DataVersion < FIRST_DATA_VERSION) throw new SaveError(tooOld(root, data.Version?.Name))
   // 1.21.9 moved the three numbers into one compound.
   const { pos = [data.SpawnX, data.SpawnY, data.SpawnZ], dimension = 'overworld' } =
     data.spawn ?? {}

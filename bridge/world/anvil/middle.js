@@ -1,12 +1,13 @@
 // Finds the middle of a save's land, reading about as much of a huge save as of a small one.
 
-/** @import { ChunkSource } from './chunk-source' */
-/** @import { Coordinates } from './region' */
 const { listRegions, regionFile, sizeOf } = require('./region')
 
 const MAX_CHUNKS_TRIED = 4096
 /** How far from the edge of the land is far enough, in chunks. */
 const MARGIN = 16
+
+/** @param {{x: number, z: number}} block @returns {Coordinates} */
+const chunkAt = ({ x, z }) => ({ x: x >> 4, z: z >> 4 })
 
 /** @template {Coordinates} T @param {T[]} places @param {Coordinates} centre */
 function nearestFirst(places, centre) {
@@ -69,4 +70,4 @@ function findMiddle(source) {
   return null
 }
 
-module.exports = { findMiddle, nearestFirst, square }
+module.exports = { chunkAt, findMiddle, nearestFirst, square }

@@ -6,8 +6,6 @@ const zlib = require('node:zlib')
 const nbt = require('prismarine-nbt')
 const { decompressLz4 } = require('./lz4')
 
-/** @typedef {{x: number, z: number}} Coordinates of a chunk or of a region */
-
 const SECTOR = 4096
 const HEADER_SECTORS = 2
 const REGION_NAME = /^r\.(-?\d+)\.(-?\d+)\.mca$/

@@ -1,12 +1,11 @@
 // Where players start in a save.
 
-/** @import { ChunkSource } from './chunk-source' */
 const { Vec3 } = require('vec3')
 const { AIR, blockOf, fluidIn } = require('../data/blocks')
 const { MAX_Y, MIN_Y } = require('../geometry')
 const { warn } = require('../notices')
 const { indexInSection, sectionAt } = require('../terrain/sections')
-const { findMiddle, nearestFirst, square } = require('./middle')
+const { chunkAt, findMiddle, nearestFirst, square } = require('./middle')
 
 /** In chunks. */
 const SEARCH_RADIUS = 16
@@ -35,7 +34,7 @@ class Survey {
 
   /** @param {number} x @param {number} z @returns {(y: number) => Block} */
   #column(x, z) {
-    const { sections } = this.source.chunk({ x: x >> 4, z: z >> 4 })
+    const { sections } = this.source.chunk(chunkAt({ x, z }))
     return (y) =>
       y < MIN_Y || y > MAX_Y ? AIR : blockOf(sections[sectionAt(y)][indexInSection(x, y, z)])
   }
@@ -77,7 +76,7 @@ class Survey {
 
   /** Good ground near a place, or else anything dry. @param {{x: number, z: number}} centre @returns {Vec3 | null} */
   groundNear(centre) {
-    const home = { x: centre.x >> 4, z: centre.z >> 4 }
+    const home = chunkAt(centre)
     let dry = null
     for (const chunk of nearestFirst(square(home, SEARCH_RADIUS), home)) {
       if (!this.source.hasLand(chunk)) continue
@@ -103,7 +102,7 @@ class Survey {
 function findSpawn(source, named) {
   const survey = new Survey(source)
   let centre = named
-  if (centre && source.hasLand({ x: centre.x >> 4, z: centre.z >> 4 })) {
+  if (centre && source.hasLand(chunkAt(centre))) {
     // The game too moves a spawn that is buried or in the air to the surface.
     const places = [centre, survey.surface(centre.x, centre.z).feet]
     const own = places.find((feet) => survey.canStand(feet))

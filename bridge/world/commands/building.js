@@ -39,7 +39,7 @@ function setblock(reader, source) {
   const mode = reader.more ? reader.choice('replace', 'keep', 'destroy') : 'replace'
   reader.end()
   if (!put(source.game, cell, placed, mode)) throw failure('commands.setblock.failed')
-  source.reply(translate('commands.setblock.success', ...cell.toArray()))
+  return translate('commands.setblock.success', ...cell.toArray())
 }
 
 /** @type {Command} */
@@ -63,27 +63,26 @@ function fill(reader, source) {
     if (put(game, cell, inner ? { block: AIR, nbt: null } : placed, mode)) filled++
   }
   if (filled === 0) throw failure('commands.fill.failed')
-  source.reply(translate('commands.fill.success', filled))
+  return translate('commands.fill.success', filled)
 }
 
 /** @param {number} key */
 const chunkLabel = (key) => `[${Object.values(chunkOfKey(key)).join(', ')}]`
 
 /** @type {Command} */
-function forceload(reader, { game, position, reply }) {
+function forceload(reader, { game, position }) {
   const forced = game.forcedChunks
   const action = reader.choice('add', 'remove', 'query')
   if (action === 'remove' && reader.accept('all')) {
     reader.end()
     forced.clear()
-    return reply(translate('commands.forceload.removed.all', OVERWORLD))
+    return translate('commands.forceload.removed.all', OVERWORLD)
   }
   if (action === 'query' && !reader.more) {
     const list = [...forced].map(chunkLabel).join(', ')
     if (forced.size === 0) throw failure('commands.forceload.added.none', OVERWORLD)
-    if (forced.size === 1)
-      return reply(translate('commands.forceload.list.single', OVERWORLD, list))
-    return reply(translate('commands.forceload.list.multiple', forced.size, OVERWORLD, list))
+    if (forced.size === 1) return translate('commands.forceload.list.single', OVERWORLD, list)
+    return translate('commands.forceload.list.multiple', forced.size, OVERWORLD, list)
   }
   const readChunk = () =>
     [position.x, position.z].map((from) => Math.floor(readCoordinate(reader, from, 'int') / 16))
@@ -92,13 +91,8 @@ function forceload(reader, { game, position, reply }) {
   reader.end()
   if (action === 'query') {
     const key = chunkKey(a[0], a[1])
-    return reply(
-      translate(
-        `commands.forceload.query.${forced.has(key) ? 'success' : 'failure'}`,
-        chunkLabel(key),
-        OVERWORLD,
-      ),
-    )
+    const verdict = forced.has(key) ? 'success' : 'failure'
+    return translate(`commands.forceload.query.${verdict}`, chunkLabel(key), OVERWORLD)
   }
   const [x0, z0, x1, z1] = [Math.min, Math.max].flatMap((end) => [end(a[0], b[0]), end(a[1], b[1])])
   const area = (x1 - x0 + 1) * (z1 - z0 + 1)
@@ -110,10 +104,9 @@ function forceload(reader, { game, position, reply }) {
   for (const key of changed) forced[adding ? 'add' : 'delete'](key)
   const done = `commands.forceload.${adding ? 'added' : 'removed'}`
   if (changed.length === 0) throw failure(`${done}.failure`)
-  if (changed.length === 1)
-    return reply(translate(`${done}.single`, chunkLabel(changed[0]), OVERWORLD))
+  if (changed.length === 1) return translate(`${done}.single`, chunkLabel(changed[0]), OVERWORLD)
   const corners = [chunkKey(x0, z0), chunkKey(x1, z1)].map(chunkLabel)
-  reply(translate(`${done}.multiple`, changed.length, OVERWORLD, ...corners))
+  return translate(`${done}.multiple`, changed.length, OVERWORLD, ...corners)
 }
 
 module.exports = { setblock, fill, forceload }

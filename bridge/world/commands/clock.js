@@ -15,14 +15,14 @@ function readDuration(reader) {
 }
 
 /** @type {Command} */
-function time(reader, { game, reply }) {
+function time(reader, { game }) {
   const action = reader.choice('set', 'add', 'query')
   if (action === 'query') {
     const clock = reader.choice('daytime', 'gametime', 'day')
     reader.end()
     /** @type {Record<string, number>} */
     const clocks = { daytime: game.dayTime % DAY_TICKS, day: Math.floor(game.dayTime / DAY_TICKS) }
-    return reply(translate('commands.time.query', clocks[clock] ?? game.gameTime))
+    return translate('commands.time.query', clocks[clock] ?? game.gameTime)
   }
   const named =
     action === 'set' && NAMED_TIMES.has(reader.peekWord()) && NAMED_TIMES.get(reader.word())
@@ -30,7 +30,7 @@ function time(reader, { game, reply }) {
   reader.end()
   game.dayTime = action === 'set' ? ticks : game.dayTime + ticks
   game.broadcast('update_time', timePacket(game))
-  reply(translate('commands.time.set', action === 'set' ? ticks : game.dayTime % DAY_TICKS))
+  return translate('commands.time.set', action === 'set' ? ticks : game.dayTime % DAY_TICKS)
 }
 
 /** @type {Command} */
@@ -42,11 +42,9 @@ function tick(reader, { game, reply }) {
     game.broadcast('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
   }
   reply(translate(`commands.tick.status.${game.frozen ? 'frozen' : 'running'}`))
-  if (action === 'query') {
-    reply(
-      translate('commands.tick.query.rate.running', '20.0', game.averageTickMs.toFixed(1), '50.0'),
-    )
-  }
+  const tickMs = game.averageTickMs.toFixed(1)
+  if (action === 'query')
+    reply(translate('commands.tick.query.rate.running', '20.0', tickMs, '50.0'))
 }
 
 module.exports = { time, tick }

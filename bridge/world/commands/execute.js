@@ -1,7 +1,7 @@
 const { translate } = require('../data/text')
 const { cellsIn } = require('../geometry')
 const { readBlockTest, readCell, readLoadedCell, readPoint, readRegion } = require('./arguments')
-const { readHolder } = require('./data-holders')
+const { readHolder } = require('./data')
 const { follow, readPath } = require('./nbt-paths')
 const { blockTag } = require('./nbt-views')
 const { CommandError, failure } = require('./reader')
@@ -18,13 +18,9 @@ function compareRegions(reader, source) {
   const masked = reader.choice('all', 'masked') === 'masked'
   if (volume > MOST_COMPARED) throw failure('commands.execute.blocks.toobig', MOST_COMPARED, volume)
   const cells = [...cellsIn(box)].filter((cell) => !masked || !game.block(cell).isAir)
-  const passed = cells.every((cell) => {
-    const pair = [cell, cell.plus(offset)]
-    const [a, b] = pair.map(
-      (at) => `${game.block(at).state} ${print(blockTag(game, at)?.Items ?? '')}`,
-    )
-    return a === b
-  })
+  /** @param {Vec3} cell */
+  const contents = (cell) => `${game.block(cell).state} ${print(blockTag(game, cell)?.Items ?? '')}`
+  const passed = cells.every((cell) => contents(cell) === contents(cell.plus(offset)))
   return { passed, count: cells.length }
 }
 

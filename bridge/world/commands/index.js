@@ -9,7 +9,7 @@ const COMMANDS = new Map(
   Object.entries({
     ...require('./items'),
     ...require('./building'),
-    ...require('./data'),
+    data: require('./data').data,
     ...require('./teleporting'),
     ...require('./clock'),
     ...require('./living'),
@@ -28,7 +28,8 @@ function dispatch(reader, source, privileged = true) {
   const command = (privileged || OPEN_TO_ALL.has(name)) && COMMANDS.get(name)
   if (!command) throw reader.error('command.unknown.command')
   reader.word()
-  command(reader, source)
+  const reply = command(reader, source)
+  if (reply) source.reply(reply)
 }
 
 /** @param {Source} source @param {string} line @param {boolean} privileged @param {Source['reply']} complain */

@@ -47,7 +47,7 @@ function give(reader, source) {
       if (spilled) throwFrom(player, spilled).pickupDelay = 0
     }
   }
-  source.reply(aboutTargets('commands.give.success', players, (who) => [count, label(stack), who]))
+  return aboutTargets('commands.give.success', players, (who) => [count, label(stack), who])
 }
 
 /**
@@ -82,12 +82,8 @@ function clear(reader, source) {
       ? failure('clear.failed.single', players[0].name)
       : failure('clear.failed.multiple', players.length)
   }
-  source.reply(
-    aboutTargets(`commands.clear.${limit === 0 ? 'test' : 'success'}`, players, (who) => [
-      found,
-      who,
-    ]),
-  )
+  const key = `commands.clear.${limit === 0 ? 'test' : 'success'}`
+  return aboutTargets(key, players, (who) => [found, who])
 }
 
 /** @param {Reader} reader */
@@ -112,9 +108,7 @@ function item(reader, source) {
     const { slot, stack, shown } = readReplacement(reader)
     for (const player of players)
       player.inventory[slot === MAIN_HAND ? player.selected : slot] = stack
-    return source.reply(
-      aboutTargets('commands.item.entity.set.success', players, (who) => [who, shown]),
-    )
+    return aboutTargets('commands.item.entity.set.success', players, (who) => [who, shown])
   }
   const cell = readLoadedCell(reader, source)
   const { slot, stack, shown } = readReplacement(reader)
@@ -122,7 +116,7 @@ function item(reader, source) {
   if (!container) throw failure('commands.item.target.not_a_container', ...cell.toArray())
   if (slot >= container.items.length) throw failure('commands.item.target.no_such_slot', slot)
   container.items[slot] = stack
-  source.reply(translate('commands.item.block.set.success', ...cell.toArray(), shown))
+  return translate('commands.item.block.set.success', ...cell.toArray(), shown)
 }
 
 module.exports = { give, clear, item }

@@ -16,7 +16,7 @@ function kill(reader, source) {
     if (target instanceof Living) hurt(target, Number.MAX_VALUE, { type: 'generic_kill' })
     else target.remove()
   }
-  source.reply(aboutTargets('commands.kill.success', targets))
+  return aboutTargets('commands.kill.success', targets)
 }
 
 /** @type {Command} */
@@ -31,7 +31,7 @@ function damage(reader, source) {
   if (!(target instanceof Living && hurt(target, amount, { type, attacker }))) {
     throw failure('commands.damage.invulnerable')
   }
-  source.reply(translate('commands.damage.success', decimal(amount), target.name))
+  return translate('commands.damage.success', decimal(amount), target.name)
 }
 
 /** @type {Command} */
@@ -44,7 +44,7 @@ function effect(reader, source) {
       [...being.effects.keys()].map((name) => removeEffect(being, name)),
     )
     if (cleared.length === 0) throw failure('commands.effect.clear.everything.failed')
-    return source.reply(aboutTargets('commands.effect.clear.everything.success', targets))
+    return aboutTargets('commands.effect.clear.everything.success', targets)
   }
   const name = readResource(reader, 'mob_effect', (id) => EFFECTS.has(id))
   // The duration of an instant effect counts in ticks.
@@ -60,9 +60,8 @@ function effect(reader, source) {
   )
   const key = `commands.effect.${giving ? 'give' : 'clear.specific'}`
   if (changed.length === 0) throw failure(`${key}.failed`)
-  source.reply(
-    aboutTargets(`${key}.success`, targets, (who) => [translate(`effect.minecraft.${name}`), who]),
-  )
+  const label = translate(`effect.minecraft.${name}`)
+  return aboutTargets(`${key}.success`, targets, (who) => [label, who])
 }
 
 module.exports = { kill, damage, effect }

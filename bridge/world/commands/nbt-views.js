@@ -22,17 +22,17 @@ function stackTag({ name, count, damage }, slot) {
   }
 }
 
+/** @param {Tag | undefined} tag @param {number} least */
+const wholeIn = (tag, least) => Math.max(least, Math.trunc(numberIn(tag) ?? least))
+
 /** @param {Tag | undefined} tag @returns {Stack | null} */
 function stackFromTag(tag) {
   if (!isCompound(tag) || typeof tag.id !== 'string') return null
   const name = tag.id.replace('minecraft:', '')
   if (name === 'air' || !Object.hasOwn(data.itemsByName, name)) return null
   const components = isCompound(tag.components) ? tag.components : {}
-  const damage = Math.max(
-    0,
-    Math.trunc(numberIn(components['minecraft:damage'] ?? components.damage) ?? 0),
-  )
-  const stack = { name, count: Math.max(1, Math.trunc(numberIn(tag.count) ?? 1)), damage }
+  const damage = wholeIn(components['minecraft:damage'] ?? components.damage, 0)
+  const stack = { name, count: wholeIn(tag.count, 1), damage }
   return { ...stack, count: Math.min(stack.count, stackLimit(stack)) }
 }
 
@@ -88,13 +88,11 @@ function entityTag(entity) {
     ...(entity.tags.length > 0 ? { Tags: entity.tags } : {}),
     ...(entity instanceof Living ? livingTag(entity) : {}),
     ...(entity instanceof Player ? playerTag(entity) : {}),
-    ...(entity instanceof DroppedItem
-      ? {
-          Age: short(entity.age),
-          PickupDelay: short(entity.pickupDelay),
-          Item: stackTag(entity.stack),
-        }
-      : {}),
+    ...(entity instanceof DroppedItem && {
+      Age: short(entity.age),
+      PickupDelay: short(entity.pickupDelay),
+      Item: stackTag(entity.stack),
+    }),
   }
 }
 

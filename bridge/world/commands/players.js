@@ -11,10 +11,10 @@ function readNames(reader, source) {
 }
 
 /** @type {Command} */
-function list(reader, { game, reply }) {
+function list(reader, { game }) {
   reader.end()
   const names = [...game.players].map(({ name }) => name)
-  reply(translate('commands.list.players', names.length, 100, names.join(', ')))
+  return translate('commands.list.players', names.length, 100, names.join(', '))
 }
 
 /**

@@ -93,14 +93,8 @@ function candidates({ kind }, { game, entity }) {
 /** @param {Selector} selector @param {Source} source */
 function select(selector, source) {
   const { numbers, tests, sort } = selector
-  const {
-    x = source.position.x,
-    y = source.position.y,
-    z = source.position.z,
-    dx,
-    dy,
-    dz,
-  } = numbers
+  const { x, y, z } = { ...source.position, ...numbers }
+  const { dx, dy, dz } = numbers
   const origin = source.position.clone().set(x, y, z)
   const corner = origin.offset(dx ?? 0, dy ?? 0, dz ?? 0)
   const volume = [...origin.min(corner).toArray(), ...origin.max(corner).offset(1, 1, 1).toArray()]
@@ -110,10 +104,8 @@ function select(selector, source) {
   return candidates(selector, source)
     .filter((entity) => (dx ?? dy ?? dz) === undefined || overlaps(volume, entity.box()))
     .map((entity) => ({ entity, distance: entity.position.distanceTo(origin) }))
-    .filter(
-      ({ entity, distance }) =>
-        distance >= least && distance <= most && tests.every((test) => test(entity)),
-    )
+    .filter(({ distance }) => distance >= least && distance <= most)
+    .filter(({ entity }) => tests.every((test) => test(entity)))
     .map(({ entity, distance }) => ({ entity, rank: ranks[sort](distance) }))
     .sort((a, b) => a.rank - b.rank)
     .slice(0, numbers.limit)

@@ -3,35 +3,31 @@ const { writeSave } = require('../storage/save-file')
 const { failure } = require('./reader')
 
 /** @type {Command} */
-function gamerule(reader, { game: { gamerules }, reply }) {
+function gamerule(reader, { game: { gamerules } }) {
   const name = reader.choice(...Object.keys(gamerules))
-  if (!reader.more)
-    return reply(translate('commands.gamerule.query', name, String(gamerules[name])))
+  if (!reader.more) return translate('commands.gamerule.query', name, String(gamerules[name]))
   const value = typeof gamerules[name] === 'boolean' ? reader.boolean() : reader.integer()
   reader.end()
   gamerules[name] = value
-  reply(translate('commands.gamerule.set', name, String(value)))
+  return translate('commands.gamerule.set', name, String(value))
 }
 
 /** @type {Command} */
-function difficulty(reader, { game, reply }) {
-  if (!reader.more) {
-    return reply(
-      translate('commands.difficulty.query', translate(`options.difficulty.${game.difficulty}`)),
-    )
-  }
+function difficulty(reader, { game }) {
+  const label = () => translate(`options.difficulty.${game.difficulty}`)
+  if (!reader.more) return translate('commands.difficulty.query', label())
   const level = reader.choice('peaceful', 'easy', 'normal', 'hard')
   reader.end()
   if (level === game.difficulty) throw failure('commands.difficulty.failure', level)
   game.difficulty = level
   game.broadcast('difficulty', { difficulty: level, difficultyLocked: false })
-  reply(translate('commands.difficulty.success', translate(`options.difficulty.${level}`)))
+  return translate('commands.difficulty.success', label())
 }
 
 /** @type {Command} */
-function seed(reader, { game, reply }) {
+function seed(reader, { game }) {
   reader.end()
-  reply(translate('commands.seed.success', `[${game.settings.seed}]`))
+  return translate('commands.seed.success', `[${game.settings.seed}]`)
 }
 
 /** @type {Command} */

@@ -62,10 +62,8 @@ function readTag(reader) {
   const [, digits, suffix] =
     word.toLowerCase().match(/^([-+]?(?:\d+\.?\d*|\.\d+))([bslfd]?)$/) ?? []
   if (!digits) return word
-  return new NumberTag(
-    Number(digits),
-    suffix.replace('l', 'L') || (digits.includes('.') ? 'd' : ''),
-  )
+  const width = suffix.replace('l', 'L') || (digits.includes('.') ? 'd' : '')
+  return new NumberTag(Number(digits), width)
 }
 
 /** The compound at the cursor, if one starts there. @param {Reader} reader */

@@ -44,7 +44,7 @@ function summon(reader, source) {
   if (!entity) throw failure('commands.summon.failed')
   if (Array.isArray(nbt.Tags)) entity.tags = nbt.Tags.filter((tag) => typeof tag === 'string')
   game.add(entity)
-  source.reply(translate('commands.summon.success', entity.name))
+  return translate('commands.summon.success', entity.name)
 }
 
 module.exports = { summon }

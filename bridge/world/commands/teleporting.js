@@ -22,9 +22,7 @@ function teleport(reader, source) {
     const goal = readEntity(reader, source)
     reader.end()
     for (const target of targets) target.teleport(goal.position, goal.yaw, goal.pitch)
-    return source.reply(
-      aboutTargets('commands.teleport.success.entity', targets, (who) => [who, goal.name]),
-    )
+    return aboutTargets('commands.teleport.success.entity', targets, (who) => [who, goal.name])
   }
   const point = readPoint(reader, source)
   const { yaw = 0, pitch = 0 } = source.entity ?? {}
@@ -34,9 +32,7 @@ function teleport(reader, source) {
   reader.end()
   for (const target of targets) target.teleport(point, ...rotation)
   const shown = point.toArray().map((at) => at.toFixed(6))
-  source.reply(
-    aboutTargets('commands.teleport.success.location', targets, (who) => [who, ...shown]),
-  )
+  return aboutTargets('commands.teleport.success.location', targets, (who) => [who, ...shown])
 }
 
 /** The top of a column, unless that is a fluid or fire. @param {Game} game @param {number} x @param {number} z @param {number} under */
@@ -54,26 +50,20 @@ function standingPlace(game, x, z, under) {
 
 /** @type {Command} */
 function spreadplayers(reader, source) {
-  const [x, z] = [source.position.x, source.position.z].map((from) =>
-    readCoordinate(reader, from, 'double', 0.5),
-  )
+  const x = readCoordinate(reader, source.position.x, 'double', 0.5)
+  const z = readCoordinate(reader, source.position.z, 'double', 0.5)
   const [apart, range] = [reader.number(0), reader.number(1)]
   const under = reader.accept('under') ? reader.integer(MIN_Y, MAX_Y + 1) : MAX_Y + 1
   reader.boolean()
   const targets = readEntities(reader, source)
   reader.end()
+  const asked = [targets.length, decimal(x), decimal(z)]
   /** @type {Vec3[]} */
   const places = []
   for (let tries = 0; places.length < targets.length; tries++) {
     if (tries > SPREAD_TRIES) {
       const most = (range / Math.sqrt(targets.length)).toFixed(2)
-      throw failure(
-        'commands.spreadplayers.failed.entities',
-        targets.length,
-        decimal(x),
-        decimal(z),
-        most,
-      )
+      throw failure('commands.spreadplayers.failed.entities', ...asked, most)
     }
     const place = standingPlace(source.game, x + jitter(range), z + jitter(range), under)
     if (place && places.every((other) => other.xzDistanceTo(place) >= apart)) places.push(place)
@@ -83,15 +73,7 @@ function spreadplayers(reader, source) {
     Math.min(...places.filter((b) => b !== a).map((b) => a.xzDistanceTo(b))),
   )
   const average = places.length > 1 ? gaps.reduce((a, b) => a + b) / gaps.length : 0
-  source.reply(
-    translate(
-      'commands.spreadplayers.success.entities',
-      targets.length,
-      decimal(x),
-      decimal(z),
-      average.toFixed(2),
-    ),
-  )
+  return translate('commands.spreadplayers.success.entities', ...asked, average.toFixed(2))
 }
 
 /** @type {Command} */
@@ -102,7 +84,7 @@ function spawnpoint(reader, source) {
   reader.end()
   for (const player of players) player.spawnPoint = cell
   const place = [...cell.toArray(), decimal(angle), 'minecraft:overworld']
-  source.reply(aboutTargets('commands.spawnpoint.success', players, (who) => [...place, who]))
+  return aboutTargets('commands.spawnpoint.success', players, (who) => [...place, who])
 }
 
 module.exports = { teleport, tp: teleport, spreadplayers, spawnpoint }

@@ -26,15 +26,8 @@ function describe(state) {
   const shapeIds = collisions.blocks[info.name]
   const shapes = collisions.shapes[Array.isArray(shapeIds) ? shapeIds[offset] : shapeIds]
   const isAir = /^(cave_|void_)?air$/.test(info.name)
-  return {
-    state,
-    name: info.name,
-    props,
-    info,
-    shapes,
-    isAir,
-    isCube: `${shapes}` === '0,0,0,1,1,1',
-  }
+  const isCube = `${shapes}` === '0,0,0,1,1,1'
+  return { state, name: info.name, props, info, shapes, isAir, isCube }
 }
 
 /** @param {number} state */
@@ -45,7 +38,7 @@ function blockOf(state) {
 
 /**
  * The same block with some properties changed. Those it lacks, or cannot have, are passed over.
- * @param {Block} block @param {Record<string, string | number | boolean>} changes
+ * @param {Block} block @param {Props} changes
  */
 function withProps(block, changes) {
   let offset = 0
@@ -56,11 +49,14 @@ function withProps(block, changes) {
   return blockOf(block.info.minStateId + offset)
 }
 
-/** @param {string} name @param {Record<string, string | number | boolean>} [props] */
+/** @param {string} name @param {Props} [props] */
 function blockNamed(name, props) {
   const block = blockOf(data.blocksByName[name].defaultState)
   return props ? withProps(block, props) : block
 }
+
+/** The id of a block's default state. @param {string} name */
+const stateOf = (name) => blockNamed(name).state
 
 const AIR = blockNamed('air')
 
@@ -85,6 +81,7 @@ module.exports = {
   AIR,
   blockOf,
   blockNamed,
+  stateOf,
   withProps,
   propertiesOf,
   isReplaceable,

@@ -112,13 +112,10 @@ function trimmed(grid) {
   const size = Math.sqrt(grid.length)
   const used = grid.flatMap((stack, index) => (stack ? [index] : []))
   const [rows, columns] = [used.map((i) => Math.floor(i / size)), used.map((i) => i % size)]
+  const [left, right] = [Math.min(...columns), Math.max(...columns)]
   const lines = []
   for (let row = Math.min(...rows); row <= Math.max(...rows); row++) {
-    const line = grid.slice(
-      row * size + Math.min(...columns),
-      row * size + Math.max(...columns) + 1,
-    )
-    lines.push(line.map((stack) => stack?.name ?? ''))
+    lines.push(grid.slice(row * size + left, row * size + right + 1).map((one) => one?.name ?? ''))
   }
   return lines
 }

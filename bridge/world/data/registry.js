@@ -2,12 +2,12 @@ const VERSION = '1.21.4'
 const data = require('minecraft-data')(VERSION)
 const STATE_COUNT = data.blocksArray[data.blocksArray.length - 1].maxStateId + 1
 const COLOURS = data.itemsArray.flatMap(({ name }) => name.match(/^(.*)_dye$/)?.[1] ?? [])
+/** What clients are sent on joining. @type {Record<string, {entries: {key: string}[]}>} */
+const REGISTRIES = /** @type {any} */ (data.loginPacket).dimensionCodec
 
 /** minecraft-data's list of the biomes that clients are sent lacks the pale garden. */
 function addPaleGarden() {
-  /** @type {{key: string}[]} */
-  const biomes = /** @type {any} */ (data.loginPacket).dimensionCodec['minecraft:worldgen/biome']
-    .entries
+  const biomes = REGISTRIES['minecraft:worldgen/biome'].entries
   const key = 'minecraft:pale_garden'
   if (biomes.some((biome) => biome.key === key)) return
   biomes.push({ ...biomes.find((biome) => biome.key === 'minecraft:dark_forest'), key })
@@ -15,13 +15,8 @@ function addPaleGarden() {
 }
 addPaleGarden()
 
-/**
- * The names in one of the registries that clients are sent on joining. A name's index is its id.
- * @param {string} registry @returns {string[]}
- */
-function namesIn(registry) {
-  const { entries } = /** @type {any} */ (data.loginPacket).dimensionCodec[`minecraft:${registry}`]
-  return entries.map((/** @type {{key: string}} */ entry) => entry.key.replace('minecraft:', ''))
-}
+/** The names in one of the registries. A name's index is its id. @param {string} registry */
+const namesIn = (registry) =>
+  REGISTRIES[`minecraft:${registry}`].entries.map(({ key }) => key.replace('minecraft:', ''))
 
-module.exports = { COLOURS, STATE_COUNT, VERSION, data, namesIn }
+module.exports = { COLOURS, REGISTRIES, STATE_COUNT, VERSION, data, namesIn }

@@ -3,11 +3,9 @@ const { data } = require('./registry')
 /** @param {Stack} stack */
 const stackLimit = (stack) => data.itemsByName[stack.name].stackSize
 
-/** @param {Stack} stack @param {number} count @returns {Stack | null} */
-const withCount = (stack, count) => (count > 0 ? { ...stack, count } : null)
-
-/** @param {Stack | null} stack @param {number} count */
-const less = (stack, count) => stack && withCount(stack, stack.count - count)
+/** @param {Stack | null} stack @param {number} count @returns {Stack | null} */
+const less = (stack, count) =>
+  stack && stack.count > count ? { ...stack, count: stack.count - count } : null
 
 /** Whether two stacks could be merged. @param {Stack | null} a @param {Stack | null} b */
 const sameKind = (a, b) => !!a && !!b && a.name === b.name && (a.damage ?? 0) === (b.damage ?? 0)

@@ -18,10 +18,8 @@ function fields(text) {
   if (typeof text === 'string') return { text: { type: 'string', value: text } }
   const key = { translate: { type: 'string', value: text.translate } }
   if (text.with.length === 0) return key
-  return {
-    ...key,
-    with: { type: 'list', value: { type: 'compound', value: text.with.map(fields) } },
-  }
+  const values = { type: 'compound', value: text.with.map(fields) }
+  return { ...key, with: { type: 'list', value: values } }
 }
 
 /** The form that packets carry. @param {Text} text */

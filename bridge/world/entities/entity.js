@@ -26,6 +26,7 @@ class Entity {
   /** @type {Set<Player>} */ watchers = new Set()
   /** @type {Map<string, {key: number, type: string, value: unknown}>} */ metadata = new Map()
   /** @type {Set<string>} */ changedMetadata = new Set()
+  /** @type {Items} */ sentEquipment = []
 
   /** @param {Game} game @param {string} type @param {Vec3} position */
   constructor(game, type, position, id = ++lastId) {
@@ -38,14 +39,7 @@ class Entity {
     this.height = this.info.height ?? 0
     this.position = position
     /** What the watchers last heard. */
-    this.sent = {
-      position: position.clone(),
-      yaw: 0,
-      pitch: 0,
-      onGround: false,
-      ticks: 0,
-      equipment: /** @type {Items} */ ([]),
-    }
+    this.sent = { position: position.clone(), yaw: 0, pitch: 0, onGround: false, ticks: 0 }
   }
 
   /** @returns {Box} */

@@ -22,11 +22,8 @@ class Player extends Living {
   /** @type {number | null} the tick of a teleport that the client has yet to confirm */
   teleportedAt = null
   lastWindowId = 0
-  view = {
-    centre: Number.NaN,
-    chunks: /** @type {Set<number>} */ (new Set()),
-    missing: /** @type {number[]} */ ([]),
-  }
+  /** @type {{centre: number, chunks: Set<number>, missing: number[]}} as chunk keys */
+  view = { centre: Number.NaN, chunks: new Set(), missing: [] }
   #sentHealth = ''
 
   /** @param {Game} game @param {Connection} connection @param {number} [id] kept over a respawn */
@@ -68,11 +65,8 @@ class Player extends Living {
   }
 
   equipment() {
-    return [
-      this.held,
-      this.inventory[OFF_HAND],
-      ...this.inventory.slice(FIRST_ARMOUR_SLOT, OFF_HAND),
-    ]
+    const armour = this.inventory.slice(FIRST_ARMOUR_SLOT, OFF_HAND)
+    return [this.held, this.inventory[OFF_HAND], ...armour]
   }
 
   /** @param {number} exhaustion */

@@ -12,11 +12,8 @@ function sendChat({ game, name, entity }, kind, message, audience, recipient) {
   const type = { chatType: CHAT_TYPES.indexOf(kind) }
   const target = recipient && toNbt(recipient)
   if (entity?.type !== 'player') {
-    return game.broadcast(
-      'profileless_chat',
-      { message: toNbt(message), type, name: toNbt(name), target },
-      audience,
-    )
+    const line = { message: toNbt(message), type, name: toNbt(name), target }
+    return game.broadcast('profileless_chat', line, audience)
   }
   const packet = {
     senderUuid: entity.uuid,

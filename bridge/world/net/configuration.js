@@ -1,6 +1,6 @@
 // The configuration state: after the login, and again whenever a proxy would switch servers.
 
-const { data } = require('../data/registry')
+const { REGISTRIES } = require('../data/registry')
 const { plain, toNbt, translate } = require('../data/text')
 const log = require('../log')
 const { offerResourcePack } = require('../rules/paper/resource-pack')
@@ -42,8 +42,7 @@ function configure(game, client, waitMs, play) {
     client.write('finish_configuration', {})
   }
   setTimeout(() => {
-    const registries = /** @type {any} */ (data.loginPacket).dimensionCodec
-    for (const registry of Object.values(registries)) client.write('registry_data', registry)
+    for (const registry of Object.values(REGISTRIES)) client.write('registry_data', registry)
     if (game.settings.rules === 'paper') offerResourcePack(client, finish)
     else finish()
   }, waitMs)

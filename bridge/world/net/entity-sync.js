@@ -15,11 +15,14 @@ function velocityOf({ velocity }) {
   return { x, y, z }
 }
 
-/** @param {Entity} entity @param {(slot: number) => boolean} wanted */
-function equipmentOf(entity, wanted) {
-  const all = entity.equipment().map((stack, slot) => ({ slot, item: toWire(stack) }))
-  return { entityId: entity.id, equipments: all.filter(({ slot }) => wanted(slot)) }
-}
+/** @param {Vec3} position */
+const inSteps = (position) => position.scaled(STEPS_PER_BLOCK).round()
+
+/** The pieces that differ from what is known. @param {Items} worn @param {Items} known */
+const equipmentChanges = (worn, known) =>
+  worn.flatMap((stack, slot) =>
+    stack === (known[slot] ?? null) ? [] : { slot, item: toWire(stack) },
+  )
 
 /** @param {Player} player @param {Entity} entity */
 function introduce(player, entity) {
@@ -36,12 +39,8 @@ function introduce(player, entity) {
   })
   const metadata = [...entity.metadata.values()]
   if (metadata.length > 0) player.send('entity_metadata', { entityId: entity.id, metadata })
-  const worn = entity.equipment()
-  if (worn.some(Boolean))
-    player.send(
-      'entity_equipment',
-      equipmentOf(entity, (slot) => !!worn[slot]),
-    )
+  const equipments = equipmentChanges(entity.equipment(), [])
+  if (equipments.length > 0) player.send('entity_equipment', { entityId: entity.id, equipments })
 }
 
 /** @param {Player} player @param {Entity} entity */
@@ -54,26 +53,12 @@ function forget(player, entity) {
 function sendMovement(entity) {
   const { id: entityId, game, position, sent, onGround, watchers } = entity
   const [yaw, pitch] = [angle(entity.yaw), angle(entity.pitch)]
-  const before = sent.position.toArray()
-  const [dX, dY, dZ] = position
-    .toArray()
-    .map(
-      (at, axis) => Math.round(at * STEPS_PER_BLOCK) - Math.round(before[axis] * STEPS_PER_BLOCK),
-    )
+  const [dX, dY, dZ] = inSteps(position).minus(inSteps(sent.position)).toArray()
   const turned = yaw !== sent.yaw || pitch !== sent.pitch
   if (onGround !== sent.onGround || Math.max(Math.abs(dX), Math.abs(dY), Math.abs(dZ)) > 32767) {
     const { x: dx, y: dy, z: dz } = entity.velocity
-    const whole = {
-      entityId,
-      ...position,
-      dx,
-      dy,
-      dz,
-      yaw: entity.yaw,
-      pitch: entity.pitch,
-      onGround,
-    }
-    game.broadcast('sync_entity_position', whole, watchers)
+    const place = { ...position, yaw: entity.yaw, pitch: entity.pitch, onGround }
+    game.broadcast('sync_entity_position', { entityId, ...place, dx, dy, dz }, watchers)
   } else if (turned) {
     game.broadcast('entity_move_look', { entityId, dX, dY, dZ, yaw, pitch, onGround }, watchers)
   } else if (dX || dY || dZ) {
@@ -96,11 +81,10 @@ function sendChanges(entity) {
     entity.changedMetadata.clear()
   }
   const worn = entity.equipment()
-  /** @param {number} slot */
-  const changed = (slot) => worn[slot] !== (sent.equipment[slot] ?? null)
-  if (worn.some((_, slot) => changed(slot))) {
-    entity.game.broadcast('entity_equipment', equipmentOf(entity, changed), entity.watchers)
-    sent.equipment = worn
+  const equipments = equipmentChanges(worn, entity.sentEquipment)
+  if (equipments.length > 0) {
+    entity.game.broadcast('entity_equipment', { entityId, equipments }, entity.watchers)
+    entity.sentEquipment = worn
   }
 }
 

@@ -15,19 +15,18 @@ const MAX_PLAYERS = 100
 /** @param {Game} game @returns {Promise<number>} the port */
 function listenForPlayers(game) {
   const { host, port, connectionThrottleMs, latencyMs } = game.settings
-  const server = /** @type {any} */ (
-    createServer({
-      host,
-      port,
-      version: VERSION,
-      'online-mode': false,
-      motd: 'minefleet practice world',
-      maxPlayers: MAX_PLAYERS,
-      hideErrors: true,
-      keepAlive: false,
-      errorHandler: dropClient,
-    })
-  )
+  /** @type {any} */
+  const server = createServer({
+    host,
+    port,
+    version: VERSION,
+    'online-mode': false,
+    motd: 'minefleet practice world',
+    maxPlayers: MAX_PLAYERS,
+    hideErrors: true,
+    keepAlive: false,
+    errorHandler: dropClient,
+  })
   addLatency(server.socketServer, latencyMs)
   const throttle = connectionThrottle(connectionThrottleMs)
   // The socket server reports the same errors, and `listening` explains them.

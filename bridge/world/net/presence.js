@@ -3,7 +3,7 @@ const { obstaclesIn } = require('../entities/physics')
 const { GAME_MODES, Player } = require('../entities/player')
 const { MAX_Y } = require('../geometry')
 const log = require('../log')
-const { sendEffects } = require('../rules/effects')
+const { sendEffect } = require('../rules/effects')
 const { timePacket } = require('../rules/time')
 const { restorePlayer, savePlayer } = require('../storage/saved-entities')
 const { closeMenu } = require('../windows/opening')
@@ -61,7 +61,7 @@ function enter(game, player) {
   player.send('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
   player.menu.sendAll()
   player.send('experience', { experienceBar: 0, level: 0, totalExperience: 0 })
-  sendEffects(player)
+  for (const name of player.effects.keys()) sendEffect(player, name)
   sendChunks(game, player)
 }
 

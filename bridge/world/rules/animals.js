@@ -3,7 +3,6 @@ const { chance, jitter } = require('../data/chance')
 const { ANIMALS } = require('../data/mobs')
 const { Mob } = require('../entities/mob')
 const { chunkKey } = require('../geometry')
-const { everyLivingTick } = require('./entity-ticks')
 
 const PANIC_TICKS = 60
 const STROLL_TICKS = 120
@@ -30,7 +29,7 @@ function roam(animal) {
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     if (being instanceof Mob && ANIMALS.includes(being.type)) roam(being)
   })
   // A chunk gets its herd once, when it is first seen.

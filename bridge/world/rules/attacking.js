@@ -37,13 +37,8 @@ function attack(player, target) {
 function install(game) {
   game.onAction('use_entity', (player, { target: id, mouse }) => {
     const target = game.entities.get(id)
-    if (
-      mouse !== ATTACK ||
-      !target ||
-      player.gameMode === 'spectator' ||
-      !reachesEntity(player, target)
-    )
-      return
+    if (mouse !== ATTACK || player.gameMode === 'spectator') return
+    if (!target || !reachesEntity(player, target)) return
     if (target === player || target.type === 'item') {
       player.connection.kick(translate('multiplayer.disconnect.invalid_entity_attacked'))
     } else if (target instanceof Living) attack(player, target)

@@ -13,4 +13,16 @@ function breakBlock(game, position, { tool = null, drops = true } = {}) {
   for (const stack of dropsOf(block, tool)) dropFromBlock(game, position, stack)
 }
 
-module.exports = { breakBlock }
+/**
+ * Breaks a block when the neighbour that it depends on changes, and no longer holds it.
+ * @param {Game} game @param {(block: Block) => string | null | undefined} sideOf where that neighbour is, if any
+ * @param {(block: Block, neighbour: Block, position: Vec3) => boolean} isHeld
+ */
+function breakUnlessHeld(game, sideOf, isHeld) {
+  game.updates.onChange(sideOf, (position, block, from) => {
+    if (!from || from !== sideOf(block)) return
+    if (!isHeld(block, game.blockBeside(position, from), position)) breakBlock(game, position)
+  })
+}
+
+module.exports = { breakBlock, breakUnlessHeld }

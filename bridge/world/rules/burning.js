@@ -1,6 +1,5 @@
 const { touching } = require('../entities/physics')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 const LAVA_BURN_TICKS = 300
 const FIRE_BURN_TICKS = 160
@@ -27,7 +26,7 @@ function burn(being) {
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, burn)
+  game.everyLivingTick(burn)
 }
 
 module.exports = { install }

@@ -1,10 +1,9 @@
 const { touching } = require('../entities/physics')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 /** A cactus is narrower than its cell, so whoever leans on it is inside. @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     if (touching(being).has('cactus')) hurt(being, 1, { type: 'cactus' })
   })
 }

@@ -19,6 +19,10 @@ function partnerSide({ props }) {
 /** @param {Block} a @param {Block} b */
 const alike = (a, b) => a.name === b.name && a.props.facing === b.props.facing
 
+/** Whether `other`, on one side of a chest, is a half that points back at it. @param {Block} block @param {Block} other @param {string} side */
+const pairsWith = (block, other, side) =>
+  alike(other, block) && partnerSide(other) === OPPOSITE[side]
+
 /**
  * A chest placed beside a single one that faces the same way joins it. Sneaking keeps it apart,
  * unless it is placed against that chest.
@@ -29,7 +33,7 @@ function joinedChest({ player, face }, position, block) {
   for (const type of ['left', 'right']) {
     const half = withProps(block, { type })
     const side = /** @type {string} */ (partnerSide(half))
-    const other = player.game.block(position.plus(FACES[side]))
+    const other = player.game.blockBeside(position, side)
     const meant = !player.sneaking || side === OPPOSITE[face]
     if (meant && alike(other, block) && other.props.type === 'single') return half
   }
@@ -43,8 +47,7 @@ function halvesAt(game, position) {
   const cells = [position]
   if (side) {
     const beside = position.plus(FACES[side])
-    const other = game.block(beside)
-    if (alike(other, block) && partnerSide(other) === OPPOSITE[side]) cells.push(beside)
+    if (pairsWith(block, game.block(beside), side)) cells.push(beside)
     if (block.props.type === 'left') cells.reverse()
   }
   return cells.flatMap((cell) => containerAt(game, cell) ?? [])
@@ -60,13 +63,10 @@ function countViewer(game, container, change) {
   viewers.set(container, count)
   if (containerAt(game, position) !== container) return
   const block = game.block(position)
-  if (!isChest(block)) return void game.setBlock(position, withProps(block, { open: count > 0 }))
+  if (!isChest(block)) return game.setProps(position, { open: count > 0 })
   const audience = [...game.players].filter(({ view }) => view.chunks.has(chunkKeyAt(position)))
-  game.broadcast(
-    'block_action',
-    { location: position, byte1: 1, byte2: count, blockId: block.info.id },
-    audience,
-  )
+  const lid = { location: position, byte1: 1, byte2: count, blockId: block.info.id }
+  game.broadcast('block_action', lid, audience)
 }
 
 /** @param {Player} player @param {Container[]} halves */
@@ -91,7 +91,7 @@ function install(game) {
     if (!isChest(block) && block.name !== 'barrel') return false
     const halves = halvesAt(game, position)
     const lidBlocked = halves.some((half) => {
-      const above = game.block(half.position.offset(0, 1, 0))
+      const above = game.blockBeside(half.position, 'up')
       return above.isCube && !above.info.transparent
     })
     if (!isChest(block) || !lidBlocked) open(player, halves)
@@ -99,18 +99,11 @@ function install(game) {
   })
   game.updates.onChange(isChest, (position, block, from) => {
     if (!from) return
-    const other = game.block(position.plus(FACES[from]))
-    if (
-      block.props.type === 'single' &&
-      alike(other, block) &&
-      partnerSide(other) === OPPOSITE[from]
-    ) {
-      game.setBlock(
-        position,
-        withProps(block, { type: other.props.type === 'left' ? 'right' : 'left' }),
-      )
+    const other = game.blockBeside(position, from)
+    if (block.props.type === 'single' && pairsWith(block, other, from)) {
+      game.setProps(position, { type: other.props.type === 'left' ? 'right' : 'left' })
     } else if (from === partnerSide(block) && other.name !== block.name) {
-      game.setBlock(position, withProps(block, { type: 'single' }))
+      game.setProps(position, { type: 'single' })
     }
   })
 }

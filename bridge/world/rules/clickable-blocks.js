@@ -1,10 +1,9 @@
-const { withProps } = require('../data/blocks')
 const { mayBuild } = require('./protection')
 
 const CLICKABLE =
   /_(bed|button|sign)$|anvil$|shulker_box$|^(cartography|enchanting|smithing)_table$|^(beacon|brewing_stand|comparator|crafter|daylight_detector|dispenser|dropper|ender_chest|grindstone|hopper|lever|loom|note_block|repeater|stonecutter)$/
 
-/** The setting that a click moves on. @param {Block} block */
+/** The setting that a click moves on. @param {Block} block @returns {Props | null} */
 function nextSetting({ name, props }) {
   if (name === 'repeater') return { delay: (Number(props.delay) % 4) + 1 }
   if (name === 'comparator') return { mode: props.mode === 'compare' ? 'subtract' : 'compare' }
@@ -18,9 +17,8 @@ function nextSetting({ name, props }) {
  */
 function install(game) {
   game.blockUses.push(({ player, position, block }) => {
-    /** @type {Record<string, any> | null} */
     const setting = nextSetting(block)
-    if (setting && mayBuild(player)) game.setBlock(position, withProps(block, setting))
+    if (setting && mayBuild(player)) game.setProps(position, setting)
     return CLICKABLE.test(block.name)
   })
 }

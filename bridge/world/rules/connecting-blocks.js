@@ -1,6 +1,5 @@
 // Fences, walls and panes reach out to their neighbours. Bare posts would leave gaps to walk through.
 
-const { withProps } = require('../data/blocks')
 const { FACES, OPPOSITE, SIDES, turn } = require('../geometry')
 const { stairShape } = require('./stair-shape')
 const { isSturdy } = require('./support')
@@ -29,30 +28,23 @@ function install(game) {
     ({ name }) => name.endsWith('_stairs'),
     (position, block, from) => {
       if (from === 'up' || from === 'down') return
-      game.setBlock(position, withProps(block, { shape: stairShape(game, position, block) }))
+      game.setProps(position, { shape: stairShape(game, position, block) })
     },
   )
   game.updates.onChange(
     ({ name }) => name.endsWith('_fence_gate'),
     (position, block) => {
-      const ends = [1, -1].map((by) =>
-        game.block(position.plus(FACES[turn(block.props.facing, by)])),
-      )
-      game.setBlock(position, withProps(block, { in_wall: ends.map(familyOf).includes('wall') }))
+      const ends = [1, -1].map((by) => game.blockBeside(position, turn(block.props.facing, by)))
+      game.setProps(position, { in_wall: ends.map(familyOf).includes('wall') })
     },
   )
-  game.updates.onChange(
-    (block) => familyOf(block) !== null,
-    (position, block) => {
-      const links = SIDES.map((side) =>
-        linksTo(block, game.block(position.plus(FACES[side])), side),
-      )
-      const [linked, loose] = familyOf(block) === 'wall' ? ['low', 'none'] : ['true', 'false']
-      const arms = Object.fromEntries(SIDES.map((side, i) => [side, links[i] ? linked : loose]))
-      const straight = links.includes(true) && links[0] === links[2] && links[1] === links[3]
-      game.setBlock(position, withProps(block, { ...arms, up: !straight }))
-    },
-  )
+  game.updates.onChange(familyOf, (position, block) => {
+    const links = SIDES.map((side) => linksTo(block, game.blockBeside(position, side), side))
+    const [linked, loose] = familyOf(block) === 'wall' ? ['low', 'none'] : ['true', 'false']
+    const arms = Object.fromEntries(SIDES.map((side, i) => [side, links[i] ? linked : loose]))
+    const straight = links.includes(true) && links[0] === links[2] && links[1] === links[3]
+    game.setProps(position, { ...arms, up: !straight })
+  })
 }
 
 module.exports = { install }

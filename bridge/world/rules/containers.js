@@ -34,11 +34,8 @@ function install(game) {
       game.containers.delete(blockKey(position))
     }
     if (name in SIZES) {
-      game.containers.set(blockKey(position), {
-        name,
-        position,
-        items: new Array(SIZES[name]).fill(null),
-      })
+      const items = new Array(SIZES[name]).fill(null)
+      game.containers.set(blockKey(position), { name, position, items })
     }
   })
 }

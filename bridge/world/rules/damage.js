@@ -24,26 +24,21 @@ function isImmune(victim, type) {
 
 /** @param {string} difficulty @param {number} amount */
 function scaledByDifficulty(difficulty, amount) {
-  return (
-    { peaceful: 0, easy: Math.min(amount / 2 + 1, amount), hard: amount * 1.5 }[difficulty] ??
-    amount
-  )
+  if (difficulty === 'easy') return Math.min(amount / 2 + 1, amount)
+  return amount * ({ peaceful: 0, hard: 1.5 }[difficulty] ?? 1)
 }
 
 /** Wears the armour, and gives what gets through it. @param {Living} victim @param {number} amount */
 function throughArmour(victim, amount) {
   let [points, toughness] = [victim.type === 'zombie' ? 2 : 0, 0]
-  victim
-    .equipment()
-    .slice(2)
-    .forEach((stack, piece) => {
-      const protection = protectionOf(stack)
-      points += protection.points
-      toughness += protection.toughness
-      if (protection.points && victim instanceof Player) {
-        wear(victim, FIRST_ARMOUR_SLOT + piece, Math.max(1, Math.floor(amount / 4)))
-      }
-    })
+  for (const [piece, stack] of victim.equipment().slice(2).entries()) {
+    const protection = protectionOf(stack)
+    points += protection.points
+    toughness += protection.toughness
+    if (protection.points && victim instanceof Player) {
+      wear(victim, FIRST_ARMOUR_SLOT + piece, Math.max(1, Math.floor(amount / 4)))
+    }
+  }
   const effective = Math.min(20, Math.max(points / 5, points - amount / (2 + toughness / 4)))
   return amount * (1 - effective / 25)
 }
@@ -87,13 +82,9 @@ function hurt(victim, given, harm) {
   if (!recovering) {
     recovery.ticks = RECOVERY_TICKS
     const cause = attacker ? attacker.id + 1 : 0
+    const source = { sourceCauseId: cause, sourceDirectId: cause }
     const sourceTypeId = DAMAGE_TYPES.indexOf(type)
-    victim.tell('damage_event', {
-      entityId: victim.id,
-      sourceTypeId,
-      sourceCauseId: cause,
-      sourceDirectId: cause,
-    })
+    victim.tell('damage_event', { entityId: victim.id, sourceTypeId, ...source })
     if (attacker) knockBack(victim, victim.position.minus(attacker.position), 0.4)
   }
   victim.lastHurtAt = game.ticks

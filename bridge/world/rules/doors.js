@@ -1,6 +1,5 @@
 // Doors, trapdoors and gates. Iron ones do not open by hand.
 
-const { withProps } = require('../data/blocks')
 const { FACES, OPPOSITE, sideOfYaw } = require('../geometry')
 const { otherHalfSide } = require('./support')
 
@@ -14,11 +13,10 @@ function install(game) {
     const heading = sideOfYaw(player.yaw)
     // A gate swings away from whoever opens it.
     const turns = open && block.name.endsWith('_gate') && block.props.facing === OPPOSITE[heading]
+    const changes = { open, ...(turns && { facing: heading }) }
     const side = otherHalfSide(block)
     for (const cell of side ? [position, position.plus(FACES[side])] : [position]) {
-      const half = game.block(cell)
-      if (half.name === block.name)
-        game.setBlock(cell, withProps(half, { open, ...(turns && { facing: heading }) }))
+      if (game.block(cell).name === block.name) game.setProps(cell, changes)
     }
     return true
   })

@@ -2,14 +2,13 @@ const { FULL_AIR } = require('../entities/living')
 const { fluidAt } = require('../entities/physics')
 const { Player } = require('../entities/player')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 /** Air runs on below zero to here, then hurts and starts again from zero. */
 const GASP_AT = -20
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     if (fluidAt(game, being.eyes) !== 'water') {
       being.air = Math.min(FULL_AIR, being.air + 4)
       return

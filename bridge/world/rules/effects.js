@@ -1,6 +1,6 @@
 const { data } = require('../data/registry')
+const { Player } = require('../entities/player')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 /** The effects by the names that commands use. */
 const EFFECTS = new Map(
@@ -14,22 +14,14 @@ const EFFECTS = new Map(
 )
 const SHOW_PARTICLES_AND_ICON = 6
 
-/** @param {Living} being @param {string} name @param {object} [params] */
-function tellOwner(being, name, params) {
+/** Tells a player how one of its effects stands now. @param {Living} being @param {string} name */
+function sendEffect(being, name) {
+  if (!(being instanceof Player)) return
   const ids = { entityId: being.id, effectId: EFFECTS.get(name)?.id }
-  const owner = [...being.game.players].filter((player) => player === being)
-  being.game.broadcast(
-    params ? 'entity_effect' : 'remove_entity_effect',
-    { ...ids, ...params },
-    owner,
-  )
-}
-
-/** @param {Player} player */
-function sendEffects(player) {
-  for (const [name, { amplifier, ticks }] of player.effects) {
-    tellOwner(player, name, { amplifier, duration: ticks, flags: SHOW_PARTICLES_AND_ICON })
-  }
+  const effect = being.effects.get(name)
+  if (!effect) return being.send('remove_entity_effect', ids)
+  const { amplifier, ticks: duration } = effect
+  being.send('entity_effect', { ...ids, amplifier, duration, flags: SHOW_PARTICLES_AND_ICON })
 }
 
 /**
@@ -42,7 +34,7 @@ function addEffect(being, name, ticks, amplifier) {
   if (had && (had.amplifier > amplifier || (had.amplifier === amplifier && outlasts))) return false
   being.effects.set(name, { amplifier, ticks })
   if (name === 'absorption') being.absorption = Math.max(being.absorption, 4 * (amplifier + 1))
-  tellOwner(being, name, { amplifier, duration: ticks, flags: SHOW_PARTICLES_AND_ICON })
+  sendEffect(being, name)
   return true
 }
 
@@ -50,7 +42,7 @@ function addEffect(being, name, ticks, amplifier) {
 function removeEffect(being, name) {
   if (!being.effects.delete(name)) return false
   if (name === 'absorption') being.absorption = 0
-  tellOwner(being, name)
+  sendEffect(being, name)
   return true
 }
 
@@ -70,7 +62,7 @@ function applyEffect(being, name, amplifier, clock) {
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     for (const [name, effect] of being.effects) {
       applyEffect(being, name, effect.amplifier, effect.ticks < 0 ? being.age : effect.ticks)
       if (effect.ticks > 0 && --effect.ticks === 0) removeEffect(being, name)
@@ -78,4 +70,4 @@ function install(game) {
   })
 }
 
-module.exports = { install, EFFECTS, addEffect, removeEffect, sendEffects }
+module.exports = { install, EFFECTS, addEffect, removeEffect, sendEffect }

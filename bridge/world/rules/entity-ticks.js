@@ -1,17 +1,6 @@
 const { Living } = require('../entities/living')
 const { isIdleAnimal } = require('./idle-animals')
 
-/**
- * Runs a step for each living player, and each living mob that is loaded and not frozen.
- * @param {Game} game @param {(being: Living) => void} step
- */
-function everyLivingTick(game, step) {
-  game.everyTick(() => {
-    for (const being of game.active)
-      if (being instanceof Living && being.alive && !being.removed) step(being)
-  })
-}
-
 /** @param {Game} game */
 function install(game) {
   game.everyTick(() => {
@@ -29,4 +18,4 @@ function install(game) {
   })
 }
 
-module.exports = { install, everyLivingTick }
+module.exports = { install }

@@ -1,7 +1,6 @@
 const { touching } = require('../entities/physics')
 const { MIN_Y } = require('../geometry')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 const SAFE_FALL = 3
 const VOID_Y = MIN_Y - 64
@@ -14,10 +13,8 @@ const CUSHIONS = { hay_block: 0.2, honey_block: 0.2, slime_block: 0 }
 function land(being) {
   const floor = being.game.block(being.position.offset(0, -0.2, 0)).name
   const distance = being.fallDistance * (floor.endsWith('_bed') ? 0.5 : 1)
-  const damage = Math.ceil(
-    (distance - SAFE_FALL - being.level('jump_boost')) * (CUSHIONS[floor] ?? 1),
-  )
-  if (being.type !== 'chicken') hurt(being, damage, { type: 'fall' })
+  const damage = (distance - SAFE_FALL - being.level('jump_boost')) * (CUSHIONS[floor] ?? 1)
+  if (being.type !== 'chicken') hurt(being, Math.ceil(damage), { type: 'fall' })
   being.fallDistance = 0
 }
 
@@ -36,7 +33,7 @@ function trackFall(being, rise) {
 /** @param {Game} game */
 function install(game) {
   game.on('moved', (player, delta) => trackFall(player, delta.y))
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     if (being.position.y < VOID_Y) hurt(being, 4, { type: 'out_of_world' })
   })
 }

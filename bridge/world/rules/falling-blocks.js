@@ -10,7 +10,7 @@ const isHeavy = ({ name }) =>
 /** Generated sand stays where it is until something beside it changes. @param {Game} game */
 function install(game) {
   /** @param {Vec3} position */
-  const unsupported = (position) => isReplaceable(game.block(position.offset(0, -1, 0)))
+  const unsupported = (position) => isReplaceable(game.blockBeside(position, 'down'))
   game.updates.onChange(isHeavy, (position) => {
     if (unsupported(position)) game.updates.schedule(position, DELAY_TICKS)
   })

@@ -26,14 +26,14 @@ const isOpenTo = (block, fluid) => givesWay(block) || block.name === fluid
 
 /** What its neighbours make of a cell: the fluid at some level, or air. @param {Game} game @param {Vec3} cell @param {string} fluid */
 function fedState(game, cell, fluid) {
-  const levels = ACROSS.map((step) => game.block(cell.plus(step)))
+  const levels = SIDES.map((side) => game.blockBeside(cell, side))
     .filter(({ name }) => name === fluid)
     .map(({ props }) => Number(props.level))
-  const below = game.block(cell.plus(FACES.down))
+  const below = game.blockBeside(cell, 'down')
   const hasBed = below.isCube || below === blockNamed(fluid)
   if (fluid === 'water' && hasBed && levels.filter((level) => level === 0).length >= 2)
     return blockNamed(fluid)
-  if (game.block(cell.plus(FACES.up)).name === fluid) return blockNamed(fluid, { level: FALLING })
+  if (game.blockBeside(cell, 'up').name === fluid) return blockNamed(fluid, { level: FALLING })
   const level =
     Math.min(...levels.map((from) => (from >= FALLING ? 0 : from))) + FLUIDS[fluid].thinning
   return level < FALLING ? blockNamed(fluid, { level }) : AIR
@@ -55,7 +55,7 @@ function stepsToDrop(game, start, fluid) {
     ring = ring.filter(
       (cell) => !seen.has(`${cell}`) && seen.add(`${cell}`) && canEnter(game, cell, fluid),
     )
-    if (ring.some((cell) => isOpenTo(game.block(cell.plus(FACES.down)), fluid))) return steps
+    if (ring.some((cell) => isOpenTo(game.blockBeside(cell, 'down'), fluid))) return steps
     ring = ring.flatMap((cell) => ACROSS.map((step) => cell.plus(step)))
   }
   return Infinity
@@ -88,9 +88,8 @@ function flow(game, cell, { name: fluid, props }) {
 /** @param {Game} game */
 function install(game) {
   game.updates.onChange(isFluid, (cell, { name, props }) => {
-    const quenched =
-      name === 'lava' &&
-      [FACES.up, ...ACROSS].some((step) => fluidIn(game.block(cell.plus(step))) === 'water')
+    const isWet = (/** @type {string} */ side) => fluidIn(game.blockBeside(cell, side)) === 'water'
+    const quenched = name === 'lava' && ['up', ...SIDES].some(isWet)
     if (quenched) game.setBlock(cell, blockNamed(props.level === '0' ? 'obsidian' : 'cobblestone'))
     else game.updates.schedule(cell, FLUIDS[name].ticks)
   })

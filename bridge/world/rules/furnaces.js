@@ -1,6 +1,5 @@
 // Furnaces, smokers and blast furnaces.
 
-const { withProps } = require('../data/blocks')
 const { leftoverOf } = require('../data/recipes')
 const { FURNACES, fuelTicks } = require('../data/smelting')
 const { less, stackLimit } = require('../data/stacks')
@@ -50,19 +49,16 @@ function burn(game, furnace) {
     items[OUTPUT] = output
     items[INPUT] = less(items[INPUT], 1)
   }
-  if (lit !== wasLit) game.setBlock(position, withProps(game.block(position), { lit }))
+  if (lit !== wasLit) game.setProps(position, { lit })
 }
 
 /** @param {Player} player @param {Container} furnace */
 function open(player, furnace) {
   const { name, items } = furnace
+  const fitsFuelSlot = (/** @type {Stack} */ { name }) => fuelTicks(name) > 0 || name === 'bucket'
   const slots = [
     { items, index: INPUT },
-    {
-      items,
-      index: FUEL,
-      accepts: (/** @type {Stack} */ s) => fuelTicks(s.name) > 0 || s.name === 'bucket',
-    },
+    { items, index: FUEL, accepts: fitsFuelSlot },
     { items, index: OUTPUT, accepts: () => false },
     ...playerSlots(player),
   ]

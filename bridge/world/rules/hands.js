@@ -11,10 +11,7 @@ function dropHeld(player, all) {
   const count = all ? held.count : 1
   inventory[selected] = less(held, count)
   // The client is taken to have predicted this, so it is not told.
-  const shown = menu.slots.findIndex(
-    ({ items, index }) => items === inventory && index === selected,
-  )
-  menu.remote.slots[shown] = inventory[selected]
+  menu.remote.slots[menu.indexOf(inventory, selected)] = inventory[selected]
   throwFrom(player, { ...held, count })
 }
 

@@ -37,13 +37,8 @@ function objectionTo(player, target) {
 /** @param {Player} player @param {any} packet */
 function move(player, packet) {
   const { game, position } = player
-  const {
-    x = position.x,
-    y = position.y,
-    z = position.z,
-    yaw = player.yaw,
-    pitch = player.pitch,
-  } = packet
+  // Each kind of packet leaves out what has not changed.
+  const { x, y, z, yaw = player.yaw, pitch = player.pitch } = { ...position, ...packet }
   if (![x, y, z, yaw, pitch].every(Number.isFinite)) {
     return player.connection.kick(translate('multiplayer.disconnect.invalid_player_movement'))
   }

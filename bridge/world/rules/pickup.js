@@ -20,20 +20,10 @@ function collect(player, item) {
 function merge(a, b) {
   const radius = a.game.settings.itemMergeRadius
   const count = a.stack.count + b.stack.count
-  if (
-    a === b ||
-    a.removed ||
-    b.removed ||
-    !sameKind(a.stack, b.stack) ||
-    count > stackLimit(a.stack)
-  )
-    return
-  if (
-    a.pickupDelay === NEVER ||
-    b.pickupDelay === NEVER ||
-    !overlaps(grown(a.box(), radius, Math.max(0, radius - 0.5)), b.box())
-  )
-    return
+  if (a === b || a.removed || b.removed) return
+  if (!sameKind(a.stack, b.stack) || count > stackLimit(a.stack)) return
+  if (a.pickupDelay === NEVER || b.pickupDelay === NEVER) return
+  if (!overlaps(grown(a.box(), radius, Math.max(0, radius - 0.5)), b.box())) return
   const [kept, lost] = a.stack.count > b.stack.count ? [a, b] : [b, a]
   kept.hold({ ...kept.stack, count })
   kept.pickupDelay = Math.max(a.pickupDelay, b.pickupDelay)

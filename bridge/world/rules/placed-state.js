@@ -18,7 +18,6 @@ const { isSturdy, isSupported } = require('./support')
  * @property {string[]} anchors the same, but the direction of the clicked block comes first
  * @property {(side: string, up?: number) => Block} beside
  * @property {(block: Block) => boolean} survives
- * @typedef {Record<string, string | number | boolean>} Props
  * @typedef {(placement: Placement) => Props | Props[]} Rule of several, the first with support wins
  */
 
@@ -117,6 +116,9 @@ const onAnySurface = ({ anchors, heading }) =>
       : { face: side === 'up' ? 'ceiling' : 'floor', facing: heading },
   )
 
+/** @param {Placement} placement */
+const onWalls = ({ anchors }) => anchors.filter(isLevel).map((side) => ({ facing: OPPOSITE[side] }))
+
 /** The first that matches applies. @type {[RegExp, Rule][]} */
 const RULES = [
   [/_stairs$/, (p) => ({ facing: p.heading, half: halfOf(p) })],
@@ -145,17 +147,8 @@ const RULES = [
     (p) => p.anchors.filter((side) => !isLevel(side)).map((side) => ({ hanging: side === 'up' })),
   ],
   [/^cocoa$/, (p) => p.anchors.filter(isLevel).map((facing) => ({ facing }))],
-  [
-    /_wall_hanging_sign$/,
-    (p) =>
-      p.anchors
-        .filter((side) => isLevel(side) && axisOf(side) !== axisOf(p.face))
-        .map((side) => ({ facing: OPPOSITE[side] })),
-  ],
-  [
-    /wall_(torch|sign|banner|skull|head|fan)$|^(ladder|tripwire_hook)$/,
-    (p) => p.anchors.filter(isLevel).map((side) => ({ facing: OPPOSITE[side] })),
-  ],
+  [/_wall_hanging_sign$/, (p) => onWalls(p).filter((on) => axisOf(on.facing) !== axisOf(p.face))],
+  [/wall_(torch|sign|banner|skull|head|fan)$|^(ladder|tripwire_hook)$/, onWalls],
   [/_hanging_sign$/, hangingSign],
   [/_(sign|banner)$/, (p) => ({ rotation: sixteenthOf(p.yaw + 180) })],
   [/_(skull|head)$/, (p) => ({ rotation: sixteenthOf(p.yaw) })],
@@ -169,10 +162,8 @@ const ordinary = ({ face, heading }) => ({ axis: axisOf(face), facing: OPPOSITE[
 /** @param {Placement} placement */
 function stateOf(placement) {
   const rule = RULES.find(([names]) => names.test(placement.name))?.[1] ?? ordinary
-  return [rule(placement)]
-    .flat()
-    .map((props) => blockNamed(placement.name, props))
-    .find(placement.survives)
+  const states = [rule(placement)].flat().map((props) => blockNamed(placement.name, props))
+  return states.find(placement.survives)
 }
 
 /** Torches, signs and the like are another block on a wall. @param {Placement} placement */
@@ -182,12 +173,8 @@ function standingOrOnWall(placement) {
   if (wallName === name || !(wallName in data.blocksByName)) return stateOf(placement)
   const base = name.endsWith('_hanging_sign') ? 'up' : 'down'
   // A head stays where it is without a wall, but is not put there without one.
-  const walls = anchors.filter((side) => !beside(side).isAir)
-  const onWall = stateOf({
-    ...placement,
-    name: wallName,
-    anchors: /skull$|head$/.test(name) ? walls : anchors,
-  })
+  const walls = /skull$|head$/.test(name) ? anchors.filter((side) => !beside(side).isAir) : anchors
+  const onWall = stateOf({ ...placement, name: wallName, anchors: walls })
   return anchors
     .filter((side) => side !== OPPOSITE[base])
     .map((side) => (side === base ? stateOf(placement) : onWall))

@@ -1,4 +1,4 @@
-const { cubeAt, distanceToBox } = require('../geometry')
+const { distanceToBox, shifted } = require('../geometry')
 
 /**
  * Measured from the eyes to the block's nearest point. The server allows some slack over the
@@ -6,10 +6,8 @@ const { cubeAt, distanceToBox } = require('../geometry')
  * @param {Player} player @param {Vec3} position
  */
 function reachesBlock(player, position, slack = 1) {
-  return (
-    distanceToBox(player.eyes, cubeAt(position)) <
-    (player.gameMode === 'creative' ? 5 : 4.5) + slack
-  )
+  const cube = shifted([0, 0, 0, 1, 1, 1], position)
+  return distanceToBox(player.eyes, cube) < (player.gameMode === 'creative' ? 5 : 4.5) + slack
 }
 
 /** @param {Player} player @param {Entity} entity */

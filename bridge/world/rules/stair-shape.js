@@ -1,12 +1,12 @@
 // Stairs turn a corner where they meet others at a right angle.
 
-const { FACES, OPPOSITE, turn } = require('../geometry')
+const { OPPOSITE, turn } = require('../geometry')
 
 /** @param {Game} game @param {Vec3} position @param {Block} block */
 function stairShape(game, position, { props: { facing, half } }) {
   /** The facing of the stairs on one side, if they are the same way up. @param {string} side */
   function facingAt(side) {
-    const { name, props } = game.block(position.plus(FACES[side]))
+    const { name, props } = game.blockBeside(position, side)
     return name.endsWith('_stairs') && props.half === half ? props.facing : null
   }
   /** @param {string | null} other @returns {other is string} */

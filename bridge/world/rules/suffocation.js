@@ -1,12 +1,11 @@
 const { cellsIn, grown } = require('../geometry')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 const AIRY = /glass$|_leaves$|_grate$|^mangrove_roots$/
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     const eyes = being.eyes.toArray()
     const buried = cellsIn(grown([...eyes, ...eyes], being.width * 0.4, 1e-6))
       .map((cell) => game.block(cell))

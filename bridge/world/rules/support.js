@@ -2,7 +2,7 @@
 
 const { fluidIn } = require('../data/blocks')
 const { FACES, OPPOSITE, SIDES } = require('../geometry')
-const { breakBlock } = require('./breaking')
+const { breakUnlessHeld } = require('./breaking')
 
 const SOIL = /^(grass_block|(coarse_|rooted_)?dirt|podzol|mycelium|farmland|moss_block|mud)$/
 const CROP = /^(wheat|carrots|potatoes|beetroots|(melon|pumpkin)_stem)$/
@@ -84,8 +84,8 @@ function footing({ name, props }) {
 
 /** The side on which a door, a tall plant or a bed has its other half. @param {Block} block */
 function otherHalfSide({ props }) {
-  if (props.half === 'lower' || props.half === 'upper')
-    return props.half === 'lower' ? 'up' : 'down'
+  if (props.half === 'lower') return 'up'
+  if (props.half === 'upper') return 'down'
   if (props.part) return props.part === 'foot' ? props.facing : OPPOSITE[props.facing]
   return null
 }
@@ -97,27 +97,16 @@ function isSupported(game, position, block) {
   const cell = position.plus(FACES[need.side])
   const other = game.block(cell)
   if (block.name === 'sugar_cane' && other.name !== block.name) {
-    if (!SIDES.some((side) => fluidIn(game.block(cell.plus(FACES[side]))) === 'water')) return false
+    if (!SIDES.some((side) => fluidIn(game.blockBeside(cell, side)) === 'water')) return false
   }
   return need.holds(other)
 }
 
 /** @param {Game} game */
 function install(game) {
-  game.updates.onChange(
-    (block) => footing(block) !== null,
-    (position, block, from) => {
-      if (from === footing(block)?.side && !isSupported(game, position, block))
-        breakBlock(game, position)
-    },
-  )
-  game.updates.onChange(
-    (block) => otherHalfSide(block) !== null,
-    (position, block, from) => {
-      if (!from || from !== otherHalfSide(block)) return
-      if (game.block(position.plus(FACES[from])).name !== block.name) breakBlock(game, position)
-    },
-  )
+  const footingSide = (/** @type {Block} */ block) => footing(block)?.side
+  breakUnlessHeld(game, footingSide, (block, _, position) => isSupported(game, position, block))
+  breakUnlessHeld(game, otherHalfSide, (block, other) => other.name === block.name)
 }
 
 module.exports = { install, isSupported, isSturdy, otherHalfSide }

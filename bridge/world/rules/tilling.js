@@ -8,7 +8,7 @@ const TILLABLE = /^(grass_block|dirt|dirt_path)$/
 function install(game) {
   game.itemUses.push(({ player, position, block, face, slot }) => {
     if (toolOf(player.inventory[slot]).kind !== 'hoe' || !TILLABLE.test(block.name)) return false
-    if (face === 'down' || !game.block(position.offset(0, 1, 0)).isAir) return false
+    if (face === 'down' || !game.blockBeside(position, 'up').isAir) return false
     game.setBlock(position, blockNamed('farmland'))
     wear(player, slot, 1)
     return true

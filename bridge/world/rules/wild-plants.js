@@ -1,8 +1,8 @@
 // Plants and crystals of real terrain, which break when what they grow on goes.
 
-const { fluidIn, withProps } = require('../data/blocks')
+const { fluidIn } = require('../data/blocks')
 const { FACES, OPPOSITE } = require('../geometry')
-const { breakBlock } = require('./breaking')
+const { breakBlock, breakUnlessHeld } = require('./breaking')
 const { isSturdy } = require('./support')
 
 const CLINGING = /^(vine|glow_lichen|sculk_vein)$/
@@ -29,22 +29,16 @@ function isRooted(plant, root) {
 
 /** @param {Game} game */
 function install(game) {
-  game.updates.onChange(
-    (block) => rootSide(block) !== null,
-    (position, block, from) => {
-      if (!from || from !== rootSide(block)) return
-      if (!isRooted(block, game.block(position.plus(FACES[from])))) breakBlock(game, position)
-    },
-  )
+  breakUnlessHeld(game, rootSide, isRooted)
   // Each face needs a whole side behind it. A vine's may also hang from the same face above.
   game.updates.onChange(
     ({ name }) => CLINGING.test(name),
     (position, block, from) => {
       const isVine = block.name === 'vine'
-      const above = game.block(position.plus(FACES.up))
+      const above = game.blockBeside(position, 'up')
       /** @param {string} face */
       function isHeld(face) {
-        const behind = game.block(position.plus(FACES[face]))
+        const behind = game.blockBeside(position, face)
         if (behind.isCube || isSturdy(behind, OPPOSITE[face])) return true
         return isVine && face !== 'up' && above.name === 'vine' && above.props[face] === 'true'
       }
@@ -53,10 +47,7 @@ function install(game) {
       const lost = affected.filter((face) => !isHeld(face))
       if (lost.length === 0) return
       if (lost.length === faces.length) return breakBlock(game, position)
-      game.setBlock(
-        position,
-        withProps(block, Object.fromEntries(lost.map((face) => [face, false]))),
-      )
+      game.setProps(position, Object.fromEntries(lost.map((face) => [face, false])))
     },
   )
 }

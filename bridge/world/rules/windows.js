@@ -27,11 +27,8 @@ function onClick(player, packet) {
 function onCreativeSlot({ gameMode, inventoryMenu: menu }, { slot, item }) {
   const stack = fromWire(item)
   if (gameMode !== 'creative' || slot < 1 || !menu.slots[slot]) return
-  if (
-    stack &&
-    !(stack.name in data.itemsByName && stack.count > 0 && stack.count <= stackLimit(stack))
-  )
-    return
+  if (stack && !(stack.name in data.itemsByName)) return
+  if (stack && (stack.count <= 0 || stack.count > stackLimit(stack))) return
   menu.set(slot, stack)
   menu.remote.slots[slot] = stack
   menu.afterChange()

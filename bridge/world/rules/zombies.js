@@ -3,7 +3,6 @@ const { Mob } = require('../entities/mob')
 const { firstHit } = require('../entities/sight')
 const { MAX_Y, grown, overlaps } = require('../geometry')
 const { hurt } = require('./damage')
-const { everyLivingTick } = require('./entity-ticks')
 
 const FOLLOW_RANGE = 35
 const ARM_LENGTH = 0.828
@@ -52,7 +51,7 @@ function isInSunlight({ game, eyes }) {
 
 /** @param {Game} game */
 function install(game) {
-  everyLivingTick(game, (being) => {
+  game.everyLivingTick((being) => {
     if (!(being instanceof Mob) || being.type !== 'zombie') return
     if (game.difficulty === 'peaceful') return being.remove()
     if (being.fireTicks === 0 && chance(0.04) && isInSunlight(being))

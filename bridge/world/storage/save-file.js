@@ -27,17 +27,16 @@ function readSave(directory) {
     saved = JSON.parse(fs.readFileSync(file, 'utf8'))
   } catch (error) {
     const why = error instanceof SyntaxError ? DAMAGED : error
-    throw new StartError(`Cannot read the saved world ${file}: ${why}.`, 2)
+    throw new StartError(`Cannot read the saved world ${file}: ${why}.`)
   }
   if (saved?.format > FORMAT) {
     throw new StartError(
       `The saved world ${file} has format ${saved.format}, newer than this version's ${FORMAT}; upgrade minefleet or move it away.`,
-      2,
     )
   }
   const isKnown = saved?.format === FORMAT ? namesSave(saved) : saved?.format === GENERATED_FORMAT
   if (!isKnown || !Object.hasOwn(GENERATORS, saved.generator)) {
-    throw new StartError(`${file} is not a saved practice world; move it away to start again.`, 2)
+    throw new StartError(`${file} is not a saved practice world; move it away to start again.`)
   }
   return saved
 }
@@ -48,7 +47,7 @@ function loadSave(game, saved) {
     restore(game, saved)
   } catch (error) {
     const file = path.join(game.settings.directory ?? '', FILE_NAME)
-    throw new StartError(`Cannot read the saved world ${file} (${error}): ${DAMAGED}.`, 2)
+    throw new StartError(`Cannot read the saved world ${file} (${error}): ${DAMAGED}.`)
   }
 }
 
@@ -58,9 +57,7 @@ function writeSave(game) {
   if (directory === null) return
   const file = path.join(directory, FILE_NAME)
   const format = save ? FORMAT : GENERATED_FORMAT
-  fs.writeFileSync(`${file}.new`, JSON.stringify({ format, ...snapshot(game) }), {
-    flush: true,
-  })
+  fs.writeFileSync(`${file}.new`, JSON.stringify({ format, ...snapshot(game) }), { flush: true })
   fs.renameSync(`${file}.new`, file)
 }
 

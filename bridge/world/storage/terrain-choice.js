@@ -15,26 +15,22 @@ const isSameFolder = (a, b) => fs.existsSync(b) && fs.realpathSync(a) === fs.rea
 
 /** @param {Settings} settings @param {{save: string, origin?: SaveOrigin}} saved */
 function reopenSave({ directory, save: named }, { save, origin }) {
-  const holds = `${directory} holds changes to the save ${save}`
+  /** @param {string} problem and one way out of it */
+  const refusal = (problem) =>
+    new SaveError(
+      `${directory} holds changes to the save ${save}, ${problem}, or ${USE_NEW_FOLDER}.`,
+    )
   const hasMoved = !fs.existsSync(save)
   if (hasMoved && !named) {
-    throw new SaveError(
-      `${holds}, which is no longer there. Move it back, name its new place with --world, or ${USE_NEW_FOLDER}.`,
-    )
+    throw refusal('which is no longer there. Move it back, name its new place with --world')
   }
   if (!hasMoved && named && !isSameFolder(save, named)) {
-    throw new SaveError(
-      `${holds}, not to ${named}. Remove --world to continue with it, or ${USE_NEW_FOLDER}.`,
-    )
+    throw refusal(`not to ${named}. Remove --world to continue with it`)
   }
   const folder = named ?? save
   const terrain = openSave(folder, origin)
   if (origin && terrain.origin.fingerprint !== origin.fingerprint) {
-    if (hasMoved) {
-      throw new SaveError(
-        `${holds}, and ${named} is another save. Name the right one, or ${USE_NEW_FOLDER}.`,
-      )
-    }
+    if (hasMoved) throw refusal(`and ${named} is another save. Name the right one`)
     warn(
       `${folder} has changed since the last start. Where bots have dug or built, the older blocks stay.`,
     )

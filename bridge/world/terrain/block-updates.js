@@ -9,7 +9,7 @@ const NEIGHBOURS = Object.entries(FACES)
 
 /** Lets blocks react to changes beside them, at once or after a delay. */
 class BlockUpdates {
-  /** @type {{applies: (block: Block) => boolean, react: Reaction}[]} */ #rules = []
+  /** @type {{applies: (block: Block) => unknown, react: Reaction}[]} */ #rules = []
   /** @type {Map<Block, Reaction[]>} */ #reactions = new Map()
   /** @type {Vec3[]} */ #changed = []
   /** @type {Map<string, {position: Vec3, due: number}>} */ pending = new Map()
@@ -21,7 +21,7 @@ class BlockUpdates {
     this.game = game
   }
 
-  /** @param {(block: Block) => boolean} applies @param {Reaction} react */
+  /** @param {(block: Block) => unknown} applies if truthy @param {Reaction} react */
   onChange(applies, react) {
     this.#rules.push({ applies, react })
   }

@@ -45,12 +45,9 @@ function shiftClick(menu, index, button) {
     const targets = menu.shiftTargets(index, stack)
     /** @type {Stack | null} */
     let left = stack
-    for (const target of [
-      ...targets.filter((i) => menu.get(i)),
-      ...targets.filter((i) => !menu.get(i)),
-    ]) {
-      left &&= menu.insert(target, left)
-    }
+    const started = targets.filter((i) => menu.get(i))
+    const empty = targets.filter((i) => !menu.get(i))
+    for (const target of [...started, ...empty]) left &&= menu.insert(target, left)
     const moved = stack.count - (left?.count ?? 0)
     if (moved === 0) return
     menu.take(index, moved)

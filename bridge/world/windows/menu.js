@@ -16,11 +16,8 @@ class Menu {
   stateId = 0
   /** @type {Stack | null} */ cursor = null
   /** @type {{kind: number, slots: Set<number>} | null} */ drag = null
-  remote = {
-    slots: /** @type {Items} */ ([]),
-    cursor: /** @type {Stack | null} */ (null),
-    properties: /** @type {number[]} */ ([]),
-  }
+  /** @type {{slots: Items, cursor: Stack | null, properties: number[]}} */
+  remote = { slots: [], cursor: null, properties: [] }
   /** Numbers shown beside the slots, such as a furnace's progress. @type {() => number[]} */
   properties = () => []
   stillValid = () => true
@@ -49,6 +46,11 @@ class Menu {
     slot.items[slot.index] = stack
   }
 
+  /** The slot that shows one place of an inventory, or -1. @param {Items} items @param {number} index */
+  indexOf(items, index) {
+    return this.slots.findIndex((slot) => slot.items === items && slot.index === index)
+  }
+
   /** How many more of a kind of item a slot will take. @param {number} index @param {Stack} stack */
   room(index, stack) {
     const { accepts, limit = 64 } = this.slots[index]
@@ -75,33 +77,22 @@ class Menu {
     return { ...stack, count }
   }
 
-  #nextState() {
+  /** Sends slots, which moves the state id on. @param {string} name @param {object} params */
+  #sendState(name, params) {
     this.stateId = (this.stateId + 1) & 32767
-    return { windowId: this.id, stateId: this.stateId }
+    this.player.send(name, { windowId: this.id, stateId: this.stateId, ...params })
   }
 
   /** @param {number} index */
   sendSlot(index) {
     this.remote.slots[index] = this.get(index)
-    this.player.send('set_slot', {
-      ...this.#nextState(),
-      slot: index,
-      item: toWire(this.get(index)),
-    })
+    this.#sendState('set_slot', { slot: index, item: toWire(this.get(index)) })
   }
 
   sendAll() {
-    this.remote = {
-      slots: this.slots.map((_, i) => this.get(i)),
-      cursor: this.cursor,
-      properties: [],
-    }
-    const items = this.remote.slots.map(toWire)
-    this.player.send('window_items', {
-      ...this.#nextState(),
-      items,
-      carriedItem: toWire(this.cursor),
-    })
+    const slots = this.slots.map((_, index) => this.get(index))
+    this.remote = { slots, cursor: this.cursor, properties: [] }
+    this.#sendState('window_items', { items: slots.map(toWire), carriedItem: toWire(this.cursor) })
     this.#sendProperties()
   }
 

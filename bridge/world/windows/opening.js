@@ -42,9 +42,7 @@ function closeMenu(player) {
   player.menu = inventoryMenu
   // What the client saw of its inventory through that window, it is taken to know still.
   menu.slots.forEach(({ items, index }, seenAt) => {
-    const own = inventoryMenu.slots.findIndex(
-      (slot) => slot.items === items && slot.index === index,
-    )
+    const own = inventoryMenu.indexOf(items, index)
     if (own >= 0) inventoryMenu.remote.slots[own] = menu.remote.slots[seenAt]
   })
 }
@@ -60,14 +58,10 @@ function forceClose(player) {
 function openMenu(menu, type, title) {
   const { player } = menu
   forceClose(player)
-  player.lastWindowId = (player.lastWindowId % 100) + 1
-  menu.id = player.lastWindowId
+  menu.id = player.lastWindowId = (player.lastWindowId % 100) + 1
   player.menu = menu
-  player.send('open_window', {
-    windowId: menu.id,
-    inventoryType: WINDOW_TYPES[type],
-    windowTitle: toNbt(title),
-  })
+  const inventoryType = WINDOW_TYPES[type]
+  player.send('open_window', { windowId: menu.id, inventoryType, windowTitle: toNbt(title) })
   menu.sendAll()
 }
 

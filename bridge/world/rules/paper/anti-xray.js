@@ -2,7 +2,7 @@
 // disguised: engine mode 1 shows ore as stone, and mode 2 shows ore and stone as random ore.
 // The truth follows as block changes, around a block that is hit or removed.
 
-const { blockNamed, blockOf } = require('../../data/blocks')
+const { blockOf, stateOf } = require('../../data/blocks')
 const { STATE_COUNT, data } = require('../../data/registry')
 const { toVec3, MIN_Y, chunkOfKey } = require('../../geometry')
 const { SECTION_VOLUME, sectionAt } = require('../../terrain/sections')
@@ -51,9 +51,7 @@ function statesOf(names) {
 
 /** @param {number} mode @returns {(y: number) => number} the state to show at a height */
 function disguiseFor(mode) {
-  const [stone, deepslate, ...fakes] = ['stone', 'deepslate', ...FAKES].map(
-    (name) => blockNamed(name).state,
-  )
+  const [stone, deepslate, ...fakes] = ['stone', 'deepslate', ...FAKES].map(stateOf)
   if (mode === 1) return (y) => (y < 0 ? deepslate : stone)
   return () => fakes[Math.floor(Math.random() * fakes.length)]
 }

@@ -1,8 +1,7 @@
-/** @import { Draft } from './draft' */
-/** @import { Land } from './land' */
+const { stateOf } = require('../../data/blocks')
 const { MIN_Y } = require('../../geometry')
 const { mix, noise, randomAt, seedFor } = require('../noise')
-const { CEILING, stateOf } = require('./draft')
+const { CEILING } = require('./draft')
 
 /** Caves are flooded with lava up to here. */
 const LAVA_TOP = -55
@@ -28,11 +27,9 @@ function sampled(draft, field) {
     const post = ((z & 15) >> 2) * 5 + ((x & 15) >> 2)
     const [u, w] = [(x & 3) / GRID, (z & 3) / GRID]
     for (let i = 0; i < LEVELS; i++) {
-      pillar[i] = mix(
-        mix(posts[post][i], posts[post + 1][i], u),
-        mix(posts[post + 5][i], posts[post + 6][i], u),
-        w,
-      )
+      const north = mix(posts[post][i], posts[post + 1][i], u)
+      const south = mix(posts[post + 5][i], posts[post + 6][i], u)
+      pillar[i] = mix(north, south, w)
     }
     return (y) => mix(pillar[(y - MIN_Y) >> 2], pillar[((y - MIN_Y) >> 2) + 1], (y & 3) / GRID)
   }

@@ -1,11 +1,7 @@
-const { blockNamed } = require('../../data/blocks')
 const { MIN_Y } = require('../../geometry')
 
 /** Nothing is generated this high. */
 const CEILING = 128
-
-/** @param {string} name */
-const stateOf = (name) => blockNamed(name).state
 
 /** A column while it is being generated, in world coordinates. Writes outside it are dropped. */
 class Draft {
@@ -45,4 +41,3 @@ class Draft {
 
 exports.Draft = Draft
 exports.CEILING = CEILING
-exports.stateOf = stateOf

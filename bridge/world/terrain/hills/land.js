@@ -1,18 +1,11 @@
-/** @import { Draft } from './draft' */
+const { stateOf } = require('../../data/blocks')
 const { MIN_Y } = require('../../geometry')
 const { hash, noise, seedFor } = require('../noise')
-const { stateOf } = require('./draft')
 
 /** The highest block of water. */
 const WATER_TOP = 62
-const [STONE, DEEPSLATE, BEDROCK, WATER, DIRT, TUFT] = [
-  'stone',
-  'deepslate',
-  'bedrock',
-  'water',
-  'dirt',
-  'short_grass',
-].map(stateOf)
+const [STONE, DEEPSLATE, BEDROCK] = ['stone', 'deepslate', 'bedrock'].map(stateOf)
+const [WATER, DIRT, TUFT] = ['water', 'dirt', 'short_grass'].map(stateOf)
 
 /** The shape and cover of the surface, which can be asked about anywhere without making a chunk. */
 class Land {

@@ -1,11 +1,9 @@
 // The places that every seed has: a spawn on dry land and, near it, a rock that shows some ore
 // and a grove of oaks.
 
-/** @import { Draft } from './draft' */
-/** @import { Land } from './land' */
 const { Vec3 } = require('vec3')
+const { stateOf } = require('../../data/blocks')
 const { randomAt, seedFor } = require('../noise')
-const { stateOf } = require('./draft')
 
 const OUTCROP_RADIUS = 4
 const OUTCROP_DISTANCE = 14
@@ -32,10 +30,8 @@ const SEAMS = {
 function meadowNear(land, centre, from, heading, avoided) {
   for (let step = 0; ; step++) {
     const [radius, angle] = [from + step / 2, heading + step * 2.4]
-    const [x, z] = [
-      Math.round(centre.x + radius * Math.cos(angle)),
-      Math.round(centre.z + radius * Math.sin(angle)),
-    ]
+    const x = Math.round(centre.x + radius * Math.cos(angle))
+    const z = Math.round(centre.z + radius * Math.sin(angle))
     if (avoided && Math.hypot(x - avoided.x, z - avoided.z) < OUTCROP_DISTANCE) continue
     const open = [-3, 0, 3].every((dx) => [-3, 0, 3].every((dz) => land.isMeadow(x + dx, z + dz)))
     if (open) return new Vec3(x, land.height(x, z) + 1, z)

@@ -1,8 +1,5 @@
-/** @import { Draft } from './draft' */
-/** @import { Land } from './land' */
-const { blockNamed, blockOf, isReplaceable } = require('../../data/blocks')
+const { blockNamed, blockOf, isReplaceable, stateOf } = require('../../data/blocks')
 const { noise, randomAt, seedFor } = require('../noise')
-const { stateOf } = require('./draft')
 
 /** Each square of this size holds at most one tree, so trunks never touch. */
 const PLOT = 5
@@ -20,12 +17,8 @@ function growTree(draft, x, ground, z, kind, random) {
         const present = draft.get(x + dx, y, z + dz)
         if (present < 0 || !isReplaceable(blockOf(present))) continue
         const distance = Math.abs(dx) + Math.abs(dz) + Number(y > top)
-        draft.set(
-          x + dx,
-          y,
-          z + dz,
-          blockNamed(`${kind}_leaves`, { distance, persistent: false }).state,
-        )
+        const leaves = blockNamed(`${kind}_leaves`, { distance, persistent: false })
+        draft.set(x + dx, y, z + dz, leaves.state)
       }
     }
   }

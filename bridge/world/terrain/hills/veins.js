@@ -1,7 +1,7 @@
-/** @import { Draft } from './draft' */
+const { stateOf } = require('../../data/blocks')
 const { FACES, MIN_Y } = require('../../geometry')
 const { mix, randomAt, seedFor } = require('../noise')
-const { CEILING, stateOf } = require('./draft')
+const { CEILING } = require('./draft')
 
 /**
  * The game's figures. `peaked` heights are likeliest half way, and `shy` is the chance that a
@@ -41,11 +41,9 @@ const AROUND = Object.values(FACES)
  * @param {(x: number, y: number, z: number) => void} visit
  */
 function traceVein(size, level, random, visit) {
-  const [x0, z0, heading] = [
-    Math.floor(random() * 16),
-    Math.floor(random() * 16),
-    random() * Math.PI,
-  ]
+  const x0 = Math.floor(random() * 16)
+  const z0 = Math.floor(random() * 16)
+  const heading = random() * Math.PI
   const [y0, y1] = [random(), random()].map((roll) => level + Math.floor(roll * 3) - 2)
   // The balls of a large vein overlap so much that a few of the fattest give the same shape.
   const balls = size <= 17 ? size : 8
@@ -54,11 +52,9 @@ function traceVein(size, level, random, visit) {
     const girth = balls === size ? random() : 0.7 + 0.3 * random()
     const radius = (((Math.sin(Math.PI * t) + 1) * girth * size) / 16 + 1) / 2
     const along = ((t - 0.5) * size) / 4
-    const [cx, cy, cz] = [
-      x0 + Math.sin(heading) * along,
-      mix(y0, y1, t),
-      z0 + Math.cos(heading) * along,
-    ]
+    const cx = x0 + Math.sin(heading) * along
+    const cy = mix(y0, y1, t)
+    const cz = z0 + Math.cos(heading) * along
     for (let y = Math.floor(cy - radius); y < cy + radius; y++) {
       for (let z = Math.floor(cz - radius); z < cz + radius; z++) {
         for (let x = Math.floor(cx - radius); x < cx + radius; x++) {
@@ -74,9 +70,8 @@ function traceVein(size, level, random, visit) {
 function scatter(draft, [name, tries, size, lowest, highest, spread, shy], random) {
   const [shallow, deep] = [name, name.endsWith('_ore') ? `deepslate_${name}` : name].map(stateOf)
   for (let left = Math.floor(tries + random()); left > 0; left--) {
-    const level = Math.round(
-      mix(lowest, highest, spread === 'even' ? random() : (random() + random()) / 2),
-    )
+    const share = spread === 'even' ? random() : (random() + random()) / 2
+    const level = Math.round(mix(lowest, highest, share))
     if (level < MIN_Y || level >= CEILING) continue
     const hidden = random() < shy
     traceVein(size, level, random, (dx, y, dz) => {
