@@ -9,7 +9,7 @@ import pytest
 
 from minefleet.errors import BadInput, ServerUnavailable
 from support import outside, result_data
-from support.stage import Theatre
+from support.stage import StageFleet
 
 
 def pytest_addoption(parser):
@@ -63,7 +63,7 @@ def checked_result_data(request):
 
 
 @pytest.fixture(scope="session")
-def theatre(tmp_path_factory):
+def stage_fleet(tmp_path_factory):
     """In place of the one in `minefleet.testing.fixtures`, whose `stage` it serves."""
-    with Theatre(tmp_path_factory.mktemp("theatre")) as theatre:
-        yield theatre
+    with StageFleet(tmp_path_factory.mktemp("stage_fleet")) as stage_fleet:
+        yield stage_fleet

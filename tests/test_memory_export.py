@@ -6,12 +6,12 @@ from support.shell import Shell, fleet_without_workers
 
 
 @pytest.fixture
-def source(stage, theatre, tmp_path):
+def source(stage, stage_fleet, tmp_path):
     stage.succeeds("chat", message="你好\u2028<b>")
     stage.succeeds("set_location", name="archive", info="a place")
     stage.succeeds("use_chest", position=stage.chest(2, 64, 0, "coal 3"))
     stage.succeeds("find_block", block="chest")
-    yield Shell(tmp_path, MINEFLEET_HOME=str(theatre.home))
+    yield Shell(tmp_path, MINEFLEET_HOME=str(stage_fleet.home))
     stage.succeeds("set_location", type="delete", name="archive")
 
 

@@ -1,6 +1,6 @@
 """Tests of actions on a real fleet in the practice world. `fixtures` offers them to pytest."""
 
 from minefleet.testing.stage import Stage, until
-from minefleet.testing.theatre import PROTECTED_Z, Theatre
+from minefleet.testing.stage_fleet import PROTECTED_Z, StageFleet
 
-__all__ = ["PROTECTED_Z", "Stage", "Theatre", "until"]
+__all__ = ["PROTECTED_Z", "Stage", "StageFleet", "until"]

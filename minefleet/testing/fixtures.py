@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from minefleet.testing import Stage, Theatre
+from minefleet.testing import Stage, StageFleet
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -12,19 +12,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.fixture(scope="session")
-def theatre(
+def stage_fleet(
     pytestconfig: pytest.Config, tmp_path_factory: pytest.TempPathFactory
-) -> Iterator[Theatre]:
+) -> Iterator[StageFleet]:
     """A fleet of alice and bob, with the installed plugins and those in `minefleet_plugins`."""
     plugins = pytestconfig.getini("minefleet_plugins")
-    with Theatre(tmp_path_factory.mktemp("theatre"), plugins=plugins) as theatre:
-        if errors := theatre.fleet.plugins().errors:
+    with StageFleet(tmp_path_factory.mktemp("stage_fleet"), plugins=plugins) as stage_fleet:
+        if errors := stage_fleet.fleet.plugins().errors:
             pytest.fail("\n".join(errors), pytrace=False)
-        yield theatre
+        yield stage_fleet
 
 
 @pytest.fixture
-def stage(theatre: Theatre) -> Iterator[Stage]:
+def stage(stage_fleet: StageFleet) -> Iterator[Stage]:
     """An empty plot of flat land, with alice in its middle."""
-    with theatre.stage() as stage:
+    with stage_fleet.stage() as stage:
         yield stage

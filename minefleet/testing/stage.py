@@ -78,6 +78,8 @@ class Stage:
         self.run(f"effect clear {bot}")
         self.run(f"spawnpoint {bot} ~-20 64 ~-20")
         self.put(bot, x, y, z)
+        # The last test may have left it in danger, such as under water.
+        until(lambda: not self.fleet.bot(bot).reflex)
         if self.number(bot, "Health") < 20 or self.number(bot, "foodLevel") < 20:
             self.run(f"effect give {bot} instant_health 1 10")
             self.run(f"effect give {bot} saturation 1 20")
@@ -140,7 +142,7 @@ class Stage:
     def number(self, entity: str, path: str) -> float:
         return float(re.findall(r": (-?[\d.]+)", self.run(f"data get entity {entity} {path}"))[0])
 
-    def strike(self) -> None:
+    def clean_up(self) -> None:
         for bot in self._entered:
             for job in self.fleet.stop(bot):
                 job.wait(60)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from minefleet import MinecraftEnv
-from support.stage import Theatre
+from support.stage import StageFleet
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -18,9 +18,9 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="package")
 def trusting(tmp_path_factory):
-    with Theatre(tmp_path_factory.mktemp("trusting"), allow_code=True) as theatre:
-        theatre.fleet.console("op alice")
-        yield theatre
+    with StageFleet(tmp_path_factory.mktemp("trusting"), allow_code=True) as stage_fleet:
+        stage_fleet.fleet.console("op alice")
+        yield stage_fleet
 
 
 @pytest.fixture

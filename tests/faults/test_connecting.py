@@ -52,17 +52,17 @@ def test_five_bots_all_get_past_a_connection_throttle(tmp_path):
         assert "There are 5 " in fleet.console("list")
 
 
-def test_a_refused_login_is_tried_again(theatre, tmp_path):
+def test_a_refused_login_is_tried_again(stage_fleet, tmp_path):
     with (
-        reluctant_door(theatre.fleet.status().server, refusals=1) as (address, refused),
+        reluctant_door(stage_fleet.fleet.status().server, refusals=1) as (address, refused),
         Fleet.launch(home=tmp_path, bots=["guest"], server=address, flower=False),
     ):
         assert refused
-        assert "guest" in theatre.fleet.console("list")
+        assert "guest" in stage_fleet.fleet.console("list")
 
 
-def test_a_wrong_version_is_reported_with_the_fix(theatre, tmp_path):
-    server = {"address": theatre.fleet.status().server, "version": "1.20.4"}
+def test_a_wrong_version_is_reported_with_the_fix(stage_fleet, tmp_path):
+    server = {"address": stage_fleet.fleet.status().server, "version": "1.20.4"}
     with pytest.raises(MinefleetError, match=r"Set server\.version"):
         Fleet.launch(home=tmp_path, bots=["guest"], server=server, flower=False)
 
@@ -110,7 +110,9 @@ def test_ports_that_something_else_holds_are_passed_over(tmp_path):
             assert not set(ports.values()) & set(home.read().ports.values())
 
 
-def test_a_missing_node_package_gives_nodes_own_error_and_the_fix(theatre, tmp_path, monkeypatch):
+def test_a_missing_node_package_gives_nodes_own_error_and_the_fix(
+    stage_fleet, tmp_path, monkeypatch
+):
     real_cache, real_packages = toolchain.cache_directory(), toolchain.packages_directory()
     monkeypatch.setenv("MINEFLEET_CACHE", str(tmp_path / "cache"))
     toolchain.packages_directory().mkdir(parents=True)
@@ -122,12 +124,12 @@ def test_a_missing_node_package_gives_nodes_own_error_and_the_fix(theatre, tmp_p
     hook = tmp_path / "no-packages.js"
     hook.write_text("require('node:module')._nodeModulePaths = () => []")
     monkeypatch.setenv("NODE_OPTIONS", f"--require={hook}")
-    server = theatre.fleet.status().server
+    server = stage_fleet.fleet.status().server
     with pytest.raises(MinefleetError, match=r"Cannot find module .* delete .*packages-"):
         Fleet.launch(home=tmp_path / "home", bots=["guest"], server=server, flower=False)
 
 
-def test_a_thousand_failures_pile_up_no_listeners_threads_or_files(stage, theatre):
+def test_a_thousand_failures_pile_up_no_listeners_threads_or_files(stage, stage_fleet):
     bot = stage.fleet.bot(stage.alice)
     processes = [psutil.Process(pid) for pid in (bot.worker_pid, bot.bridge_pid)]
     failing = {"action_type": "mine_at_position", "position": stage.at(1, 64, 0), "always": True}
@@ -138,7 +140,9 @@ def test_a_thousand_failures_pile_up_no_listeners_threads_or_files(stage, theatr
         return sum(process.num_fds() + process.num_threads() for process in processes)
 
     assert held_after(10) + 10 >= held_after(1000)
-    assert "MaxListeners" not in (theatre.home / "logs" / f"worker-{stage.alice}.log").read_text()
+    assert (
+        "MaxListeners" not in (stage_fleet.home / "logs" / f"worker-{stage.alice}.log").read_text()
+    )
 
 
 def test_a_job_whose_message_comes_again_while_it_runs_runs_once(stage):

@@ -73,27 +73,27 @@ def test_a_kicked_bot_says_why_and_comes_back(stage):
     assert restarts(stage, "connection", stage.alice)
 
 
-def test_a_killed_server_is_started_and_joined_again(stage, theatre):
+def test_a_killed_server_is_started_and_joined_again(stage, stage_fleet):
     running, queued = busy(stage)
     stage.run("save-all")
-    os.kill(theatre.pid("world"), signal.SIGKILL)
+    os.kill(stage_fleet.pid("world"), signal.SIGKILL)
     assert running.wait(120).status == "interrupted"
     assert_went_on(stage, queued)
 
 
-def test_a_walk_on_a_frozen_server_is_not_reported_as_done(stage, theatre):
+def test_a_walk_on_a_frozen_server_is_not_reported_as_done(stage, stage_fleet):
     job = stage.submit("move", position=stage.at(25, 64, 0))
     until(lambda: stage.position().x > 1)
-    os.kill(theatre.pid("world"), signal.SIGSTOP)
+    os.kill(stage_fleet.pid("world"), signal.SIGSTOP)
     try:
         assert (job.wait(120).status, job.result().code) == ("interrupted", "DISCONNECTED")
     finally:
-        os.kill(theatre.pid("world"), signal.SIGCONT)
+        os.kill(stage_fleet.pid("world"), signal.SIGCONT)
 
 
-def test_a_killed_redis_loses_no_job_and_repeats_none(stage, theatre):
+def test_a_killed_redis_loses_no_job_and_repeats_none(stage, stage_fleet):
     running, queued = busy(stage, seconds=1)
-    os.kill(theatre.pid("redis"), signal.SIGKILL)
+    os.kill(stage_fleet.pid("redis"), signal.SIGKILL)
     assert running.wait(120).status in ("succeeded", "interrupted")
     assert_went_on(stage, queued)
     results = [entry.data["job_id"] for entry in stage.remembered(kinds=["result"])]
@@ -113,10 +113,10 @@ def test_dropped_redis_connections_do_not_disturb_a_job(stage):
     assert_went_on(stage, queued)
 
 
-def test_a_second_worker_stands_by_and_takes_over_from_a_frozen_one(stage, theatre):
+def test_a_second_worker_stands_by_and_takes_over_from_a_frozen_one(stage, stage_fleet):
     running, queued = busy(stage)
     first = stage.fleet.bot(stage.alice).worker_pid
-    env = os.environ | {"MINEFLEET_HOME": str(theatre.home)}
+    env = os.environ | {"MINEFLEET_HOME": str(stage_fleet.home)}
     command = module_command("minefleet.workers", stage.alice)
     with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as second:
         try:
@@ -127,7 +127,7 @@ def test_a_second_worker_stands_by_and_takes_over_from_a_frozen_one(stage, theat
             assert_went_on(stage, queued)
             with suppress(ProcessLookupError):
                 os.kill(first, signal.SIGCONT)
-            log = theatre.home / "logs" / f"worker-{stage.alice}.log"
+            log = stage_fleet.home / "logs" / f"worker-{stage.alice}.log"
             until(lambda: "Standing by" in log.read_text())
             stage.succeeds("observe")
             assert stage.fleet.bot(stage.alice).worker_pid == second.pid

@@ -129,9 +129,9 @@ def test_the_bridge_answers_only_to_its_token():
 
 
 @pytest.mark.practice_world
-def test_a_join_command_is_sent_and_its_password_is_kept_nowhere(theatre, tmp_path):
+def test_a_join_command_is_sent_and_its_password_is_kept_nowhere(stage_fleet, tmp_path):
     commands = ["/login open-sesame", "/me has arrived"]
-    server = {"address": theatre.fleet.status().server, "join_commands": commands}
+    server = {"address": stage_fleet.fleet.status().server, "join_commands": commands}
     with Fleet.launch(home=tmp_path, bots=["guest"], server=server, flower=False) as fleet:
         fleet.submit("guest", {"action_type": "observe"}).wait()
         remembered = " ".join(entry.model_dump_json() for entry in fleet.memory("guest"))

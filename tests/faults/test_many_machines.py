@@ -55,9 +55,11 @@ def tls_redis(tmp_path):
             server.terminate()
 
 
-def test_two_fleets_share_a_redis_over_tls_each_from_a_lone_worker(theatre, tls_redis, tmp_path):
+def test_two_fleets_share_a_redis_over_tls_each_from_a_lone_worker(
+    stage_fleet, tls_redis, tmp_path
+):
     plain, url = tls_redis
-    server = theatre.fleet.status().server
+    server = stage_fleet.fleet.status().server
     with pytest.raises(FleetUnavailable, match="ssl_ca_certs"):
         Fleet.connect(plain)
     with (
@@ -75,13 +77,13 @@ def test_two_fleets_share_a_redis_over_tls_each_from_a_lone_worker(theatre, tls_
         assert "Unknown bot" in red("do", "iris", "observe", status=2).err
         red("remove", "rose")
         assert workers["rose"].wait(60) == 0
-        until(lambda: "rose" not in theatre.fleet.console("list"))
+        until(lambda: "rose" not in stage_fleet.fleet.console("list"))
         assert blue.json("do", "iris", "observe")["success"]
     assert not (tmp_path / "home").exists()
 
 
-def test_a_bot_is_added_to_a_running_fleet_and_removed_again(theatre):
-    fleet = theatre.fleet
+def test_a_bot_is_added_to_a_running_fleet_and_removed_again(stage_fleet):
+    fleet = stage_fleet.fleet
     with pytest.raises(BadInput, match="1 to 16 letters"):
         fleet.add_bots(["carol", "no spaces"])
     assert len(fleet.status().bots) == 2
@@ -92,7 +94,7 @@ def test_a_bot_is_added_to_a_running_fleet_and_removed_again(theatre):
     fleet.remove_bot("CAROL")
     assert {running.wait(60).status, queued.wait(60).status} == {"cancelled"}
     until(lambda: "carol" not in fleet.console("list"))
-    assert [bot.name for bot in fleet.status().bots] == theatre.bots
+    assert [bot.name for bot in fleet.status().bots] == stage_fleet.bots
     assert fleet.memory("carol")
 
 
@@ -105,12 +107,12 @@ def test_a_caller_whose_worker_never_comes_gets_an_answer(tmp_path, monkeypatch)
         assert waiting.result().status == "queued"
 
 
-def test_flower_asks_for_the_password_and_workers_need_no_language_file(theatre, tmp_path):
+def test_flower_asks_for_the_password_and_workers_need_no_language_file(stage_fleet, tmp_path):
     german = tmp_path / "de_de.json"
     german.write_text(json.dumps({"block.minecraft.grass_block": "Grasblock"}))
     settings = {
         "bots": ["guest"],
-        "server": theatre.fleet.status().server,
+        "server": stage_fleet.fleet.status().server,
         "language_files": [german],
         "web": {"password": "a-long-password"},
     }

@@ -142,5 +142,5 @@ def test_a_zombie_is_always_a_threat(seen):
 @pytest.mark.parametrize(("setting", "is_tuned"), [("", True), ("off", False)])
 def test_the_tuning_can_be_switched_off(monkeypatch, setting, is_tuned):
     monkeypatch.setenv("MINEFLEET_TUNING", setting)
-    script = "require(process.argv[1]); console.log(Object.keys(require.cache).length > 1)"
+    script = "require(process.argv[1]); console.log(/codecs/.test(Object.keys(require.cache)))"
     assert run_node("-e", script, bridge_directory() / "tuning") is is_tuned

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.shell import ROOT, Shell
-from support.stage import Theatre
+from support.stage import StageFleet
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -19,8 +19,10 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="package")
 def extended(tmp_path_factory):
     plugins = [Path(__file__).with_name("examples.py"), ROOT / "config" / "light_area.py"]
-    with Theatre(tmp_path_factory.mktemp("extended"), ("alice",), plugins=plugins) as theatre:
-        yield theatre
+    with StageFleet(
+        tmp_path_factory.mktemp("extended"), ("alice",), plugins=plugins
+    ) as stage_fleet:
+        yield stage_fleet
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from minefleet.game.snbt import count_items as items_in
 from minefleet.local.home import Home
 from minefleet.testing import PROTECTED_Z, until
 
-__all__ = ["PROTECTED_Z", "WORLD", "Theatre", "items_in", "until"]
+__all__ = ["PROTECTED_Z", "WORLD", "StageFleet", "items_in", "until"]
 
 WORLD = {
     "view_distance": 3,
@@ -33,7 +33,7 @@ _LIKE_THE_PRACTICE_WORLD = (
 )
 _PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
 _OUTSIDE_PLOTS = itertools.count(1 + 1000 * _PROCESS)
-"""Every theatre of every test process shares an outside server."""
+"""Every stage_fleet of every test process shares an outside server."""
 
 
 class Stage(testing.Stage):
@@ -75,12 +75,12 @@ class Stage(testing.Stage):
         self.kill("item")
 
 
-class Theatre(testing.Theatre):
+class StageFleet(testing.StageFleet):
     stage_class = Stage
 
-    def __init__(self, home, cast=("alice", "bob"), **settings):
+    def __init__(self, home, bots=("alice", "bob"), **settings):
         self.outside = os.environ.get("MINEFLEET_TEST_SERVER")
-        bots = [f"{name}{_PROCESS}" if self.outside else name for name in cast]
+        bots = [f"{name}{_PROCESS}" if self.outside else name for name in bots]
         place = {"server": self.outside} if self.outside else {"world": WORLD}
         super().__init__(home, bots, **place | settings)
         if self.outside:

@@ -4,21 +4,21 @@ from collections import Counter
 
 import pytest
 
-from support.stage import WORLD, Theatre, until
+from support.stage import WORLD, StageFleet, until
 
 pytestmark = [pytest.mark.practice_world, pytest.mark.xdist_group("slow network")]
 
 
 @pytest.fixture(scope="module")
-def distant_theatre(tmp_path_factory):
+def distant_stage_fleet(tmp_path_factory):
     world = WORLD | {"rules": "paper", "latency_ms": 400, "item_merge_radius": 2.5}
-    with Theatre(tmp_path_factory.mktemp("distant"), ("alice",), world=world) as theatre:
-        yield theatre
+    with StageFleet(tmp_path_factory.mktemp("distant"), ("alice",), world=world) as stage_fleet:
+        yield stage_fleet
 
 
 @pytest.fixture
-def stage(distant_theatre):
-    with distant_theatre.stage() as stage:
+def stage(distant_stage_fleet):
+    with distant_stage_fleet.stage() as stage:
         yield stage
 
 

@@ -19,8 +19,10 @@ pytestmark = pytest.mark.xdist_group("dashboard-page")
 
 
 @pytest.fixture(scope="module")
-def dashboard(theatre, tmp_path_factory):
-    with Dashboard(theatre.fleet.status().redis_url, tmp_path_factory.mktemp("page")) as dashboard:
+def dashboard(stage_fleet, tmp_path_factory):
+    with Dashboard(
+        stage_fleet.fleet.status().redis_url, tmp_path_factory.mktemp("page")
+    ) as dashboard:
         yield dashboard
 
 

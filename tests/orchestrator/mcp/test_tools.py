@@ -38,7 +38,7 @@ async def refusal(client, tool, **arguments):
     return result.content[0].text
 
 
-def test_the_sdks_client_mines_fails_and_cancels_over_stdio(theatre, stage):
+def test_the_sdks_client_mines_fails_and_cancels_over_stdio(stage_fleet, stage):
     alice = stage.alice
     stage.set(2, 64, 0, "iron_ore")
     stage.tick()
@@ -84,7 +84,9 @@ def test_the_sdks_client_mines_fails_and_cancels_over_stdio(theatre, stage):
         return call, stage.fleet.job(running)
 
     async def run():
-        command = StdioServerParameters(command=str(SCRIPT), args=["mcp", f"--home={theatre.home}"])
+        command = StdioServerParameters(
+            command=str(SCRIPT), args=["mcp", f"--home={stage_fleet.home}"]
+        )
         # The handshake that most clients speak. The other tests use the newer one.
         async with Client(command, mode="legacy") as client:
             call, abandoned = await session(client)

@@ -25,7 +25,7 @@ def think(stage, model):
 
 
 @pytest.fixture
-def shell(theatre, tmp_path):
-    """A terminal beside the theatre's fleet."""
-    with Shell(tmp_path, MINEFLEET_REDIS_URL=theatre.fleet.status().redis_url) as shell:
+def shell(stage_fleet, tmp_path):
+    """A terminal beside the stage_fleet's fleet."""
+    with Shell(tmp_path, MINEFLEET_REDIS_URL=stage_fleet.fleet.status().redis_url) as shell:
         yield shell

@@ -63,9 +63,9 @@ def test_it_gives_up_on_what_cannot_be_had(think):
         (" ", "should not be empty"),
     ],
 )
-def test_any_other_goal_is_refused(theatre, goal, told):
+def test_any_other_goal_is_refused(stage_fleet, goal, told):
     with pytest.raises(BadInput, match=told):
-        theatre.fleet.think(theatre.bots[0], goal)
+        stage_fleet.fleet.think(stage_fleet.bots[0], goal)
 
 
 def test_the_fleets_own_orchestrator_pursues_a_goal_from_python(stage):

@@ -80,8 +80,8 @@ def test_ctrl_c_stops_the_bot(stage, shell, tmp_path):
         ("", "has no goal to continue"),
     ],
 )
-def test_bad_input_is_refused_and_changes_nothing(theatre, shell, words, told):
-    before = theatre.fleet.goal_of(theatre.bots[0])
-    answer = shell("think", theatre.bots[0], *words.split(), status=2)
+def test_bad_input_is_refused_and_changes_nothing(stage_fleet, shell, words, told):
+    before = stage_fleet.fleet.goal_of(stage_fleet.bots[0])
+    answer = shell("think", stage_fleet.bots[0], *words.split(), status=2)
     assert told in answer.err and "sk-abc" not in answer.err
-    assert theatre.fleet.goal_of(theatre.bots[0]) == before
+    assert stage_fleet.fleet.goal_of(stage_fleet.bots[0]) == before

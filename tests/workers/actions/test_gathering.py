@@ -3,7 +3,7 @@
 import pytest
 
 from support.scenery import pool, tree
-from support.stage import Theatre, until
+from support.stage import StageFleet, until
 
 
 def test_fells_a_tall_spruce_from_scaffolding_and_takes_that_down(stage):
@@ -110,7 +110,10 @@ def test_a_forced_search_says_when_the_server_sends_no_buried_ore(stage):
 @pytest.mark.practice_world
 def test_a_forced_search_stops_tunnelling_to_fake_ore(tmp_path):
     world = {"view_distance": 3, "anti_xray": 2}
-    with Theatre(tmp_path, cast=("alice",), world=world) as theatre, theatre.stage() as stage:
+    with (
+        StageFleet(tmp_path, bots=("alice",), world=world) as stage_fleet,
+        stage_fleet.stage() as stage,
+    ):
         stage.give("diamond_pickaxe", "diamond_shovel")
         result = stage.do("mine_by_type", blockType="diamond_ore", force=True)
         assert (result.code, result.data["anti_xray"]) == ("NO_BLOCK", "fake")

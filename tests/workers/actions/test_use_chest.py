@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from support.stage import PROTECTED_Z, Theatre
+from support.stage import PROTECTED_Z, StageFleet
 
 
 def put(item, count="all"):
@@ -126,7 +126,10 @@ def test_two_bots_after_one_stack_get_it_once(stage):
 def test_four_bots_in_one_chest_lose_and_make_nothing(tmp_path):
     """Two at each half of a double chest, so that they do not all take turns."""
     items = {"coal": 200, "apple": 90, "ender_pearl": 40, "iron_sword": 3}
-    with Theatre(tmp_path, ("ann", "ben", "cat", "dan")) as theatre, theatre.stage() as stage:
+    with (
+        StageFleet(tmp_path, ("ann", "ben", "cat", "dan")) as stage_fleet,
+        stage_fleet.stage() as stage,
+    ):
         halves = [
             stage.set(2, 64, 2, "chest[facing=north,type=left]"),
             stage.set(3, 64, 2, "chest[facing=north,type=right]"),

@@ -18,10 +18,10 @@ _CALM = ("gamerule doDaylightCycle false", "gamerule doMobSpawning false", "time
 _ADDRESSES = ("NAME", "REDIS_URL", "SERVER", "SERVER_VERSION", "RCON", "RCON_PASSWORD")
 
 
-class Theatre:
+class StageFleet:
     stage_class = Stage
 
-    def __init__(self, home: Path, cast: Sequence[str] = ("alice", "bob"), **settings: Any) -> None:
+    def __init__(self, home: Path, bots: Sequence[str] = ("alice", "bob"), **settings: Any) -> None:
         """`settings` are keys of a fleet file."""
         # Imported here, since pytest loads this module in every project that has minefleet.
         from unittest.mock import patch
@@ -30,7 +30,7 @@ class Theatre:
         from minefleet.game.gamerules import run_in_either_spelling
 
         self.home = home
-        self.bots = list(cast)
+        self.bots = list(bots)
         self._plots: Iterator[int] = itertools.count(1)
         south, north = PROTECTED_Z
         usual: dict[str, Any] = {
@@ -61,7 +61,7 @@ class Theatre:
         try:
             yield stage
         finally:
-            stage.strike()
+            stage.clean_up()
         assert rough or self.faults() == faults, f"There are new errors in {self.home / 'logs'}"
 
     def faults(self) -> list[str]:
