@@ -17,7 +17,9 @@ def test_every_old_name_is_the_object_of_its_new_name():
     for module, names in NAMES.items():
         for old, new in names.items():
             found = getattr(import_module(f"minefleet.{module}"), old)
-            assert found.__name__ == new.rpartition(":")[2]
+            home, _, name = new.rpartition(":")
+            source = import_module(f"minefleet.{home or MODULES.get(module, module)}")
+            assert found is getattr(source, name)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +29,7 @@ def test_every_old_name_is_the_object_of_its_new_name():
         "import minefleet; assert minefleet.geometry.Position is minefleet.Position",
         "from minefleet.orchestrator.experiments.shelf import Progress, Shelf, UnknownExperiment",
         "from minefleet.orchestrator.thinking.pursuit import Stillness, pursue",
-        "from minefleet.game.planner import Craft, Hunt, Means, Mine, NoRecipe, Plan, Situation",
+        "from minefleet.game.planner import Craft, Means, NoRecipe, Situation, Step, plan",
     ],
 )
 def test_an_old_import_works_as_the_first_line_of_a_program(program):

@@ -2,10 +2,9 @@
 
 from datetime import datetime
 
-from minefleet.models.settings import Retention
 from minefleet.models.state import Record, Spend
 from minefleet.models.thinking_settings import ModelSettings
-from minefleet.store.database import Database, Store
+from minefleet.store.database import ExpiringStore
 
 SLOT_SECONDS = 10
 
@@ -42,16 +41,12 @@ class Call(Record):
     seconds: float = 0
 
 
-class CallStore(Store):
-    def __init__(self, database: Database, retention: Retention) -> None:
-        super().__init__(database)
-        self._retention = retention
-
+class CallStore(ExpiringStore):
     def record(self, call: Call) -> None:
-        keys, keep = self._keys, round(self._retention.job_days * 24 * 3600)
+        keys, keep = self._keys, self._keep_seconds
         writes = self._redis.pipeline().set(keys.call(call.id), call.model_dump_json(), ex=keep)
         writes.rpush(keys.calls(call.bot), call.id)
-        writes.ltrim(keys.calls(call.bot), -self._retention.memory_entries, -1)
+        writes.ltrim(keys.calls(call.bot), -self._most_entries, -1)
         counts = {
             "calls": 1,
             "unpriced_calls": int(call.cost is None and call.input_tokens > 0),

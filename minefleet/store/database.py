@@ -14,6 +14,7 @@ from redis.exceptions import NoPermissionError
 from redis.retry import Retry
 
 from minefleet.errors import BadInput, FleetUnavailable, NewerFormat
+from minefleet.models.settings import Retention
 from minefleet.store.keys import Keys
 
 FORMAT = 1
@@ -173,6 +174,13 @@ class Store:
     def _hold(self, keys: Sequence[str], holder: str, seconds: float) -> bool:
         """Takes or renews leases, or with 0 seconds releases them. False if another has them."""
         return bool(self._database.script("hold", keys, [holder, round(seconds * 1000)]))
+
+
+class ExpiringStore(Store):
+    def __init__(self, database: Database, retention: Retention) -> None:
+        super().__init__(database)
+        self._most_entries = retention.memory_entries
+        self._keep_seconds = round(retention.job_days * 24 * 3600)
 
 
 @cache

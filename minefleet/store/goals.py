@@ -4,19 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from minefleet.models.goals import Ending, Goal, GoalOutcome
-from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Spend
-from minefleet.store.database import Database, Store
+from minefleet.store.database import ExpiringStore
 from minefleet.store.knowledge import Container
 
 _REPLACED = Ending(outcome=GoalOutcome.REPLACED, message="A new goal was given.")
 
 
-class GoalStore(Store):
-    def __init__(self, database: Database, retention: Retention) -> None:
-        super().__init__(database)
-        self._keep = round(retention.job_days * 24 * 3600)
-
+class GoalStore(ExpiringStore):
     def give(self, goal: Goal) -> None:
         """Each of its bots drops the goal that it had."""
         writes = self._redis.pipeline().hmget(self._keys.latest_goals, list(goal.brains))
@@ -78,7 +73,7 @@ class GoalStore(Store):
             if after.ending:
                 writes.srem(keys.active_goals, goal_id)
                 for key in (keys.goal, keys.goal_spend, keys.goal_start):
-                    writes.expire(key(goal_id), self._keep)
+                    writes.expire(key(goal_id), self._keep_seconds)
 
         self._redis.transaction(attempt, keys.goal(goal_id))
         return self.get(goal_id)

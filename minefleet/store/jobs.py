@@ -9,10 +9,9 @@ from typing import Any, Literal, TypeVar
 from minefleet.actions.base import describe
 from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.models.results import Code, Outcome, Result, Status
-from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Record
 from minefleet.store.counters import DURATION_BOUNDS
-from minefleet.store.database import LONGEST_BLOCK, Database, Store
+from minefleet.store.database import LONGEST_BLOCK, ExpiringStore
 from minefleet.store.health import eviction_error
 from minefleet.store.retry import until_answered
 
@@ -66,11 +65,7 @@ class JobRecord(Record):
     """Sorts jobs in the order of their submission. The start of its line in the history."""
 
 
-class JobStore(Store):
-    def __init__(self, database: Database, retention: Retention) -> None:
-        super().__init__(database)
-        self._retention = retention
-
+class JobStore(ExpiringStore):
     def record(
         self, orders: Sequence[JobSpec], unsent: Collection[str] = (), *, retry_once: bool = False
     ) -> None:
@@ -224,8 +219,8 @@ class JobStore(Store):
                 "history": keys.history(),
                 "unmet": keys.unmet,
                 "memory": {bot: keys.memory(bot) for bot in bots},
-                "entries": str(self._retention.memory_entries),
-                "keep": str(round(self._retention.job_days * 24 * 3600)),
+                "entries": str(self._most_entries),
+                "keep": str(self._keep_seconds),
             }
         )
 

@@ -7,9 +7,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from minefleet.models.settings import Retention
 from minefleet.models.state import GameState, Record
-from minefleet.store.database import LONGEST_BLOCK, Database, Store
+from minefleet.store.database import LONGEST_BLOCK, ExpiringStore
 
 _PAGE = 1000
 MAX_SEARCHED = 200_000
@@ -34,14 +33,10 @@ class Entry(Record):
     data: dict[str, Any]
 
 
-class MemoryStore(Store):
-    def __init__(self, database: Database, retention: Retention) -> None:
-        super().__init__(database)
-        self._retention = retention
-
+class MemoryStore(ExpiringStore):
     def add(self, bot: str, kind: Kind, text: str, data: dict[str, Any]) -> None:
         fields = _fields(kind, text, data)
-        self._redis.xadd(self._keys.memory(bot), fields, maxlen=self._retention.memory_entries)
+        self._redis.xadd(self._keys.memory(bot), fields, maxlen=self._most_entries)
 
     def exists(self, bot: str) -> bool:
         return bool(self._redis.exists(self._keys.memory(bot)))

@@ -28,9 +28,7 @@ _TURN_SECONDS = 15
 
 @handler(UseChest)
 def use_chest(context: JobContext, action: UseChest) -> str:
-    operations = [
-        (operation, context.names.items(operation.item)) for operation in action.operations
-    ]
+    operations = [(one, context.names.items(one.item)) for one in action.operations]
     block = find_container(context, action.position, _is_chest, "chest")
     transfers = TransferLog(context, block)
     go_to(context, block)
@@ -57,9 +55,7 @@ def _is_chest(name: str) -> bool:
 
 @handler(UseFurnace)
 def use_furnace(context: JobContext, action: UseFurnace) -> str:
-    operations = [
-        (operation, context.names.items(operation.item)) for operation in action.operations
-    ]
+    operations = [(one, context.names.items(one.item)) for one in action.operations]
     block = find_container(context, action.position, is_furnace, "furnace")
     transfers = TransferLog(context, block)
     furnace = Furnace(context, block)
@@ -98,13 +94,12 @@ def _load_furnace(
     window, kind = furnace.window, furnace.block.name
     carried = stacks.contents(window.view, window.view.own)
     item = next((name for name in names if name in carried), names[0])
-    slot_name = operation.slot or ("input" if smelting_result(item, context.registry) else "fuel")
+    can_smelt = smelting_result(item, context.registry)
+    slot_name = operation.slot or ("input" if can_smelt else "fuel")
     slot = SLOTS[slot_name]
     there = window.view.slots[slot]
     if slot == INPUT and not can_cook(kind, item, context.registry):
-        advice = (
-            "Use a plain furnace." if smelting_result(item, context.registry) else "Check the slot."
-        )
+        advice = "Use a plain furnace." if can_smelt else "Check the slot."
         transfers.fall_short(Code.WRONG_ITEM, f"A {kind} does not smelt {item}.", advice)
     elif slot == FUEL and not burn_ticks(item):
         what = "is no fuel" if operation.slot else "can be neither smelted nor burned"

@@ -1,7 +1,7 @@
 """Making items."""
 
 from minefleet.actions.crafting import Craft, Obtain, Smelt
-from minefleet.game.planner import StepKind
+from minefleet.game.planner.types import StepKind
 from minefleet.game.smelting import smelting_inputs, smelting_result
 from minefleet.plugins import Code, Failure, handler
 

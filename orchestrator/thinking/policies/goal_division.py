@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from minefleet.game import planner
-from minefleet.game.planner import NoRecipe, Step, StepKind, exchange
+from minefleet.game.planner.planning import plan
+from minefleet.game.planner.types import NoRecipe, PlannerInput, Step, StepKind, exchange
 from minefleet.models.goals import Task
 from minefleet.models.trackers import ContainerTracker, CraftTracker, InventoryTracker, ItemTracker
 from minefleet.thinking.policy import Situation
@@ -44,8 +44,8 @@ def _steps_to(
     if stations is None:
         stations = _STATIONS & {box.block for box in seen.containers}
     try:
-        at_hand = planner.PlannerInput(inventory, stations=stations)
-        found = planner.plan(goal, count, at_hand, seen.registry, means=allowed)
+        at_hand = PlannerInput(inventory, stations=stations)
+        found = plan(goal, count, at_hand, seen.registry, means=allowed)
     except NoRecipe:
         return None
     return None if found.missing else found.steps

@@ -4,7 +4,8 @@ import pytest
 
 from minefleet.errors import BadInput
 from minefleet.game.families import words
-from minefleet.game.planner import (
+from minefleet.game.planner.planning import plan
+from minefleet.game.planner.types import (
     CraftStep,
     HuntStep,
     ItemPlan,
@@ -13,7 +14,6 @@ from minefleet.game.planner import (
     PlannerInput,
     SmeltStep,
     StepKind,
-    plan,
 )
 from minefleet.game.registry import Registry
 from minefleet.game.sources import ore_depth

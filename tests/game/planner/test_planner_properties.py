@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from minefleet.game.drops import drops_of, mobs_dropping
 from minefleet.game.families import words
-from minefleet.game.planner import (
+from minefleet.game.planner.planning import plan as make_plan
+from minefleet.game.planner.types import (
     CraftStep,
     HuntStep,
     ItemPlan,
@@ -20,7 +21,6 @@ from minefleet.game.planner import (
     Step,
     StepKind,
 )
-from minefleet.game.planner import plan as make_plan
 from minefleet.game.registry import Registry
 from minefleet.game.smelting import burn_ticks, smelting_result
 from minefleet.game.tools import best_tool, yields_drop

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from minefleet.game.planner import CraftStep
+from minefleet.game.planner.types import CraftStep
 from minefleet.workers.skills.crafting.recipes import crafts_done
 
 PLANKS = CraftStep("oak_planks", 1, 4, (("oak_log",),), needs_table=False)

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from minefleet.game.planner import SmeltStep
+from minefleet.game.planner.types import SmeltStep
 from minefleet.workers.skills.crafting.parallel_smelting import divide
 
 IRON = SmeltStep("raw_iron", "iron_ingot", 5, "coal", 1)

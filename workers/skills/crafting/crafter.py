@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from minefleet.actions.results import CraftingData
-from minefleet.game.planner import (
+from minefleet.game.planner.planning import plan
+from minefleet.game.planner.types import (
     CraftStep,
     HuntStep,
     MineStep,
@@ -16,7 +17,6 @@ from minefleet.game.planner import (
     SmeltStep,
     Step,
     StepKind,
-    plan,
 )
 from minefleet.plugins import Code, Failure
 

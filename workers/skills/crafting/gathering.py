@@ -7,7 +7,7 @@ from dataclasses import replace
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.drops import block_yields, mob_yields
 from minefleet.game.food import is_food
-from minefleet.game.planner import HuntStep, MineStep
+from minefleet.game.planner.types import HuntStep, MineStep
 from minefleet.game.sources import digging_depth
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure

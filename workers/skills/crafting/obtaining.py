@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.families import TOOL_STONES
-from minefleet.game.planner import (
+from minefleet.game.planner.types import (
     CraftStep,
     HuntStep,
     MineStep,

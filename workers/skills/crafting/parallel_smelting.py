@@ -7,7 +7,7 @@ from dataclasses import replace
 from math import ceil
 
 from minefleet.actions.results import CraftingData
-from minefleet.game.planner import SmeltStep
+from minefleet.game.planner.types import SmeltStep
 from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 
 from ...bot.wire import Block

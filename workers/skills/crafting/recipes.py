@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from minefleet.game.planner import CraftStep
+from minefleet.game.planner.types import CraftStep
 from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError

@@ -1,7 +1,7 @@
 """Carries out one smelting step of a plan."""
 
 from minefleet.actions.results import CraftingData
-from minefleet.game.planner import SmeltStep
+from minefleet.game.planner.types import SmeltStep
 from minefleet.game.smelting import burn_ticks
 from minefleet.plugins import Code, Failure
 
