@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from minefleet.errors import MinefleetError
 from minefleet.local.forkserver import ForkedWorker
 from minefleet.local.home import ProcessId
-from minefleet.local.processes import Child, end
+from minefleet.local.processes import Child, end, is_asleep
 
 log = logging.getLogger("minefleet.supervisor")
 
@@ -24,6 +24,7 @@ class _ManagedProcess:
     child: Child | ForkedWorker
     pause: float = 0
     restart_at: float | None = None
+    is_steady: bool = False
     early_deaths: int = 0
     """In a row."""
 
@@ -55,12 +56,14 @@ class ProcessGroup:
     def restart_the_dead(self) -> None:
         for name, part in self._processes.items():
             now = time.monotonic()
-            was_steady = now - part.child.started > _STEADY_SECONDS
             if part.child.alive:
-                if was_steady:
-                    part.early_deaths = 0
+                is_old = now - part.child.started > _STEADY_SECONDS
+                # On a busy machine, a part can still be at its imports by then.
+                if is_old and not part.is_steady and is_asleep(part.child.id):
+                    part.is_steady, part.early_deaths = True, 0
                 continue
             if part.restart_at is None:
+                was_steady, part.is_steady = part.is_steady, False
                 part.child.close()
                 part.pause = 0 if was_steady else min(_LONGEST_PAUSE, max(0.25, part.pause * 2))
                 part.restart_at = now + part.pause

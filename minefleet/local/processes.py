@@ -129,6 +129,13 @@ def end(ids: Iterable[ProcessId], grace: float) -> None:
     _await_exit(processes + offspring, 5)
 
 
+def is_asleep(process: ProcessId) -> bool:
+    """Whether it waits for input, rather than for the processor or the disk."""
+    with suppress(psutil.Error):
+        return psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING
+    return False
+
+
 def is_alive(process_id: ProcessId) -> bool:
     return _find(process_id) is not None
 
