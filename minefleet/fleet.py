@@ -19,7 +19,7 @@ from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
 from minefleet.models.results import Result
 from minefleet.models.settings import DEFAULT_FLEET, BotSettings
-from minefleet.models.state import BotStatus, FleetStatus, GameState, Location
+from minefleet.models.state import BotStatus, FleetStatus, GameState, Location, Presence
 from minefleet.models.validation import check_limit, plain_id
 from minefleet.rcon import Rcon
 from minefleet.store.database import Database, explained
@@ -154,15 +154,7 @@ class Fleet(GoalClient, HistoryClient):
         makes the call safe to repeat: an id that is known queues nothing. The thinking loop names
         its `goal`, whose failures it deals with itself, so `retry_failed` leaves them alone.
         """
-        name = self._roster.find(bot).name
-        plugins = cache(partial(self._plugins.actions, name))
-        parsed = parse_action(action, plugins)
-        if not is_built_in(kind := parsed.action_type) and kind not in plugins().actions:
-            unknown = (
-                f"No worker knows the action {kind!r} (the class {type(parsed).__name__}), so "
-                "nothing was queued. Add its file to `plugins` in the fleet file."
-            )
-            raise BadInput(" ".join([plugins().missing.get(kind, unknown), *plugins().errors[:3]]))
+        name, parsed = self._checked(bot, action)
         earlier = [after] if isinstance(after, Job | str) else after
         ids = [job.id if isinstance(job, Job) else self.job(job).id for job in earlier]
         given = {"timeout": timeout, "after": ids, "always": always, "expires_in": expires_in}
@@ -181,6 +173,21 @@ class Fleet(GoalClient, HistoryClient):
             **options.model_dump(),
         )
         return self._dispatcher.queue([order], ids_are_known=job_id is not None)[0]
+
+    @explained
+    def submit_together(
+        self,
+        actions: Mapping[str, Action | Mapping[str, Any]],
+        timeouts: Mapping[str, float] | None = None,
+    ) -> dict[str, Job]:
+        """Queues one action for each bot in one step, so that in lockstep they start together."""
+        orders = []
+        for bot, action in actions.items():
+            name, parsed = self._checked(bot, action)
+            options = Options.read({"timeout": (timeouts or {}).get(bot)}, "job").model_dump()
+            asked = {"action_type": parsed.action_type, "parameters": parsed.parameters()}
+            orders.append(JobSpec(id=new_job_id(), bot=name, **asked, **options))
+        return dict(zip(actions, self._dispatcher.queue(orders), strict=True))
 
     @explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
@@ -250,13 +257,17 @@ class Fleet(GoalClient, HistoryClient):
     @explained
     def status(self) -> FleetStatus:
         settings = self._roster.settings()
+        bots = self.stores.described(*self._roster.statuses())
+        seen = next((bot for bot in bots if bot.online), Presence())
         return FleetStatus(
             name=self._database.keys.fleet,
-            bots=self.stores.described(*self._roster.statuses()),
+            bots=bots,
             urls=self._roster.urls(),
             redis_url=self._database.url,
             server=settings.server.address,
             rcon=settings.rcon.address,
+            speed=seen.speed,
+            actual_speed=seen.actual_speed,
         )
 
     @explained
@@ -322,6 +333,19 @@ class Fleet(GoalClient, HistoryClient):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _checked(self, bot: str, action: Action | Mapping[str, Any]) -> tuple[str, Action]:
+        """The bot's own spelling of its name, and an action that its worker knows."""
+        name = self._roster.find(bot).name
+        plugins = cache(partial(self._plugins.actions, name))
+        parsed = parse_action(action, plugins)
+        if not is_built_in(kind := parsed.action_type) and kind not in plugins().actions:
+            unknown = (
+                f"No worker knows the action {kind!r} (the class {type(parsed).__name__}), so "
+                "nothing was queued. Add its file to `plugins` in the fleet file."
+            )
+            raise BadInput(" ".join([plugins().missing.get(kind, unknown), *plugins().errors[:3]]))
+        return name, parsed
 
     def _stop(self, bots: list[str], *, retire: bool = False) -> list[Job]:
         withdrawals = self._dispatcher.withdrawals

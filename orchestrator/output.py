@@ -13,6 +13,12 @@ from rich.text import Text
 
 FAILED, BAD_INPUT = 1, 2
 
+SpeedOption = Annotated[
+    str | None,
+    typer.Option(
+        "--speed", metavar="N|max", help="Run the practice world N times as fast, or in lockstep."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
 
 Part = str | Text | tuple[str, str]

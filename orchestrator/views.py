@@ -50,6 +50,7 @@ def show_result(result: Result) -> None:
     facts = {"job": f"{result.job_id}  {task_of(result)}"}
     if result.started_at and result.finished_at:
         facts["took"] = f"{(result.finished_at - result.started_at).total_seconds():.1f} s"
+        facts["took"] += "" if result.ticks is None else f", {result.ticks} ticks"
     rows = [*facts.items(), *((key, brief(value)) for key, value in result.data.items())]
     columns((((key, "dim"), value) for key, value in rows), indent="  ")
 
@@ -114,11 +115,21 @@ def warn_if_absent(bot: BotStatus) -> None:
 def show_addresses(status: FleetStatus) -> None:
     addresses = {
         "Server": status.server,
+        "Speed": _speed_of(status),
         "RCON": status.rcon,
         "Redis": without_password(status.redis_url),
         **{name.capitalize(): url for name, url in status.urls.items()},
     }
     columns(((name, "dim"), address) for name, address in addresses.items() if address)
+
+
+def _speed_of(status: FleetStatus) -> str | None:
+    if status.speed == "max":
+        return "max (lockstep: time passes only while a bot works)"
+    if status.actual_speed:
+        wanted = f"{status.speed:g} is set, but the server cannot keep up"
+        return f"{status.actual_speed:g} times the normal rate ({wanted})"
+    return None if status.speed == 1 else f"{status.speed:g} times the normal rate"
 
 
 def spent(spend: Spend) -> str:

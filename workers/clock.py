@@ -1,15 +1,19 @@
 """A job's deadline, and the other reasons for which it is stopped from outside."""
 
-import time
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from minefleet.models.results import Code, Outcome, Status
 
+from .bot.client import BotClient
 from .timer import SharedTimer
 
 MOST_SUSPENDED = 300
 """Seconds that reflexes may add to one job's deadline, so that an endless siege ends it too."""
+_CHECK_SECONDS = 1
+"""The server's rate can change during a job."""
+_PRECISION = 0.001
 
 CANCELLED = Outcome(status=Status.CANCELLED, code=Code.CANCELLED, message="Cancelled.")
 SHUTTING_DOWN = Outcome(
@@ -21,10 +25,12 @@ SHUTTING_DOWN = Outcome(
 
 
 class JobClock:
-    def __init__(self, timer: SharedTimer, abort: Callable[[], None]) -> None:
+    """Counts game seconds."""
+
+    def __init__(self, timer: SharedTimer, client: BotClient) -> None:
         self.stopped: Outcome | None = None
-        self._abort = abort
-        self._began = time.monotonic()
+        self._client = client
+        self._began = 0.0
         self._allowed = 0.0
         self._is_fixed = False
         self._suspended = 0.0
@@ -33,7 +39,7 @@ class JobClock:
     @property
     def elapsed(self) -> float:
         """Seconds of work, without those spent in reflexes."""
-        return time.monotonic() - self._began - self._suspended
+        return self._client.now() - self._began - self._suspended
 
     @property
     def remaining(self) -> float:
@@ -41,7 +47,7 @@ class JobClock:
 
     def start(self, seconds: float, *, fixed: bool = False) -> None:
         """A `fixed` deadline is the user's own, and stays."""
-        self._began, self._allowed, self._is_fixed = time.monotonic(), seconds, fixed
+        self._began, self._allowed, self._is_fixed = self._client.now(), seconds, fixed
         self._arm(seconds)
 
     def allow(self, seconds: float) -> None:
@@ -52,27 +58,26 @@ class JobClock:
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
-        began = time.monotonic()
-        self._arm(self._allowed - self.elapsed + MOST_SUSPENDED - self._suspended)
+        began = self._client.now()
+        self._arm(self.remaining + MOST_SUSPENDED - self._suspended)
         try:
             yield
         finally:
-            self._suspended = min(MOST_SUSPENDED, self._suspended + time.monotonic() - began)
-            self._arm(self._allowed - self.elapsed)
+            self._suspended = min(MOST_SUSPENDED, self._suspended + self._client.now() - began)
+            self._arm(self.remaining)
 
     def stop(self, reason: Outcome) -> None:
         """The first reason counts."""
         if self.stopped is None:
             self.stopped = reason
-            self._abort()
+            self._client.abort()
 
-    def disarm(self) -> None:
-        self._timer.clear()
-
-    def _arm(self, seconds: float) -> None:
-        self._timer.set(seconds, self._expire)
-
-    def _expire(self) -> None:
+    def check_deadline(self) -> float:
+        """Stops a job that is overdue. Returns the wall seconds until the next check."""
+        if self._client.deadline is None:
+            return math.inf
+        if (left := self._client.deadline - self._client.now()) > _PRECISION:
+            return self._wall_seconds(left)
         self.stop(
             Outcome(
                 status=Status.TIMED_OUT,
@@ -81,3 +86,16 @@ class JobClock:
                 suggestion="`data` says what was done. Send what is left, or allow more time.",
             )
         )
+        return math.inf
+
+    def disarm(self) -> None:
+        self._client.deadline = None
+        self._timer.clear()
+
+    def _arm(self, seconds: float) -> None:
+        self._client.deadline = self._client.now() + seconds
+        self._timer.set(self._wall_seconds(seconds), self.check_deadline)
+
+    def _wall_seconds(self, seconds: float) -> float:
+        speed = self._client.speed
+        return min(_CHECK_SECONDS, seconds / speed) if speed else _CHECK_SECONDS

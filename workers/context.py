@@ -63,7 +63,7 @@ class JobContext(ActionContext):
         self.registry = session.game.registry
         self.names = session.game.names
         self.client = BotClient(session.bridge, scope)
-        self.clock = JobClock(timer, self.client.abort)
+        self.clock = JobClock(timer, self.client)
         self.warnings: list[str] = []
         self.saved_tools: frozenset[str] = frozenset()
         """Used only on blocks that no other carried tool can harvest."""

@@ -5,15 +5,18 @@ import threading
 import time
 from collections.abc import Callable
 
+Ring = Callable[[], float]
+"""Returns the seconds until it should ring again, or infinity."""
+
 
 class SharedTimer:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._due = math.inf
         self._wakes_at = math.inf
-        self._ring: Callable[[], None] = lambda: None
+        self._ring: Ring | None = None
 
-    def set(self, seconds: float, ring: Callable[[], None]) -> None:
+    def set(self, seconds: float, ring: Ring) -> None:
         """Replaces what was set before."""
         with self._changed:
             self._due, self._ring = time.monotonic() + seconds, ring
@@ -22,7 +25,7 @@ class SharedTimer:
 
     def clear(self) -> None:
         with self._changed:
-            self._due = math.inf
+            self._due, self._ring = math.inf, None
 
     def watch(self) -> None:
         while True:
@@ -31,4 +34,7 @@ class SharedTimer:
                     self._wakes_at = min(self._due, now + 10)
                     self._changed.wait(self._wakes_at - now)
                 ring, self._due = self._ring, math.inf
-            ring()
+            again = ring() if ring else math.inf
+            with self._changed:
+                if self._ring is ring:
+                    self._due = min(self._due, time.monotonic() + again)

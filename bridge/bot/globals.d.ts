@@ -16,6 +16,7 @@ interface Bot extends Emitter {
 }
 
 type Session = import('./connection/session').Session
+type GameTimer = import('./time/clock').GameTimer
 type CodeStep = import('./code/step').CodeStep
 type Click = import('./interaction/placement-clicks').Click
 type Change = import('./navigation/node-blocks').Change

@@ -1,7 +1,6 @@
-// Waits that always end, and that leave no listener behind.
-const timers = require('node:timers/promises')
+// Waits in game time that always end, and that leave no listener behind.
+const { TICK_MS, clock } = require('./time/clock')
 
-const TICK_MS = 50
 const GRACE_MS = 750
 const FROZEN_MS = 5000
 
@@ -9,8 +8,8 @@ const FROZEN_MS = 5000
  * @param {number} ms
  * @param {AbortSignal} signal
  */
-function pause(ms, signal) {
-  return timers.setTimeout(ms, undefined, { signal })
+async function pause(ms, signal) {
+  await watch(clock, 'step', { ms, signal, exact: true }, () => undefined)
 }
 
 /**
@@ -19,16 +18,19 @@ function pause(ms, signal) {
  * @template [T=true]
  * @param {any} emitter
  * @param {string} event
- * @param {{ms: number, signal: AbortSignal, sliding?: boolean}} limits
- *   with `sliding`, each event starts the time anew
+ * @param {{ms: number, signal: AbortSignal, sliding?: boolean, exact?: boolean}} limits
+ *   with `sliding`, each event starts the time anew; unless `exact`, a fast server gets more ticks
  * @param {(...values: any[]) => T | undefined} [judge] left out, the first event gives true
  * @returns {Promise<T | undefined>}
  */
-function watch(emitter, event, { ms, signal, sliding }, judge) {
+function watch(emitter, event, { ms, signal, sliding, exact }, judge) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted()
+    const giveUp = () => end(() => resolve(undefined))
     // After a stall, timers run before waiting packets are read. Those get their turn first.
-    const timer = setTimeout(() => setImmediate(end, () => resolve(undefined)), ms)
+    const timer = clock.after(exact ? ms : clock.patience(ms), () =>
+      clock.isDriven ? giveUp() : setImmediate(giveUp),
+    )
     const onAbort = () => end(() => reject(signal.reason))
     /** @param {any[]} values */
     function onEvent(...values) {
@@ -42,7 +44,7 @@ function watch(emitter, event, { ms, signal, sliding }, judge) {
     }
     /** @param {() => void} settle */
     function end(settle) {
-      clearTimeout(timer)
+      timer.clear()
       emitter.off(event, onEvent)
       signal.removeEventListener('abort', onAbort)
       settle()
@@ -78,10 +80,10 @@ async function eachTick(bot, signal, steer) {
  * @param {AbortSignal} signal
  */
 async function until(holds, ms, signal) {
-  const deadline = performance.now() + ms
+  const deadline = clock.now() + clock.patience(ms)
   while (!holds()) {
-    if (performance.now() > deadline) return false
-    await pause(TICK_MS / 4, signal)
+    if (clock.now() >= deadline) return false
+    await watch(clock, 'step', { ms: TICK_MS / 4, signal, exact: true })
   }
   return true
 }
@@ -93,7 +95,8 @@ async function until(holds, ms, signal) {
  */
 function withGrace(signal, roundTripMs = 0) {
   const graced = new AbortController()
-  const abortSoon = () => setTimeout(() => graced.abort(signal.reason), GRACE_MS + roundTripMs)
+  const abortSoon = () =>
+    clock.after(clock.patience(GRACE_MS) + roundTripMs, () => graced.abort(signal.reason))
   signal.throwIfAborted()
   signal.addEventListener('abort', abortSoon, { once: true })
   return graced.signal

@@ -5,6 +5,7 @@ const { Living } = require('./entities/living')
 const { FACES, chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
+const { Pacer } = require('./pacing/pacer')
 const { BlockUpdates } = require('./terrain/block-updates')
 const { Terrain } = require('./terrain/terrain')
 
@@ -30,6 +31,11 @@ class Game extends EventEmitter {
   gameTime = 0
   dayTime = 0
   frozen = false
+  /** Ticks that `tick step` has yet to run. */
+  stepsLeft = 0
+  /** Whether the present tick moves the world on, and not only the players. */
+  isRunning = true
+  lastEntityId = 0
   /** Ticks since the start. Unlike `gameTime`, it counts on while the game is frozen. */
   ticks = 0
   averageTickMs = 0
@@ -40,6 +46,7 @@ class Game extends EventEmitter {
   /** @type {((use: BlockUse) => boolean)[]} tried when the block itself did not respond */
   itemUses = []
   /** @type {(() => void)[]} */ #steps = []
+  /** @type {(() => void)[]} */ #updates = []
 
   /** @param {Settings} settings @param {TerrainGenerator} generator */
   constructor(settings, generator) {
@@ -49,6 +56,7 @@ class Game extends EventEmitter {
     this.spawn = generator.spawn
     this.terrain = new Terrain(generator)
     this.updates = new BlockUpdates(this)
+    this.pacer = new Pacer(this)
   }
 
   /** Runs every tick, in the order added, even while the game is frozen. @param {() => void} step */
@@ -58,7 +66,12 @@ class Game extends EventEmitter {
 
   /** Runs every tick unless the game is frozen. @param {() => void} step */
   everyWorldTick(step) {
-    this.everyTick(() => this.frozen || step())
+    this.everyTick(() => this.isRunning && step())
+  }
+
+  /** Tells clients of changes: after each tick, and in lockstep after a command. @param {() => void} step */
+  everyClientUpdate(step) {
+    this.#updates.push(step)
   }
 
   /** Runs for each living player; freezing never stops players. @param {(player: Player) => void} step */
@@ -91,11 +104,19 @@ class Game extends EventEmitter {
     })
   }
 
-  tick() {
+  /** @param {{frozen?: boolean}} [options] */
+  tick({ frozen = this.frozen && this.stepsLeft === 0 } = {}) {
     const start = performance.now()
     this.ticks++
+    this.isRunning = !frozen
     for (const step of this.#steps) guarded('ticking', step)
+    this.updateClients()
+    if (this.stepsLeft > 0) this.stepsLeft--
     this.averageTickMs += (performance.now() - start - this.averageTickMs) / 100
+  }
+
+  updateClients() {
+    for (const step of this.#updates) guarded('updating clients', step)
   }
 
   /** @param {{x: number, y: number, z: number}} position any point inside the block */

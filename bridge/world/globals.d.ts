@@ -1,6 +1,7 @@
 // Types that most files of the practice world use.
 
 type Vec3 = import('vec3').Vec3
+type World = import('./world').World
 type Game = import('./game').Game
 type Entity = import('./entities/entity').Entity
 type Living = import('./entities/living').Living
@@ -30,6 +31,8 @@ interface Settings {
   connectionThrottleMs: number
   /** Added to each round trip of a player's connection. */
   latencyMs: number
+  /** Times the normal rate. `max` is lockstep. */
+  speed: number | 'max'
   rules: 'vanilla' | 'paper'
   /** Paper's engine mode, or 0 for none. With null, the rules decide. */
   antiXray: 0 | 1 | 2 | null
@@ -119,6 +122,9 @@ interface GameEvents {
   chunkSent: [chunkX: number, chunkZ: number]
   moved: [player: Player, delta: Vec3, wasOnGround: boolean]
   death: [victim: Living, harm: Harm]
+  /** The game has ticked, or has stopped at its limit. */
+  paced: []
+  regenerate: [changes: Partial<Settings>]
 }
 
 type Tag = string | import('./commands/number-tag').NumberTag | Tag[] | Compound
@@ -133,6 +139,8 @@ interface Source {
   entity: Entity | null
   position: Vec3
   reply(text: Text): void
+  /** The console alone can wait. It replies once `isDone` holds, or after `ms`. */
+  replyWhen?(isDone: () => boolean, ms: number, then?: () => void): void
 }
 /** Returns its reply. A command with several sends them with `source.reply`. */
 type Command = (reader: Reader, source: Source) => Text | void

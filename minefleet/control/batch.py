@@ -16,9 +16,17 @@ _STOPPING_SECONDS = 15
 
 
 def run_round(
-    fleet: Fleet, actions: Mapping[str, Action], timeout: float, *, cut_short: bool = False
+    fleet: Fleet,
+    actions: Mapping[str, Action],
+    timeout: float,
+    *,
+    cut_short: bool = False,
+    deadlines: Mapping[str, float] | None = None,
 ) -> dict[str, Result]:
-    """After `timeout` seconds what is left is cancelled. That is an error unless `cut_short`."""
+    """After `timeout` seconds what is left is cancelled. That is an error unless `cut_short`.
+
+    `deadlines` are in game seconds, and replace those of the actions.
+    """
     give_up = time.monotonic() + timeout
     jobs: dict[str, Job] = {}
     results: dict[str, Result] = {}
@@ -26,8 +34,8 @@ def run_round(
         for _ in range(_TRIES):
             # A job that met a dead bridge before it began has done nothing, and may be sent again.
             due = [bot for bot in actions if bot not in results or not _began(results[bot])]
-            for bot in due:
-                jobs[bot] = fleet.submit(bot, actions[bot])
+            if due:
+                jobs |= fleet.submit_together({bot: actions[bot] for bot in due}, deadlines)
             for bot in due:
                 results[bot] = jobs[bot].wait(max(0, give_up - time.monotonic()))
     except BaseException as error:

@@ -6,12 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from redis import RedisError
+
 from minefleet.actions.base import Action
 from minefleet.actions.published import PluginReport
 from minefleet.actions.registry import is_built_in
 from minefleet.actions.unlisted import ResetOptions, RunCode, Sense
 from minefleet.control.batch import explained, run_round
 from minefleet.control.errors import EnvError, NoRights, NotReset, Unreachable
+from minefleet.control.fresh_world import regenerate_world
 from minefleet.control.pause import Pause
 from minefleet.control.reset import reset_bots
 from minefleet.control.steps import CodeStep, Scene, Step, is_empty
@@ -49,6 +52,7 @@ class FleetDriver:
         self._link: tuple[Fleet, Pause] | None = None
         self._bridges: dict[str, int | None] = {}
         self._wait_ticks: dict[str, int] = {}
+        self._now = 0.0
 
     @property
     def fleet(self) -> Fleet:
@@ -85,6 +89,15 @@ class FleetDriver:
         self.bots = self.bots or [bot.name for bot in known.values()]
         self._bridges = {bot: known[bot.lower()].bridge_pid for bot in self.bots}
 
+    def regenerate(self, seed: int | None) -> None:
+        """The fleet is the user's own, and so is its seed."""
+        regenerate_world(self.fleet)
+
+    def now(self) -> float:
+        with suppress(RedisError, NotReset):
+            self._now = self.fleet.stores.clock.now()
+        return self._now
+
     def reset(self, options: Mapping[str, ResetOptions], seed: int) -> None:
         reset_bots(self.fleet, options, seed=seed, timeout=self._timeout)
         self._wait_ticks |= {bot: given.wait_ticks for bot, given in options.items()}
@@ -93,7 +106,14 @@ class FleetDriver:
         seconds = min(self._timeout, math.inf if limit is None else limit)
         busy = {bot: step for bot, step in steps.items() if not is_empty(step)}
         actions = {bot: self._as_action(bot, step, seconds) for bot, step in busy.items()}
-        results = run_round(self.fleet, actions, seconds, cut_short=seconds < self._timeout)
+        if limit is None or self.fleet.bot(self.bots[0]).speed == 1:
+            results = run_round(self.fleet, actions, seconds, cut_short=seconds < self._timeout)
+        else:
+            # Only the workers can tell when that much game time has passed.
+            deadlines = {
+                bot: max(0.05, limit) for bot in actions if self._outlasts(bot, actions[bot], limit)
+            }
+            results = run_round(self.fleet, actions, self._timeout, deadlines=deadlines)
         for result in results.values():
             if result.code == Code.NO_RIGHTS and is_built_in(result.action):
                 raise NoRights(explained(result))
@@ -184,6 +204,9 @@ class FleetDriver:
                 break
         error = EnvError if failed[0].code == Code.INTERNAL_ERROR else Unreachable
         raise error(f"Cannot observe {failed[0].bot}. {explained(failed[0])}")
+
+    def _outlasts(self, bot: str, action: Action, seconds: float) -> bool:
+        return action.time_limit(self.fleet.state(bot).position) > seconds
 
     def _as_action(self, bot: str, step: Step, seconds: float) -> Action:
         if not isinstance(step, CodeStep):

@@ -9,6 +9,7 @@ from typing import Any
 
 from minefleet.control.errors import Unreachable
 from minefleet.control.fleet_driver import FleetDriver
+from minefleet.control.fresh_world import regenerate_world
 from minefleet.errors import BadInput, ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.fleetfile import load_settings
@@ -62,9 +63,15 @@ class LocalFleetDriver(FleetDriver):
             self.disconnect()
         if not self._home:
             self._home = Path(tempfile.mkdtemp(prefix="minefleet-"))
-        if not self.is_connected and not (self._home / "world").exists():
-            self._world_seed = None if seed is None else seed % 2**53
+        if not self.is_connected:
+            is_new = not (self._home / "world").exists()
+            self._world_seed = seed % 2**53 if is_new and seed is not None else None
         super().connect(seed)
+
+    def regenerate(self, seed: int | None) -> None:
+        """As at the first reset, the `seed` is also the world's, unless that has its own."""
+        has_own = self._settings().world.seed is not None
+        regenerate_world(self.fleet, seed=None if seed is None or has_own else seed % 2**53)
 
     def close(self) -> None:
         was_connected = self.is_connected

@@ -77,6 +77,12 @@ class Driver(Protocol):
     def connect(self, seed: int | None) -> None:
         """Does nothing when it is connected."""
 
+    def regenerate(self, seed: int | None) -> None:
+        """Replaces the practice world by a fresh one."""
+
+    def now(self) -> float:
+        """Game seconds, from an arbitrary start."""
+
     def reset(self, options: Mapping[str, ResetOptions], seed: int) -> None: ...
 
     def act(self, steps: Mapping[str, Step], limit: float | None) -> Mapping[str, Outcome]:

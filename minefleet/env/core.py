@@ -20,6 +20,7 @@ from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerU
 from minefleet.fleet import Fleet
 from minefleet.models.results import Outcome
 from minefleet.models.trackers import Tracker, read_tracker
+from minefleet.models.validation import shorten
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
@@ -59,7 +60,9 @@ class EnvCore:
     @property
     def pause_between_steps(self) -> bool:
         wanted = self.settings.pause_between_steps
-        return self._driver.owns_world if wanted is None else wanted
+        # A world in lockstep stands still by itself.
+        is_usual = self._driver.owns_world and self.settings.speed != "max"
+        return is_usual if wanted is None else wanted
 
     @property
     def fleet(self) -> Fleet:
@@ -122,10 +125,13 @@ class EnvCore:
             self._is_holding = False
         return not self.connected
 
-    def _join(self, seed: int | None) -> None:
+    def _join(self, seed: int | None, *, fresh_world: bool = False) -> None:
         with self._talking():
             self._driver.connect(seed)
             self._driver.recover()
+            if fresh_world:
+                self._driver.regenerate(seed)
+                self._abandon()
         if not self._life.is_playing:
             self._life.enter(Phase.JOINED)
 
@@ -193,6 +199,12 @@ class EnvCore:
         """Takes the episode's own task out of a reset's options."""
         given = options.pop("task", None)
         return self.settings.task if given is None else read_tracker(given, "The task")
+
+    def _fresh_world_in(self, options: dict[str, Any]) -> bool:
+        """Takes the wish for a fresh world out of a reset's options."""
+        if not isinstance(wanted := options.pop("fresh_world", False), bool):
+            raise BadInput(f"fresh_world should be True or False, not {shorten(wanted)}.")
+        return wanted
 
     def _hold(self, hold: bool) -> bool:
         self._check_process()

@@ -1,6 +1,5 @@
 """The rewards and the end of one episode."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -39,13 +38,14 @@ class Episode:
         self._start = {bot: state_of(scene) for bot, scene in scenes.items()}
         self._before = observations
         self._spent = 0.0
-        self._since: float | None = time.monotonic()
+        self._since: float | None = driver.now()
         self.progress = self._progress_in(scenes)
 
     @property
     def seconds(self) -> float:
-        """Without the time for which this environment held the world paused."""
-        return self._spent + (0 if self._since is None else time.monotonic() - self._since)
+        """Game time, without that for which this environment held the world paused."""
+        running = 0 if self._since is None else self._driver.now() - self._since
+        return round(self._spent + running, 3)
 
     @property
     def seconds_left(self) -> float | None:
@@ -57,7 +57,7 @@ class Episode:
         return self.progress >= 1
 
     def run_clock(self, running: bool) -> None:
-        self._spent, self._since = self.seconds, time.monotonic() if running else None
+        self._spent, self._since = self.seconds, self._driver.now() if running else None
 
     def judge(self, scenes: Mapping[str, Scene], after: Mapping[str, Observation]) -> StepVerdict:
         """A task pays each bot the team's progress, so a solved episode's rewards add up to 1."""

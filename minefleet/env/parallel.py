@@ -53,7 +53,7 @@ class MinecraftParallelEnv(EnvCore, ParallelEnv[str, Observation, Any]):  # type
         if seed is not None:
             self.np_random, _ = seeding.np_random(seed)
         given = dict(options or {})
-        task = self._task_in(given)
+        task, fresh_world = self._task_in(given), self._fresh_world_in(given)
         own = {bot: given.pop(bot, None) or {} for bot in self.possible_agents}
         shared = self._known(given)
         wanted = {}
@@ -62,7 +62,7 @@ class MinecraftParallelEnv(EnvCore, ParallelEnv[str, Observation, Any]):  # type
                 raise BadInput(f"The options of {bot} should be a dict.")
             merged = {key: shared[key] for key in shared if fold(key) not in map(fold, differences)}
             wanted[bot] = read_options(merged | differences, f"The options of {bot}")
-        self._join(seed)
+        self._join(seed, fresh_world=fresh_world)
         started = self._begin(wanted, task, int(self.np_random.integers(2**48)))
         self.agents = list(self.possible_agents)
         return started

@@ -62,6 +62,12 @@ class RemoteBridge:
     def connect(self, seed: int | None) -> None:
         self._status()
 
+    def regenerate(self, seed: int | None) -> None:
+        raise NotSupported("A bridge cannot make its world fresh. Remove fresh_world.")
+
+    def now(self) -> float:
+        return time.monotonic()
+
     def reset(self, options: Mapping[str, ResetOptions], seed: int) -> None:
         given = options[_BOT]
         self._let_run()

@@ -12,12 +12,14 @@ from minefleet.control.local_driver import LocalFleetDriver
 from minefleet.control.steps import Driver
 from minefleet.env.observation import Observation, read_warm_up
 from minefleet.fleet import Fleet
+from minefleet.fleetfile import lay_over
+from minefleet.models.settings import WorldSpeed
 from minefleet.models.trackers import AnyTracker
 from minefleet.models.validation import Input, NoBoolean, Seconds
 
 Port = Annotated[int, Field(ge=1, le=65535), NoBoolean]
 
-_OF_OWN_FLEET = "mc_host rcon world fleet_file home allow_code operator"
+_OF_OWN_FLEET = "mc_host rcon world speed fleet_file home allow_code operator"
 _OF_OTHERS = {
     "fleet": f"{_OF_OWN_FLEET} mc_port pause_command server_host server_port",
     "server_host": _OF_OWN_FLEET,
@@ -44,6 +46,7 @@ class EnvSettings(Input):
     rcon: str | dict[str, Any] | None = Field(default=None, repr=False)
     pause_command: str | None = None
     world: str | Path | dict[str, Any] | None = None
+    speed: WorldSpeed | None = None
     fleet_file: Path | None = None
     home: Path | None = None
     allow_code: bool | None = None
@@ -92,10 +95,13 @@ class EnvSettings(Input):
             url = self.fleet if isinstance(self.fleet, str) else None
             fleet = self.fleet if isinstance(self.fleet, Fleet) else partial(Fleet.connect, url)
             return FleetDriver(fleet, bots if isinstance(bots, list) else None, **pace)
-        keys = {
+        keys: dict[str, Any] = {
             "server": {"pause_command": self.pause_command},
             **self.model_dump(include={"rcon", "world", "allow_code"}),
         }
+        if self.speed:
+            keys["world"] = keys["world"] or {}
+            lay_over(keys, {"world": {"speed": self.speed}})
         return LocalFleetDriver(
             bots,
             keys,

@@ -38,15 +38,15 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """`options` are `mode`, `inventory`, `equipment`, `position`, `spread`, `wait_ticks` and
-        `task`. The seed decides where a spread ends and which way the bot faces."""
+        """`options` are `mode`, `inventory`, `equipment`, `position`, `spread`, `wait_ticks`,
+        `task` and `fresh_world`. The seed decides where a spread ends and which way the bot faces."""
         super().reset(seed=seed)
         if not isinstance(options, dict | None):
             raise BadInput(f"The reset's options should be a dict, not {shorten(options)}.")
         given = dict(options or {})
-        task = self._task_in(given)
+        task, fresh_world = self._task_in(given), self._fresh_world_in(given)
         wanted = read_options(given)
-        self._join(seed)
+        self._join(seed, fresh_world=fresh_world)
         bot, draw = self._bot, int(self.np_random.integers(2**48))
         observations, infos = self._begin({bot: wanted}, task, draw)
         return observations[bot], infos[bot]

@@ -8,3 +8,4 @@ FACTS: dict[str, Any] = json.loads((files("minefleet.bridge") / "game-facts.json
 
 EYE_HEIGHT: float = FACTS["eyeHeight"]
 HALF_WIDTH: float = FACTS["halfWidth"]
+TICKS_PER_SECOND = 20

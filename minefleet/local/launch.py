@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from minefleet.errors import MinefleetError, SetupError
 from minefleet.local import daemon, toolchain
-from minefleet.local.home import Home, HomeRecord, StartRecord
+from minefleet.local.home import Home, HomeRecord, ProcessId, StartRecord
 from minefleet.local.joining import await_bots
 from minefleet.local.notices import print_notices
 from minefleet.local.readiness import await_services
@@ -50,8 +50,10 @@ def launch(
     detach: bool = False,
     on_change: Callable[[BotStatus], None] | None = None,
     start: StartRecord | None = None,
+    owner: ProcessId | None = None,
 ) -> LocalFleet:
-    """Returns when every bot stands in the world. Unless `detach`, it ends with this process.
+    """Returns when every bot stands in the world. Unless `detach`, it ends with this process,
+    or with the `owner`.
 
     The home remembers `start`. Without `on_change`, only the codes of sign-ins are shown.
     """
@@ -60,12 +62,13 @@ def launch(
     settings = settings.but(bots=settings.bots or last_bots)
     check_thinking(settings)
     check_outside(settings.world.save, home.path)
+    ending = {"detach": detach, "owner": owner and owner.model_dump(mode="json")}
     home.create()
     with home.claimed(home.start_lock()):
         home.ticket.touch()
         try:
             _check_what_is_outside(settings)
-            return _supervised(settings, home, detach, on_change or CodePrinter(), start)
+            return _supervised(settings, home, ending, on_change or CodePrinter(), start)
         except MinefleetError:
             if home.ticket.exists():
                 raise
@@ -77,7 +80,7 @@ def launch(
 def _supervised(
     settings: FleetSettings,
     home: Home,
-    detach: bool,
+    ending: dict[str, object],
     on_change: Callable[[BotStatus], None],
     start: StartRecord | None,
 ) -> LocalFleet:
@@ -87,7 +90,7 @@ def _supervised(
         request = {
             "settings": settings.model_dump(mode="json"),
             "home": str(home.path),
-            "detach": detach,
+            **ending,
             "start": start and start.model_dump(mode="json"),
         }
         daemon.ask(supervisor, json.dumps(request), "The fleet", home.log("supervisor"))

@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -14,7 +15,7 @@ from minefleet.local.daemon import Daemon, answer
 from minefleet.local.forkserver import ForkedWorker, ForkServer
 from minefleet.local.home import Home, ProcessId, StartRecord
 from minefleet.local.process_group import ProcessGroup
-from minefleet.local.processes import LOOPBACK, Child
+from minefleet.local.processes import LOOPBACK, Child, is_alive
 from minefleet.local.restart_counter import RestartCounter
 from minefleet.local.worker_pool import WorkerPool
 from minefleet.local.world import start_world
@@ -26,6 +27,8 @@ from minefleet.store.roster import Roster
 from minefleet.thinking.goal_builder import goals_of
 
 log = logging.getLogger("minefleet.supervisor")
+
+_OWNER_SECONDS = 0.5
 
 
 class Supervisor(Daemon):
@@ -94,8 +97,16 @@ class Supervisor(Daemon):
     def _with_world(self) -> FleetSettings:
         ports = self._port("world"), self._port("rcon")
         password, directory = self._passwords["rcon"], self._home.path / "world"
-        start = partial(start_world, self._settings.world, directory, self._home.log("world"))
-        self._add("world", lambda: start(password, *ports).child)
+        world = self._settings.world
+
+        def start() -> Child:
+            nonlocal world
+            child = start_world(world, directory, self._home.log("world"), password, *ports).child
+            # A restart goes on with what is saved, which may have been regenerated meanwhile.
+            world = world.but(generator=None, seed=None, save=None)
+            return child
+
+        self._add("world", start)
         game, rcon = (f"{LOOPBACK}:{port}" for port in ports)
         return self._settings.but(
             server=self._settings.server.but(address=game),
@@ -137,6 +148,8 @@ class Supervisor(Daemon):
 
     def _environment(self) -> dict[str, str]:
         return super()._environment() | {
+            # The order of a set of names must not differ from one run to the next.
+            "PYTHONHASHSEED": "0",
             "MINEFLEET_HOME": str(self._home.path),
             **worker_variables(self._settings),
             # The worker before is dead, so its successor may take the lease over at once.
@@ -149,9 +162,10 @@ class Supervisor(Daemon):
         self._checkpoint()
 
 
-def _stop_with_owner(stopping: threading.Event) -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
+def _stop_with_owner(stopping: threading.Event, owner: ProcessId | None) -> None:
+    """Without an `owner`, it is the process that holds the other end of stdin."""
+    while is_alive(owner) if owner else os.read(sys.stdin.fileno(), 1):
+        time.sleep(_OWNER_SECONDS)
     stopping.set()
 
 
@@ -163,7 +177,8 @@ def main() -> None:
             start = request["start"] and StartRecord.model_validate(request["start"])
             supervisor = Supervisor(settings, home, start)
             if not request["detach"]:
-                watch = partial(_stop_with_owner, supervisor.stopping)
+                owner = request["owner"] and ProcessId.model_validate(request["owner"])
+                watch = partial(_stop_with_owner, supervisor.stopping, owner)
                 threading.Thread(target=watch, daemon=True).start()
             supervisor.run()
     except BadInput as error:

@@ -56,6 +56,7 @@ def start_world(
         "viewDistance": settings.view_distance,
         "spawnProtection": settings.spawn_protection,
         "connectionThrottleMs": round(settings.connection_throttle * 1000),
+        "speed": settings.speed or 1,
         "latencyMs": settings.latency_ms,
         "rules": settings.rules,
         "itemMergeRadius": settings.item_merge_radius,

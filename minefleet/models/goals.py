@@ -147,6 +147,10 @@ class Goal(Record):
     plan: Plan = Plan()
     progress: float = 0
     turns: dict[str, int] = {}
+    game_start: float | None = None
+    """The fleet's game clock when it was given, unless that was the wall clock."""
+    game_seconds: float | None = None
+    """Since then, as of its last reading, or of its end."""
     paused_seconds: float = 0
     left: dict[str, Ending] = {}
     """The bots that have dropped out. The goal ends with the last one."""
@@ -161,9 +165,10 @@ class Goal(Record):
 
     @property
     def seconds(self) -> float:
-        """How long it has taken, without the time for which the clock was paused."""
-        whole = (self.ended_at or datetime.now(UTC)) - self.given_at
-        return max(0.0, whole.total_seconds() - self.paused_seconds)
+        """The game time that it has taken, without that for which the clock was paused."""
+        wall = ((self.ended_at or datetime.now(UTC)) - self.given_at).total_seconds()
+        whole = wall if self.game_seconds is None else self.game_seconds
+        return max(0.0, whole - self.paused_seconds)
 
     def ended(self, ending: Ending) -> Self:
         progress = 1.0 if ending.success else self.progress

@@ -71,6 +71,8 @@ class Outcome(Record):
     warnings: tuple[str, ...] = ()
     data: dict[str, Any] = {}
     """How much was done, whatever the status. While the job runs, how much so far."""
+    ticks: int | None = None
+    """The game time that the job took, at 20 ticks a second. None if no worker saw it end."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

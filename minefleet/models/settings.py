@@ -1,6 +1,7 @@
 """Everything that a fleet file can say."""
 
 import re
+from contextlib import suppress
 from ipaddress import ip_address
 from os import PathLike
 from pathlib import Path
@@ -33,6 +34,13 @@ DEFAULT_FLEET = "default"
 PRACTICE_WORLD = "practice"
 GAME_PORT = 25565
 RCON_PORT = 25575
+SLOWEST, FASTEST = 0.05, 500
+"""Speeds, as the game's own tick rates of 1 and 10,000."""
+
+SPEED_OF_SERVER = (
+    "speed is for the practice world. Remove it, and run `/tick rate` on your server: "
+    "the bots follow that"
+)
 
 _FIRST_NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 
@@ -101,6 +109,17 @@ def _not_empty(path: Any) -> Any:
     return path
 
 
+def _speed(given: Any) -> Any:
+    if isinstance(given, str) and fold(given) == "max":
+        return "max"
+    with suppress(TypeError, ValueError, OverflowError):
+        if not isinstance(given, bool) and SLOWEST <= float(given) <= FASTEST:
+            return float(given)
+    raise ValueError(
+        f"should be a positive number from {SLOWEST} to {FASTEST}, or max, not {shorten(given)}"
+    )
+
+
 def find_save(save: Path, base: Path) -> Path:
     try:
         return (base / save.expanduser()).resolve(strict=True)
@@ -121,6 +140,7 @@ FleetName = Annotated[str, AfterValidator(_fleet_name)]
 Auth = Annotated[Literal["offline", "microsoft"], AnyCase]
 JoinCommands = tuple[Annotated[str, AfterValidator(_slash_command)], ...]
 PluginFiles = Annotated[tuple[Path, ...], Field(max_length=100), OneOrMany]
+WorldSpeed = Annotated[float | Literal["max"], BeforeValidator(_speed)]
 _Pause = Annotated[float, Field(ge=0, le=60), NoBoolean]
 
 
@@ -189,6 +209,8 @@ class WorldSettings(Input):
     view_distance: Annotated[int, Field(ge=2, le=12), NoBoolean] = 4
     spawn_protection: Annotated[int, Field(ge=0, le=1000), NoBoolean] = 0
     connection_throttle: _Pause = 0
+    speed: WorldSpeed | None = None
+    """Times the normal rate, or `max` for lockstep. Default: 1."""
     latency_ms: Annotated[int, Field(ge=0, le=2000), NoBoolean] = 0
     """Added to the round trip between each player and the world."""
     rules: Annotated[Literal["vanilla", "paper"], AnyCase] = "vanilla"
@@ -205,6 +227,8 @@ class WorldSettings(Input):
     def _has_one_terrain(self) -> Self:
         if self.save and (self.generator or self.seed is not None):
             raise ValueError("a save has its own terrain. Remove the generator and the seed")
+        if self.speed == "max" and self.latency_ms:
+            raise ValueError("lockstep has no latency. Remove latency_ms, or give speed a number")
         return self
 
     def located(self, base: Path = Path()) -> Self:
@@ -307,6 +331,8 @@ class FleetSettings(SharedSettings):
         names = [bot.name.lower() for bot in self.bots]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"the bot {twice} is named twice. Give each bot its own name")
+        if self.server.address and self.world.speed:
+            raise ValueError(SPEED_OF_SERVER)
         if self.server.address and self.world != WorldSettings():
             raise ValueError("world and seed set up the practice world. Remove them, or the server")
         if not self.workers and not (self.redis_url and self.server.address):

@@ -66,6 +66,7 @@ class GameState(Record):
 
 
 Phase = Literal["down", "joining", "signing_in", "online", "reconnecting", "gave_up"]
+Speed = float | Literal["max"]
 
 
 class Presence(Record):
@@ -80,6 +81,10 @@ class Presence(Record):
     """In a row."""
     reflex: str | None = None
     """`combat`, `lava` or `air` while a reflex has the bot."""
+    speed: Speed = 1
+    """How many times the normal rate the server is set to, or `max` for lockstep."""
+    actual_speed: float | None = None
+    """The same as measured, while the server falls over a tenth behind."""
     host: str | None = None
     worker_pid: int | None = None
     bridge_pid: int | None = None
@@ -136,3 +141,5 @@ class FleetStatus(Record):
     redis_url: str
     server: str | None
     rcon: str | None
+    speed: Speed = 1
+    actual_speed: float | None = None

@@ -6,6 +6,7 @@ from typing import Any
 from minefleet.models.goals import Ending, Goal, GoalOutcome
 from minefleet.models.state import GameState, Spend
 from minefleet.store.database import ExpiringStore
+from minefleet.store.game_clock import seconds_on
 from minefleet.store.knowledge import Container
 
 _REPLACED = Ending(outcome=GoalOutcome.REPLACED, message="A new goal was given.")
@@ -14,6 +15,8 @@ _REPLACED = Ending(outcome=GoalOutcome.REPLACED, message="A new goal was given."
 class GoalStore(ExpiringStore):
     def give(self, goal: Goal) -> None:
         """Each of its bots drops the goal that it had."""
+        if clock := self._redis.hgetall(self._keys.clock):
+            goal = goal.but(game_start=seconds_on(clock))
         writes = self._redis.pipeline().hmget(self._keys.latest_goals, list(goal.brains))
         writes.set(self._keys.goal(goal.id), _text(goal)).sadd(self._keys.active_goals, goal.id)
         writes.hset(self._keys.latest_goals, mapping=dict.fromkeys(goal.brains, goal.id))
@@ -34,12 +37,16 @@ class GoalStore(ExpiringStore):
         return self._get_many([goal_id])[0]
 
     def _get_many(self, goal_ids: Collection[str]) -> list[Goal | None]:
-        reads = self._redis.pipeline(transaction=False)
+        if not goal_ids:
+            return []
+        reads = self._redis.pipeline(transaction=False).hgetall(self._keys.clock)
         for goal_id in goal_ids:
             reads.get(self._keys.goal(goal_id)).hgetall(self._keys.goal_spend(goal_id))
-        replies = reads.execute()
+        clock, *replies = reads.execute()
         return [
-            Goal.model_validate_json(text).but(spend=Spend(**spent)) if text else None
+            _timed(Goal.model_validate_json(text), clock).but(spend=Spend(**spent))
+            if text
+            else None
             for text, spent in zip(replies[::2], replies[1::2], strict=True)
         ]
 
@@ -68,6 +75,7 @@ class GoalStore(ExpiringStore):
             before = Goal.model_validate_json(text)
             if before.ending or (after := edit(before)) == before:
                 return
+            after = after.but(game_seconds=_timed(before, writes.hgetall(keys.clock)).game_seconds)
             writes.multi()
             writes.set(keys.goal(goal_id), _text(after))
             if after.ending:
@@ -101,6 +109,14 @@ class GoalStore(ExpiringStore):
             else:
                 containers.append(Container.model_validate_json(text))
         return states, containers
+
+
+def _timed(goal: Goal, clock: Mapping[str, str]) -> Goal:
+    """An active goal, with its game time up to now."""
+    if goal.ending or not clock:
+        return goal
+    start = goal.given_at.timestamp() if goal.game_start is None else goal.game_start
+    return goal.but(game_seconds=round(seconds_on(clock) - start, 3))
 
 
 def _text(goal: Goal) -> str:

@@ -32,6 +32,8 @@ class Keys:
     urls = _key("urls")
     counters = _key("counters")
     """Hash: the totals behind the metrics."""
+    clock = _key("clock")
+    """Hash: the game time. Absent in a fleet that has only run at the normal rate."""
     celery_prefix = _key("celery:")
 
     job = _keys("job:{job_id}")
@@ -78,6 +80,8 @@ class Keys:
     """Exists while that orchestrator lives."""
     loop_state = _keys("bot:{bot}:mind")
     loop_lease = _keys("bot:{bot}:mind-lease")
+    resting = _keys("bot:{bot}:resting")
+    """In lockstep, exists while its thinking loop waits for something to happen."""
     experiences = _keys("bot:{bot}:experiences")
     small_talk = _keys("bot:{bot}:small-talk")
 

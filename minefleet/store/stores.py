@@ -7,9 +7,11 @@ from minefleet.models.state import BotStatus
 from minefleet.store.calls import CallStore
 from minefleet.store.database import Database
 from minefleet.store.experiences import ExperienceStore
+from minefleet.store.game_clock import FleetClock
 from minefleet.store.goals import GoalStore
 from minefleet.store.jobs import JobStore
 from minefleet.store.knowledge import Knowledge
+from minefleet.store.lockstep import LockstepStore
 from minefleet.store.loop_states import LoopStateStore
 from minefleet.store.memory import MemoryStore
 from minefleet.store.plugins import PluginStore
@@ -30,6 +32,8 @@ class FleetStores:
         self.memory = MemoryStore(database, retention)
         self.knowledge = Knowledge(database, self.settings.world_key)
         self.goals = GoalStore(database, retention)
+        self.clock = FleetClock(database)
+        self.lockstep = LockstepStore(database)
         self.calls = CallStore(database, retention)
         self.loop_states = self.minds = LoopStateStore(database)  # `minds` is its earlier name.
         self.experiences = ExperienceStore(database)

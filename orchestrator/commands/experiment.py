@@ -24,7 +24,7 @@ from ..experiments.results_folder import ResultsFolder
 from ..experiments.results_reader import ResultsReader
 from ..experiments.store import UnknownExperiment, refuse_changes
 from ..foreground import interrupt_once
-from ..output import FAILED, AsJson, note, print_json, print_outcome, say
+from ..output import FAILED, AsJson, SpeedOption, note, print_json, print_outcome, say
 
 experiment = Typer(
     help="Compare models, prompts and team sizes. Runs a file, and writes a report.",
@@ -60,13 +60,14 @@ def run(
     ] = False,
     flower: Annotated[bool, Option(help="Start Flower, unless a shared Redis is used.")] = True,
     as_json: AsJson = False,
+    speed: SpeedOption = None,
 ) -> None:
     """Run an experiment, or resume it. You may close the terminal. Ctrl-C cancels."""
     from ..experiments.preview import preview
     from ..experiments.spec.checks import check, variables_for
     from ..experiments.spec.experiment import read_experiment
 
-    spec, reader = read_experiment(file, name), _reader()
+    spec, reader = read_experiment(file, name, speed), _reader()
     is_shared = shared_redis()[0] is not None
     if not (parallel or is_shared):
         raise BadInput("--parallel 0 leaves the trials to other machines. Set MINEFLEET_REDIS_URL.")

@@ -16,7 +16,7 @@ from minefleet.local.stopping import await_early_launchers, shut_down
 from minefleet.models.state import BotStatus
 
 from ..foreground import interrupt_once, signals_blocked
-from ..output import AsJson, note, print_json, print_outcome, say
+from ..output import AsJson, SpeedOption, note, print_json, print_outcome, say
 from ..views import bot_line, show_addresses
 
 
@@ -47,6 +47,7 @@ def up(
         bool, Option("--reset", help="Ignore the fleet file and the flags of the last start.")
     ] = False,
     as_json: AsJson = False,
+    speed: SpeedOption = None,
 ) -> None:
     """Start a local fleet. That is Redis, the practice world, the workers and the web pages.
 
@@ -55,7 +56,7 @@ def up(
     from minefleet.local.last_start import plan_start
     from minefleet.models.settings import terrain_keys
 
-    terrain = {**terrain_keys(world), "seed": seed}
+    terrain = {**terrain_keys(world), "seed": seed, "speed": speed}
     home, flags = Home(), {"bots": bots, "server": server, "rcon": rcon, "world": terrain}
     interrupt_once()
     settings, start = plan_start(home, file, flags, resume=not reset)

@@ -21,7 +21,7 @@ from minefleet.local.world import World, start_world
 from minefleet.models.settings import WorldSettings, terrain_keys
 
 from ..foreground import interrupt_once
-from ..output import AsJson, columns, note, print_json, say
+from ..output import AsJson, SpeedOption, columns, note, print_json, say
 
 Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="Default: a free one.")]
 
@@ -38,12 +38,14 @@ def world(
         str, Option(metavar="ADDRESS", help="0.0.0.0 lets anyone on the network join.")
     ] = LOOPBACK,
     as_json: AsJson = False,
+    speed: SpeedOption = None,
 ) -> None:
     """Run a practice world alone. It is a server for `up --server` to join.
 
     Its RCON password is MINEFLEET_RCON_PASSWORD, or else a new one, kept in a file.
     """
-    settings = WorldSettings.read({**terrain_keys(generator), "seed": seed}, "The world").located()
+    given = {**terrain_keys(generator), "seed": seed, "speed": speed}
+    settings = WorldSettings.read(given, "The world").located()
     if port and port == rcon_port:
         raise BadInput("--port and --rcon-port are the same. Give each its own.")
     if listen not in (LOOPBACK, "0.0.0.0"):

@@ -68,10 +68,26 @@ class Agent:
         self._check_goal()
 
     def rest(self, seconds: float | None = None, unless: Callable[[], object] = bool) -> None:
+        """For wall seconds. It counts as thinking, so a world in lockstep stands still."""
         end = time.monotonic() + (self.context.poll_seconds if seconds is None else seconds)
         while (left := end - time.monotonic()) > 0 and not unless():
             self.context.stopping.wait(min(left, self.context.poll_seconds))
             self.check()
+
+    def wait(self, seconds: float = 0, unless: Callable[[], object] = bool) -> None:
+        """Lets game seconds pass, and at least one poll."""
+        clock, lockstep = self.stores.clock, self.stores.lockstep
+        end, is_lockstep = clock.now() + seconds, clock.is_lockstep()
+        try:
+            while not unless():
+                if is_lockstep:
+                    lockstep.set_resting(self.bot, True)
+                self.rest()
+                if clock.now() >= end:
+                    return
+        finally:
+            if is_lockstep:
+                lockstep.set_resting(self.bot, False)
 
     def remember(self, kind: Kind, text: str, **data: Any) -> None:
         goal = self.current_goal

@@ -46,6 +46,8 @@ class GoalHost:
         self.token = token or secrets.token_hex(16)
         self.last_goal: str | None = None
         self._stores = fleet.stores
+        if pause:
+            pause.now = self._stores.clock.now
         self._context = LoopContext(fleet, self._stores, self.token, pause, policy)
         self._is_resident = resident
         self._listener = ChatListener(self._context)

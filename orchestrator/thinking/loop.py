@@ -65,7 +65,7 @@ def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     elif team.find_work(agent):
         main.decide(agent, policy_runner)
     else:
-        agent.rest(team.pace(agent.goal))
+        agent.wait(team.pace(agent.goal))
 
 
 def _take_up(agent: GoalAgent) -> None:

@@ -12,6 +12,8 @@ class ThinkingPause:
     def __init__(
         self, freeze: Callable[[], object] = lambda: None, thaw: Callable[[], object] = lambda: None
     ) -> None:
+        self.now: Callable[[], float] = time.monotonic
+        """An orchestrator puts the fleet's game clock here."""
         self._freeze = freeze
         self._thaw = thaw
         self._lock = threading.Lock()
@@ -23,13 +25,13 @@ class ThinkingPause:
     def seconds(self) -> float:
         """How long the clock has stood still, up to this moment."""
         with self._lock:
-            return self._total + (time.monotonic() - self._since if self._thinkers else 0)
+            return self._total + (self.now() - self._since if self._thinkers else 0)
 
     @contextmanager
     def held(self) -> Iterator[None]:
         with self._lock:
             if not self._thinkers:
-                self._since = time.monotonic()
+                self._since = self.now()
                 self._freeze()
             self._thinkers += 1
         try:
@@ -38,5 +40,5 @@ class ThinkingPause:
             with self._lock:
                 self._thinkers -= 1
                 if not self._thinkers:
-                    self._total += time.monotonic() - self._since
+                    self._total += self.now() - self._since
                     self._thaw()

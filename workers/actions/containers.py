@@ -1,7 +1,5 @@
 """Chests and furnaces."""
 
-import time
-
 from minefleet.actions.containers import FurnaceOperation, UseChest, UseFurnace
 from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
@@ -32,9 +30,9 @@ def use_chest(context: JobContext, action: UseChest) -> str:
     block = find_container(context, action.position, _is_chest, "chest")
     transfers = TransferLog(context, block)
     go_to(context, block)
-    give_up = time.monotonic() + _TURN_SECONDS
+    give_up = context.client.now() + _TURN_SECONDS
     with claims.claimed(context, block.position) as is_ours:
-        while not is_ours and time.monotonic() < give_up:
+        while not is_ours and context.client.now() < give_up:
             retry_after_reflex(context.client.pause)(0.03)
             is_ours = claims.claim(context, block.position)
         window = open_window(context, block)

@@ -1,6 +1,5 @@
 """Using and handing over what is carried."""
 
-import time
 from collections import Counter
 from itertools import takewhile
 
@@ -139,7 +138,7 @@ def _hand_over(
 ) -> tuple[int, int]:
     """How many the receiver has got, and how many the bot has fetched back."""
     client = context.client
-    state, since = client.state(), time.time()
+    state, since = client.state(), client.now()
     hand = Point(x=state.position.x, y=state.position.y + 1.3, z=state.position.z)
     leftovers = Collector(context, spread=1, digging=False)
     thrown = throw(context, names, count)
@@ -154,8 +153,8 @@ def _hand_over(
             takers[pickup.by] += pickup.count * (pickup.name in names)
         return [drop for drop in lying if drop.name in names], takers
 
-    give_up = time.monotonic() + _HANDOVER_SECONDS
-    while look()[1][receiver.name] < thrown and time.monotonic() < give_up:
+    give_up = client.now() + _HANDOVER_SECONDS
+    while look()[1][receiver.name] < thrown and client.now() < give_up:
         retry_after_reflex(client.pause)(0.1)
     lying, takers = look()
     in_part = 0
@@ -181,7 +180,7 @@ def toss_item(context: JobContext, action: TossItem) -> str:
     context.record(TossData(tossed=0))
     names = context.names.items(action.item)
     item = holding.carried(context, names)
-    feet, since = context.before.position, time.time()
+    feet, since = context.before.position, context.client.now()
     side = max(SIDES, key=lambda side: _free_length(context, side))
     eye = Point(x=feet.x, y=feet.y + EYE_HEIGHT, z=feet.z)
     context.client.look(Point(x=eye.x + side.vector[0], y=eye.y, z=eye.z + side.vector[2]))

@@ -1,6 +1,5 @@
 """Finding and breaking blocks."""
 
-import time
 from dataclasses import replace
 
 from minefleet.actions.mining import FindBlock, MineAtPosition, MineByType, MineInDirection
@@ -91,9 +90,9 @@ def _route_to(harvester: Harvester, site: Site) -> tuple[Route, PathOptions]:
 @retry_after_reflex
 def _await_refill(harvester: Harvester, cell: Position) -> None:
     context = harvester.context
-    give_up = time.monotonic() + _REFILL_SECONDS
+    give_up = context.client.now() + _REFILL_SECONDS
     while not context.registry.blocks[context.client.block(cell).name].breakable:
-        if time.monotonic() > give_up:
+        if context.client.now() > give_up:
             message = f"{cell} did not refill within {_REFILL_SECONDS} s."
             raise Failure(Code.NO_BLOCK, message, "Use mine_by_type for more of the same kind.")
         context.client.pause(0.05)
@@ -110,12 +109,12 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
         what = names[0] if all(name.endswith(names[0]) for name in names) else action.block_type
         miner = (Woodcutter if all(map(is_log, names)) else BlockMiner)(harvester, names)
         area = Area(context.before.position.block, action.radius, action.direction)
-        mined_at = time.monotonic()
+        mined_at = context.client.now()
         while harvester.mined < action.count:
             if miner.mine_one(area):
                 harvester.report(f"Mined {harvester.mined} of {action.count} {what}.")
-                mined_at = time.monotonic()
-            elif miner.is_contested and time.monotonic() < mined_at + _TEAMMATE_SECONDS:
+                mined_at = context.client.now()
+            elif miner.is_contested and context.client.now() < mined_at + _TEAMMATE_SECONDS:
                 retry_after_reflex(context.client.pause)(0.3)
                 miner.retry_unreached()
             else:

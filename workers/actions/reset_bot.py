@@ -2,7 +2,6 @@
 
 import math
 import random
-import time
 from collections import Counter
 from collections.abc import Callable
 
@@ -127,19 +126,23 @@ class _Reset:
         )
 
     def come_to_rest(self, ticks: int) -> GameState:
-        give_up = time.monotonic() + ticks / 20
+        give_up = self._client.now() + ticks / 20
         while True:
             state = self._client.state()
-            if state.on_ground or state.in_water or time.monotonic() >= give_up:
+            if state.on_ground or state.in_water or self._client.now() >= give_up:
                 return state
-            time.sleep(0.01)
+            self._wait_a_moment()
 
     def await_state(self, holds: Callable[[GameState], bool], otherwise: str) -> None:
-        give_up = time.monotonic() + _CONFIRMING_SECONDS
+        give_up = self._client.now() + _CONFIRMING_SECONDS
         while not holds(self._client.state()):
-            if time.monotonic() > give_up:
+            if self._client.now() > give_up:
                 raise self._unconfirmed(otherwise)
-            time.sleep(0.01)
+            self._wait_a_moment()
+
+    def _wait_a_moment(self) -> None:
+        with self._client.unguarded():
+            self._client.pause(0.01)
 
     def _spread(self, centre: Position, radius: int) -> None:
         """The seed picks the column. The server's own spreading only finds its height."""

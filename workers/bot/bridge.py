@@ -22,9 +22,11 @@ from minefleet.local import toolchain
 from minefleet.local.sign_in import Login
 from minefleet.models.state import GameState
 
+from .game_clock import GameClock
 from .wire import requests
+from .wire.answers import WorldTime
 from .wire.base import AnswerT, Request, to_json
-from .wire.envelope import CallFailure, Death, Envelope, ErrorCode, Reply
+from .wire.envelope import CallFailure, Death, Envelope, ErrorCode, FleetActivity, Reply
 from .wire.events import BridgeEvent
 
 log = logging.getLogger("minefleet.bridge")
@@ -74,6 +76,7 @@ class Bridge:
         self.pid = self._process.pid
         self.event_count = 0
         """How many events there had been at the latest answer."""
+        self.clock = GameClock()
         self._token = secrets.token_hex(24)
         self._port = 0
         self._idle: deque[HTTPConnection] = deque()
@@ -138,6 +141,10 @@ class Bridge:
     def freeze_physics(self, on: bool) -> None:
         self.call(requests.FreezeRequest(on), timeout=15)
 
+    def pace(self, *, in_job: bool, fleet: FleetActivity) -> WorldTime | None:
+        """Says what a world in lockstep must wait for. None unless the world drives the clock."""
+        return self.call(requests.PaceRequest(in_job, fleet), timeout=15)
+
     def report_map(self, on: bool) -> None:
         """Starts or stops the `tiles` events."""
         self.call(requests.ReportMapRequest(on), timeout=_SLOW_CALL_SECONDS)
@@ -148,11 +155,12 @@ class Bridge:
         *,
         scope: int = UNSTOPPABLE,
         guarded: bool = False,
+        deadline: float | None = None,
         timeout: float | None = None,
     ) -> AnswerT:
         """Needs no `timeout` as a rule: the connection's thread kills a bridge that hangs."""
         name = request.call_name()
-        body = to_json(Envelope(args=request, scope=scope, guarded=guarded))
+        body = to_json(Envelope(args=request, scope=scope, guarded=guarded, deadline=deadline))
         connection = self._connection(timeout)
         try:
             connection.request("POST", f"/{name}", body, {"Authorization": f"Bearer {self._token}"})
@@ -162,6 +170,7 @@ class Bridge:
             raise BridgeError(ErrorCode.CRASHED, "The bot's Node process ended or froze.") from None
         self._idle.append(connection)
         self.event_count = max(self.event_count, reply["events"])
+        self.clock.note(reply["clock"])
         if reply["error"]:
             error = _FAILURE.validate_python(reply["error"])
             raise BridgeError(error.code, error.message, error.death)

@@ -45,10 +45,22 @@ class BotClient:
         self.on_danger: Callable[[], None] = lambda: None
         self.before_change: Callable[[Position], None] = lambda _: None
         """Raises for a block that must not be broken or placed, whoever asks."""
+        self.deadline: float | None = None
+        """In the seconds of `now`."""
         self._bridge = bridge
+        self._began = bridge.clock.milliseconds()
         self._scope = scope
         self._is_guarded = True
         self._has_acted = True
+
+    def now(self) -> float:
+        """Game seconds since the job began. Use it for every wait and limit of play."""
+        return (self._bridge.clock.milliseconds() - self._began) / 1000
+
+    @property
+    def speed(self) -> float:
+        """Game seconds in a second, or 0 while the world drives the clock."""
+        return self._bridge.clock.speed
 
     def abort(self) -> None:
         """From any thread. Ends the call in progress and refuses the later ones."""
@@ -234,7 +246,7 @@ class BotClient:
         self, since: float, points: Iterable[Point], within: float
     ) -> tuple[list[Drop], list[Pickup]]:
         """The items that have appeared near any of the points: those that lie, and those taken."""
-        found = self._call(requests.DropsRequest(since * 1000, list(points), within))
+        found = self._call(requests.DropsRequest(self._milliseconds(since), list(points), within))
         return found.lying, found.taken
 
     def threat(self) -> Threat | None:
@@ -281,14 +293,21 @@ class BotClient:
         return self.last_state
 
     def _call(self, request: Request[_T]) -> _T:
+        return self._send(request, guarded=False)
+
+    def _send(self, request: Request[_T], *, guarded: bool) -> _T:
         self._has_acted = True
-        return self._bridge.call(request, scope=self._scope)
+        deadline = None if self.deadline is None else self._milliseconds(self.deadline)
+        return self._bridge.call(request, scope=self._scope, guarded=guarded, deadline=deadline)
+
+    def _milliseconds(self, seconds: float) -> float:
+        """On the bridge's clock. Rounded, since in lockstep much happens at the same time."""
+        return self._began + round(1000 * seconds, 3)
 
     def _call_guarded(self, request: Request[_T]) -> _T:
         """A call that danger interrupts."""
-        self._has_acted = True
         try:
-            return self._bridge.call(request, scope=self._scope, guarded=self._is_guarded)
+            return self._send(request, guarded=self._is_guarded)
         except BridgeError as error:
             if error.code is not ErrorCode.DISTURBED:
                 raise

@@ -45,6 +45,8 @@ class GameConnection:
         self._closed = threading.Event()
         self._handled = 0
         self._had_bridge = False
+        self._game: GameData | None = None
+        """Kept only from one practice world to the next."""
         self._join_commands: deque[str] = deque()
         self._unreadable: set[tuple[str, str, bool]] = set()
         self._progress = threading.Condition()
@@ -74,6 +76,10 @@ class GameConnection:
             if refusal is Refusal.FINAL:
                 self._drop_bridge()
                 return
+            if refusal is Refusal.REGENERATED:
+                pause = 0
+                continue
+            self._game = None
             was_steady = time.monotonic() - began > _STEADY_SECONDS + _FROZEN_SECONDS
             pause = min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, 0 if was_steady else 2 * pause))
 
@@ -137,7 +143,7 @@ class GameConnection:
                 # Before the job that was cut off is let go, or the next would start on this link.
                 self.session = None
             case events.SwitchingEvent():
-                self.session = None
+                self.session = self._game = None
                 log.info("%s: %s", self._stores.bot, event.reason)
                 self._lease.announce(phase="reconnecting", reason=event.reason)
                 self._journal.event("switching", event.reason)
@@ -145,6 +151,8 @@ class GameConnection:
                 self._report_unreadable(event)
             case events.DangerEvent():
                 self.danger.set()
+            case events.SpeedEvent():
+                self._lease.announce(speed=event.wanted, actual_speed=event.actual)
             case events.StateEvent() if not self.session:
                 pass
             case _:
@@ -166,9 +174,7 @@ class GameConnection:
 
     def _settle_in(self, bridge: Bridge, username: str) -> None:
         settings, own = self._stores.settings, self._stores.own
-        described = bridge.registry()
-        retry_redis(lambda: share_registry(self._stores.database, described))
-        game = GameData(described, retry_redis(self._stores.roster.languages))
+        self._game = game = self._game or self._read_game(bridge)
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
         bridge.configure(game.registry, reflexes=reflexes)
         # Once a connection. One of them may itself make a proxy switch servers.
@@ -180,16 +186,23 @@ class GameConnection:
         self._lease.announce(phase="online", reason="", failed_joins=0)
         log.info("%s is in the game", self._stores.bot)
 
+    def _read_game(self, bridge: Bridge) -> GameData:
+        described = bridge.registry()
+        retry_redis(lambda: share_registry(self._stores.database, described))
+        return GameData(described, retry_redis(self._stores.roster.languages))
+
     def _left(self, reason: str, refusal: Refusal) -> None:
         reason = self._journal.without_secrets(reason)
         was_online = self._lease.presence.phase == "online"
         phase = "gave_up" if refusal is Refusal.FINAL else "reconnecting"
         log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
         failed_joins = 0 if was_online else self._lease.presence.failed_joins + 1
-        self._lease.announce(phase=phase, reason=reason, failed_joins=failed_joins)
+        self._lease.announce(
+            phase=phase, reason=reason, failed_joins=failed_joins, speed=1, actual_speed=None
+        )
         if was_online or refusal is Refusal.FINAL:
             self._journal.left(reason)
-        if was_online and refusal is not Refusal.FINAL:
+        if was_online and refusal not in (Refusal.FINAL, Refusal.REGENERATED):
             self._stores.count_restart("connection")
         if refusal is Refusal.THROTTLED:
             retry_redis(self._pacer().note_throttle)

@@ -11,6 +11,7 @@ from functools import partial
 from redis import RedisError
 
 from minefleet.actions.registry import parse_recorded
+from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.models.results import Code, Outcome, Status
 from minefleet.models.state import GameState
 from minefleet.store.jobs import JobSpec
@@ -27,6 +28,7 @@ from . import reflexes
 from .connection import GameConnection
 from .journal import Journal
 from .lease import Lease
+from .pacing import PaceKeeper
 from .pausing import PauseController
 
 log = logging.getLogger("minefleet.worker")
@@ -48,6 +50,7 @@ class ActionExecutor:
         self.plugins = plugins
         self.journal = journal
         self.pausing = PauseController(stores, connection)
+        self.pacing = PaceKeeper(stores, connection)
         self.timer = SharedTimer()
         self._stores = stores
         self._lease = lease
@@ -78,22 +81,29 @@ class ActionExecutor:
             yield None
             return
         try:
-            if session := self._connection.session:
-                self._context = JobContext(
-                    job_id, next(self._scopes), session, self._stores, self.timer, self.plugins
-                )
-                self._context.client.on_danger = self._react
-                self._context.client.before_change = partial(refuse_if_protected, self._context)
-            yield self._context
+            with self.pacing.deciding():
+                self._context = self._new_context(job_id)
+                yield self._context
         finally:
             if self._context:
                 self._context.clock.disarm()
             self._context = None
             self._body.release()
 
+    def _new_context(self, job_id: str | None) -> JobContext | None:
+        if not (session := self._connection.session):
+            return None
+        scope = next(self._scopes)
+        context = JobContext(job_id, scope, session, self._stores, self.timer, self.plugins)
+        context.client.on_danger = self._react
+        context.client.before_change = partial(refuse_if_protected, context)
+        return context
+
     def perform(self, context: JobContext, order: JobSpec) -> tuple[Outcome, GameState | None]:
         """The outcome, and the game state after it. It never raises."""
         plugin = self.plugins().actions.get(order.action_type)
+        self.pacing.refresh()
+        began = context.client.now()
         try:
             with self.pausing.lifted(order.action_type):
                 work = partial(self._carry_out, context, order)
@@ -101,11 +111,18 @@ class ActionExecutor:
                     work = partial(self.plugins.call, plugin.action_type, work, context.clock)
                 outcome = Outcome(status=Status.SUCCEEDED, message=work())
         except Exception as error:
+            # The bridge may have been first to see the deadline pass.
+            context.clock.check_deadline()
             outcome = _outcome_of(error, context)
         context.clock.disarm()
         state = None
         with suppress(BridgeError):
             state = context.client.release()
+        outcome = outcome.but(
+            ticks=max(0, round((context.client.now() - began) * TICKS_PER_SECOND))
+        )
+        # Whoever reads the result may read the fleet's clock next.
+        self.pacing.refresh()
         self._last_job = (order.id, time.monotonic())
         self._connection.catch_up(context.session.bridge)
         context.conclude()

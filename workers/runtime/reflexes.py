@@ -1,6 +1,5 @@
 """What a bot does at once, idle or busy, to stay alive."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -51,8 +50,8 @@ def _answer(context: JobContext, threat: Threat) -> str | None:
             return None
     escape, done, undone = _ESCAPES[threat.kind]
     place = context.client.last_state.position.block
-    give_up = time.monotonic() + _LONGEST_ESCAPE
-    while time.monotonic() < give_up:
+    give_up = context.client.now() + _LONGEST_ESCAPE
+    while context.client.now() < give_up:
         with suppress(Failure):
             escape(context)
         context.client.pause(0.1)

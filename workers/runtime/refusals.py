@@ -8,6 +8,8 @@ class Refusal(Enum):
     PASSING = auto()
     THROTTLED = auto()
     FINAL = auto()
+    REGENERATED = auto()
+    """The practice world has been replaced by a fresh one."""
 
 
 _UNVERIFIED = r"unverified_username|verify username"
@@ -15,6 +17,7 @@ _NO_PROFILE_KEY = r"(missing|invalid|expired)_public_key"
 _RULES = (
     # First, since the rest of this reason is a host name of the server's choosing.
     (r"^The server tried to transfer", Refusal.FINAL, ""),
+    (r"^The server said: The world is being regenerated", Refusal.REGENERATED, ""),
     (r"throttl|too fast", Refusal.THROTTLED, "The fleet now paces its joins."),
     (r"\bbanned", Refusal.FINAL, "Have the ban lifted, then restart the worker."),
     (r"white-?list", Refusal.FINAL, "Put the bot on the whitelist, then restart the worker."),

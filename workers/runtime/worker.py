@@ -70,6 +70,7 @@ class Worker:
             self._start(self._executor.timer.watch)
             self._start(self._executor.guard_while_idle)
             self._start(self._executor.pausing.watch)
+            self._start(self._executor.pacing.watch)
             # Imported while Node starts, which takes as long.
             from .tasks import serve
 

@@ -5,6 +5,7 @@ const { dig } = require('../interaction/dig')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { until } = require('../waiting')
 const { equipForBlock } = require('./tools')
+const { clock } = require('../time/clock')
 
 const WALKING_SECONDS = 60
 const FETCHING_SECONDS = 10
@@ -67,7 +68,7 @@ async function mine(step, { name, position }) {
     throw new Error(`The ${name} at ${position} is not safe to break.`)
   }
   const cell = position.toArray()
-  const since = Date.now()
+  const since = clock.now()
   const approaches = [
     new goals.GoalLookAtBlock(position, bot.world, { reach: NEAR }),
     new goals.GoalGetToBlock(position.x, position.y, position.z),
@@ -115,11 +116,11 @@ async function fetch(step, item) {
  */
 async function walk({ session: { bot }, signal }, goal, seconds) {
   signal.throwIfAborted()
-  const timer = setTimeout(() => bot.pathfinder.setGoal(null), seconds * 1000)
+  const timer = clock.after(seconds * 1000, () => bot.pathfinder.setGoal(null))
   try {
     await bot.pathfinder.goto(goal)
   } finally {
-    clearTimeout(timer)
+    timer.clear()
     if (!signal.aborted) bot.pathfinder.setGoal(null)
   }
   signal.throwIfAborted()

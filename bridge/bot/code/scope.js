@@ -1,6 +1,7 @@
 // The names that a step's code sees. They are those of Voyager's bridge.
 const { Movements, goals, pathfinder } = require('mineflayer-pathfinder')
 const { Vec3 } = require('vec3')
+const { timers } = require('../time/library-timers')
 const { botFor } = require('./bot')
 
 const COUNTED = ['craftItem', 'killMob', 'mineBlock', 'placeItem', 'smeltItem']
@@ -95,10 +96,10 @@ function timersOf(step) {
     (/** @type {unknown[]} */ ...values) => {
       step.signal.throwIfAborted()
       const timer = start(...values)
-      step.atEnd(() => clearTimeout(timer))
+      step.atEnd(() => timer.clear())
       return timer
     }
-  return { setTimeout: owned(setTimeout), setInterval: owned(setInterval) }
+  return { ...timers, setTimeout: owned(timers.setTimeout), setInterval: owned(timers.setInterval) }
 }
 
 module.exports = { scopeOf }

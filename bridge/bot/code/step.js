@@ -2,6 +2,7 @@
 // abort. Nothing of it outlives it: its timers, listeners and loops all end with it.
 const { once } = require('node:events')
 const { sceneOf } = require('../sensing/scene')
+const { clock } = require('../time/clock')
 const { TICK_MS, pause, until } = require('../waiting')
 const { LOOP, OVER } = require('./guards')
 const { scopeOf } = require('./scope')
@@ -51,7 +52,7 @@ class CodeStep {
     this.session = session
     this.request = request
     this.scene = sceneOf(session)
-    this.deadline = performance.now() + request.seconds * 1000
+    this.deadline = clock.now() + request.seconds * 1000
   }
 
   async run() {
@@ -59,8 +60,8 @@ class CodeStep {
     this.scene.ticks = 0
     const pulse = setInterval(() => {
       this.#yieldedAt = performance.now()
-      if (this.#yieldedAt > this.deadline) this.fail(this.#overdue())
     }, TICK_MS)
+    const alarm = clock.after(this.deadline - clock.now(), () => this.fail(this.#overdue()))
     try {
       const scope = {
         ...scopeOf(this),
@@ -73,6 +74,7 @@ class CodeStep {
       this.fail(error)
     }
     clearInterval(pulse)
+    alarm.clear()
     this.#end()
     for (const undo of this.#undo) undo()
   }
@@ -109,9 +111,8 @@ class CodeStep {
 
   #isOver() {
     if (this.signal.aborted) return true
-    const now = performance.now()
-    if (now > this.deadline) this.fail(this.#overdue())
-    else if (now - this.#yieldedAt > LONGEST_BUSY_MS) {
+    if (clock.now() > this.deadline) this.fail(this.#overdue())
+    else if (performance.now() - this.#yieldedAt > LONGEST_BUSY_MS) {
       const seconds = LONGEST_BUSY_MS / 1000
       this.fail(new DeadlineError(`The code ran for ${seconds} s without waiting for the game.`))
     }

@@ -4,6 +4,7 @@
 const { EventEmitter } = require('node:events')
 const { CallError } = require('../rpc/calls')
 const { watch } = require('../waiting')
+const { clock } = require('../time/clock')
 
 /** @typedef {Set<number>} Seen the ids of the windows that were sent whole, and CURSOR */
 
@@ -32,7 +33,7 @@ class Barrier {
     client.on('statistics', () => {
       const request = this.#unanswered.shift()
       if (!request) return
-      this.#timings = [...this.#timings, performance.now() - request.sentAt].slice(-TIMINGS_KEPT)
+      this.#timings = [...this.#timings, clock.now() - request.sentAt].slice(-TIMINGS_KEPT)
       request.seen = this.#seen
       this.#seen = new Set()
       this.#answers.emit('answer')
@@ -61,7 +62,7 @@ class Barrier {
     if (!joined) throw over.reason ?? new CallError('DISCONNECTED', 'The bot is not in the game.')
     if (!this.#unanswered.length) this.#seen = new Set()
     /** @type {{sentAt: number, seen?: Seen}} */
-    const request = { sentAt: performance.now() }
+    const request = { sentAt: clock.now() }
     this.#unanswered.push(request)
     bot._client.write('client_command', { actionId: 'request_stats' })
     const limits = { ms: ANSWER_MS, signal: over }

@@ -3,6 +3,7 @@ const { EventEmitter } = require('node:events')
 const { parseChatLine, playerIn, wordsOf } = require('./chat-formats')
 const { plainText } = require('./text')
 const { pause, watch } = require('../waiting')
+const { clock } = require('../time/clock')
 
 // The server adds 20 for each line, takes 20 off each second, and kicks above 200.
 // Ours drains slower and stops lower, because a lagging server drains slower too.
@@ -92,12 +93,12 @@ class Chat extends EventEmitter {
     const excess = this.#drained() + LINE_WEIGHT - MOST_WEIGHT
     if (excess > 0) await pause(excess / DRAIN_PER_MS, signal)
     this.#weight = this.#drained() + LINE_WEIGHT
-    this.#weighedAt = performance.now()
+    this.#weighedAt = clock.now()
     this.session.bot.chat(line)
   }
 
   #drained() {
-    return Math.max(0, this.#weight - (performance.now() - this.#weighedAt) * DRAIN_PER_MS)
+    return Math.max(0, this.#weight - (clock.now() - this.#weighedAt) * DRAIN_PER_MS)
   }
 }
 

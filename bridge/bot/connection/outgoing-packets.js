@@ -1,6 +1,6 @@
 // Sees every packet that the bot writes, mineflayer's own included. It numbers those that act on
 // blocks, and knows whether anything has been sent that the server may yet answer.
-const timers = require('node:timers/promises')
+const { clock } = require('../time/clock')
 
 /** These change nothing that a result reports. A packet that is not listed is taken to. */
 const INERT = new Set([
@@ -65,11 +65,12 @@ class OutgoingPackets {
 
   /** Waits, if need be, until one more packet of a burst may be sent. */
   async throttle() {
-    const now = performance.now()
-    const regained = ((now - this.#allowedAt) / 1000) * MOST_PER_SECOND
+    const [now, packetMs] = [clock.now(), clock.patience(1000 / MOST_PER_SECOND)]
+    const regained = (now - this.#allowedAt) / packetMs
     this.#allowance = Math.min(MOST_AT_ONCE, this.#allowance + regained) - 1
     this.#allowedAt = now
-    if (this.#allowance < 0) await timers.setTimeout((-this.#allowance / MOST_PER_SECOND) * 1000)
+    if (this.#allowance >= 0) return
+    await new Promise((resolve) => clock.after(-this.#allowance * packetMs, () => resolve(true)))
   }
 }
 

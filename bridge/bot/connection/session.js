@@ -1,4 +1,5 @@
 // One connection to the server, from the login to its end.
+require('../time/library-timers')
 const { flushCompileCache } = require('node:module')
 const mineflayer = require('mineflayer')
 const { CallError } = require('../rpc/calls')
@@ -18,6 +19,9 @@ const { plainText } = require('./text')
 const { reportUnreadable } = require('./unreadable-packets')
 const { withSameProtocol } = require('./versions')
 const { Vitals } = require('../sensing/vitals')
+const { followSpeed } = require('../time/speed')
+const { TickChannel } = require('../time/tick-channel')
+const { Turns } = require('../time/turns')
 const { Windows } = require('../interaction/windows')
 
 const LOGIN_MS = 30_000
@@ -32,6 +36,8 @@ class Session {
   knownNames = { hostile: new Set(), living: new Set(), foods: new Set() }
   /** @type {Wire.UnreadablePacket[]} */
   unreadable = []
+  channel = new TickChannel(this)
+  turns = new Turns(this)
   chat = new Chat(this)
   danger = new Danger(this)
   drops = new Drops(this)
@@ -93,6 +99,8 @@ class Session {
       correctRegistry(bot.registry)
       followServerSwitches(bot, () => this.#switchServers())
       correctProtocol(bot)
+      this.channel.listen()
+      followSpeed(this)
       bot.once('login', () => lightenPhysics(bot))
       const parts = [this.chat, this.danger, this.drops, this.chunks, this.vitals, this.windows]
       for (const part of parts) part.listen()

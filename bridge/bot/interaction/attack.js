@@ -2,8 +2,11 @@
 const { lookAt } = require('./hand')
 const { clearLine, distance, eyeOf } = require('../sensing/sight')
 const { eachTick } = require('../waiting')
+const { clock } = require('../time/clock')
 
 const ATTACK_REACH = 3
+/** Unless the world drives the clock, a blow may reach it half a tick early. */
+const JITTER_MS = 25
 
 /** @type {WeakMap<object, number>} */
 const struckAt = new WeakMap()
@@ -22,9 +25,12 @@ async function attack({ bot, drops, chunks }, { id, interval, ticks }, signal) {
     if (distance(eye, point) > ATTACK_REACH || !clearLine(chunks.terrain(), eye, point)) {
       return --left <= 0 ? 'out_of_reach' : undefined
     }
-    if (performance.now() - (struckAt.get(bot) ?? -Infinity) < interval * 1000 + 25)
+    if (
+      clock.now() - (struckAt.get(bot) ?? -Infinity) <
+      interval * 1000 + (clock.isDriven ? 0 : JITTER_MS)
+    )
       return undefined
-    struckAt.set(bot, performance.now())
+    struckAt.set(bot, clock.now())
     bot.attack(mob)
     return 'struck'
   })

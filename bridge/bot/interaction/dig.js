@@ -9,6 +9,7 @@ const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, watch, withGrace } = require('../waiting')
 const { patterns } = require('../../game-facts.json')
+const { clock } = require('../time/clock')
 
 const [START, ABORT, FINISH] = [0, 1, 2]
 const SWING_MS = 300
@@ -29,10 +30,10 @@ const ahead = new WeakMap()
 
 /** A dig that the server has been told of. */
 class DigAttempt {
-  startedAt = performance.now()
+  startedAt = clock.now()
   /** Whether the server has sent the block again, unchanged. */
   sentBack = false
-  /** @type {NodeJS.Timeout | undefined} */
+  /** @type {GameTimer | undefined} */
   expiry
   #onUpdate = (/** @type {any} */ _, /** @type {any} */ now) => {
     this.sentBack ||= now?.name === this.name
@@ -63,7 +64,7 @@ class DigAttempt {
 
   /** @param {boolean} aborts */
   end(aborts) {
-    clearTimeout(this.expiry)
+    this.expiry?.clear()
     this.bot.off(`blockUpdate:${this.location}`, this.#onUpdate)
     if (aborts) this.send(ABORT)
   }
@@ -92,9 +93,9 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
     return isCleared
   }
   const graced = withGrace(signal, windows.roundTripMs)
-  /** @type {(ms: number, signal: AbortSignal, endsAtRefusal?: boolean) => Promise<unknown>} */
-  const breaking = (ms, signal, endsAtRefusal) =>
-    watch(bot, `blockUpdate:${location}`, { ms, signal }, (_, now) => {
+  /** @type {(limits: Parameters<typeof watch>[2], endsAtRefusal?: boolean) => Promise<unknown>} */
+  const breaking = (limits, endsAtRefusal) =>
+    watch(bot, `blockUpdate:${location}`, limits, (_, now) => {
       if (isGone(now)) return true
       return endsAtRefusal || isChanged ? false : undefined
     })
@@ -102,14 +103,14 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
   const ms = digTime(bot, block)
   const isWornOut = (usesLeft(bot.heldItem) ?? Infinity) <= NEARLY_WORN_OUT
   const attempt = takeOver(session, block) ?? new DigAttempt(bot, block, aim)
-  const elapsed = () => performance.now() - attempt.startedAt
-  const swinging = setInterval(() => bot.swingArm(), SWING_MS)
+  const elapsed = () => clock.now() - attempt.startedAt
+  const swinging = clock.every(SWING_MS, () => bot.swingArm())
   let stopWalking = close_in ? walkUpTo(session, cell, aim.point) : () => {}
   let broken = false
   try {
     if (!ms) windows.confirmSoon()
     const left = (ms || INSTANT_MS) - elapsed()
-    if (left > 0 && (await breaking(left, ms ? signal : graced))) {
+    if (left > 0 && (await breaking({ ms: left, signal: ms ? signal : graced, exact: true }))) {
       // Gone in under half the time, it was someone else who broke it.
       broken = elapsed() >= ms / 2
       return broken ? 'broken' : 'changed'
@@ -126,18 +127,19 @@ async function dig(session, { cell, name, close_in, next = [] }, signal) {
     if (ms) windows.confirmSoon()
     // A server that counted the dig as slower than we did breaks the block when its own time is up.
     const patience = ANSWER_MS + Math.min(4 * ms, 20_000)
-    broken = !attempt.sentBack && Boolean(await breaking(patience, graced, true))
+    broken = !attempt.sentBack && Boolean(await breaking({ ms: patience, signal: graced }, true))
     if (!broken && !isChanged && attempt.sentBack)
-      broken = Boolean(await breaking(DOUBT_MS + windows.roundTripMs, graced))
+      broken = Boolean(await breaking({ ms: DOUBT_MS + windows.roundTripMs, signal: graced }))
     // A server that lags has not refused, and the next dig must know if the tool is still there.
     if (!broken || isWornOut) await windows.synchronise(graced)
     broken ||= isGone(bot.blockAt(location, false))
-    if (following) following.expiry = setTimeout(abandonDig, UNCLAIMED_MS, session)
+    if (following)
+      following.expiry = clock.after(clock.patience(UNCLAIMED_MS), () => abandonDig(session))
     if (broken || isChanged) return broken ? 'broken' : 'changed'
     // A current, a blow or a fall may have carried the bot off meanwhile.
     return aimAt(chunks.terrain(), eyeOf(bot), cell, REACH) ? 'refused' : 'out_of_reach'
   } finally {
-    clearInterval(swinging)
+    swinging.clear()
     stopWalking()
     attempt.end(!broken)
     if (!broken) abandonDig(session)
@@ -178,7 +180,7 @@ function takeOver(session, { position, name }) {
   const attempt = ahead.get(session)
   const isSame = attempt?.location.equals(position) && attempt.name === name
   if (!isSame || attempt?.tool !== toolOf(session.bot)) return void abandonDig(session)
-  clearTimeout(attempt.expiry)
+  attempt.expiry?.clear()
   ahead.delete(session)
   return attempt
 }

@@ -9,6 +9,7 @@ const { OutgoingPackets } = require('../connection/outgoing-packets')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, pause, watch } = require('../waiting')
+const { clock } = require('../time/clock')
 
 /** @typedef {Wire.ClickRequest['clicks'][number]} SlotClick slot, button and mode */
 
@@ -171,8 +172,10 @@ class Windows {
    * @param {AbortSignal} signal
    */
   catchUp(ms, signal) {
-    const age = performance.now() - this.#latest.sentAt
-    const isKnown = age < Math.min(ms, this.roundTripMs + RECENT_MS)
+    const age = clock.now() - this.#latest.sentAt
+    // `ms` is wall time, and a driven clock may have stood still for any length of it.
+    const isKnown =
+      !clock.isDriven && age < Math.min(ms * clock.speed, this.roundTripMs + RECENT_MS)
     return isKnown ? this.confirm(signal) : this.synchronise(signal)
   }
 
@@ -217,7 +220,7 @@ class Windows {
   /** @param {Promise<boolean>} answered */
   #note(answered) {
     this.#outgoing.reset()
-    this.#latest = { sentAt: performance.now(), answered: answered.catch(() => false) }
+    this.#latest = { sentAt: clock.now(), answered: answered.catch(() => false) }
   }
 
   /**

@@ -1,6 +1,7 @@
 // Opens the doors, gates and trapdoors on a walk, and leaves them as they were found.
 const { useBlock } = require('../interaction/hand')
 const { centreOf } = require('../sensing/sight')
+const { clock } = require('../time/clock')
 
 const ANSWER_MS = 1500
 
@@ -30,9 +31,9 @@ class Doors {
       /** @type {Triple} */
       const cell = [x, y, z]
       const used = this.#used.get(String(cell))
-      if (used?.was === kind && performance.now() - used.at < ANSWER_MS) continue
+      if (used?.was === kind && clock.now() - used.at < clock.patience(ANSWER_MS)) continue
       const found = used?.found ?? kind.properties.open
-      this.#used.set(String(cell), { cell, found, was: kind, at: performance.now() })
+      this.#used.set(String(cell), { cell, found, was: kind, at: clock.now() })
       this.#use(cell)
     }
   }

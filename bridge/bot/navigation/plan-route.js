@@ -22,7 +22,7 @@ const SIGHT_RANGE = 6
  * `found` says whether the steps reach the goal. If not, they lead as near to it as was possible.
  * @type {AsyncHandler<'route'>}
  */
-async function route({ bot, chunks, vitals }, { goal: spec, rules, budget }, signal) {
+async function route({ bot, chunks, turns, vitals }, { goal: spec, rules, budget }, signal) {
   const terrain = chunks.terrain()
   if (spec.kind === 'reach') {
     const eye = eyeOf(bot)
@@ -43,7 +43,9 @@ async function route({ bot, chunks, vitals }, { goal: spec, rules, budget }, sig
     heuristic: (node) => goal.heuristic(node) * weight,
     isEnd: (node) => (node === start || node.air >= AIR_AT_GOAL) && goal.isEnd(node),
   }
-  const { status, path } = await explore(start, moves, weighted, budget, -1, signal)
+  const { status, path } = await turns.compute(() =>
+    explore(start, moves, weighted, budget, -1, signal),
+  )
   const found = status === 'success'
   // Staying in the cell still means going to its middle, from where the goal was judged.
   const nodes = found && !path.length ? [start] : path
@@ -59,7 +61,7 @@ async function route({ bot, chunks, vitals }, { goal: spec, rules, budget }, sig
  * Those of the cells that are in sight now, or from a place within a walk of `distance`.
  * @type {AsyncHandler<'visible'>}
  */
-async function visible({ bot, chunks }, { cells, distance }, signal) {
+async function visible({ bot, chunks, turns }, { cells, distance }, signal) {
   const moves = new Moves(chunks.terrain(), {})
   const eye = eyeOf(bot)
   const hidden = new Set(cells.filter((cell) => !aimAt(moves.terrain, eye, cell, Infinity)))
@@ -73,7 +75,8 @@ async function visible({ bot, chunks }, { cells, distance }, signal) {
   }
   if (distance) {
     const start = { ...startOf(bot, moves), air: AIR.full }
-    await explore(start, moves, { heuristic: () => 0, isEnd }, MOST_CELLS, distance, signal)
+    const goal = { heuristic: () => 0, isEnd }
+    await turns.compute(() => explore(start, moves, goal, MOST_CELLS, distance, signal))
   }
   return cells.map((cell) => !hidden.has(cell))
 }
@@ -89,10 +92,20 @@ async function visible({ bot, chunks }, { cells, distance }, signal) {
  * @returns {Promise<{status: string, path: RouteNode[]}>}
  */
 async function explore(start, moves, goal, budget, mostCost, signal) {
-  const search = new AStar(start, moves, goal, Infinity, SLICE_MS, mostCost)
+  let visited = 0
+  const counted = {
+    /** @param {RouteNode} node */
+    getNeighbors(node) {
+      // Ends the slice at this very cell.
+      if (++visited >= budget) search.tickTimeout = -1
+      return moves.getNeighbors(node)
+    },
+  }
+  /** @type {any} */
+  const search = new AStar(start, counted, goal, Infinity, SLICE_MS, mostCost)
   for (;;) {
     const result = search.compute()
-    if (result.status !== 'partial' || result.visitedNodes >= budget) return result
+    if (result.status !== 'partial' || visited >= budget) return result
     await timers.setImmediate(undefined, { signal })
   }
 }

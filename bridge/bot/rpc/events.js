@@ -1,6 +1,5 @@
 // What happens to the bot, numbered, so that the worker's long poll misses and repeats nothing.
-const { EventEmitter } = require('node:events')
-const { watch } = require('../waiting')
+const { EventEmitter, once } = require('node:events')
 
 const MOST_KEPT = 2000
 const POLL_MS = 2000
@@ -29,7 +28,10 @@ class Events extends EventEmitter {
    */
   async after(number, signal) {
     this.#kept = this.#kept.filter((event) => event.number > number)
-    if (!this.#kept.length) await watch(this, 'added', { ms: POLL_MS, signal })
+    if (this.#kept.length) return this.#kept
+    // By the wall clock, since the worker takes a late answer for a frozen bridge.
+    const timer = setTimeout(() => this.emit('added'), POLL_MS)
+    await once(this, 'added', { signal }).finally(() => clearTimeout(timer))
     return this.#kept
   }
 }

@@ -15,7 +15,7 @@ const { search } = require('../sensing/block-search')
 const { entitiesOf, stateOf } = require('../sensing/state')
 const { pause, until } = require('../waiting')
 
-/** @type {{[Name in Exclude<CallName, 'abort' | 'events' | 'join'>]: Handler<Name>}} */
+/** @type {{[Name in Exclude<CallName, 'abort' | 'events' | 'join' | 'pace'>]: Handler<Name>}} */
 const handlers = {
   registry: ({ bot }) => describeRegistry(bot.registry),
 

@@ -18,8 +18,9 @@ async function serve(dispatcher, token) {
       response.writeHead(401, { connection: 'close' }).end()
       return
     }
+    const outcome = await answer(dispatcher, request)
     /** @type {Wire.Reply} */
-    const reply = { ...(await answer(dispatcher, request)), events: dispatcher.events.count }
+    const reply = { ...outcome, events: dispatcher.events.count, clock: dispatcher.clockReading }
     const body = JSON.stringify(reply)
     const length = Buffer.byteLength(body)
     // The worker spends more CPU on parsing headers than on a small answer.
@@ -36,7 +37,7 @@ async function serve(dispatcher, token) {
 /**
  * @param {import('./dispatcher').Dispatcher} dispatcher
  * @param {http.IncomingMessage} request
- * @returns {Promise<Omit<Wire.Reply, 'events'>>}
+ * @returns {Promise<Omit<Wire.Reply, 'events' | 'clock'>>}
  */
 async function answer(dispatcher, request) {
   try {

@@ -2,6 +2,7 @@
 const { CallError } = require('../rpc/calls')
 const { isHostile } = require('./hostility')
 const { clearLine, eyeOf } = require('./sight')
+const { clock } = require('../time/clock')
 
 const LOW_OXYGEN = 12
 const ALWAYS_TOO_NEAR = 2.5
@@ -23,22 +24,23 @@ class Danger {
   }
 
   listen() {
-    const { bot, calls, events } = this.session
+    const { bot, calls, events, turns } = this.session
     /** @type {WeakMap<object, Vec3>} */
     const places = new WeakMap()
     bot.on('entityMoved', (entity) => {
       if (!this.session.knownNames.hostile.has(entity.name)) return
       const before = places.get(entity)
       if (before && before.xzDistanceTo(entity.position) < 0.3) return
-      if (before) this.#movedAt.set(entity, performance.now())
+      if (before) this.#movedAt.set(entity, clock.now())
       places.set(entity, entity.position.clone())
     })
     bot.on('physicsTick', () => {
       const threat = this.present()
       if (!threat) return
       calls.interrupt(disturbance(threat))
-      if (performance.now() - this.#toldAt < REMINDER_MS) return
-      this.#toldAt = performance.now()
+      if (clock.now() - this.#toldAt < REMINDER_MS) return
+      this.#toldAt = clock.now()
+      turns.expectReflex()
       events.add('danger', {})
     })
   }
@@ -54,7 +56,7 @@ class Danger {
    * @param {number} ms
    */
   ignore(what, ms) {
-    const now = performance.now()
+    const now = clock.now()
     for (const [known, end] of this.#ignored) if (end < now) this.#ignored.delete(known)
     this.#ignored.set(what, now + ms)
   }
@@ -89,7 +91,7 @@ class Danger {
   #threatens(mob, distance) {
     const { vitals, drops } = this.session
     if (mob.type === 'player' || !this.#minds(mob.id) || drops.hasDied(mob.id)) return false
-    const now = performance.now()
+    const now = clock.now()
     const attacker = vitals.lastAttacker
     if (attacker && attacker.id === mob.id && now - attacker.at < RECENT_MS) return true
     if (distance > WATCHED_DISTANCE || !isHostile(this.session, mob)) return false
@@ -98,7 +100,7 @@ class Danger {
 
   /** @param {string | number} what */
   #minds(what) {
-    return (this.#ignored.get(what) ?? 0) < performance.now()
+    return (this.#ignored.get(what) ?? 0) < clock.now()
   }
 }
 

@@ -1,4 +1,5 @@
 // Items on the ground: where each appeared and who picked it up. Also which mobs have died.
+const { clock } = require('../time/clock')
 
 /**
  * @typedef {object} Lying
@@ -40,7 +41,7 @@ class Drops {
     const { bot } = this.session
     bot.on('entitySpawn', (entity) => {
       if (entity.name?.toLowerCase() !== 'item') return
-      this.#lying.set(entity.id, { origins: [entity.position.toArray()], at: Date.now() })
+      this.#lying.set(entity.id, { origins: [entity.position.toArray()], at: clock.now() })
     })
     bot.on('itemDrop', (entity) => this.#described(entity))
     bot.on('physicsTick', () => this.#noteTouches())
@@ -67,7 +68,7 @@ class Drops {
     this.#lying.delete(entity.id)
     if (!drop || this.#pickups.some(({ id }) => id === entity.id)) return
     if (this.#neighboursOf(entity).length)
-      this.#vanished.push({ ...drop, entity, goneAt: Date.now() })
+      this.#vanished.push({ ...drop, entity, goneAt: clock.now() })
     this.#merge()
   }
 
@@ -75,14 +76,14 @@ class Drops {
   #described(entity) {
     const [drop, item] = [this.#lying.get(entity.id), itemOf(entity)]
     if (!drop || !item) return
-    if (item.count > (drop.count ?? Infinity)) drop.grewAt = Date.now()
+    if (item.count > (drop.count ?? Infinity)) drop.grewAt = clock.now()
     drop.count = item.count
     this.#merge()
   }
 
   /** A stack that has grown as another went has taken it in. */
   #merge() {
-    const lately = Date.now() - MERGING_MS
+    const lately = clock.now() - MERGING_MS
     this.#vanished = this.#vanished.filter(({ entity, origins, at, goneAt }) => {
       if (goneAt < lately) return false
       const heirs = this.#neighboursOf(entity).filter(({ grewAt = 0 }) => grewAt >= lately)
@@ -112,7 +113,8 @@ class Drops {
       const across = Math.max(Math.abs(item.x - feet.x), Math.abs(item.z - feet.z))
       if (across > 1.3 || item.y < feet.y - 0.7 || item.y > feet.y + 2.2) continue
       // By the time that the server hears of this step, the item is a round trip older.
-      if (Date.now() - drop.at + windows.roundTripMs >= PICKUP_DELAY_MS) drop.touchedAt = Date.now()
+      if (clock.now() - drop.at + windows.roundTripMs >= PICKUP_DELAY_MS)
+        drop.touchedAt = clock.now()
     }
   }
 
@@ -134,7 +136,7 @@ class Drops {
       )
     this.#merge()
     const { bot, windows } = this.session
-    const now = Date.now()
+    const now = clock.now()
     const known = [...this.#lying].map(([id, drop]) => ({ ...drop, entity: bot.entities[id] }))
     const lying = [...known, ...this.#vanished].filter(isMeant).flatMap((drop) => {
       const { entity, at, touchedAt = 0 } = drop

@@ -3,6 +3,7 @@
 const loadBlock = /** @type {any} */ (require('prismarine-block'))
 const { UNLOADED, kindOf } = require('../navigation/block-kinds')
 const { until } = require('../waiting')
+const { clock } = require('../time/clock')
 
 const QUIET_MS = 1500
 
@@ -72,7 +73,7 @@ class Chunks {
     }
     for (const event of ['chunkColumnLoad', 'forcedMove']) {
       bot.on(event, () => {
-        this.#changedAt = performance.now()
+        this.#changedAt = clock.now()
       })
     }
   }
@@ -118,7 +119,7 @@ class Chunks {
       }
       return true
     }
-    const isQuiet = () => performance.now() - this.#changedAt > QUIET_MS
+    const isQuiet = () => clock.now() - this.#changedAt > clock.patience(QUIET_MS)
     await until(() => hasArrived(wanted) || (isQuiet() && hasArrived(1)), 20_000, signal)
   }
 }

@@ -1,6 +1,7 @@
 // The bot's air, its wounds and its death.
 const { CallError } = require('../rpc/calls')
 const { plainText } = require('../connection/text')
+const { clock } = require('../time/clock')
 
 const AIR_METADATA_KEY = 1
 const AIR_PER_BUBBLE = 15
@@ -41,7 +42,7 @@ class Vitals {
     client.on('damage_event', ({ entityId, sourceTypeId, sourceCauseId }) => {
       if (entityId !== bot.entity?.id) return
       const attacker = bot.entities[sourceCauseId - 1]
-      if (attacker) this.lastAttacker = { id: attacker.id, at: performance.now() }
+      if (attacker) this.lastAttacker = { id: attacker.id, at: clock.now() }
       this.#cause = attacker?.username ?? attacker?.name ?? this.#damageTypes[sourceTypeId] ?? ''
     })
     // Before 1.17 one packet tells of a fight's start, its end and a death, which alone has words.
@@ -59,7 +60,7 @@ class Vitals {
     const before = this.#health
     this.#health = health
     if (health >= before) return
-    if (!this.#lost) setTimeout(() => this.#tellWounds(), GATHER_MS)
+    if (!this.#lost) clock.after(GATHER_MS, () => this.#tellWounds())
     this.#lost += before - health
     if (health <= 0) this.#die()
   }

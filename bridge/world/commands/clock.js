@@ -33,18 +33,4 @@ function time(reader, { game }) {
   return translate('commands.time.set', action === 'set' ? ticks : game.dayTime % DAY_TICKS)
 }
 
-/** @type {Command} */
-function tick(reader, { game, reply }) {
-  const action = reader.choice('freeze', 'unfreeze', 'query')
-  reader.end()
-  if (action !== 'query') {
-    game.frozen = action === 'freeze'
-    game.broadcast('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
-  }
-  reply(translate(`commands.tick.status.${game.frozen ? 'frozen' : 'running'}`))
-  const tickMs = game.averageTickMs.toFixed(1)
-  if (action === 'query')
-    reply(translate('commands.tick.query.rate.running', '20.0', tickMs, '50.0'))
-}
-
-module.exports = { time, tick }
+module.exports = { readDuration, time }

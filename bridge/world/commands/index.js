@@ -11,7 +11,8 @@ const COMMANDS = new Map(
     ...require('./building'),
     data: require('./data').data,
     ...require('./teleporting'),
-    ...require('./clock'),
+    time: require('./clock').time,
+    ...require('./tick'),
     ...require('./living'),
     ...require('./summon'),
     ...require('./players'),
@@ -21,12 +22,17 @@ const COMMANDS = new Map(
   }),
 )
 const OPEN_TO_ALL = new Set(['list', 'me', 'msg', 'tell', 'w'])
+/** These change nothing themselves. A poll with one must not tell clients of a change early. */
+const QUERY = /^(data|execute|list|seed|tick|time query)\b|^clear .* 0$/
+/** Commands that may have changed the world, so far. */
+let changes = 0
 
 /** @param {Reader} reader @param {Source} source */
 function dispatch(reader, source, privileged = true) {
   const name = reader.peekWord()
   const command = (privileged || OPEN_TO_ALL.has(name)) && COMMANDS.get(name)
   if (!command) throw reader.error('command.unknown.command')
+  if (!QUERY.test(reader.text.slice(reader.at))) changes++
   reader.word()
   const reply = command(reader, source)
   if (reply) source.reply(reply)
@@ -43,17 +49,41 @@ function run(source, line, privileged, complain) {
   }
 }
 
-/** @param {Game} game @param {string} line @returns {string} the replies, joined with nothing between as RCON does */
-function runAsConsole(game, line) {
-  let output = ''
+/** @param {Game} game @param {() => boolean} isDone @param {number} ms @returns {Promise<void>} */
+function tickUntil(game, isDone, ms) {
+  return new Promise((resolve) => {
+    const check = () => isDone() && end()
+    const timer = setTimeout(end, ms)
+    function end() {
+      clearTimeout(timer)
+      game.off('paced', check)
+      resolve()
+    }
+    game.on('paced', check)
+    check()
+  })
+}
+
+/** @param {Game} game @param {string} line @returns {Promise<string>} the replies, joined with nothing between as RCON does */
+async function runAsConsole(game, line) {
+  const changesBefore = changes
+  let [output, waiting] = ['', Promise.resolve()]
   /** @type {Source['reply']} */
   const reply = (text) => {
     output += plain(text)
   }
-  run({ game, name: 'Rcon', entity: null, position: game.spawn, reply }, line, true, reply)
+  /** @type {Source['replyWhen']} */
+  const replyWhen = (isDone, ms, then) => {
+    waiting = tickUntil(game, isDone, ms).then(then)
+  }
+  const source = { game, name: 'Rcon', entity: null, position: game.spawn, reply, replyWhen }
+  run(source, line, true, reply)
   // Sent ahead of the reply, so that whoever set a scene need not wait for the next tick.
-  sendBlockChanges(game)
-  for (const player of game.players) player.menu.sendChanges()
+  if (!game.pacer.isLockstep) {
+    sendBlockChanges(game)
+    for (const player of game.players) player.menu.sendChanges()
+  } else if (changes > changesBefore) game.updateClients()
+  await waiting
   return output
 }
 

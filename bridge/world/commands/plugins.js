@@ -1,5 +1,6 @@
-// Commands that the game lacks. They stand in for a chat plugin's and a proxy's.
+// Commands that the game lacks. They stand in for a chat plugin's, a proxy's and a world manager's.
 
+const { GENERATORS } = require('../terrain/generators')
 const { CommandError } = require('./reader')
 const { readPlayers } = require('./selectors')
 
@@ -29,4 +30,15 @@ function reconfigure(reader, source) {
   }
 }
 
-module.exports = { mute: muting(true), unmute: muting(false), reconfigure }
+/** `regenerate [GENERATOR] [SEED]` discards all that has happened in the world. @type {Command} */
+function regenerate(reader, { game, name }) {
+  if (name !== 'Rcon') throw new CommandError('Only the console may regenerate the world')
+  const generator = Object.keys(GENERATORS).find((known) => reader.accept(known))
+  const limit = Number.MAX_SAFE_INTEGER
+  const seed = reader.more ? reader.integer(-limit, limit) : game.settings.seed
+  reader.end()
+  game.emit('regenerate', { seed, ...(generator && { generator, save: null }) })
+  return 'Regenerated the world'
+}
+
+module.exports = { mute: muting(true), unmute: muting(false), reconfigure, regenerate }

@@ -4,6 +4,7 @@ const { Living } = require('../entities/living')
 const { Player } = require('../entities/player')
 const { overlaps } = require('../geometry')
 const { entityTag } = require('./nbt-views')
+const { random } = require('../data/chance')
 const { failure } = require('./reader')
 const { contains, readCompound, readQuoted } = require('./snbt')
 
@@ -100,7 +101,7 @@ function select(selector, source) {
   const volume = [...origin.min(corner).toArray(), ...origin.max(corner).offset(1, 1, 1).toArray()]
   const [least, most] = selector.distance
   /** @type {Record<string, (distance: number) => number>} */
-  const ranks = { nearest: (d) => d, furthest: (d) => -d, random: Math.random, arbitrary: () => 0 }
+  const ranks = { nearest: (d) => d, furthest: (d) => -d, random, arbitrary: () => 0 }
   return candidates(selector, source)
     .filter((entity) => (dx ?? dy ?? dz) === undefined || overlaps(volume, entity.box()))
     .map((entity) => ({ entity, distance: entity.position.distanceTo(origin) }))

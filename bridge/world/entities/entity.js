@@ -2,8 +2,6 @@ const { randomUUID } = require('node:crypto')
 const { Vec3 } = require('vec3')
 const { data } = require('../data/registry')
 
-let lastId = 0
-
 /** Anything that is in the world and is not a block. */
 class Entity {
   /** @type {string} */ uuid = randomUUID()
@@ -29,7 +27,7 @@ class Entity {
   /** @type {Items} */ sentEquipment = []
 
   /** @param {Game} game @param {string} type @param {Vec3} position */
-  constructor(game, type, position, id = ++lastId) {
+  constructor(game, type, position, id = ++game.lastEntityId) {
     this.id = id
     this.game = game
     this.type = type

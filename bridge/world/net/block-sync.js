@@ -46,7 +46,7 @@ function install(game) {
       unacknowledged.set(player, Math.max(sequence, unacknowledged.get(player) ?? 0))
     })
   }
-  game.everyTick(() => {
+  game.everyClientUpdate(() => {
     sendBlockChanges(game)
     for (const [player, sequenceId] of unacknowledged) {
       player.send('acknowledge_player_digging', { sequenceId })

@@ -26,14 +26,20 @@ function recentre(player) {
   view.missing = [...keys].filter((key) => !view.chunks.has(key))
 }
 
-/** Sends one batch, of at least one chunk if any is missing. @param {Game} game @param {Player} player */
+/**
+ * Sends one batch, of at least one chunk if any is missing. In lockstep it has them all, since
+ * the machine's speed must not decide what a bot sees.
+ * @param {Game} game @param {Player} player
+ */
 function sendChunks(game, player, deadline = performance.now() + BUDGET_MS) {
   const { view, connection } = player
+  const { isLockstep } = game.pacer
   if (view.centre !== chunkKeyAt(player.position)) recentre(player)
   if (!game.gamerules.sendChunks) return
-  if (view.missing.length === 0 || connection.socket.writableNeedDrain) return
+  if (view.missing.length === 0 || (connection.socket.writableNeedDrain && !isLockstep)) return
   player.send('chunk_batch_start', {})
   let batchSize = 0
+  const hasRoom = () => isLockstep || (batchSize < CHUNKS_PER_BATCH && performance.now() < deadline)
   do {
     const key = /** @type {number} */ (view.missing.pop())
     connection.write(game.terrain.frameOf(key))
@@ -41,13 +47,13 @@ function sendChunks(game, player, deadline = performance.now() + BUDGET_MS) {
     const { chunkX, chunkZ } = chunkOfKey(key)
     game.emit('chunkSent', chunkX, chunkZ)
     batchSize++
-  } while (view.missing.length > 0 && batchSize < CHUNKS_PER_BATCH && performance.now() < deadline)
+  } while (view.missing.length > 0 && hasRoom())
   player.send('chunk_batch_finished', { batchSize })
 }
 
 /** @param {Game} game */
 function install(game) {
-  game.everyTick(() => {
+  game.everyClientUpdate(() => {
     const deadline = performance.now() + BUDGET_MS
     // Whoever has the least ground to stand on goes first.
     const players = [...game.players].sort((a, b) => a.view.chunks.size - b.view.chunks.size)
@@ -55,6 +61,8 @@ function install(game) {
       const moved = player.view.centre !== chunkKeyAt(player.position)
       if (moved || performance.now() < deadline) sendChunks(game, player, deadline)
     }
+  })
+  game.everyTick(() => {
     if (game.ticks % EVICT_EVERY_TICKS > 0) return
     game.terrain.evict((key) => {
       const { chunkX, chunkZ } = chunkOfKey(key)

@@ -10,6 +10,9 @@ class Connection {
   onClose = () => {}
   /** Called when the client has been told to go back to configuration. @type {(waitMs: number) => void} */
   onReconfigure = () => {}
+  onWrite = () => {}
+  /** Whether the client answers on the tick channel. Any other is left to run by itself. */
+  followsTicks = false
   spam = 0
   teleportId = 0
   /** @type {Buffer[] | null} */ #held = null
@@ -23,9 +26,15 @@ class Connection {
 
   /** @param {Buffer} bytes a whole frame */
   write(bytes) {
+    this.onWrite()
+    if (this.#held) this.#held.push(bytes)
+    else this.send(bytes)
+  }
+
+  /** Ahead of any output that is held. @param {Buffer} bytes a whole frame */
+  send(bytes) {
     const { socket } = this
     if (!this.open || !socket.writable) return
-    if (this.#held) return void this.#held.push(bytes)
     // All that one turn of the event loop sends leaves in one system call.
     if (!socket.writableCorked) {
       socket.cork()
@@ -34,14 +43,14 @@ class Connection {
     socket.write(bytes)
   }
 
-  /** What is written from now on leaves `ms` later, in order. @param {number} ms */
+  /** What is written from now on leaves `ms` later, or else at `releaseOutput`. @param {number} [ms] */
   holdOutput(ms) {
     if (this.#held) return
     this.#held = []
-    setTimeout(() => this.#release(), ms)
+    if (ms) setTimeout(() => this.releaseOutput(), ms)
   }
 
-  #release() {
+  releaseOutput() {
     const held = this.#held ?? []
     this.#held = null
     for (const bytes of held) this.write(bytes)
@@ -56,7 +65,7 @@ class Connection {
   /** Ends the play, and leaves the socket to the connection that follows. @param {number} waitMs */
   reconfigure(waitMs) {
     this.write(frame('start_configuration', {}))
-    this.#release()
+    this.releaseOutput()
     this.open = false
     this.onClose('Switching servers')
     this.onReconfigure(waitMs)
@@ -65,7 +74,7 @@ class Connection {
   /** @param {string} reason */
   close(reason) {
     if (!this.open) return
-    this.#release()
+    this.releaseOutput()
     this.open = false
     this.socket.end()
     setTimeout(() => this.socket.destroy(), LINGER_MS).unref()

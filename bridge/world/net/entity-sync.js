@@ -70,9 +70,8 @@ function sendMovement(entity) {
 
 /** @param {Entity} entity */
 function sendChanges(entity) {
-  const { id: entityId, sent } = entity
-  if (entity.jolted || sent.ticks % entity.syncEveryTicks === 0) sendMovement(entity)
-  sent.ticks++
+  const entityId = entity.id
+  if (entity.jolted) sendMovement(entity)
   if (entity.pushed) entity.tell('entity_velocity', { entityId, velocity: velocityOf(entity) })
   entity.jolted = entity.pushed = false
   if (entity.changedMetadata.size > 0) {
@@ -106,6 +105,13 @@ function updateWatchers(game, entity) {
 /** @param {Game} game */
 function install(game) {
   game.everyTick(() => {
+    for (const entity of game.entities.values()) {
+      // Players move in a frozen world too.
+      if (!game.isRunning) entity.jolted ||= entity.type === 'player'
+      else if (entity.sent.ticks++ % entity.syncEveryTicks === 0) entity.jolted = true
+    }
+  })
+  game.everyClientUpdate(() => {
     for (const entity of game.entities.values()) {
       sendChanges(entity)
       updateWatchers(game, entity)

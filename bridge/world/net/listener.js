@@ -12,9 +12,9 @@ const { join, leave } = require('./presence')
 
 const MAX_PLAYERS = 100
 
-/** @param {Game} game @returns {Promise<number>} the port */
-function listenForPlayers(game) {
-  const { host, port, connectionThrottleMs, latencyMs } = game.settings
+/** @param {World} world @returns {Promise<number>} the port */
+function listenForPlayers(world) {
+  const { host, port, connectionThrottleMs, latencyMs } = world.game.settings
   /** @type {any} */
   const server = createServer({
     host,
@@ -32,12 +32,17 @@ function listenForPlayers(game) {
   // The socket server reports the same errors, and `listening` explains them.
   server.on('error', () => {})
   server.on('connection', (/** @type {any} */ client) => {
-    screenLogin(client, (name) => throttle(client.socket.remoteAddress) ?? refusalOf(game, name))
+    screenLogin(
+      client,
+      (name) => throttle(client.socket.remoteAddress) ?? refusalOf(world.game, name),
+    )
   })
   server.on('login', (/** @type {any} */ client) => {
     // The library's own configuration cannot wait for an answer.
     client.removeAllListeners('login_acknowledged')
-    client.once('login_acknowledged', () => configure(game, client, 0, () => play(game, client)))
+    client.once('login_acknowledged', () =>
+      configure(world.game, client, 0, () => play(world, client)),
+    )
   })
   return listening(server.socketServer, 'players', host, port)
 }
@@ -81,8 +86,9 @@ function screenLogin(client, refusalFor) {
   })
 }
 
-/** @param {Game} game @param {any} client */
-function play(game, client) {
+/** @param {World} world @param {any} client */
+function play(world, client) {
+  const { game } = world
   const connection = new Connection(client.socket, client.username, client.uuid)
   const self = () => game.playerNamed(connection.name)
   /** @param {string} doing @param {() => void} work */
@@ -94,6 +100,10 @@ function play(game, client) {
   const onEnd = () => connection.close('Disconnected')
   /** @param {any} packet @param {{name: string}} metadata */
   function onPacket(packet, { name }) {
+    orKick('pacing', () => game.pacer.receive(connection, name, packet, () => apply(name, packet)))
+  }
+  /** @param {string} name @param {any} packet */
+  function apply(name, packet) {
     for (const handle of game.packetHandlers.get(name) ?? []) {
       const player = connection.open && self()
       if (player) orKick(`handling ${name}`, () => handle(player, packet))
@@ -104,12 +114,13 @@ function play(game, client) {
   self()?.connection.kick(translate('multiplayer.disconnect.duplicate_login'))
   connection.onReconfigure = (waitMs) => {
     client.once('configuration_acknowledged', () => {
-      configure(game, client, waitMs, () => play(game, client))
+      configure(game, client, waitMs, () => play(world, client))
     })
   }
   connection.onClose = (reason) => {
     client.off('end', onEnd).off('packet', onPacket)
     stopKeepAlive()
+    game.pacer.remove(connection)
     const player = self()
     if (player) log.guarded('leaving', () => leave(game, player, reason))
   }

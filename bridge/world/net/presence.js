@@ -4,7 +4,7 @@ const { GAME_MODES, Player } = require('../entities/player')
 const { MAX_Y } = require('../geometry')
 const log = require('../log')
 const { sendEffect } = require('../rules/effects')
-const { timePacket } = require('../rules/time')
+const { tickingState, timePacket } = require('../rules/time')
 const { restorePlayer, savePlayer } = require('../storage/saved-entities')
 const { closeMenu } = require('../windows/opening')
 const { sendChunks } = require('./chunk-stream')
@@ -51,6 +51,9 @@ function standAtSpawn(player) {
 /** Puts a player into the world, on joining and on respawning. @param {Game} game @param {Player} player */
 function enter(game, player) {
   game.players.add(game.add(player))
+  // The order in which bots have joined must not decide who picks an item up.
+  if (game.pacer.isLockstep)
+    game.players = new Set([...game.players].sort((a, b) => (a.name < b.name ? -1 : 1)))
   player.send('difficulty', { difficulty: game.difficulty, difficultyLocked: false })
   player.sendAbilities()
   player.send('held_item_slot', { slot: player.selected })
@@ -58,7 +61,7 @@ function enter(game, player) {
   player.send('update_time', timePacket(game))
   player.send('spawn_position', { location: game.spawn, angle: 0 })
   player.send('game_state_change', { reason: 'level_chunks_load_start', gameMode: 0 })
-  player.send('set_ticking_state', { tick_rate: 20, is_frozen: game.frozen })
+  player.send('set_ticking_state', tickingState(game))
   player.menu.sendAll()
   player.send('experience', { experienceBar: 0, level: 0, totalExperience: 0 })
   for (const name of player.effects.keys()) sendEffect(player, name)
@@ -85,6 +88,7 @@ function join(game, connection) {
     worldState: worldState(player),
     enforcesSecureChat: false,
   })
+  game.pacer.offerChannel(connection)
   game.announce(translate('multiplayer.player.joined', player.name))
   game.broadcast('player_info', listing([player]))
   player.send('player_info', listing([...game.players, player]))

@@ -24,10 +24,11 @@ function packet(id, type, text) {
 /** @param {string} text */
 const digest = (text) => createHash('sha256').update(text).digest()
 
-/** @param {Game} game @param {net.Socket} socket */
-function serve(game, socket) {
+/** @param {World} world @param {net.Socket} socket */
+function serve(world, socket) {
   let admitted = false
   let unread = Buffer.alloc(0)
+  let answered = Promise.resolve()
 
   /** @param {number} id @param {string} text */
   function reply(id, text) {
@@ -37,12 +38,12 @@ function serve(game, socket) {
   }
 
   /** @param {number} id @param {number} type @param {string} text */
-  function answer(id, type, text) {
+  async function answer(id, type, text) {
     if (type === TYPE.login) {
-      admitted = timingSafeEqual(digest(text), digest(game.settings.rconPassword))
+      admitted = timingSafeEqual(digest(text), digest(world.game.settings.rconPassword))
       socket.write(packet(admitted ? id : REFUSED, TYPE.loginReply, ''))
     } else if (type !== TYPE.command) reply(id, `Unknown request ${(type >>> 0).toString(16)}`)
-    else if (admitted) reply(id, runAsConsole(game, text))
+    else if (admitted) reply(id, await runAsConsole(world.game, text))
     else socket.write(packet(REFUSED, TYPE.loginReply, ''))
   }
 
@@ -53,16 +54,18 @@ function serve(game, socket) {
       const length = unread.readInt32LE(0)
       if (length < OVERHEAD_BYTES || length > LONGEST_REQUEST_BYTES) return void socket.destroy()
       if (unread.length < 4 + length) return
-      answer(unread.readInt32LE(4), unread.readInt32LE(8), unread.toString('utf8', 12, length + 2))
+      const [id, type] = [unread.readInt32LE(4), unread.readInt32LE(8)]
+      const text = unread.toString('utf8', 12, length + 2)
+      answered = answered.then(() => answer(id, type, text))
       unread = unread.subarray(4 + length)
     }
   })
 }
 
-/** @param {Game} game @returns {Promise<number>} the port */
-function listenForRcon(game) {
-  const { host, rconPort } = game.settings
-  const server = net.createServer({ noDelay: true }, (socket) => serve(game, socket))
+/** @param {World} world @returns {Promise<number>} the port */
+function listenForRcon(world) {
+  const { host, rconPort } = world.game.settings
+  const server = net.createServer({ noDelay: true }, (socket) => serve(world, socket))
   return listening(server.listen(rconPort, host), 'RCON', host, rconPort)
 }
 

@@ -1,5 +1,6 @@
 // The death and respawn of players.
 
+const { random } = require('../data/chance')
 const { data } = require('../data/registry')
 const { toNbt, translate } = require('../data/text')
 const { throwFrom } = require('../entities/dropped-item')
@@ -30,7 +31,7 @@ function die(player, harm) {
   closeMenu(player)
   if (!game.gamerules.keepInventory) {
     for (const stack of inventory) {
-      const [angle, speed] = [Math.random() * 2 * Math.PI, Math.random() * 0.5]
+      const [angle, speed] = [random() * 2 * Math.PI, random() * 0.5]
       if (stack)
         throwFrom(player, stack).velocity.set(Math.sin(angle) * speed, 0.2, Math.cos(angle) * speed)
     }

@@ -7,7 +7,7 @@ function install(game) {
     game.active = [...game.entities.values()].filter(
       (entity) =>
         entity.type === 'player' ||
-        (!game.frozen && !isIdleAnimal(entity) && game.isLoaded(entity.position)),
+        (game.isRunning && !isIdleAnimal(entity) && game.isLoaded(entity.position)),
     )
     for (const entity of game.active) {
       if (!entity.removed) entity.tick()

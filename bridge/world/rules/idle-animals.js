@@ -12,7 +12,7 @@ const IDLE_STEP_TICKS = 20
 function isIdleAnimal(entity) {
   const { game, id, position, type } = entity
   if (!(entity instanceof Living) || !ANIMALS.includes(type)) return false
-  if ((game.ticks + id) % IDLE_STEP_TICKS === 0) return false
+  if ((game.gameTime + id) % IDLE_STEP_TICKS === 0) return false
   const troubled = entity.recovery.ticks > 0 || entity.fireTicks > 0 || entity.air < FULL_AIR
   if (troubled || !entity.alive || !entity.onGround || entity.effects.size > 0) return false
   for (const player of entity.watchers) {

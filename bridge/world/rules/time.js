@@ -6,6 +6,9 @@ const timePacket = ({ gameTime, dayTime, gamerules }) => ({
 })
 
 /** @param {Game} game */
+const tickingState = ({ pacer, frozen }) => ({ tick_rate: pacer.rate, is_frozen: frozen })
+
+/** @param {Game} game */
 function install(game) {
   game.everyWorldTick(() => {
     game.gameTime++
@@ -13,8 +16,9 @@ function install(game) {
     game.updates.runDue()
   })
   game.everyTick(() => {
-    if (game.ticks % 20 === 0) game.broadcast('update_time', timePacket(game))
+    if ((game.isRunning ? game.gameTime : game.ticks) % 20 === 0)
+      game.broadcast('update_time', timePacket(game))
   })
 }
 
-module.exports = { install, timePacket }
+module.exports = { install, tickingState, timePacket }

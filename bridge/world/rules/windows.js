@@ -39,7 +39,7 @@ function install(game) {
   game.onPacket('window_click', onClick)
   game.onPacket('set_creative_slot', onCreativeSlot)
   game.onPacket('close_window', closeMenu)
-  game.everyTick(() => {
+  game.everyClientUpdate(() => {
     for (const player of game.players) {
       player.menu.sendChanges()
       if (!player.menu.stillValid()) forceClose(player)

@@ -19,18 +19,27 @@ class TrialClock(ThinkingPause):
         self._world = world
         self._tally = threading.Lock()
         self._is_thinking = False
-        self._stood_since: float | None = None
-        self._stood = 0.0
+        self._stood_since: tuple[float, float] | None = None
+        self._stood = self._stood_wall = 0.0
 
     @property
     def seconds(self) -> float:
+        self._add_up()
+        return self._stood
+
+    @property
+    def wall_seconds(self) -> float:
+        self._add_up()
+        return self._stood_wall
+
+    def _add_up(self) -> None:
         with self._tally:
-            now = time.monotonic()
+            now = self.now(), time.monotonic()
             if self._stood_since is not None:
-                self._stood += now - self._stood_since
+                self._stood += now[0] - self._stood_since[0]
+                self._stood_wall += now[1] - self._stood_since[1]
             stands = self._is_thinking and not self._is_work_going_on()
             self._stood_since = now if stands else None
-            return self._stood
 
     def _begin(self) -> None:
         self._note(is_thinking=True)
@@ -42,6 +51,6 @@ class TrialClock(ThinkingPause):
             self._world.release()
         self._note(is_thinking=False)
 
-    def _note(self, *, is_thinking: bool) -> float:
+    def _note(self, *, is_thinking: bool) -> None:
         self._is_thinking = is_thinking
-        return self.seconds
+        self._add_up()

@@ -36,6 +36,7 @@ class Judge:
             if isinstance(leaf, ContainerTracker)
         }
         self._forced: list[str] = []
+        self._is_limited = False
         for at, dimension in self._places:
             # The server answers only for loaded land, and the bots may walk far away.
             loading = f"{_inside(dimension)}forceload {{}} {at.x} {at.z}"
@@ -52,7 +53,14 @@ class Judge:
         found = re.search(r"\d+", self._run("time query gametime"))
         return int(found[0]) if found else 0
 
+    def run_until(self, game_time: int) -> bool:
+        """Lets a world in lockstep run no further. Whether it has got there after a short wait."""
+        self._is_limited = True
+        return "has stopped" in self._run(f"tick limit {game_time}")
+
     def close(self) -> None:
+        if self._is_limited:
+            self._run("tick limit none")
         for command in self._forced:
             self._run(command)
 

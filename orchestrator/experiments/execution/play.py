@@ -1,29 +1,31 @@
 """Plays one trial on a fleet that stands at its start, and says how it went."""
 
+import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from minefleet.control import Pause
 from minefleet.errors import ServerUnavailable
 from minefleet.fleet import Fleet
+from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.models.goals import Ending, Goal, GoalOutcome
 from minefleet.models.results import Code
 from minefleet.store.memory import Kind
 
 from ...thinking.host import GoalHost
 from ..records import Detail, TrajectoryEntry, TrialVerdict, Usage
-from ..spec.conditions import Condition
-from ..spec.experiment import Experiment
-from ..spec.tasks import BotStart, ExperimentTask
 from .clock import TrialClock
 from .judge import Judge
+from .trial_spec import TrialSpec
 
 _LOOK_SECONDS = 0.25
+_LOOK_TICKS = 10
+"""In lockstep."""
 _AGREEING_SECONDS = 1
 """How long the server may take to show what the bots already believe."""
 _PACE_SECONDS = 5
@@ -39,15 +41,6 @@ class TrialAborted(Exception):
         self.facts = {"outcome": outcome, "code": code, "message": message, "mend": fix}
 
 
-@dataclass(frozen=True)
-class TrialSpec:
-    experiment: Experiment
-    task: ExperimentTask
-    condition: Condition
-    team: Mapping[str, BotStart]
-    money_left: float | None = None
-
-
 class TrialPlayer:
     def __init__(self, fleet: Fleet, spec: TrialSpec, oversee: Callable[[Usage], None]) -> None:
         """`oversee` is told how things stand several times a second, and may raise TrialAborted."""
@@ -57,6 +50,8 @@ class TrialPlayer:
         self._curve: list[tuple[float, float]] = []
         self._usage = Usage()
         self._looked = 0.0
+        self._is_lockstep = spec.experiment.speed == "max"
+        self._first_tick = 0
         self._is_decided = False
         self._tick_rate: float | None = None
         self._clock: TrialClock | None = None
@@ -85,14 +80,19 @@ class TrialPlayer:
             raise TrialAborted("invalid", "solved_at_start", message, "task")
         self._curve.append((0, head_start))
         self._clock = self._make_clock()
-        first_tick = self._judge.game_time()
+        self._first_tick = self._judge.game_time()
+        if self._is_lockstep:
+            self._judge.run_until(self._first_tick + _LOOK_TICKS)
         with closing(GoalHost(self._fleet, pause=self._clock)) as host:
             self._goal = self._goal.but(given_at=datetime.now(UTC))
             self._fleet.give_goal(self._goal, keeper=host.token)
             try:
-                host.run(until=self._has_seen_enough)
+                if self._is_lockstep:
+                    self._run_in_lockstep(host)
+                else:
+                    host.run(until=self._has_seen_enough)
                 self._look_last()
-                self._note_pace(self._judge.game_time() - first_tick)
+                self._note_pace(self._judge.game_time() - self._first_tick)
             finally:
                 host.stop_goals("The trial is over.")
         return self._conclusion()
@@ -118,7 +118,7 @@ class TrialPlayer:
         pause, roster = self._spec.experiment.pause, self._fleet.stores.roster
         if pause == "never" or self._spec.condition.built_in:
             return None
-        world = Pause(self._fleet) if pause == "world" else None
+        world = Pause(self._fleet) if pause == "world" and not self._is_lockstep else None
         if world:
             # A server that cannot pause should say so now, not as a fault of the first thought.
             world.hold()
@@ -134,6 +134,22 @@ class TrialPlayer:
             self._look()
         return self._is_decided
 
+    def _run_in_lockstep(self, host: GoalHost) -> None:
+        """The world stops for each look, so that the machine's speed changes no figure."""
+        is_over, next_look = threading.Event(), self._first_tick + _LOOK_TICKS
+        with ThreadPoolExecutor(1) as threads:
+            hosting = threads.submit(host.run, is_over.is_set)
+            try:
+                while not (self._is_decided or hosting.done()):
+                    if self._judge.run_until(next_look):
+                        self._measure()
+                        next_look += _LOOK_TICKS
+                    if time.monotonic() - self._looked >= _LOOK_SECONDS:
+                        self._check()
+            finally:
+                is_over.set()
+            hosting.result()
+
     def _look_last(self) -> None:
         give_up = time.monotonic() + _AGREEING_SECONDS
         while not self._is_decided:
@@ -143,29 +159,44 @@ class TrialPlayer:
             time.sleep(0.05)
 
     def _look(self) -> None:
-        self._looked, spec = time.monotonic(), self._spec
-        self._count()
-        goal, paused = self._goal, self._clock.seconds if self._clock else 0
-        seconds = round(min(goal.but(paused_seconds=paused).seconds, spec.task.max_seconds), 2)
-        self._note(seconds=seconds, paused_seconds=round(paused, 2))
-        self._oversee(self._usage)
-        self._check_endings()
-        self._note(progress=(share := self._judge.progress()))
+        # First, since the judge cannot read a bot that has dropped out.
+        self._check()
+        self._measure()
+
+    def _seconds(self) -> float:
+        if self._is_lockstep:
+            return (self._judge.game_time() - self._first_tick) / TICKS_PER_SECOND
+        return self._goal.but(paused_seconds=self._clock.seconds if self._clock else 0).seconds
+
+    def _measure(self) -> None:
+        most = self._spec.task.max_seconds
+        seconds, share = round(min(self._seconds(), most), 2), self._judge.progress()
+        self._note(seconds=seconds, progress=share)
         if share != self._curve[-1][1]:
             self._curve.append((seconds, share))
         if share >= 1:
-            self._decide(GoalOutcome.REACHED, f"The server confirms it: {goal.tracker}.")
-        elif seconds >= spec.task.max_seconds:
-            self._decide(GoalOutcome.TIME_LIMIT, f"Its {spec.task.max_seconds:g} s are over.")
-        elif paused > (most := spec.experiment.max_pause_seconds):
+            self._decide(GoalOutcome.REACHED, f"The server confirms it: {self._goal.tracker}.")
+        elif seconds >= most:
+            self._decide(GoalOutcome.TIME_LIMIT, f"Its {most:g} s are over.")
+
+    def _check(self) -> None:
+        """Whether the trial may go on."""
+        self._looked, spec = time.monotonic(), self._spec
+        self._count()
+        paused = self._clock.wall_seconds if self._clock else 0
+        self._note(paused_seconds=round(paused, 2))
+        self._oversee(self._usage)
+        self._check_endings()
+        if not self._is_decided and paused > (most := spec.experiment.max_pause_seconds):
             message = f"Thinking took over {most:g} s in all, which is max_pause_seconds."
             if spec.condition.uses_model:
                 raise TrialAborted("lost", "provider_too_slow", message)
             self._decide(GoalOutcome.TIME_LIMIT, message)
 
     def _note_pace(self, ticks: int) -> None:
-        usage, is_frozen = self._usage, self._spec.experiment.pause == "world"
-        seconds = usage.seconds + (0 if is_frozen else usage.paused_seconds)
+        seconds = self._usage.seconds
+        if self._clock and self._spec.experiment.pause != "world" and not self._is_lockstep:
+            seconds += self._clock.seconds
         if seconds >= _PACE_SECONDS:
             self._tick_rate = round(ticks / seconds, 1)
 

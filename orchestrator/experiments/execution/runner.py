@@ -28,7 +28,7 @@ from minefleet.store.retry import retry_redis
 from ..records import Claim, Detail, Slot, TrialVerdict, Usage
 from ..store import LEASE_SECONDS, ExperimentStore
 from .dispatch import QUEUE, TASK, dispatch
-from .trial_process import TrialProcess
+from .trial_launcher import TrialLauncher
 
 log = logging.getLogger("minefleet.runner")
 
@@ -43,7 +43,7 @@ class TrialRunner:
     def __init__(self, database: Database, name: str, scratch: Path, trial_log: Path) -> None:
         self._store = ExperimentStore(database)
         self._name = name
-        self._make_process = partial(TrialProcess, scratch, trial_log)
+        self._launcher = TrialLauncher(scratch, trial_log)
         self._app = celery_app(database.url, database.keys.fleet, f"runner.{name}")
         self._variables: dict[str, dict[str, str]] = {}
         self._is_stopping = False
@@ -59,6 +59,7 @@ class TrialRunner:
         retry_redis(self._recover, lambda: self._is_stopping)
         threading.Thread(target=self._tend, daemon=True).start()
         consume(self._app, self._name, QUEUE, self._stop)
+        self._launcher.close()
         with suppress(RedisError):
             self._store.announce(self._name, leaving=True)
 
@@ -69,7 +70,7 @@ class TrialRunner:
         claim, state = taken
         self._renewed = time.monotonic()
         try:
-            verdict, detail = self._make_process().run(
+            verdict, detail = self._launcher.run(
                 state.outline.settings,
                 claim,
                 state.money_left,
@@ -112,6 +113,7 @@ class TrialRunner:
             try:
                 self._store.announce(self._name)
                 dispatch(self._store, self._app)
+                self._launcher.tidy()
             except (RedisError, OperationalError) as error:
                 log.warning("Redis does not answer: %s", error)
                 time.sleep(2)

@@ -1,6 +1,6 @@
-"""One attempt at one trial, in a process and a fleet of its own, so that a crash costs no other.
+"""One attempt at one trial, in a process of its own, so that a crash costs no other.
 
-It reads its order as one line on stdin. On stdout it writes one `TrialUpdate` per line, the last
+It may be started ahead of time. It reads its order as one line on stdin. On stdout it writes one `TrialUpdate` per line, the last
 with the verdict. It stops at a further line, which gives the reason, or when its stdin closes.
 """
 
@@ -17,22 +17,26 @@ from importlib.metadata import version
 from typing import Any
 
 from minefleet.control.errors import NotSupported
+from minefleet.control.fresh_world import regenerate_world
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.fleetfile import from_files
 from minefleet.local.home import Home
-from minefleet.local.launch import launch
+from minefleet.local.launch import launch, shut_down
 from minefleet.local.processes import LOG_FORMAT
 from minefleet.models.settings import BotSettings, SharedSettings
+from minefleet.store.forgetting import forget_all
 from minefleet.thinking.goal_builder import check_usable, policy_config_for
 
 from ..records import Detail, TrialVerdict, Usage
-from ..spec.experiment import Experiment
-from .play import TrialAborted, TrialPlayer, TrialSpec
+from .play import TrialAborted, TrialPlayer
 from .trial_process import TrialRequest, TrialUpdate
+from .trial_spec import TrialSpec
 from .world_setup import ServerBusy, await_empty, fleet_settings, players_in, stage
 
 log = logging.getLogger("minefleet.trial")
+
+_MODEL_POLICY = "minefleet.orchestrator.thinking.policies.model_policy"
 
 
 class Trial:
@@ -44,14 +48,9 @@ class Trial:
         self._usage = Usage()
         self._facts: dict[str, Any] = {}
         self._settings: dict[str, Any] = {}
-        experiment = Experiment.model_validate(order.settings)
-        slot, address = order.claim.slot, order.claim.server
-        task = next(task for task in experiment.tasks if task.name == slot.task)
-        condition = next(one for one in experiment.all_conditions if one.label == slot.condition)
-        self._spec = TrialSpec(
-            experiment, task, condition, task.team(condition.bots), order.money_left
-        )
-        self._server = next((one for one in experiment.servers if one.address == address), None)
+        self._spec = TrialSpec.of(order.settings, order.claim.slot, order.money_left)
+        servers = self._spec.experiment.servers
+        self._server = next((one for one in servers if one.address == order.claim.server), None)
 
     def run(self) -> None:
         with ExitStack() as closing:
@@ -69,10 +68,7 @@ class Trial:
         self._check_condition()
         if self._server:
             await_empty(self._server)
-        settings = fleet_settings(spec.task, list(spec.team), seed, self._server)
-        local = launch(settings.but(plugins=spec.experiment.plugins), self._home)
-        closing.callback(local.stop)
-        self._fleet = closing.enter_context(Fleet(local.record.redis_url, local.record.name))
+        self._fleet = self._fresh_fleet(closing)
         if spec.experiment.plugins and (errors := self._fleet.plugins().errors):
             raise TrialAborted("invalid", "bad_setup", errors[0], "condition")
         self._parts = self._processes()
@@ -87,6 +83,22 @@ class Trial:
         }
         return play.run()
 
+    def _fresh_fleet(self, closing: ExitStack) -> Fleet:
+        """In a fresh world, with an empty memory. Its processes may be the last trial's."""
+        spec, order = self._spec, self._order
+        seed, speed = order.claim.slot.seed, spec.experiment.speed
+        settings = fleet_settings(spec.task, list(spec.team), seed, self._server, speed)
+        if not (is_warm := self._home.is_running()):
+            launch(settings.but(plugins=spec.experiment.plugins), self._home, owner=order.runner)
+        if self._server:
+            closing.callback(shut_down, self._home)
+        fleet = closing.enter_context(Fleet.connect(home=self._home.path, name=settings.name))
+        if is_warm:
+            regenerate_world(fleet, settings.world.generator, settings.world.seed)
+        with fleet.database.explained():
+            forget_all(fleet.database)
+        return fleet
+
     def _check_condition(self) -> None:
         experiment, condition = self._spec.experiment, self._spec.condition
         model = condition.model_among(experiment.models)
@@ -96,6 +108,7 @@ class Trial:
             "model": model and model.model_dump(mode="json"),
             "server": self._server and self._server.model_dump(mode="json"),
             "pause": experiment.pause,
+            "speed": experiment.speed or 1,
         }
         try:
             if experiment.condition_digest(condition) != self._order.claim.condition_digest:
@@ -107,7 +120,7 @@ class Trial:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
         if model:
             # It takes seconds, which must not run on the policy's clock.
-            import_module("minefleet.orchestrator.thinking.policies.model_policy")
+            import_module(_MODEL_POLICY)
 
     def _oversee(self, usage: Usage) -> None:
         self._usage = usage
@@ -165,7 +178,11 @@ def main() -> None:
     def listen() -> None:
         trial.stop_reason = orders.readline().strip() or "runner_died"
 
-    trial = Trial(TrialRequest.model_validate_json(orders.readline()), tell)
+    if "--model" in sys.argv:
+        import_module(_MODEL_POLICY)
+    if not (line := orders.readline()):
+        return
+    trial = Trial(TrialRequest.model_validate_json(line), tell)
     threading.Thread(target=listen, daemon=True).start()
     trial.run()
     sys.stderr.flush()

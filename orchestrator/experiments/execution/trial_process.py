@@ -1,22 +1,16 @@
-"""Starts a trial's process, and follows it to its verdict."""
+"""Gives a trial's process its order, and follows it to its verdict."""
 
-import json
-import os
-import shutil
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from minefleet.local import toolchain
-from minefleet.local.home import Home
-from minefleet.local.processes import Child, end, module_command
-from minefleet.local.stopping import shut_down
+from minefleet.local.home import ProcessId
+from minefleet.local.processes import Child, end
 from minefleet.models.state import Record
 
 from ..records import Claim, Detail, TrialVerdict, Usage
@@ -34,6 +28,8 @@ class TrialRequest(Record):
     money_left: float | None
     versions: dict[str, str]
     given_at: float
+    runner: ProcessId
+    """The fleet ends with this process."""
 
 
 class TrialUpdate(Record):
@@ -43,8 +39,8 @@ class TrialUpdate(Record):
 
 
 class TrialProcess:
-    def __init__(self, scratch: Path, log: Path) -> None:
-        self._home = Home(scratch)
+    def __init__(self, child: Child, log: Path) -> None:
+        self._child = child
         self._log = log
         self._usage = Usage()
         self._last = TrialUpdate()
@@ -52,39 +48,24 @@ class TrialProcess:
 
     def run(
         self,
-        settings: dict[str, Any],
-        claim: Claim,
-        money_left: float | None,
-        variables: Mapping[str, str],
+        order: TrialRequest,
         heartbeat: Callable[[Usage], str | None],
+        on_playing: Callable[[], None],
     ) -> tuple[TrialVerdict, Detail]:
-        """`heartbeat` is called every second, and returns a reason to stop if there is one."""
-        self._clear()
-        own_task = [task for task in settings["tasks"] if task["name"] == claim.slot.task]
-        order = TrialRequest(
-            settings=settings | {"tasks": own_task},
-            claim=claim,
-            home=self._home.path,
-            money_left=money_left,
-            versions=_node_versions(),
-            given_at=time.time(),
-        )
-        # The trial has a Redis of its own, and its policy no business with the experiment's.
-        env = {name: value for name, value in os.environ.items() if name != "MINEFLEET_REDIS_URL"}
-        command = module_command("minefleet.orchestrator.experiments.execution.trial")
-        child = Child(command, self._log, env=env | dict(variables), answers=True)
+        """`on_playing` is called with each of the trial's updates."""
+        child = self._child
         child.tell(order.model_dump_json() + "\n")
         try:
-            reason = self._follow(child, heartbeat)
+            reason = self._follow(child, heartbeat, on_playing)
         finally:
             end([child.id], 0)
             child.close()
-        verdict = self._last.verdict or self._without_verdict(child, reason)
-        self._clear(keep_logs_as=claim.token if verdict.outcome == "lost" else None)
-        return verdict, self._last.detail
+        return self._last.verdict or self._without_verdict(child, reason), self._last.detail
 
-    def _follow(self, child: Child, heartbeat: Callable[[Usage], str | None]) -> str | None:
-        reader = threading.Thread(target=self._read, args=(child,), daemon=True)
+    def _follow(
+        self, child: Child, heartbeat: Callable[[Usage], str | None], on_playing: Callable[[], None]
+    ) -> str | None:
+        reader = threading.Thread(target=self._read, args=(child, on_playing), daemon=True)
         reader.start()
         reason, give_up = None, float("inf")
         while time.monotonic() < min(give_up, self._heard + _SILENCE_SECONDS):
@@ -96,7 +77,7 @@ class TrialProcess:
                 child.tell(f"{reason}\n")
         return reason
 
-    def _read(self, child: Child) -> None:
+    def _read(self, child: Child, on_playing: Callable[[], None]) -> None:
         assert child.process.stdout
         for line in child.process.stdout:
             # A kill can cut a line short.
@@ -105,6 +86,7 @@ class TrialProcess:
                 self._usage = self._last.usage or self._usage
                 if self._last.verdict:
                     return
+                on_playing()
 
     def _without_verdict(self, child: Child, reason: str | None) -> TrialVerdict:
         usage = self._usage.model_dump()
@@ -114,18 +96,3 @@ class TrialProcess:
         how = "hung" if time.monotonic() - self._heard > _SILENCE_SECONDS else how
         message = f"The trial's process {how}. See {self._log.name} among the runner's logs."
         return TrialVerdict(**usage, outcome="lost", code="trial_crashed", message=message)
-
-    def _clear(self, keep_logs_as: str | None = None) -> None:
-        """Also ends what a killed trial has left running."""
-        shut_down(self._home)
-        if keep_logs_as:
-            with suppress(OSError):
-                shutil.move(self._home.path / "logs", self._log.parent / f"lost-{keep_logs_as}")
-        shutil.rmtree(self._home.path, ignore_errors=True)
-
-
-@cache
-def _node_versions() -> dict[str, str]:
-    packages = json.loads((toolchain.bridge_directory() / "package.json").read_text())
-    node = toolchain.version_of(toolchain.require(toolchain.NODE)) or ()
-    return {"node": ".".join(map(str, node)), "mineflayer": packages["dependencies"]["mineflayer"]}

@@ -13,6 +13,7 @@ from minefleet.errors import BadInput, ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.game.gamerules import run_in_either_spelling
 from minefleet.models.settings import FleetSettings
+from minefleet.models.state import Speed
 from minefleet.rcon import Rcon
 
 from ..spec.checks import RCON_PASSWORD
@@ -34,7 +35,11 @@ class ServerBusy(ServerUnavailable):
 
 
 def fleet_settings(
-    task: ExperimentTask, bots: Sequence[str], seed: int, server: ExperimentServer | None
+    task: ExperimentTask,
+    bots: Sequence[str],
+    seed: int,
+    server: ExperimentServer | None,
+    speed: Speed | None = None,
 ) -> FleetSettings:
     """Only what a trial needs, and nothing from the user's own fleet or environment."""
     fields: dict[str, Any] = {"bots": list(bots), "flower": False, "orchestrator": False}
@@ -42,9 +47,9 @@ def fleet_settings(
         fields["server"] = server.model_dump(exclude={"rcon", "reset"})
         fields["rcon"] = {"address": server.rcon, "password": os.environ.get(RCON_PASSWORD)}
     elif task.save:
-        fields["world"] = {"save": task.save}
+        fields["world"] = {"save": task.save, "speed": speed}
     else:
-        fields["world"] = {"generator": task.world, "seed": seed}
+        fields["world"] = {"generator": task.world, "seed": seed, "speed": speed}
     return FleetSettings.read(fields, "The trial's fleet")
 
 

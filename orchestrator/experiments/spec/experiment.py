@@ -14,9 +14,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from minefleet.actions.registry import action_check
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_toml
-from minefleet.fleetfile import from_files, plugin_paths
+from minefleet.fleetfile import from_files, lay_over, plugin_paths
 from minefleet.models.limits import check_shape
-from minefleet.models.settings import Address, PluginFiles
+from minefleet.models.settings import SPEED_OF_SERVER, Address, PluginFiles, WorldSpeed
 from minefleet.models.thinking_settings import ModelSettings
 from minefleet.models.validation import (
     AnyCase,
@@ -72,6 +72,8 @@ class Experiment(Input):
     """US dollars, for all its attempts together."""
     pause: Annotated[Literal["world", "clock", "never"], AnyCase, BeforeValidator(_pause)] = "world"
     """What stands still while a model thinks."""
+    speed: WorldSpeed | None = None
+    """Of the practice world. Default: 1."""
     max_pause_seconds: Seconds = 1800
     """In one trial, in all."""
     retries: Annotated[int, Field(ge=0, le=20), NoBoolean] = 2
@@ -114,6 +116,8 @@ class Experiment(Input):
 
     @model_validator(mode="after")
     def _is_within_bounds(self) -> Self:
+        if self.speed and self.servers:
+            raise ValueError(SPEED_OF_SERVER)
         conditions = self.all_conditions
         for kind, names in (
             ("task", [task.name for task in self.tasks]),
@@ -169,7 +173,9 @@ class Experiment(Input):
         )
 
 
-def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Experiment:
+def read_experiment(
+    path: str | os.PathLike[str], name: str | None = None, speed: float | str | None = None
+) -> Experiment:
     """Unless `name` or the file says otherwise, it is named after the file."""
     fields = read_toml(path)
     NewerFormat.check(path, fields.get("format"), FORMAT)
@@ -177,6 +183,7 @@ def read_experiment(path: str | os.PathLike[str], name: str | None = None) -> Ex
         raise BadInput(f"{path} is empty. An experiment needs at least one [[tasks]] with a goal.")
     key = next((key for key in fields if fold(key) == "name"), "name")
     fields[key] = name or fields.get(key, name_after(path))
+    lay_over(fields, {"speed": speed})
     plugins = plugin_paths(Path(path).parent, Experiment.read(fields, str(path)).plugins)
     experiment = Experiment.read(fields, str(path), action_check(from_files(plugins)))
     if plugins:

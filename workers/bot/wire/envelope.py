@@ -1,7 +1,7 @@
 """What surrounds each request and answer: POST /NAME takes an Envelope, and returns a Reply."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
@@ -39,12 +39,26 @@ class CallFailure(Message):
     death: Death | None
 
 
+FleetActivity = Literal["starting", "thinking", "waiting", "idle"]
+"""For lockstep: a job is about to start, a policy thinks, or this bot's own policy waits."""
+
+
+class ClockReading(TypedDict):
+    ms: float
+    """Game time, from an arbitrary start."""
+    speed: float
+    pacing: Literal["free", "paced", "lockstep"]
+    """Unless `free`, the practice world drives the clock."""
+
+
 class Envelope(TypedDict):
     args: Any
     scope: int
     """The job's number, by which an abort finds its calls."""
     guarded: bool
     """Whether danger to the bot interrupts the call."""
+    deadline: float | None
+    """The game time at which a driven clock stops the scope, in milliseconds."""
 
 
 class Reply(TypedDict):
@@ -52,3 +66,4 @@ class Reply(TypedDict):
     error: CallFailure | None
     events: int
     """How many there have been so far."""
+    clock: ClockReading

@@ -56,6 +56,12 @@ class DangerEvent(NumberedEvent):
     type: Literal["danger"]
 
 
+class SpeedEvent(NumberedEvent):
+    type: Literal["speed"]
+    wanted: float | Literal["max"]
+    actual: float | None
+
+
 class ChatEvent(NumberedEvent):
     type: Literal["chat"]
     speaker: str
@@ -94,6 +100,7 @@ BridgeEvent = Annotated[
     | UnreadableEvent
     | StateEvent
     | DangerEvent
+    | SpeedEvent
     | ChatEvent
     | NoticeEvent
     | DamageEvent

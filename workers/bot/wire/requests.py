@@ -10,6 +10,7 @@ from minefleet.models.state import Entity, GameState
 
 from . import answers
 from .base import Cell, Request, Spot
+from .envelope import FleetActivity
 from .events import BridgeEvent
 from .routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
 
@@ -24,6 +25,11 @@ class EventsRequest(Request[list[BridgeEvent]]):
 
 class AbortRequest(Request[None]):
     through: int
+
+
+class PaceRequest(Request[answers.WorldTime | None]):
+    in_job: bool
+    fleet: FleetActivity
 
 
 class RegistryRequest(Request[SkipValidation[RegistryTables]]): ...

@@ -1,6 +1,5 @@
 """Fighting and fleeing."""
 
-import time
 from typing import Literal
 
 from minefleet.game.tools import attack_interval, best_weapon
@@ -39,11 +38,11 @@ def _fight_or_flee(mob: str, state: GameState) -> Literal["fight", "flee"]:
 def defend(context: JobContext, entity_id: int) -> str | None:
     """The reflex. It keeps to one mob, and returns what happened, or None when nothing did."""
     client = context.client
-    give_up = time.monotonic() + _LONGEST_FIGHT
+    give_up = client.now() + _LONGEST_FIGHT
     hits, failed_tries, is_cornered = 0, 0, False
     if (mob := entity_by_id(context, entity_id)) is None:
         return None
-    while time.monotonic() < give_up and failed_tries < 2 and mob.distance <= _SAFE_DISTANCE:
+    while client.now() < give_up and failed_tries < 2 and mob.distance <= _SAFE_DISTANCE:
         if not is_cornered and _fight_or_flee(mob.name, client.state()) == "flee":
             if walk(context, goals.away(mob.position, _SAFE_DISTANCE), _FLEEING):
                 eating.eat_if_hungry(context, below=18)

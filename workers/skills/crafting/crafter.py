@@ -1,6 +1,5 @@
 """Works towards an item, planning again after each step from what is really carried."""
 
-import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -121,7 +120,7 @@ class Crafter:
     def recording(self, *steps: Step) -> Iterator[None]:
         """Lists as much of the steps as the inventory shows to be done, however they end."""
         context = self.context
-        before, began = context.client.last_state.inventory, time.monotonic()
+        before, began = context.client.last_state.inventory, context.client.now()
         try:
             yield
             context.client.inventory()
@@ -130,7 +129,7 @@ class Crafter:
             change.subtract(before)
             done, earlier = _parts_done(steps, change), self.recorded
             texts = earlier.steps + [describe_step(step) for step in done]
-            seconds = [round((time.monotonic() - began) / len(done), 1) for _ in done]
+            seconds = [round((context.client.now() - began) / len(done), 1) for _ in done]
             context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
 
     def _use_station(self, steps: Sequence[Step]) -> None:

@@ -1,7 +1,6 @@
 """Picks up what the bot's own work has dropped, and says what it had to leave."""
 
 import math
-import time
 from collections import Counter, deque
 
 from minefleet.actions.results import DropsData, LeftDrop
@@ -36,16 +35,16 @@ class Collector:
         self._context = context
         self._spread = spread
         self._path_options = (_ON_FOOT, _DIGGING) if digging else (_ON_FOOT,)
-        self._since = time.time()
+        self._since = context.client.now()
         self._sources: deque[Point] = deque(maxlen=256)
-        self._last_source_at = 0.0
+        self._last_source_at = -math.inf
         self._tries: Counter[int] = Counter()
         self._awaited: dict[int, float] = {}
         """Drops that the bot has been near enough to, and when to give up on their pickup."""
 
     def expect(self, source: Point) -> None:
         self._sources.append(source)
-        self._last_source_at = time.monotonic()
+        self._last_source_at = self._context.client.now()
         self.pending += 1
 
     def expect_from(self, cell: Position) -> None:
@@ -57,7 +56,7 @@ class Collector:
             return
         client = self._context.client
         while True:
-            is_complete = time.monotonic() > self._last_source_at + _SPAWN_SECONDS
+            is_complete = client.now() >= self._last_source_at + _SPAWN_SECONDS
             drops = self._wanted()
             if is_complete and not drops:
                 break
@@ -96,7 +95,7 @@ class Collector:
         return self._context.client.drops(self._since, self._sources, self._spread)[0]
 
     def _wanted(self) -> list[Drop]:
-        now, lying = time.monotonic(), self._lying()
+        now, lying = self._context.client.now(), self._lying()
         self._awaited = {drop: until for drop, until in self._awaited.items() if until > now}
         names = {drop.name for drop in lying if not drop.pending}
         fitting = {name for name in names if stacks.has_room_for(self._context, name)}
@@ -158,7 +157,7 @@ class Collector:
         self._tries[drop.id] += 1
         early = _age_at_pickup(drop, landing) - drop.age
         seconds = max(early, self._context.client.round_trip) + 0.3 * self._tries[drop.id]
-        self._awaited[drop.id] = time.monotonic() + seconds
+        self._awaited[drop.id] = self._context.client.now() + seconds
 
     def _landing(self, point: Point) -> Point:
         """A client is told of a falling item's place only now and then."""

@@ -5,6 +5,7 @@
 const { blockOf, stateOf } = require('../../data/blocks')
 const { STATE_COUNT, data } = require('../../data/registry')
 const { toVec3, MIN_Y, chunkOfKey } = require('../../geometry')
+const { hash } = require('../../terrain/noise')
 const { SECTION_VOLUME, sectionAt } = require('../../terrain/sections')
 const { reachesBlock } = require('../reach')
 
@@ -49,11 +50,11 @@ function statesOf(names) {
   return table
 }
 
-/** @param {number} mode @returns {(y: number) => number} the state to show at a height */
+/** @param {number} mode @returns {(x: number, y: number, z: number) => number} the state to show */
 function disguiseFor(mode) {
   const [stone, deepslate, ...fakes] = ['stone', 'deepslate', ...FAKES].map(stateOf)
-  if (mode === 1) return (y) => (y < 0 ? deepslate : stone)
-  return () => fakes[Math.floor(Math.random() * fakes.length)]
+  if (mode === 1) return (_, y) => (y < 0 ? deepslate : stone)
+  return (x, y, z) => fakes[hash(mode, x, y, z) % fakes.length]
 }
 
 /** @param {Game} game */
@@ -79,7 +80,7 @@ function install(game) {
         covers(z > 0 ? section[i - 16] : terrain.get(west + x, bottom + y, north - 1))
       if (!isBuried) continue
       if (copy === section) copy = section.slice()
-      copy[i] = disguise(bottom + y)
+      copy[i] = disguise(west + x, bottom + y, north + z)
     }
     return copy
   }

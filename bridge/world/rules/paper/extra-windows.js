@@ -24,7 +24,9 @@ function earnsExtraWindow(menu, { slot, mode }) {
 /** @param {Menu} menu */
 function sendExtraWindow(menu) {
   menu.sendAll()
-  menu.player.connection.holdOutput(GAP_MS)
+  const { connection, game } = menu.player
+  // In lockstep the rest comes with the next step.
+  connection.holdOutput(game.pacer.isLockstep && connection.followsTicks ? undefined : GAP_MS)
 }
 
 /** @param {Game} game */

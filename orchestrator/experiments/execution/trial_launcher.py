@@ -1,0 +1,117 @@
+"""Gives each trial a fresh process, and a fleet whose processes may be warm."""
+
+import json
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from minefleet.local import toolchain
+from minefleet.local.home import Home
+from minefleet.local.processes import Child, end, identify, module_command
+from minefleet.local.stopping import shut_down
+
+from ..records import Claim, Detail, TrialVerdict, Usage
+from .trial_process import TrialProcess, TrialRequest
+from .trial_spec import TrialSpec
+from .warm_fleets import WarmFleets, discard
+
+_IDLE_SECONDS = 10
+
+
+class TrialLauncher:
+    """Runs one trial after another. It keeps their fleets, and starts the next process ahead."""
+
+    def __init__(self, scratch: Path, log: Path) -> None:
+        self._fleets = WarmFleets(scratch)
+        self._log = log
+        self._spare: tuple[Mapping[str, str], Child] | None = None
+        self._lock = threading.Lock()
+        self._used_at = time.monotonic()
+
+    def run(
+        self,
+        settings: dict[str, Any],
+        claim: Claim,
+        money_left: float | None,
+        variables: Mapping[str, str],
+        heartbeat: Callable[[Usage], str | None],
+    ) -> tuple[TrialVerdict, Detail]:
+        """`heartbeat` is called every second, and returns a reason to stop if there is one."""
+        given_at = time.time()
+        own_task = [task for task in settings["tasks"] if task["name"] == claim.slot.task]
+        settings = settings | {"tasks": own_task}
+        spec = TrialSpec.of(settings, claim.slot, money_left)
+        with self._lock:
+            home = self._fleets.take(spec.fleet_needs)
+            order = TrialRequest(
+                settings=settings,
+                claim=claim,
+                home=home.path,
+                money_left=money_left,
+                versions=_node_versions(),
+                given_at=given_at,
+                runner=identify(os.getpid()),
+            )
+            process = TrialProcess(self._take_spare(variables), self._log)
+            # Once the trial is set up, so that the two do not compete for the processor.
+            start_spare = cache(partial(self._start_spare, variables, spec.condition.uses_model))
+            verdict, detail = process.run(order, heartbeat, on_playing=start_spare)
+            if verdict.is_scored and spec.fleet_needs:
+                self._fleets.keep(spec.fleet_needs, home)
+            else:
+                self._discard(home, keep_logs_as=claim.token if verdict.outcome == "lost" else None)
+            self._used_at = time.monotonic()
+        return verdict, detail
+
+    def tidy(self) -> None:
+        """Frees the processes when no trial has come for a while."""
+        if not self._lock.locked() and time.monotonic() - self._used_at > _IDLE_SECONDS:
+            self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._drop_spare()
+            self._fleets.close()
+
+    def _take_spare(self, variables: Mapping[str, str]) -> Child:
+        if self._spare and self._spare[0] == variables and self._spare[1].alive:
+            (_, child), self._spare = self._spare, None
+            return child
+        self._drop_spare()
+        return self._start(variables)
+
+    def _start_spare(self, variables: Mapping[str, str], uses_model: bool) -> None:
+        self._spare = variables, self._start(variables, *["--model"] * uses_model)
+
+    def _drop_spare(self) -> None:
+        if self._spare:
+            (_, child), self._spare = self._spare, None
+            end([child.id], 0)
+            child.close()
+
+    def _start(self, variables: Mapping[str, str], *arguments: str) -> Child:
+        # The trial has a Redis of its own, and its policy no business with the experiment's.
+        env = {name: value for name, value in os.environ.items() if name != "MINEFLEET_REDIS_URL"}
+        env |= {"PYTHONHASHSEED": "0", **variables}
+        command = module_command("minefleet.orchestrator.experiments.execution.trial", *arguments)
+        return Child(command, self._log, env=env, answers=True)
+
+    def _discard(self, home: Home, keep_logs_as: str | None) -> None:
+        shut_down(home)
+        if keep_logs_as:
+            with suppress(OSError):
+                shutil.move(home.path / "logs", self._log.parent / f"lost-{keep_logs_as}")
+        discard(home)
+
+
+@cache
+def _node_versions() -> dict[str, str]:
+    packages = json.loads((toolchain.bridge_directory() / "package.json").read_text())
+    node = toolchain.version_of(toolchain.require(toolchain.NODE)) or ()
+    return {"node": ".".join(map(str, node)), "mineflayer": packages["dependencies"]["mineflayer"]}
