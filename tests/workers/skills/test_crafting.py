@@ -22,3 +22,8 @@ def test_a_craft_that_gave_nothing_does_not_count():
 def test_what_another_recipe_made_is_left_over():
     done, instead = crafts_done(STEPS, Counter(oak_log=-1, oak_planks=2, torch=4))
     assert (STICKS in done, SWORD in done, instead["torch"]) == (False, False, 4)
+
+
+def test_a_craft_counts_although_an_earlier_one_used_up_the_same_item():
+    steps = [STICKS, PLANKS]
+    assert crafts_done(steps, Counter(oak_log=-1, oak_planks=2, stick=4)) == (steps, {})

@@ -42,14 +42,15 @@ def crafts_done(
     steps: Sequence[CraftStep], change: Counter[str]
 ) -> tuple[list[CraftStep], Counter[str]]:
     """The crafts that account for a change in the inventory, and the gains that they do not."""
-    rest, done = change.copy(), []
-    # Later steps use up what earlier ones made, so they are undone first.
-    for step in reversed(steps):
-        if (times := min(step.times, rest[step.item] // step.makes)) > 0:
-            done.append(replace(step, times=times))
-            rest[step.item] -= times * step.makes
-            rest.update(done[-1].ingredients)
-    return done[::-1], +rest
+    rest, times = change.copy(), [0] * len(steps)
+    # Later steps use up what earlier ones made, so they are undone first. Further rounds are for
+    # a step that makes again what an earlier one used up.
+    for index, step in [*enumerate(steps)][::-1] * len(steps):
+        if (more := min(step.times - times[index], rest[step.item] // step.makes)) > 0:
+            times[index] += more
+            rest[step.item] -= more * step.makes
+            rest.update(replace(step, times=more).ingredients)
+    return [replace(step, times=n) for step, n in zip(steps, times, strict=True) if n], +rest
 
 
 def _craft_in(context: JobContext, steps: Sequence[CraftStep], window: Window, width: int) -> None:
