@@ -125,9 +125,7 @@ def moves(terrain: dict[str, Any], options: argparse.Namespace) -> None:
                 spans.append(time.perf_counter() - began)
             rates[speed] = 1 / statistics.median(spans)
     ratio = rates["max"] / rates[1]
-    print(
-        f"one-block moves a second: {rates[1]:.1f}, in lockstep {rates['max']:.1f}: {ratio:.1f} times"
-    )
+    print(f"one-block moves a second: {rates[1]:.1f}, in lockstep {rates['max']:.1f}: {ratio:.1f}x")
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         """`options` are `mode`, `inventory`, `equipment`, `position`, `spread`, `wait_ticks`,
-        `task` and `fresh_world`. The seed decides where a spread ends and which way the bot faces."""
+        `task` and `fresh_world`. The seed decides where a spread ends, and the bot's facing."""
         super().reset(seed=seed)
         if not isinstance(options, dict | None):
             raise BadInput(f"The reset's options should be a dict, not {shorten(options)}.")

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
@@ -80,7 +80,7 @@ def launch(
 def _supervised(
     settings: FleetSettings,
     home: Home,
-    ending: dict[str, object],
+    ending: Mapping[str, object],
     on_change: Callable[[BotStatus], None],
     start: StartRecord | None,
 ) -> LocalFleet:

@@ -81,7 +81,7 @@ class Presence(Record):
     """In a row."""
     reflex: str | None = None
     """`combat`, `lava` or `air` while a reflex has the bot."""
-    speed: Speed = 1
+    speed: Speed = 1.0
     """How many times the normal rate the server is set to, or `max` for lockstep."""
     actual_speed: float | None = None
     """The same as measured, while the server falls over a tenth behind."""
@@ -141,5 +141,5 @@ class FleetStatus(Record):
     redis_url: str
     server: str | None
     rcon: str | None
-    speed: Speed = 1
+    speed: Speed = 1.0
     actual_speed: float | None = None

@@ -1,7 +1,8 @@
 """One attempt at one trial, in a process of its own, so that a crash costs no other.
 
-It may be started ahead of time. It reads its order as one line on stdin. On stdout it writes one `TrialUpdate` per line, the last
-with the verdict. It stops at a further line, which gives the reason, or when its stdin closes.
+It may be started ahead of time. It reads its order as one line on stdin. On stdout it writes one
+`TrialUpdate` per line, the last with the verdict. It stops at a further line, which gives the
+reason, or when its stdin closes.
 """
 
 import logging
