@@ -1,7 +1,8 @@
 // Two things that the libraries do at every tick or packet, and that cost more than the tick itself.
-const { replace } = require('./modules')
+const Module = require('node:module')
 
-// The physics asks for the game's data at every tick, and each call walks the list of all versions.
+// The physics asks for the game's data at every tick. Each `require` searches the disk for the
+// package, and each call walks the list of all versions.
 const dataOf = /** @type {any} */ (require('minecraft-data'))
 const known = new Map()
 /** @param {string | number} version @param {boolean} [preNetty] */
@@ -10,7 +11,11 @@ function rememberedDataOf(version, preNetty = false) {
   if (!known.has(version)) known.set(version, dataOf(version))
   return known.get(version)
 }
-replace('minecraft-data', Object.assign(rememberedDataOf, dataOf))
+Object.assign(rememberedDataOf, dataOf)
+const load = Module.prototype.require
+Module.prototype.require = function (/** @type {string} */ name) {
+  return name === 'minecraft-data' ? rememberedDataOf : load.call(this, name)
+}
 
 // Every read from a socket ends with this being thrown and caught, so it takes no stack trace.
 class PartialReadError {

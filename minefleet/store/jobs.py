@@ -154,6 +154,10 @@ class JobStore(ExpiringStore):
         job_id: str | None = self._redis.lindex(self._keys.queue(bot), 0)
         return job_id
 
+    def has_any(self, bot: str) -> bool:
+        """Whether a job of the bot is queued or running."""
+        return bool(self._redis.exists(self._keys.queue(bot), self._keys.running(bot)))
+
     def running(self, bot: str) -> str | None:
         job_id: str | None = self._redis.get(self._keys.running(bot))
         return job_id

@@ -125,6 +125,10 @@ class Roster(Store):
         """Takes or renews the lease. False while another worker has it."""
         return self._hold([self._keys.lease(bot)], token, seconds)
 
+    def extend_lease(self, bot: str, token: str) -> bool:
+        """In a single command, for a worker whose lease cannot have lapsed yet."""
+        return bool(self._redis.getex(self._keys.lease(bot), ex=LEASE_SECONDS) == token)
+
     def release_lease(self, bot: str, token: str) -> None:
         self.hold_lease(bot, token, 0)
 

@@ -27,7 +27,7 @@ from .pause import ThinkingPause
 
 log = logging.getLogger("minefleet.thinking")
 
-_IDLE_TICK_SECONDS = 0.25
+_IDLE_TICK_SECONDS = 0.5
 _PARTING_SECONDS = 10
 
 

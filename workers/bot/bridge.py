@@ -24,7 +24,6 @@ from minefleet.models.state import GameState
 
 from .game_clock import GameClock
 from .wire import requests
-from .wire.answers import WorldTime
 from .wire.base import AnswerT, Request, to_json
 from .wire.envelope import CallFailure, Death, Envelope, ErrorCode, FleetActivity, Reply
 from .wire.events import BridgeEvent
@@ -141,9 +140,9 @@ class Bridge:
     def freeze_physics(self, on: bool) -> None:
         self.call(requests.FreezeRequest(on), timeout=15)
 
-    def pace(self, *, in_job: bool, fleet: FleetActivity) -> WorldTime | None:
-        """Says what a world in lockstep must wait for. None unless the world drives the clock."""
-        return self.call(requests.PaceRequest(in_job, fleet), timeout=15)
+    def pace(self, *, in_job: bool, fleet: FleetActivity) -> None:
+        """Says what a world in lockstep must wait for."""
+        self.call(requests.PaceRequest(in_job, fleet), timeout=15)
 
     def report_map(self, on: bool) -> None:
         """Starts or stops the `tiles` events."""

@@ -269,6 +269,10 @@ class BotClient:
     def view(self) -> WindowView:
         return self._call(requests.WindowRequest())
 
+    def await_slots(self, seconds: float) -> WindowView:
+        """The view as soon as the server changes a slot, or else after `seconds`."""
+        return self._call_guarded(requests.AwaitSlotsRequest(seconds))
+
     def click(
         self, window: int, clicks: Sequence[Click], opens: Position | None = None
     ) -> WindowView:

@@ -7,7 +7,7 @@ from .wire.envelope import ClockReading
 
 class GameClock:
     def __init__(self) -> None:
-        self._latest = ClockReading(ms=0, speed=1, pacing="free"), time.monotonic()
+        self._latest = ClockReading(ms=0, speed=1, pacing="free", world=None), time.monotonic()
 
     @property
     def reading(self) -> ClockReading:

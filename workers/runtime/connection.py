@@ -37,6 +37,7 @@ class GameConnection:
     ) -> None:
         self.session: BotSession | None = None
         self.danger = threading.Event()
+        self.pace_changed = threading.Event()
         self._stores = stores
         self._lease = lease
         self._journal = journal
@@ -153,6 +154,7 @@ class GameConnection:
                 self.danger.set()
             case events.SpeedEvent():
                 self._lease.announce(speed=event.wanted, actual_speed=event.actual)
+                self.pace_changed.set()
             case events.StateEvent() if not self.session:
                 pass
             case _:
@@ -183,6 +185,7 @@ class GameConnection:
             self._join_commands.popleft()
         self._journal.joined(bridge.first_state())
         self.session = BotSession(bridge, game, username)
+        self.pace_changed.set()
         self._lease.announce(phase="online", reason="", failed_joins=0)
         log.info("%s is in the game", self._stores.bot)
 

@@ -122,7 +122,7 @@ class ActionExecutor:
             ticks=max(0, round((context.client.now() - began) * TICKS_PER_SECOND))
         )
         # Whoever reads the result may read the fleet's clock next.
-        self.pacing.refresh()
+        self.pacing.publish_time()
         self._last_job = (order.id, time.monotonic())
         self._connection.catch_up(context.session.bridge)
         context.conclude()

@@ -70,8 +70,9 @@ class Lease:
             self._stores.roster.release_lease(self._stores.bot, self.token)
 
     def _renew(self) -> bool:
-        asked_at = time.monotonic()
-        if not self._stores.roster.hold_lease(self._stores.bot, self.token):
+        asked_at, roster, bot = time.monotonic(), self._stores.roster, self._stores.bot
+        is_extended = self.is_fresh and roster.extend_lease(bot, self.token)
+        if not (is_extended or roster.hold_lease(bot, self.token)):
             self._renewed_at = -float("inf")
             return False
         if asked_at - self._renewed_at > LEASE_SECONDS:

@@ -1,5 +1,6 @@
 """This worker's part in game time: it sets the fleet's clock, and in lockstep holds the world."""
 
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -24,6 +25,9 @@ _LOOK_SECONDS: dict[FleetActivity, float] = {
     "waiting": 0.05,
     "idle": 0.25,
 }
+_ROSTER_SECONDS = 0.25
+_FREE_SECONDS = 5
+"""While the bridge's clock runs by itself."""
 
 
 class PaceKeeper:
@@ -33,15 +37,18 @@ class PaceKeeper:
         self._clock = FleetClock(stores.database)
         self._lockstep = LockstepStore(stores.database)
         self._lock = threading.Lock()
-        self._changed = threading.Event()
+        self._changed = connection.pace_changed
         self._is_in_job = False
         self._fleet: FleetActivity = "idle"
         self._published: object = None
+        self._bots: list[str] = []
+        self._listed_at = -math.inf
         self._first_seen: dict[str, float] = {}
 
     def watch(self) -> None:
         while True:
-            self._changed.wait(_LOOK_SECONDS[self._fleet])
+            is_driven = self._driven_bridge() is not None
+            self._changed.wait(_LOOK_SECONDS[self._fleet] if is_driven else _FREE_SECONDS)
             self._changed.clear()
             self.refresh()
 
@@ -49,43 +56,54 @@ class PaceKeeper:
     def deciding(self) -> Iterator[None]:
         """In lockstep, time passes within this only while a call to the bridge waits for it."""
         try:
-            self._set_in_job(True)
+            self._is_in_job = True
+            with self._lock, suppress(BridgeError):
+                if bridge := self._driven_bridge():
+                    bridge.pace(in_job=True, fleet=self._fleet)
             yield
         finally:
-            self._set_in_job(False)
+            self._is_in_job = False
+            self.refresh()
 
     def refresh(self) -> None:
         """Tells the bridge what the fleet is doing, and the fleet what time it is."""
-        with self._lock, suppress(BridgeError, RedisError):
+        with self._lock, suppress(BridgeError):
+            before, self._fleet = self._fleet, "idle"
+            if bridge := self._driven_bridge():
+                # Without Redis the bridge must still hear that a job has ended.
+                with suppress(RedisError):
+                    if bridge.clock.reading["pacing"] == "lockstep":
+                        self._fleet = self._activity()
+                bridge.pace(in_job=self._is_in_job, fleet=self._fleet)
+            if _LOOK_SECONDS[self._fleet] < _LOOK_SECONDS[before]:
+                self._changed.set()
+        self.publish_time()
+
+    def publish_time(self) -> None:
+        with self._lock, suppress(RedisError):
             if not (session := self._connection.session):
-                self._fleet, self._published = "idle", None
-            elif (reading := session.bridge.clock.reading)["pacing"] != "free":
-                self._follow_world(session.bridge, reading["pacing"] == "lockstep")
-            elif self._published != reading["speed"]:
-                self._fleet = "idle"
+                self._published = None
+                return
+            reading = session.bridge.clock.reading
+            if (news := reading["world"] or reading["speed"]) == self._published:
+                return
+            if world := reading["world"]:
+                seconds = world["ticks"] / TICKS_PER_SECOND
+                is_lockstep = reading["pacing"] == "lockstep"
+                self._clock.follow(world["timeline"], seconds, lockstep=is_lockstep)
+            else:
                 self._clock.run_at(reading["speed"])
-                self._published = reading["speed"]
+            self._published = news
 
-    def _set_in_job(self, is_in_job: bool) -> None:
-        self._is_in_job = is_in_job
-        self.refresh()
-        if self._fleet != "idle":
-            self._changed.set()
-
-    def _follow_world(self, bridge: Bridge, is_lockstep: bool) -> None:
-        self._fleet = "idle"
-        if is_lockstep:
-            # Without Redis the bridge must still hear that a job has begun or ended.
-            with suppress(RedisError):
-                self._fleet = self._activity()
-        now = bridge.pace(in_job=self._is_in_job, fleet=self._fleet)
-        if now and now != self._published:
-            self._clock.follow(now.timeline, now.ticks / TICKS_PER_SECOND, lockstep=is_lockstep)
-            self._published = now
+    def _driven_bridge(self) -> Bridge | None:
+        session = self._connection.session
+        return session.bridge if session and not session.bridge.clock.speed else None
 
     def _activity(self) -> FleetActivity:
         stores, now = self._stores, time.monotonic()
-        bots = [bot.name for bot in stores.roster.bots()] or [stores.bot]
+        if now - self._listed_at > _ROSTER_SECONDS:
+            self._bots, self._listed_at = [bot.name for bot in stores.roster.bots()], now
+        bots = self._bots or [stores.bot]
         pending = self._lockstep.pending(bots, stores.jobs)
         waited_for = pending.starting | pending.unattended
         self._first_seen = {one: self._first_seen.get(one, now) for one in waited_for}

@@ -27,6 +27,8 @@ from .connection import GameConnection
 log = logging.getLogger("minefleet.worker")
 
 _LOOK_SECONDS = 1
+_QUIET_SECONDS = 60
+"""While nobody pauses. Whoever begins to says so on the channel."""
 _RETRY_SECONDS = 5
 _AGREEING_SECONDS = 5
 """How long a job waits for a teammate to thaw or freeze the world."""
@@ -57,7 +59,7 @@ class PauseController:
             with suppress(RedisError), database.redis.pubsub() as channel:
                 channel.subscribe(database.keys.pause_news)
                 while not self._is_closed:
-                    channel.get_message(timeout=_LOOK_SECONDS)
+                    channel.get_message(timeout=_LOOK_SECONDS if self._is_in_play else _QUIET_SECONDS)
                     while channel.get_message():
                         pass
                     self._follow()

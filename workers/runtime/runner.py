@@ -23,7 +23,7 @@ from .redelivery import Redelivery
 log = logging.getLogger("minefleet.worker")
 
 _POLL_SECONDS = 0.1
-_TIDY_SECONDS = 0.5
+_TIDY_SECONDS, _IDLE_TIDY_SECONDS = 0.5, 2
 _MOST_UNANSWERED = 10
 _STALE_STREAK = 3
 
@@ -76,7 +76,9 @@ class JobRunner:
             with suppress(RedisError), database.redis.pubsub() as channel:
                 channel.subscribe(database.keys.cancellations(self._stores.bot))
                 while not self._stopping.is_set():
-                    if message := channel.get_message(True, _TIDY_SECONDS):
+                    is_idle = not (self._unattended or self._busy.locked())
+                    seconds = _IDLE_TIDY_SECONDS if is_idle else _TIDY_SECONDS
+                    if message := channel.get_message(True, seconds):
                         self._executor.stop(message["data"], CANCELLED)
                     else:
                         self.tidy()
@@ -91,8 +93,10 @@ class JobRunner:
                 self._executor.stop(job_id, CANCELLED)
             return
         try:
-            self._settle_leftover()
-            head = jobs.next_of(self._stores.bot)
+            head = None
+            if jobs.has_any(self._stores.bot):
+                self._settle_leftover()
+                head = jobs.next_of(self._stores.bot)
             has_given_up = self._lease.presence.phase == "gave_up"
             if head is None:
                 self._too_early.clear()

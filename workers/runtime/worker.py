@@ -1,5 +1,6 @@
 """Puts one bot's worker together, and takes it apart."""
 
+import itertools
 import logging
 import os
 import secrets
@@ -26,6 +27,7 @@ from .log_sharing import SharedLog
 log = logging.getLogger("minefleet.worker")
 
 _REFRESH_SECONDS = 3
+_REFRESHES_PER_CHECK = 3
 _SHUTDOWN_SECONDS = 15
 
 
@@ -89,11 +91,13 @@ class Worker:
             self._fail(f"Another worker has taken {self._stores.bot}, so this one stops acting.")
 
     def _keep_up_with_fleet(self) -> None:
+        refreshes = itertools.count()
         while self._stores.is_enrolled:
             time.sleep(_REFRESH_SECONDS)
             retry_redis(self._stores.refresh)
-            retry_redis(self._watch_redis)
-            retry_redis(BulkCancellation(self._stores.database, self._stores.jobs).complete)
+            if next(refreshes) % _REFRESHES_PER_CHECK == 0 or self._lease.presence.blocked:
+                retry_redis(self._watch_redis)
+                retry_redis(BulkCancellation(self._stores.database, self._stores.jobs).complete)
         log.info("%s has been removed from the fleet", self._stores.bot)
         os.kill(os.getpid(), signal.SIGTERM)
 

@@ -19,6 +19,7 @@ const { plainText } = require('./text')
 const { reportUnreadable } = require('./unreadable-packets')
 const { withSameProtocol } = require('./versions')
 const { Vitals } = require('../sensing/vitals')
+const { dozeWhileIdle } = require('../time/dozing')
 const { followSpeed } = require('../time/speed')
 const { TickChannel } = require('../time/tick-channel')
 const { Turns } = require('../time/turns')
@@ -113,6 +114,7 @@ class Session {
     })
     bot.once('spawn', () => {
       publishState(this)
+      dozeWhileIdle(this)
       flushCompileCache?.()
     })
     // Never followed: the bot would take its sign-in to a host that the user did not name.

@@ -212,6 +212,17 @@ class Windows {
     return this.view()
   }
 
+  /**
+   * @param {number} ms
+   * @param {AbortSignal} signal
+   */
+  async awaitSlots(ms, signal) {
+    // Each slot that a tick has changed comes in a packet of its own.
+    if (await watch(this.#current, 'updateSlot', { ms, signal, exact: true }))
+      await pause(TICK_MS, signal)
+    return this.view()
+  }
+
   /** @param {string} name */
   #carried(name) {
     return this.#current.count(this.session.bot.registry.itemsByName[name].id)

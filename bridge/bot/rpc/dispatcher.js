@@ -52,15 +52,14 @@ class Dispatcher {
 
   /** @returns {Wire.ClockReading} */
   get clockReading() {
-    const pacing = this.#session?.channel.pacing ?? 'free'
-    return { ms: clock.now(), speed: clock.speed, pacing }
+    const { pacing = 'free', worldTime = null } = this.#session?.channel ?? {}
+    return { ms: clock.now(), speed: clock.speed, pacing, world: worldTime }
   }
 
   /** Answers once the world has been told. @param {Wire.PaceRequest} request */
   async #pace(request) {
     this.#session?.turns.tell(request)
     await timers.setImmediate()
-    return this.#session?.channel.worldTime ?? null
   }
 
   /** @param {Wire.AbortRequest} request */

@@ -91,6 +91,7 @@ const handlers = {
   confirmSoon: ({ windows }) => windows.confirmSoon(),
   roundTrip: ({ windows }) => windows.roundTripMs / 1000,
   window: ({ windows }) => windows.view(),
+  awaitSlots: ({ windows }, { seconds }, signal) => windows.awaitSlots(seconds * 1000, signal),
   say: ({ chat }, { line }, signal) => chat.say(line, signal),
   /** For the fleet file's join commands alone. No action reaches it. */
   joinCommand: ({ chat }, { line }, signal) => chat.send(line, signal),

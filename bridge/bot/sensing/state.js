@@ -106,8 +106,15 @@ function rounded({ x, y, z }) {
  */
 function publishState(session) {
   let [own, others, othersAt] = ['', '', 0]
-  const timer = setInterval(() => {
-    if (session.over.aborted) clearInterval(timer)
+  /** @type {NodeJS.Timeout | undefined} */
+  let timer
+  const checkSoon = () => {
+    timer ??= setTimeout(check, CHECK_MS)
+  }
+  session.bot.on('move', checkSoon)
+  session.bot._client.on('packet', checkSoon)
+  function check() {
+    timer = undefined
     if (!session.joined) return
     const before = own + others
     own = JSON.stringify(ownState(session))
@@ -116,7 +123,7 @@ function publishState(session) {
       othersAt = performance.now()
     }
     if (own + others !== before) session.events.add('state', { state: stateOf(session) })
-  }, CHECK_MS)
+  }
 }
 
 module.exports = { entitiesOf, publishState, stateOf, usesLeft }

@@ -5,6 +5,8 @@ const { EventEmitter } = require('node:events')
 const TICK_MS = 50
 /** So that a time of 0 always means long ago. */
 const START_MS = 1e9
+/** mineflayer makes up for at most four ticks at a time. */
+const DOZE_MS = 3.5 * TICK_MS
 
 /** @param {number} ms */
 const inWholeTicks = (ms) => Math.ceil(ms / TICK_MS - 1e-6) * TICK_MS
@@ -30,8 +32,9 @@ class GameTimer {
 
   arm() {
     clearTimeout(this.#wallTimer)
+    const ms = Math.max(this.due - clock.now(), this.repeats && clock.isDozing ? DOZE_MS : 0)
     if (clock.isDriven) this.due = inWholeTicks(this.due)
-    else this.#wallTimer = setTimeout(() => this.fire(), (this.due - clock.now()) / clock.speed)
+    else this.#wallTimer = setTimeout(() => this.fire(), ms / clock.speed)
     return this
   }
 
@@ -57,6 +60,8 @@ class GameClock extends EventEmitter {
   /** Times the normal rate, as the server has announced it. */
   speed = 1
   isDriven = false
+  /** Timers that repeat ring less often. Waking the process is most of what an idle bot costs. */
+  isDozing = false
   /** Oldest first, which is also the order in which those of one tick ring. @type {Set<GameTimer>} */
   timers = new Set()
   #time = START_MS
@@ -82,6 +87,13 @@ class GameClock extends EventEmitter {
     this.#wallTime = performance.now()
     Object.assign(this, { speed, isDriven })
     for (const timer of this.timers) timer.arm()
+  }
+
+  /** Makes up for the ticks that dozing has put off. */
+  wake() {
+    if (!this.isDozing) return
+    this.isDozing = false
+    if (!this.isDriven) for (const timer of [...this.timers]) if (timer.repeats) timer.fire()
   }
 
   tick() {

@@ -1,5 +1,6 @@
 // In lockstep, says whether the bot is done with a step, and what it waits for. The world stands
 // still while the worker decides, and lets one worker decide at a time.
+const { clock } = require('./clock')
 
 /** A handler that takes longer within one tick may be waiting for the game without telling us. */
 const DECIDING_MS = 5000
@@ -27,6 +28,11 @@ class Turns {
     this.session = session
   }
 
+  /** Whether the worker has made no call for a second. */
+  get isIdle() {
+    return this.#calls === 0 && performance.now() - this.#answeredAt > 1000
+  }
+
   /** @param {Wire.PaceRequest} request */
   tell({ in_job, fleet }) {
     if (in_job && !this.#isInJob) {
@@ -48,6 +54,7 @@ class Turns {
   async call(work) {
     const { channel } = this.session
     if (this.#calls++ === 0) this.#decidedMs += performance.now() - this.#answeredAt
+    clock.wake()
     channel.answerSoon()
     try {
       return await work()

@@ -19,12 +19,6 @@ FoundBlock = tuple[str, int, int, int]
 """Its name, x, y and z."""
 
 
-class WorldTime(Message):
-    timeline: str
-    """Another for each run of the world."""
-    ticks: int
-
-
 class Block(Message):
     position: SkipJsonSchema[Position]
     """Known from the request, and so not sent."""

@@ -43,12 +43,19 @@ FleetActivity = Literal["starting", "thinking", "waiting", "idle"]
 """For lockstep: a job is about to start, a policy thinks, or this bot's own policy waits."""
 
 
+class WorldTime(TypedDict):
+    timeline: str
+    """Another for each run of the world."""
+    ticks: int
+
+
 class ClockReading(TypedDict):
     ms: float
     """Game time, from an arbitrary start."""
     speed: float
     pacing: Literal["free", "paced", "lockstep"]
     """Unless `free`, the practice world drives the clock."""
+    world: WorldTime | None
 
 
 class Envelope(TypedDict):

@@ -27,7 +27,7 @@ class AbortRequest(Request[None]):
     through: int
 
 
-class PaceRequest(Request[answers.WorldTime | None]):
+class PaceRequest(Request[None]):
     in_job: bool
     fleet: FleetActivity
 
@@ -223,6 +223,10 @@ class CloseRequest(Request[None]): ...
 
 
 class WindowRequest(Request[answers.WindowView]): ...
+
+
+class AwaitSlotsRequest(Request[answers.WindowView]):
+    seconds: float
 
 
 class ClickRequest(Request[answers.WindowView]):

@@ -12,7 +12,7 @@ SLOTS = {"input": 0, "fuel": 1, "output": 2}
 INPUT, FUEL, OUTPUT = SLOTS.values()
 
 _BURN_LEFT, _COOKED, _COOKING_TIME = "0", "2", "3"
-_POLL_SECONDS = 0.125
+_POLL_SECONDS, _COOKING_POLL_SECONDS = 0.125, 1
 _QUIET_POLLS, _MOST_IDLE_POLLS = 12, 16
 
 
@@ -40,6 +40,7 @@ class Furnace:
         self.block = block
         self.window = open_window(context, block)
         self._context = context
+        self._is_cooking = False
         self._idle_polls = 0
 
     def watch(self) -> bool:
@@ -48,14 +49,15 @@ class Furnace:
         if before.slots[INPUT] is None:
             return False
         try:
-            self._context.client.pause(_POLL_SECONDS)
+            self.window.watch(_COOKING_POLL_SECONDS if self._is_cooking else _POLL_SECONDS)
             # A server that lags is silent too, so silence alone is not taken for a stop.
-            self.window.refresh() if self._idle_polls >= _QUIET_POLLS else self.window.look()
+            if self._idle_polls >= _QUIET_POLLS:
+                self.window.refresh()
         except InterruptedByReflex:
             self.window = open_window(self._context, self.block)
         now = self.window.view
-        has_cooked = now.properties.get(_COOKED, 0) > before.properties.get(_COOKED, 0)
-        self._idle_polls = 0 if has_cooked else self._idle_polls + 1
+        self._is_cooking = now.properties.get(_COOKED, 0) > before.properties.get(_COOKED, 0)
+        self._idle_polls = 0 if self._is_cooking else self._idle_polls + 1
         if self._idle_polls < _MOST_IDLE_POLLS:
             return True
         self._idle_polls = 0

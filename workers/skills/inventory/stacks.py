@@ -74,9 +74,9 @@ class Window:
     def refresh(self) -> None:
         self.click([])
 
-    def look(self) -> None:
-        """Takes in what the server has sent by itself, which needs no round trip."""
-        if (view := self._context.client.view()).id == self.view.id:
+    def watch(self, seconds: float) -> None:
+        """Takes in what the server sends by itself. A change of a slot ends the wait."""
+        if (view := self._context.client.await_slots(seconds)).id == self.view.id:
             self.view = view
         else:
             self.refresh()
