@@ -37,6 +37,7 @@ class Stage:
         self.alice, self.bob = bots[0], bots[1] if len(bots) > 1 else None
         self._x = x
         self._entered: set[str] = set()
+        self.is_lockstep = fleet.stores.clock.is_lockstep()
         self.run("forceload add ~-24 ~-24 ~39 ~39")
         self._prepare()
         self.enter(self.alice)
@@ -83,6 +84,7 @@ class Stage:
         if self.number(bot, "Health") < 20 or self.number(bot, "foodLevel") < 20:
             self.run(f"effect give {bot} instant_health 1 10")
             self.run(f"effect give {bot} saturation 1 20")
+            self.tick()
             until(lambda: self.number(bot, "Health") == self.number(bot, "foodLevel") == 20)
             self.run(f"effect clear {bot}")
         self._entered.add(bot)
@@ -113,6 +115,8 @@ class Stage:
     def tick(self, ticks: int = 2) -> None:
         """Waits in game time. A server tells players of a change at the end of its tick."""
         end = self._game_time() + ticks
+        if self.is_lockstep:
+            self.fleet.console(f"tick step {ticks}")
         until(lambda: self._game_time() >= end)
 
     def holds(self, x: int, y: int, z: int, block: str) -> bool:

@@ -1,11 +1,13 @@
 """What our own tests add to `minefleet.testing`: an outside server, and a few checks.
 
 Under `make test-server` the bots join the server in MINEFLEET_TEST_SERVER. Otherwise
-MINEFLEET_TEST_RULES and MINEFLEET_TEST_LATENCY_MS set up the practice world.
+MINEFLEET_TEST_RULES and MINEFLEET_TEST_LATENCY_MS set up the practice world. A job that a test
+only waits for runs in lockstep, unless there is latency or MINEFLEET_TEST_LOCKSTEP is 0.
 """
 
 import itertools
 import os
+from contextlib import contextmanager, nullcontext
 
 from minefleet import testing
 from minefleet.game.gamerules import run_in_either_spelling
@@ -31,6 +33,7 @@ _LIKE_THE_PRACTICE_WORLD = (
         for rule in ("doWeatherCycle", "doFireTick", "announceAdvancements")
     ),
 )
+_USES_LOCKSTEP = os.environ.get("MINEFLEET_TEST_LOCKSTEP") != "0"
 _PROCESS = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
 _OUTSIDE_PLOTS = itertools.count(1 + 1000 * _PROCESS)
 """Every stage_fleet of every test process shares an outside server."""
@@ -39,7 +42,30 @@ _OUTSIDE_PLOTS = itertools.count(1 + 1000 * _PROCESS)
 class Stage(testing.Stage):
     def __init__(self, *arguments):
         self._marks = {}
+        self.may_hurry = False
         super().__init__(*arguments)
+
+    @contextmanager
+    def in_lockstep(self):
+        """Outside of this the world runs by itself, so that a test can step in during a job."""
+        if self.is_lockstep or not self.may_hurry:
+            yield
+            return
+        self.fleet.console("tick lockstep on")
+        self.is_lockstep = True
+        try:
+            yield
+        finally:
+            self.is_lockstep = False
+            self.fleet.console("tick lockstep off")
+
+    def do(self, action_type, bot=None, **parameters):
+        with self.in_lockstep():
+            return super().do(action_type, bot, **parameters)
+
+    def tick(self, ticks=2):
+        with self.in_lockstep() if ticks > 5 else nullcontext():
+            super().tick(ticks)
 
     def enter(self, bot, x=0, y=64, z=0):
         super().enter(bot, x, y, z)
@@ -83,11 +109,19 @@ class StageFleet(testing.StageFleet):
         bots = [f"{name}{_PROCESS}" if self.outside else name for name in bots]
         place = {"server": self.outside} if self.outside else {"world": WORLD}
         super().__init__(home, bots, **place | settings)
+        has_latency = (place | settings).get("world", {}).get("latency_ms")
+        self._may_hurry = _USES_LOCKSTEP and not (self.outside or has_latency)
         if self.outside:
             self._plots = _OUTSIDE_PLOTS
             # A bot joins where an earlier run left it, which is in some test's way.
             for command in (*_LIKE_THE_PRACTICE_WORLD, *(f"tp {bot} 0 64 0" for bot in self.bots)):
                 run_in_either_spelling(self.fleet.console, command)
+
+    @contextmanager
+    def stage(self, rough=False):
+        with super().stage(rough) as stage:
+            stage.may_hurry = self._may_hurry and not rough
+            yield stage
 
     def pid(self, part):
         return Home(self.home).read().processes[part].pid

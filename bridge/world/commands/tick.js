@@ -69,8 +69,21 @@ function limit(reader, { game: { pacer }, reply, replyWhen }) {
   return replyWhen ? replyWhen(() => pacer.isAtLimit, LIMIT_MS, tell) : tell()
 }
 
+/** Not the game's. Changes between lockstep and the rate that is set. @type {Command} */
+function lockstep(reader, { game }) {
+  const isOn = reader.choice('on', 'off') === 'on'
+  reader.end()
+  if (isOn && game.settings.latencyMs > 0) throw new CommandError('Lockstep has no latency')
+  game.pacer.setLockstep(isOn)
+  game.broadcast('set_ticking_state', tickingState(game))
+  return `The world ${isOn ? 'is' : 'is not'} in lockstep`
+}
+
 /** @type {Record<string, Command>} */
-const ACTIONS = { freeze: freezing(true), unfreeze: freezing(false), query, rate, step, limit }
+const ACTIONS = {
+  ...{ freeze: freezing(true), unfreeze: freezing(false), query, rate, step },
+  ...{ limit, lockstep },
+}
 
 /** @type {Command} */
 const tick = (reader, source) => ACTIONS[reader.choice(...Object.keys(ACTIONS))](reader, source)

@@ -44,6 +44,14 @@ class Follower {
     this.connection.releaseOutput()
   }
 
+  /** Leaves the client to its own clock. */
+  release() {
+    this.connection.onWrite = () => {}
+    this.handleBuffered()
+    this.connection.releaseOutput()
+    this.tell({ type: 'off' })
+  }
+
   /** @param {object} message */
   tell(message) {
     const data = Buffer.from(JSON.stringify(message))

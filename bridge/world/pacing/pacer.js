@@ -59,11 +59,18 @@ class Pacer {
   setRate(rate) {
     this.rate = rate
     this.#due = performance.now()
-    if (!this.#usesChannel) {
-      for (const one of this.#followers.splice(0)) one.tell({ type: 'off' })
-    }
+    if (!this.#usesChannel) for (const one of this.#followers.splice(0)) one.release()
     for (const { connection } of this.game.players) this.offerChannel(connection)
     this.wake()
+  }
+
+  /** @param {boolean} isOn */
+  setLockstep(isOn) {
+    if (isOn === this.isLockstep) return
+    for (const one of this.#followers.splice(0)) one.release()
+    Object.assign(this, { isLockstep: isOn, limit: Infinity, isAtLimit: false })
+    this.#timeline = randomUUID()
+    this.setRate(this.rate)
   }
 
   /** @param {number} gameTime */

@@ -7,7 +7,8 @@ import pytest
 from minefleet.errors import BadInput
 from minefleet.models.trackers import read_tracker
 from minefleet.orchestrator.experiments.execution.judge import Judge
-from minefleet.orchestrator.experiments.execution.play import TrialPlayer, TrialSpec
+from minefleet.orchestrator.experiments.execution.play import TrialPlayer
+from minefleet.orchestrator.experiments.execution.trial_spec import TrialSpec
 from minefleet.orchestrator.experiments.execution.world_setup import stage as set_up
 from minefleet.orchestrator.experiments.spec.experiment import Experiment
 from support.model_server import ModelServer, Refusal, act, reply
