@@ -1,4 +1,4 @@
-"""What a fleet costs for 1, 4, 16 and 32 bots at work, and how long `up --bots 8` takes."""
+"""What a fleet costs for 1 to 64 bots at work, and how long `up --bots 8` takes."""
 
 import argparse
 import os
@@ -18,6 +18,8 @@ from minefleet.local.home import Home
 from minefleet.store.database import Database
 
 SPACING = 24
+SETTLING_SECONDS = 25
+"""Node compiles and collects garbage for a while after a start."""
 
 
 def shift(fleet: Fleet, bot: str, x: int, z: int) -> list[Job]:
@@ -30,7 +32,8 @@ def shift(fleet: Fleet, bot: str, x: int, z: int) -> list[Job]:
     return fleet.submit_all([mine, store], bot)
 
 
-def keep_busy(fleet: Fleet, seconds: float) -> Counter[str]:
+def keep_busy(fleet: Fleet, seconds: float) -> tuple[Counter[str], float]:
+    """How the jobs ended, and the seconds that all bots together were at work."""
     places = {}
     for index, bot in enumerate(fleet.status().bots):
         x, z = places[bot.name] = SPACING * (index % 6), SPACING * (index // 6)
@@ -38,15 +41,17 @@ def keep_busy(fleet: Fleet, seconds: float) -> Counter[str]:
         fleet.console(f"setblock {x - 4} 64 {z} chest")
     ends: Counter[str] = Counter()
     busy = {bot: shift(fleet, bot, *place) for bot, place in places.items()}
-    end = time.monotonic() + seconds
+    began, spent = time.monotonic(), 0.0
     while busy:
-        time.sleep(0.5)
-        for bot, jobs in list(busy.items()):
-            if jobs[-1].result().status.final:
-                ends.update(job.result().status.value for job in busy.pop(bot))
-                if time.monotonic() < end:
-                    busy[bot] = shift(fleet, bot, *places[bot])
-    return ends
+        time.sleep(0.25)
+        for last in fleet.results([jobs[-1] for jobs in busy.values()]):
+            if last.status.final:
+                ends.update(result.status.value for result in fleet.results(busy.pop(last.bot)))
+                if (so_far := time.monotonic() - began) < seconds:
+                    busy[last.bot] = shift(fleet, last.bot, *places[last.bot])
+                else:
+                    spent += so_far
+    return ends, spent
 
 
 def measure(count: int, seconds: float) -> None:
@@ -55,9 +60,10 @@ def measure(count: int, seconds: float) -> None:
         closing(Database(fleet.status().redis_url, "default")) as database,
     ):
         parts = Home(home).read().processes
-        pids = [pid for bot in fleet.status().bots for pid in (bot.worker_pid, bot.bridge_pid)]
+        bots = fleet.status().bots
         groups = {
-            "bots": [*pids, parts["forkserver"].pid],
+            "bridges": [bot.bridge_pid for bot in bots],
+            "workers": [*(bot.worker_pid for bot in bots), parts["forkserver"].pid],
             "world": [parts["world"].pid],
             "redis": [parts["redis"].pid],
         }
@@ -75,12 +81,16 @@ def measure(count: int, seconds: float) -> None:
                 seconds=time.monotonic(),
             )
 
+        time.sleep(SETTLING_SECONDS)
         start = counters()
         time.sleep(10)
         rested = counters()
-        ends = keep_busy(fleet, seconds)
+        ends, spent = keep_busy(fleet, seconds)
         idle, busy = rested - start, counters() - rested
-        pss = sum(process.memory_full_info().pss for process in processes["bots"]) / count / 2**20
+        pss = {
+            part: round(sum(one.memory_full_info().pss for one in processes[part]) / count / 2**20)
+            for part in ("bridges", "workers")
+        }
         events = [
             entry
             for bot in fleet.status().bots
@@ -88,7 +98,8 @@ def measure(count: int, seconds: float) -> None:
         ]
         print(f"{count} bots for {busy['seconds']:.0f} s: {dict(ends)}", end=", ")
         disconnects = sum(event.data["event"] == "left" for event in events)
-        print(f"{disconnects} disconnects, {pss:.0f} MB a bot")
+        print(f"{disconnects} disconnects, MB a bot: {pss}")
+        print(f"  pace: {60 * ends['succeeded'] / spent:.1f} jobs a bot and minute")
         for name, used in (("idle", idle), ("busy", busy)):
             shares = ", ".join(
                 f"{part} {100 * used[part] / used['seconds']:.1f}%" for part in groups
@@ -115,10 +126,12 @@ def start_up() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--bots", type=int, nargs="*", default=[1, 4, 16, 32])
+    parser.add_argument("--bots", type=int, nargs="*", default=[1, 16, 32, 64])
     parser.add_argument("--seconds", type=float, help="of work; else 600 for 32 bots, and 45")
+    parser.add_argument("--skip-start-up", action="store_true")
     options = parser.parse_args()
-    start_up()
+    if not options.skip_start_up:
+        start_up()
     for count in options.bots:
         measure(count, options.seconds or (600 if count == 32 else 45))
 

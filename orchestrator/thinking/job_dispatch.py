@@ -14,6 +14,7 @@ _GRACE_SECONDS = 5
 """How long a job may run on once the goal seems reached. In the middle of a job the state may be
 the client's guess, and the job may yet pack up its table."""
 _ABSENCE_SECONDS = 5
+_STOPPING_SECONDS = 1
 _NOT_THE_BOTS_FAULT = (Code.DISCONNECTED, Code.NOT_CONNECTED, Code.WORKER_STOPPED)
 
 
@@ -27,6 +28,9 @@ def run_next(agent: GoalAgent) -> None:
         mode = mode_opened_by(step.action["action_type"])
         agent.keep(agenda=agenda, mode=mode.name if mode else agent.loop_state.mode)
     result = _await_result(agent, step)
+    if result and result.code == Code.CANCELLED:
+        # `stop` ends the job first, and the goal a moment later. No model must be asked in between.
+        agent.rest(_STOPPING_SECONDS)
     if result and result.data.get("given") and theirs is not None:
         # The receiver's own worker reports it a moment later. Until then it would seem undone.
         agent.rest(_GRACE_SECONDS, unless=lambda: _receivers_items(agent, step) != theirs)

@@ -13,7 +13,7 @@ STOCK = {"coal": 150, "apple": 80, "ender_pearl": 30}
 
 
 class Arena:
-    def __init__(self, folder, disk, bot_count, **variables):
+    def __init__(self, folder, disk, bot_count, speed=1, **variables):
         """Redis and the world save to `disk`. The logs, which are the evidence, do not."""
         self.disk = disk
         self.home = Home(disk / "home")
@@ -21,7 +21,8 @@ class Arena:
         (folder / "logs").mkdir()
         (self.home.path / "logs").symlink_to(folder / "logs")
         self._settings = folder / "fleet.toml"
-        self._settings.write_text(f"bots = {bot_count}\nflower = false\nworld.view_distance = 2\n")
+        world = f'world = {{ view_distance = 2, speed = "{speed}" }}'
+        self._settings.write_text(f"bots = {bot_count}\nflower = false\n{world}\n")
         self.shell = Shell(folder, MINEFLEET_HOME=str(self.home.path), **variables)
         self.shell.home = self.home
         self.env = self.shell.env

@@ -87,10 +87,10 @@ class Campaign:
             self.problems.append(f"{faulty} jobs met a fault in minefleet")
 
 
-def run(folder, disk, *, bots, rounds, jobs_per_fault, seed=1, longest=17, claim=True):
+def run(folder, disk, *, bots, rounds, jobs_per_fault, seed=1, longest=17, claim=True, speed=1):
     """`rounds` holds the faults of each. Returns the campaign, with its problems."""
     variables = {} if claim else {"PYTHONPATH": str(WITHOUT_CLAIM)}
-    with Arena(folder, disk, bots, **variables) as arena:
+    with Arena(folder, disk, bots, speed, **variables) as arena:
         campaign = Campaign(arena, seed, longest)
         for number, faults in enumerate(rounds, 1):
             campaign.play_round(jobs_per_fault, faults, with_file=number % 3 == 0)
@@ -99,14 +99,15 @@ def run(folder, disk, *, bots, rounds, jobs_per_fault, seed=1, longest=17, claim
     return campaign
 
 
-def play(seed, faults, claim):
+def play(seed, faults, options):
     """One fleet's share. Returns how its jobs ended, how many started, and the problems."""
     folder = Path(tempfile.mkdtemp(prefix="minefleet-chaos-"))
     (disk := folder / "disk").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_SIZE}", "tmpfs", disk], check=True)
     print(f"The logs of seed {seed} are in {folder / 'logs'}", flush=True)
     rounds = [faults[start : start + ROUND] for start in range(0, len(faults), ROUND)]
-    played = run(folder, disk, bots=4, rounds=rounds, jobs_per_fault=21, seed=seed, claim=claim)
+    settings = {"seed": seed, "claim": not options.no_claim, "speed": options.speed}
+    played = run(folder, disk, bots=4, rounds=rounds, jobs_per_fault=21, **settings)
     ends = Counter(statuses[0] for statuses in played.statuses.values())
     print(f"Seed {seed} has ended: {dict(ends)}", *played.problems, sep="\n", flush=True)
     return ends, played.started, played.problems
@@ -117,6 +118,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--repeats", type=int, default=4, help="of each kind of fault")
     parser.add_argument("--fleets", type=int, default=1, help="that share the faults, side by side")
+    parser.add_argument("--speed", default="1", help="of the world; max for lockstep")
     parser.add_argument("--no-claim", action="store_true", help="to see the check fail")
     options = parser.parse_args()
     faults = [
@@ -129,7 +131,7 @@ def main():
     # Most of a fleet's time goes in waiting for a time limit or a restart.
     with ProcessPoolExecutor(count) as processes:
         shares = [
-            processes.submit(play, options.seed + n, faults[n::count], not options.no_claim)
+            processes.submit(play, options.seed + n, faults[n::count], options)
             for n in range(count)
         ]
         for share in as_completed(shares):

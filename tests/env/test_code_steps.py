@@ -55,6 +55,7 @@ def test_code_fights_and_fills_a_chest(stage, env):
     stage.give("diamond_sword", "coal 5")
     stage.summon("pig", 6, 64, 0, "{NoAI:1b}")
     chest = stage.chest(0, 64, 5)
+    stage.tick()
     info = run(
         env,
         """await bot.equip(mcData.itemsByName.diamond_sword.id, 'hand')

@@ -5,6 +5,10 @@ import re
 from support.stage import until
 
 
+def game_time(console):
+    return int(re.findall(r"\d+", console("time query gametime"))[0])
+
+
 def is_frozen(console):
     return "frozen" in console("tick query")
 

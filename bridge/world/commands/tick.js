@@ -61,7 +61,7 @@ function step(reader, { game, replyWhen }) {
 function limit(reader, { game: { pacer }, reply, replyWhen }) {
   const gameTime = reader.accept('none') ? Infinity : reader.integer(0)
   reader.end()
-  if (!pacer.isLockstep) throw new CommandError('A limit needs speed = "max"')
+  if (!pacer.isLockstep) throw new CommandError('A limit needs lockstep')
   pacer.setLimit(gameTime)
   if (gameTime === Infinity) return 'The world has no limit'
   const tell = () =>

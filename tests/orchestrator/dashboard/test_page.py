@@ -119,7 +119,8 @@ def test_the_map_shows_terrain_trails_and_places_only_when_it_is_on(tab, dashboa
     try:
         until(lambda: top(5, 3) == ("grass_block", 63))
         stage.set(5, 70, 3, "gold_block")
-        stage.succeeds("move", position=stage.at(8, 64, 0))
+        # A trail is sampled by the wall clock, so this walk is not one in lockstep.
+        assert stage.submit("move", position=stage.at(8, 64, 0)).wait().success
         until(lambda: top(5, 3) == ("gold_block", 70))
         trail = [x - corner.x for _, x, _ in dashboard.get("map/trails")[stage.alice]]
         assert len(trail) > 1 and trail == sorted(trail) and 6 < trail[-1] < 9
