@@ -2,8 +2,8 @@
 
 PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11, \
 	$(shell $(name) -c 'import sys; print(sys.argv[1] * (sys.version_info >= (3, 11)))' $(name) 2>/dev/null)))
-# Tests mostly wait for game time, so more processes than cores pay off.
-TEST_PROCESSES ?= 6
+# Many tests wait for a timeout or a restart, so more processes than cores pay off.
+TEST_PROCESSES ?= 4
 
 # The tests start hundreds of Pythons, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,10 +14,10 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-python test-world test-versions test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol api-types lint format docs bench
+.PHONY: help install demo experiment resume test test-fast test-long test-python test-world test-versions test-normal-rate test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol api-types lint format docs bench
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 
 install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if they are missing
 	@$(TOOLCHAIN)
@@ -28,11 +28,17 @@ demo: .venv/.installed ## Watch three bots think, mine, smelt and store iron
 experiment: .venv/.installed ## Compare one bot with two in 18 trials, and write a report
 	@$(BIN)/minefleet experiment run config/experiments/first.toml --parallel 2
 
-test: test-python test-world ## Run all tests
+test: test-python test-world ## Run all tests but the long ones
 	@PYTHONPATH=tests $(BIN)/python -m support.browser
 
+test-fast: .venv/.installed-dev install ## Run the tests that need no game
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow and not long" $(ARGS)
+
+test-long: .venv/.installed-dev install ## Run the long tests, most of which restart whole fleets
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup -m long $(ARGS)
+
 test-python: .venv/.installed-dev install ## Run pytest; ARGS is passed on
-	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup $(ARGS)
+	$(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup -m "not long" $(ARGS)
 
 test-world: .venv/.installed ## Run the practice world's own tests
 	$(TOOLCHAIN) node --test --test-concurrency=4 'tests/world/*.test.js' 'tests/bridge/*.test.js'
@@ -40,8 +46,11 @@ test-world: .venv/.installed ## Run the practice world's own tests
 test-versions: .venv/.installed-dev install ## Check the data and packets of every game version
 	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)
 
+test-normal-rate: .venv/.installed-dev install ## Run the bots' tests without lockstep
+	MINEFLEET_TEST_LOCKSTEP=0 $(BIN)/pytest -n 6 --dist loadgroup tests/workers $(ARGS)
+
 test-latency: .venv/.installed-dev install ## Run the bots' tests with a round trip of 200 ms
-	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup tests/workers $(ARGS)
+	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n 6 --dist loadgroup tests/workers $(ARGS)
 
 test-lowest: .venv/.installed ## Install the lowest allowed version of each dependency, and run a job
 	rm -rf build/lowest build/lib

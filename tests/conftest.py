@@ -23,7 +23,6 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # A shell's background commands ignore Ctrl-C, and the tests' children would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    config.addinivalue_line("markers", "practice_world: needs the practice world's own settings")
     if not config.getoption("--outside-server"):
         # Variables left in a shell must not turn an ordinary run on that server.
         for name in outside.VARIABLES:
@@ -33,6 +32,11 @@ def pytest_configure(config):
             print(outside.check())
         except (BadInput, ServerUnavailable) as error:
             raise pytest.UsageError(error) from None
+
+
+def pytest_itemcollected(item):
+    if any(name.endswith(("stage", "stage_fleet")) for name in item.fixturenames):
+        item.add_marker(pytest.mark.slow)
 
 
 def pytest_collection_modifyitems(items):

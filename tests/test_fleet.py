@@ -10,7 +10,7 @@ from minefleet.local.home import Home
 from minefleet.local.processes import is_alive
 from support.stage import until
 
-pytestmark = pytest.mark.xdist_group("the Python client")
+pytestmark = [pytest.mark.xdist_group("the Python client"), pytest.mark.slow]
 
 
 @pytest.fixture(scope="module")

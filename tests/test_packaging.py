@@ -8,6 +8,7 @@ from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from zipfile import ZipFile
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -27,6 +28,7 @@ def tracked(*paths):
     return [name for name in listing.split("\0") if name]
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_tracked_file_of_the_package(tmp_path):
     sources = tracked("minefleet", *MAPPED)
     # A copy, because a stale build/ or egg-info in the checkout can supply what is not listed.

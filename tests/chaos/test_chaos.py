@@ -12,6 +12,7 @@ from chaos.history import Halt, Sent, breaches, late_starts, misreported
 from support.stage import until
 
 
+@pytest.mark.slow
 def test_the_promises_hold_while_faults_strike(tmp_path):
     rounds = [
         ["kill worker", "drop connections", "freeze redis", "stop bot", "kill bridge"],
@@ -22,6 +23,7 @@ def test_the_promises_hold_while_faults_strike(tmp_path):
     assert len(played.statuses) == len(played.sent) > 100
 
 
+@pytest.mark.long
 def test_without_the_claim_a_job_starts_twice_and_the_check_says_so(tmp_path):
     variables = {"PYTHONPATH": str(campaign.WITHOUT_CLAIM)}
     with Arena(tmp_path, tmp_path, 1, **variables) as arena:

@@ -4,6 +4,8 @@ import csv
 import json
 from pathlib import Path
 
+import pytest
+
 from compatibility.project import BLOCKS
 from compatibility.promises import breaks
 from compatibility.terrain import census, lone_world
@@ -12,6 +14,8 @@ from minefleet import MinecraftEnv
 from minefleet.env import load_programs
 from support.shell import fleet_without_workers
 from support.stage import items_in
+
+pytestmark = pytest.mark.slow
 
 
 def as_of(old, new):

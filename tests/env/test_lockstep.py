@@ -5,6 +5,8 @@ import pytest
 from minefleet import BadInput, MinecraftEnv
 from support.clocks import game_time
 
+pytestmark = pytest.mark.slow
+
 DIG = {"action_type": "mine_at_position", "position": [3, 63, 0]}
 
 

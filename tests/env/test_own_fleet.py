@@ -11,7 +11,10 @@ from minefleet.env import NoRights, NotSupported
 from support.clocks import is_frozen
 from support.stage import until
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.long
 def test_with_no_arguments_it_owns_a_paused_world_and_leaves_nothing(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("MINEFLEET_")]:
         if name != "MINEFLEET_CACHE":

@@ -14,7 +14,7 @@ from minefleet.store.jobs import JobSpec
 from minefleet.workers.runtime.refusals import Refusal, judge
 from support.stage import until
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.slow]
 
 
 @contextmanager
@@ -46,12 +46,14 @@ def reluctant_door(address, refusals):
         door.shutdown(socket.SHUT_RDWR)
 
 
+@pytest.mark.long
 def test_five_bots_all_get_past_a_connection_throttle(tmp_path):
     world = {"connection_throttle": 4, "view_distance": 2}
     with Fleet.launch(home=tmp_path, bots=5, world=world, flower=False) as fleet:
         assert "There are 5 " in fleet.console("list")
 
 
+@pytest.mark.long
 def test_a_refused_login_is_tried_again(stage_fleet, tmp_path):
     with (
         reluctant_door(stage_fleet.fleet.status().server, refusals=1) as (address, refused),
@@ -95,6 +97,7 @@ def test_only_what_cannot_pass_is_final(reason, refusal):
     assert judge(reason)[0] is refusal
 
 
+@pytest.mark.long
 def test_ports_that_something_else_holds_are_passed_over(tmp_path):
     home = Home(tmp_path)
     home.create()
@@ -129,6 +132,7 @@ def test_a_missing_node_package_gives_nodes_own_error_and_the_fix(
         Fleet.launch(home=tmp_path / "home", bots=["guest"], server=server, flower=False)
 
 
+@pytest.mark.long
 def test_a_thousand_failures_pile_up_no_listeners_threads_or_files(stage, stage_fleet):
     bot = stage.fleet.bot(stage.alice)
     processes = [psutil.Process(pid) for pid in (bot.worker_pid, bot.bridge_pid)]

@@ -17,6 +17,8 @@ from minefleet.workers.bot.bridge import Bridge
 from minefleet.workers.bot.wire.requests import AbortRequest
 from support.shell import fleet_without_workers
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shell(tmp_path):

@@ -13,7 +13,7 @@ from minefleet.store.database import Database
 from support.shell import Shell, fleet_without_workers
 from support.stage import until
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.slow]
 
 
 @pytest.fixture
@@ -55,6 +55,7 @@ def tls_redis(tmp_path):
             server.terminate()
 
 
+@pytest.mark.long
 def test_two_fleets_share_a_redis_over_tls_each_from_a_lone_worker(
     stage_fleet, tls_redis, tmp_path
 ):
@@ -107,6 +108,7 @@ def test_a_caller_whose_worker_never_comes_gets_an_answer(tmp_path, monkeypatch)
         assert waiting.result().status == "queued"
 
 
+@pytest.mark.long
 def test_flower_asks_for_the_password_and_workers_need_no_language_file(stage_fleet, tmp_path):
     german = tmp_path / "de_de.json"
     german.write_text(json.dumps({"block.minecraft.grass_block": "Grasblock"}))

@@ -13,7 +13,7 @@ from support.components import UUID, numbers, sample_of
 from support.registries import evaluate, run_node, versions
 from support.wire import NO, YES, array, doubles, floats, packed_velocity, varint
 
-pytestmark = pytest.mark.xdist_group("packets")
+pytestmark = [pytest.mark.xdist_group("packets"), pytest.mark.slow]
 
 BOT, MOB = 1, 2
 ITEM, NEXT_ITEM = 20, 21

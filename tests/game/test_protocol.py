@@ -7,6 +7,8 @@ import pytest
 from minefleet.local.toolchain import bridge_directory
 from support.registries import run_node, versions
 
+pytestmark = pytest.mark.slow
+
 BREAD = {"name": "bread", "count": 5, "limit": 64, "uses": None, "variant": ""}
 MAIN_HAND = (0, "main_hand")
 

@@ -14,7 +14,7 @@ from minefleet.local.toolchain import bridge_directory, node_command
 from minefleet.workers.runtime.refusals import Refusal, judge
 from support.scripted_server import ScriptedServer, nbt_text, prefixed, varint
 
-pytestmark = pytest.mark.xdist_group("session")
+pytestmark = [pytest.mark.xdist_group("session"), pytest.mark.slow]
 
 ALICE, BOB, PACK = (bytes([number]) * 16 for number in (1, 2, 3))
 YES, NO = b"\x01", b"\x00"

@@ -67,6 +67,7 @@ def test_a_wrong_folder_and_a_home_inside_the_save_are_refused(save):
             assert "never writes" in Shell(save)(*command, "--world", named, status=2).err
 
 
+@pytest.mark.slow
 def test_a_bot_works_in_a_save_and_its_changes_outlive_the_fleet(save, tmp_path):
     (tmp_path / "fleet.toml").write_text("flower = false\norchestrator = false")
     up = ("up", tmp_path / "fleet.toml", "--detach")
@@ -87,12 +88,14 @@ def test_a_bot_works_in_a_save_and_its_changes_outlive_the_fleet(save, tmp_path)
         assert shell.console("clear alice diamond 0").startswith("Found 2")
 
 
+@pytest.mark.long
 def test_an_environment_plays_in_a_save(save, tmp_path):
     with MinecraftEnv(world=save, home=tmp_path) as env:
         env.reset(seed=5)
         assert "diamond" in env.fleet.console("data get block 10 64 8 Items")
 
 
+@pytest.mark.long
 def test_a_trial_plays_in_a_save_and_a_bad_one_is_refused_before_any_trial(save, tmp_path):
     file = save.with_name("study.toml")
     task = '[[tasks]]\nname = "sticks"\ngoal = "obtain 4 stick"\nworld = "{}"\n'

@@ -7,7 +7,7 @@ from minefleet.local import toolchain
 from support.shell import ROOT, Shell
 
 CODE = "signing in. Open https://sign-in.example/link and enter the code MOCK1234."
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.long]
 
 
 @pytest.fixture

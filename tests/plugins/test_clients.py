@@ -17,6 +17,8 @@ from support.model_server import ModelServer, act, reply
 from support.shell import SCRIPT
 from support.stage import until
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_command_line_lists_sends_and_retries(stage, shell):
     assert "dig_pair position\n    Mine a block and the one above it." in shell("actions").out

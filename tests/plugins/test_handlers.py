@@ -8,6 +8,8 @@ from minefleet.plugins import MAX_DEPTH
 from support.model_server import act
 from support.stage import PROTECTED_Z, until
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).with_name("examples.py")
 
 

@@ -15,7 +15,7 @@ from support.model_server import act
 from support.shell import Shell
 from support.stage import until
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.long]
 
 EXAMPLES = Path(__file__).with_name("examples.py").read_text()
 POLICY = """

@@ -17,7 +17,7 @@ from support.registries import evaluate
 from support.stage import until
 from support.states import game_state
 
-pytestmark = pytest.mark.xdist_group("store")
+pytestmark = [pytest.mark.xdist_group("store"), pytest.mark.long]
 
 
 class Waiter(Policy):

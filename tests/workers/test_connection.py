@@ -13,6 +13,8 @@ from minefleet.workers.runtime.refusals import Refusal, judge
 from support.scripted_server import prefixed, read_varint, varint
 from support.stage import until
 
+pytestmark = pytest.mark.slow
+
 HEALTH, TRANSFER = 0x62, 0x7A
 """Packet ids of game version 1.21.4."""
 

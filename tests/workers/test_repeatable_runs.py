@@ -7,7 +7,7 @@ from minefleet.control.fresh_world import regenerate_world
 from minefleet.store.forgetting import forget_all
 from support.clocks import game_time
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.slow]
 
 
 def play(fleet):

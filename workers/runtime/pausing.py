@@ -59,7 +59,9 @@ class PauseController:
             with suppress(RedisError), database.redis.pubsub() as channel:
                 channel.subscribe(database.keys.pause_news)
                 while not self._is_closed:
-                    channel.get_message(timeout=_LOOK_SECONDS if self._is_in_play else _QUIET_SECONDS)
+                    channel.get_message(
+                        timeout=_LOOK_SECONDS if self._is_in_play else _QUIET_SECONDS
+                    )
                     while channel.get_message():
                         pass
                     self._follow()

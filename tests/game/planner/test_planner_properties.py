@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -25,6 +26,8 @@ from minefleet.game.registry import Registry
 from minefleet.game.smelting import burn_ticks, smelting_result
 from minefleet.game.tools import best_tool, yields_drop
 from support.registries import registry_for
+
+pytestmark = pytest.mark.slow
 
 EVERYTHING = StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER
 
@@ -208,6 +211,7 @@ def test_what_is_missing_is_enough_to_finish(
     assert bot.inventory[goal] >= before + count
 
 
+@pytest.mark.long
 def test_every_craftable_item_has_a_plan_that_works(registry: Registry) -> None:
     for goal in registry.recipes:
         if goal.endswith("_smithing_template"):

@@ -15,7 +15,7 @@ from support.scripted_server import nbt_text, prefixed, read_varint, varint
 from support.shell import Shell
 from support.stage import until
 
-pytestmark = pytest.mark.xdist_group("check-server")
+pytestmark = [pytest.mark.xdist_group("check-server"), pytest.mark.slow]
 
 # Ids of the server's packets in 1.21.4.
 WINDOW, SLOT, PAYLOAD, KICK, POSITION, SYSTEM_CHAT = 0x13, 0x15, 0x19, 0x1D, 0x42, 0x73

@@ -1,7 +1,11 @@
 import re
 
+import pytest
+
 from minefleet.game.snbt import count_items
 from support.shell import Shell
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_fills_the_chest_and_leaves_nothing(tmp_path):

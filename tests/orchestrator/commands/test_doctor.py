@@ -2,8 +2,12 @@
 
 from contextlib import closing
 
+import pytest
+
 from minefleet.store.database import Database
 from support.shell import Shell, empty_redis
+
+pytestmark = pytest.mark.slow
 
 
 def problems(shell, *words):

@@ -12,7 +12,7 @@ from minefleet.orchestrator.commands import demo
 from support.shell import ROOT, Shell, finish
 from support.stage import until
 
-pytestmark = pytest.mark.xdist_group("commands in the game")
+pytestmark = [pytest.mark.xdist_group("commands in the game"), pytest.mark.slow]
 
 CONFIG = ROOT / "config"
 

@@ -4,11 +4,16 @@ import json
 import os
 import signal
 
+import pytest
+
 from minefleet.local.processes import free_port
 from support.shell import Shell, empty_redis, finish, read_until
 from support.stage import until
 
+pytestmark = pytest.mark.slow
 
+
+@pytest.mark.long
 def test_after_down_and_up_the_memory_the_world_and_the_queue_are_there(tmp_path):
     with Shell(tmp_path) as shell:
         first = shell.run("up", "--bots", "miner", "--detach", "--json").json
@@ -49,6 +54,7 @@ def test_ctrl_c_while_starting_leaves_no_process(tmp_path):
         assert shell.processes() == []
 
 
+@pytest.mark.long
 def test_up_drives_a_server_and_a_redis_that_were_started_separately(tmp_path):
     (tmp_path / "fleet.toml").write_text("flower = false")
     with (

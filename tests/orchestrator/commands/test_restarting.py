@@ -14,6 +14,8 @@ from minefleet import Fleet
 from support.shell import Shell, empty_redis, finish
 from support.stage import until
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "a-long-password"
 GUARDED = """
 bots = ["alice"]
@@ -70,6 +72,7 @@ def add_settings(shell, text):
         file.write(text)
 
 
+@pytest.mark.long
 def test_a_copy_of_a_running_fleets_folder_leaves_the_original_alone(light, tmp_path):
     add_settings(light, "flower = false")
     light.run("up", "fleet.toml", "--detach")
@@ -101,6 +104,7 @@ def test_down_stops_a_fleet_that_is_still_starting(tmp_path, moment):
         assert shell.processes() == []
 
 
+@pytest.mark.long
 def test_of_two_ups_at_once_one_starts_the_fleet_and_the_other_leaves_it_alone(light):
     add_settings(light, "flower = false")
     both = [light.start("up", "fleet.toml", "--detach") for _ in range(2)]
@@ -109,6 +113,7 @@ def test_of_two_ups_at_once_one_starts_the_fleet_and_the_other_leaves_it_alone(l
     assert light.json("down")["stopped"] and light.processes() == []
 
 
+@pytest.mark.long
 def test_ctrl_c_does_not_leave_down_half_done(light):
     add_settings(light, "flower = false")
     light.run("up", "fleet.toml", "--detach")
@@ -132,6 +137,7 @@ def break_import(shell, module):
     shell.env["PYTHONPATH"] = str(folder)
 
 
+@pytest.mark.long
 def test_web_pages_that_die_on_an_import_are_reported(light):
     break_import(light, "prometheus_client")
     up = light.run("up", "fleet.toml", "--detach")
@@ -144,6 +150,7 @@ def test_web_pages_that_die_on_an_import_are_reported(light):
     assert "Cannot start Flower: ImportError" in problems and "dashboard keeps dying" in problems
 
 
+@pytest.mark.long
 def test_a_thinking_loop_that_dies_on_an_import_fails_the_start(light):
     add_settings(light, "flower = false")
     (folder := light.folder / "broken").mkdir()
@@ -156,6 +163,7 @@ def test_a_thinking_loop_that_dies_on_an_import_fails_the_start(light):
     assert light.processes() == []
 
 
+@pytest.mark.long
 def test_neither_a_failed_start_nor_a_programs_own_replaces_the_fleet_file(light):
     add_settings(light, 'flower = false\nbots = ["alice"]')
     light.run("up", "fleet.toml", "--detach")

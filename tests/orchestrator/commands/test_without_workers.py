@@ -103,6 +103,7 @@ def test_without_a_fleet_a_command_says_how_to_start_one(tmp_path):
     assert not shell.home.path.exists()
 
 
+@pytest.mark.slow
 def test_an_unreachable_redis_is_named_without_its_password(tmp_path):
     address = f"127.0.0.1:{free_port()}"
     shell = Shell(tmp_path, MINEFLEET_REDIS_URL=f"redis://:hunter2@{address}/0")
@@ -207,6 +208,7 @@ def test_the_list_of_actions_comes_from_their_definitions(shell):
     assert "put_items, take_items" in shell("actions", "USE_CHEST").out
 
 
+@pytest.mark.slow
 def test_doctor_names_what_to_fix(shell, tmp_path):
     assert Shell(tmp_path).json("doctor")["ok"]
     (tmp_path / "file").touch()

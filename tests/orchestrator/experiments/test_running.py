@@ -18,7 +18,7 @@ from minefleet.rcon import Rcon
 from support.shell import Shell, finish, read_until
 from support.stage import until
 
-pytestmark = pytest.mark.practice_world
+pytestmark = [pytest.mark.practice_world, pytest.mark.long]
 
 STICKS = """
 [[tasks]]

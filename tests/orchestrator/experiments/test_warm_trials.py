@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from minefleet.orchestrator.experiments.execution.daemon_home import DaemonHome
 from support.shell import Shell
 from support.stage import until
+
+pytestmark = pytest.mark.slow
 
 STUDY = """
 speed = "max"

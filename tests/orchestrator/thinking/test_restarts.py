@@ -59,6 +59,7 @@ def test_a_goal_waits_with_the_reason_where_its_key_is_missing(stage, model):
         stage.fleet.await_goal(goal, 60)
 
 
+@pytest.mark.long
 def test_a_fleet_files_goal_outlives_its_orchestrator_and_one_of_its_bots(tmp_path, model):
     file, home = tmp_path / "fleet.toml", tmp_path / "home"
     file.write_text(f"""

@@ -108,6 +108,7 @@ def test_a_forced_search_says_when_the_server_sends_no_buried_ore(stage):
 
 
 @pytest.mark.practice_world
+@pytest.mark.slow
 def test_a_forced_search_stops_tunnelling_to_fake_ore(tmp_path):
     world = {"view_distance": 3, "anti_xray": 2}
     with (

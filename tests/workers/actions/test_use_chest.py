@@ -123,6 +123,7 @@ def test_two_bots_after_one_stack_get_it_once(stage):
     assert sum(taken) == 64
 
 
+@pytest.mark.slow
 def test_four_bots_in_one_chest_lose_and_make_nothing(tmp_path):
     """Two at each half of a double chest, so that they do not all take turns."""
     items = {"coal": 200, "apple": 90, "ender_pearl": 40, "iron_sword": 3}
