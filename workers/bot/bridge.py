@@ -38,6 +38,12 @@ _SLOW_CALL_SECONDS = 60
 _FAILURE = TypeAdapter(CallFailure)
 # A small young generation halves an idle bot's memory.
 _NODE_FLAGS = ("--max-semi-space-size=1", "--optimize-for-size", "--v8-pool-size=1")
+# glibc keeps megabytes that it has freed: in each further arena, and as its thresholds grow.
+_MALLOC_SETTINGS = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "131072",
+    "MALLOC_TRIM_THRESHOLD_": "131072",
+}
 
 
 class BridgeError(Exception):
@@ -62,8 +68,7 @@ class Bridge:
         node, env = toolchain.node_command()
         self._process = subprocess.Popen(
             [node, *_NODE_FLAGS, toolchain.bridge_directory() / "bot" / "main.js"],
-            # Each further arena of glibc's keeps megabytes that it has freed.
-            env=env | {"MALLOC_ARENA_MAX": "1"},
+            env=env | _MALLOC_SETTINGS,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

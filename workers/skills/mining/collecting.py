@@ -21,6 +21,8 @@ _RESTING_AGE = 1
 """By then a drop has stopped moving, and the server has said where."""
 _GRAVITY = 16
 _POLL_SECONDS = 0.025
+_LONGEST_WAIT = 0.25
+"""For a drop that may not be picked up yet. It could roll away meanwhile."""
 _MOST_TRIES = 4
 _DEEPEST_LOOK = 12
 # A drop is not worth a jump that cannot be walked back.
@@ -60,8 +62,8 @@ class Collector:
             drops = self._wanted()
             if is_complete and not drops:
                 break
-            if not self._fetch(drops):
-                client.pause(_POLL_SECONDS)
+            if seconds := self._fetch(drops) if drops else _POLL_SECONDS:
+                client.pause(seconds)
         client.inventory()
         self.pending = 0
 
@@ -109,14 +111,14 @@ class Collector:
             )
         ]
 
-    def _fetch(self, drops: list[Drop]) -> bool:
-        """Walks to one of them. False when there is nothing to do but wait.
+    def _fetch(self, drops: list[Drop]) -> float:
+        """Walks to one of them, or else says how many seconds to wait.
 
         The bot waits until the server lets a drop be picked up, but not for the news of it.
         """
         client = self._context.client
         feet, round_trip = client.state().position, client.round_trip
-        distant, stays = {}, False
+        distant, waits = {}, []
         for drop in (drop for drop in drops if not drop.pending):
             landing = self._landing(drop.position)
             early = _age_at_pickup(drop, landing) - drop.age - round_trip
@@ -126,15 +128,16 @@ class Collector:
             elif _is_at_hand(landing, feet) and not self._tries[drop.id]:
                 self._await(drop, landing)
             if drop.id in self._awaited:
-                stays |= early > 0
+                waits += [early] if early > 0 else []
             elif self._tries[drop.id] < _MOST_TRIES:
                 distant[landing] = drop
-        if distant and not stays:
-            return self._walk_to_one(distant)
+        if distant and not waits:
+            self._walk_to_one(distant)
+            return 0
         client.confirm_soon()
-        return False
+        return max(_POLL_SECONDS, min(_LONGEST_WAIT, max(waits, default=0)))
 
-    def _walk_to_one(self, landings: dict[Point, Drop]) -> bool:
+    def _walk_to_one(self, landings: dict[Point, Drop]) -> None:
         context, goal = self._context, goals.pickup(landings)
         # A drop that is still on its way may yet come within reach.
         is_resting = min(drop.age for drop in landings.values()) > _RESTING_AGE
@@ -146,11 +149,10 @@ class Collector:
                     self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)
                 else:
                     self._tries[drop.id] += 1
-                return True
+                return
         if is_resting:
             self._tries.update(drop.id for drop in landings.values())
         context.client.pause(0.15)
-        return True
 
     def _await(self, drop: Drop, landing: Point) -> None:
         """Each try waits longer."""
