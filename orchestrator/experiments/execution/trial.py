@@ -1,15 +1,7 @@
-"""One attempt at one trial, in a process of its own, so that a crash costs no other.
-
-It may be started ahead of time. It reads its order as one line on stdin. On stdout it writes one
-`TrialUpdate` per line, the last with the verdict. It stops at a further line, which gives the
-reason, or when its stdin closes.
-"""
+"""One attempt at one trial: its set-up, its play, and who is to blame if it breaks."""
 
 import logging
-import os
 import platform
-import sys
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -24,7 +16,6 @@ from minefleet.fleet import Fleet
 from minefleet.fleetfile import from_files
 from minefleet.local.home import Home
 from minefleet.local.launch import launch, shut_down
-from minefleet.local.processes import LOG_FORMAT
 from minefleet.models.settings import BotSettings, SharedSettings
 from minefleet.store.forgetting import forget_all
 from minefleet.thinking.goal_builder import check_usable, policy_config_for
@@ -37,7 +28,7 @@ from .world_setup import ServerBusy, await_empty, fleet_settings, players_in, st
 
 log = logging.getLogger("minefleet.trial")
 
-_MODEL_POLICY = "minefleet.orchestrator.thinking.policies.model_policy"
+MODEL_POLICY = "minefleet.orchestrator.thinking.policies.model_policy"
 
 
 class Trial:
@@ -121,7 +112,7 @@ class Trial:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
         if model:
             # It takes seconds, which must not run on the policy's clock.
-            import_module(_MODEL_POLICY)
+            import_module(MODEL_POLICY)
 
     def _oversee(self, usage: Usage) -> None:
         self._usage = usage
@@ -160,36 +151,3 @@ class Trial:
             return TrialAborted("lost", "part_died" if self._facts else "setup_failed", str(error))
         log.exception("The trial failed")
         return TrialAborted("lost", "internal_error", f"Internal error in minefleet: {error!r}")
-
-
-def main() -> None:
-    logging.basicConfig(level=logging.INFO, format=LOG_FORMAT)
-    # A user's policy may print, or read its stdin.
-    orders, words = os.fdopen(os.dup(0)), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    lines = os.fdopen(words, "w", encoding="utf-8")
-
-    def tell(word: TrialUpdate) -> None:
-        try:
-            print(word.model_dump_json(), file=lines, flush=True)
-        except BrokenPipeError:
-            trial.stop_reason = "runner_died"
-
-    def listen() -> None:
-        trial.stop_reason = orders.readline().strip() or "runner_died"
-
-    if "--model" in sys.argv:
-        import_module(_MODEL_POLICY)
-    if not (line := orders.readline()):
-        return
-    trial = Trial(TrialRequest.model_validate_json(line), tell)
-    threading.Thread(target=listen, daemon=True).start()
-    trial.run()
-    sys.stderr.flush()
-    # A policy that hangs may have left a thread behind.
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

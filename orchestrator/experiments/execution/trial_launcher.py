@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +25,12 @@ _IDLE_SECONDS = 10
 
 
 class TrialLauncher:
-    """Runs one trial after another. It keeps their fleets, and starts the next process ahead."""
+    """Runs one trial after another. It keeps their fleets, and the process that forks them."""
 
     def __init__(self, scratch: Path, log: Path) -> None:
         self._fleets = WarmFleets(scratch)
         self._log = log
-        self._spare: tuple[Mapping[str, str], Child] | None = None
+        self._forkserver: tuple[Mapping[str, str], Child] | None = None
         self._lock = threading.Lock()
         self._used_at = time.monotonic()
 
@@ -58,10 +58,8 @@ class TrialLauncher:
                 given_at=given_at,
                 runner=identify(os.getpid()),
             )
-            process = TrialProcess(self._take_spare(variables), self._log)
-            # Once the trial is set up, so that the two do not compete for the processor.
-            start_spare = cache(partial(self._start_spare, variables, spec.condition.uses_model))
-            verdict, detail = process.run(order, heartbeat, on_playing=start_spare)
+            process = TrialProcess(self._forkserver_with(variables), self._log)
+            verdict, detail = process.run(order, heartbeat)
             if verdict.is_scored and spec.fleet_needs:
                 self._fleets.keep(spec.fleet_needs, home)
             else:
@@ -76,31 +74,25 @@ class TrialLauncher:
 
     def close(self) -> None:
         with self._lock:
-            self._drop_spare()
+            self._end_forkserver()
             self._fleets.close()
 
-    def _take_spare(self, variables: Mapping[str, str]) -> Child:
-        if self._spare and self._spare[0] == variables and self._spare[1].alive:
-            (_, child), self._spare = self._spare, None
-            return child
-        self._drop_spare()
-        return self._start(variables)
-
-    def _start_spare(self, variables: Mapping[str, str], uses_model: bool) -> None:
-        self._spare = variables, self._start(variables, *["--model"] * uses_model)
-
-    def _drop_spare(self) -> None:
-        if self._spare:
-            (_, child), self._spare = self._spare, None
-            end([child.id], 0)
-            child.close()
-
-    def _start(self, variables: Mapping[str, str], *arguments: str) -> Child:
+    def _forkserver_with(self, variables: Mapping[str, str]) -> Child:
+        if self._forkserver and self._forkserver[0] == variables and self._forkserver[1].alive:
+            return self._forkserver[1]
+        self._end_forkserver()
         # The trial has a Redis of its own, and its policy no business with the experiment's.
         env = {name: value for name, value in os.environ.items() if name != "MINEFLEET_REDIS_URL"}
         env |= {"PYTHONHASHSEED": "0", **variables}
-        command = module_command("minefleet.orchestrator.experiments.execution.trial", *arguments)
-        return Child(command, self._log, env=env, answers=True)
+        command = module_command("minefleet.orchestrator.experiments.execution.trial_forkserver")
+        self._forkserver = variables, Child(command, self._log, env=env, answers=True)
+        return self._forkserver[1]
+
+    def _end_forkserver(self) -> None:
+        if self._forkserver:
+            (_, child), self._forkserver = self._forkserver, None
+            end([child.id], 0)
+            child.close()
 
     def _discard(self, home: Home, keep_logs_as: str | None) -> None:
         shut_down(home)

@@ -15,6 +15,8 @@ from minefleet.models.state import Record
 
 from ..records import Claim, Detail, TrialVerdict, Usage
 
+READY = "ready"
+"""The fork server's line after a trial's process has ended as it should."""
 PULSE_SECONDS = 1
 _SILENCE_SECONDS = 600
 """Every step of a set-up has a shorter limit of its own."""
@@ -45,27 +47,25 @@ class TrialProcess:
         self._usage = Usage()
         self._last = TrialUpdate()
         self._heard = time.monotonic()
+        self._is_ready = False
 
     def run(
-        self,
-        order: TrialRequest,
-        heartbeat: Callable[[Usage], str | None],
-        on_playing: Callable[[], None],
+        self, order: TrialRequest, heartbeat: Callable[[Usage], str | None]
     ) -> tuple[TrialVerdict, Detail]:
-        """`on_playing` is called with each of the trial's updates."""
-        child = self._child
+        """Leaves the fork server running only if it can take another order."""
+        child, reason = self._child, None
         child.tell(order.model_dump_json() + "\n")
         try:
-            reason = self._follow(child, heartbeat, on_playing)
+            reason = self._follow(child, heartbeat)
         finally:
-            end([child.id], 0)
-            child.close()
+            # It might take a reason that came too late for its next order.
+            if reason or not self._is_ready:
+                end([child.id], 0)
+                child.close()
         return self._last.verdict or self._without_verdict(child, reason), self._last.detail
 
-    def _follow(
-        self, child: Child, heartbeat: Callable[[Usage], str | None], on_playing: Callable[[], None]
-    ) -> str | None:
-        reader = threading.Thread(target=self._read, args=(child, on_playing), daemon=True)
+    def _follow(self, child: Child, heartbeat: Callable[[Usage], str | None]) -> str | None:
+        reader = threading.Thread(target=self._read, args=(child,), daemon=True)
         reader.start()
         reason, give_up = None, float("inf")
         while time.monotonic() < min(give_up, self._heard + _SILENCE_SECONDS):
@@ -77,16 +77,16 @@ class TrialProcess:
                 child.tell(f"{reason}\n")
         return reason
 
-    def _read(self, child: Child, on_playing: Callable[[], None]) -> None:
+    def _read(self, child: Child) -> None:
         assert child.process.stdout
         for line in child.process.stdout:
+            if line.strip() == READY:
+                self._is_ready = True
+                return
             # A kill can cut a line short.
             with suppress(ValidationError):
                 self._last, self._heard = TrialUpdate.model_validate_json(line), time.monotonic()
                 self._usage = self._last.usage or self._usage
-                if self._last.verdict:
-                    return
-                on_playing()
 
     def _without_verdict(self, child: Child, reason: str | None) -> TrialVerdict:
         usage = self._usage.model_dump()
