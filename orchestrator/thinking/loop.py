@@ -59,12 +59,13 @@ def _pursue(agent: GoalAgent) -> None:
 
 def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     planning.review(agent)
+    task = agent.loop_state.task
     if agent.goal.plan.wanted:
         main.check_turns(agent)
         planning.make_plan(agent, policy_runner)
     elif team.find_work(agent):
         main.decide(agent, policy_runner)
-    else:
+    elif agent.loop_state.task == task:
         agent.wait(team.pace(agent.goal))
 
 
