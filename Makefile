@@ -3,7 +3,7 @@
 PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11, \
 	$(shell $(name) -c 'import sys; print(sys.argv[1] * (sys.version_info >= (3, 11)))' $(name) 2>/dev/null)))
 # Many tests wait for a timeout or a restart, so more processes than cores pay off.
-TEST_PROCESSES ?= 4
+TEST_PROCESSES ?= 5
 
 # The tests start hundreds of Pythons, each of which would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE

@@ -7,7 +7,7 @@ only waits for runs in lockstep, unless there is latency or MINEFLEET_TEST_LOCKS
 
 import itertools
 import os
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 
 from minefleet import testing
 from minefleet.game.gamerules import run_in_either_spelling
@@ -62,10 +62,6 @@ class Stage(testing.Stage):
     def do(self, action_type, bot=None, **parameters):
         with self.in_lockstep():
             return super().do(action_type, bot, **parameters)
-
-    def tick(self, ticks=2):
-        with self.in_lockstep() if ticks > 5 else nullcontext():
-            super().tick(ticks)
 
     def enter(self, bot, x=0, y=64, z=0):
         super().enter(bot, x, y, z)

@@ -109,7 +109,7 @@ function publishState(session) {
   /** @type {NodeJS.Timeout | undefined} */
   let timer
   const checkSoon = () => {
-    timer ??= setTimeout(check, CHECK_MS)
+    if (!timer) timer = setTimeout(check, CHECK_MS)
   }
   session.bot.on('move', checkSoon)
   session.bot._client.on('packet', checkSoon)
