@@ -3,6 +3,7 @@ import pytest
 from minefleet.orchestrator.thinking.in_process import pursue
 from support.model_server import ModelServer
 from support.shell import Shell
+from support.stage import until
 
 
 @pytest.fixture
@@ -15,8 +16,13 @@ def model():
 def think(stage, model):
     """Pursues a goal in this process, by default with alice and the scripted model."""
 
+    def has_seen_its_items():
+        state = stage.fleet.state(stage.alice)
+        return stage.inventory().keys() <= {*state.inventory, *state.equipment.values()}
+
     def think(goal="Do as the test says.", bots=None, **options):
         stage.tick(6)
+        until(has_seen_its_items)
         decider = {} if "policy" in options else {"model": model.settings()}
         options = {**decider, "max_seconds": 180, **options}
         return pursue(stage.fleet, bots or [stage.alice], goal, **options)
