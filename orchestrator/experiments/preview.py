@@ -45,6 +45,8 @@ def preview(
         f"Worst case: {formatting.duration(worst)}, "
         f"or {formatting.duration(with_retries)} with every retry."
     )
+    if experiment.speed not in (None, 1):
+        say("These times are for the normal rate. The machine decides how much faster they run.")
     if experiment.pause != "never" and not all(one.built_in for one in experiment.all_conditions):
         pause = formatting.duration(experiment.max_pause_seconds)
         say(f"That allows for {pause} of thinking in each trial (max_pause_seconds).")

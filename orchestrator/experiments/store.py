@@ -249,6 +249,13 @@ class ExperimentStore(Store):
 def refuse_changes(old: ExperimentState, new: Outline) -> None:
     """Trials that ran under other settings must not be counted together with the new ones."""
     ran: list[Attempt | Claim] = [*(a for a in old.attempts if a.is_scored), *old.control.claims]
+    before, now = (outline.settings.get("speed", 1) for outline in (old.outline, new))
+    if ran and before != now:
+        speed = before if before == "max" else f"{before:g}"
+        raise BadInput(
+            f"Trials of {new.name!r} ran at another speed, so their times would not compare. "
+            f"Add --speed {speed}, or use a new --name."
+        )
     for kind, factors in (("task", new.tasks), ("condition", new.conditions)):
         digests = {factor.name: factor.digest for factor in factors}
         for one in ran:

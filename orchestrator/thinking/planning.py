@@ -98,9 +98,12 @@ def ask_for_plan(agent: GoalAgent, reason: str) -> None:
 def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     """One bot plans for the team, while the others wait."""
     bot, here = agent.bot, team.present(agent)
+    # In lockstep, the first plan must not depend on whose thread is faster.
+    is_fixed = agent.goal.plan.number == 0 and agent.stores.clock.is_lockstep()
+    may_claim = not is_fixed or bot == min(here, default=bot)
 
     def claim_planning(goal: Goal) -> Goal:
-        is_vacant = goal.plan.wanted and goal.plan.planner not in here
+        is_vacant = may_claim and goal.plan.wanted and goal.plan.planner not in here
         return goal.but(plan=goal.plan.but(planner=bot)) if is_vacant else goal
 
     agent.change(claim_planning)

@@ -76,6 +76,16 @@ def test_in_lockstep_time_passes_only_for_a_job_or_a_step(lockstep):
     assert result.ticks == game_time(console) - began - 7 == 300
 
 
+def test_an_idle_bot_respawns_while_time_stands_still(lockstep):
+    stage = lockstep
+    stage.succeeds("observe")
+    began = game_time(stage.fleet.console)
+    stage.run(f"kill {stage.alice}")
+    until(lambda: stage.fleet.state(stage.alice).position.z < -15)
+    until(lambda: stage.fleet.state(stage.alice).health == 20)
+    assert game_time(stage.fleet.console) == began
+
+
 def test_a_deadline_counts_game_time(lockstep):
     result = lockstep.do("wait", seconds=3000, options={"timeout": 20})
     assert (result.code, result.ticks) == ("DEADLINE", 400)

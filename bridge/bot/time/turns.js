@@ -116,7 +116,8 @@ class Turns {
   #wants(fleet) {
     if (this.#held.length > 0) return 'turn'
     if (this.#isInJob) return this.#calls > 0 ? 'ticks' : 'normal'
-    if (this.#calls > 0 || !this.session.joined) return 'join'
+    const { bot, joined } = this.session
+    if (this.#calls > 0 || !joined || !bot.isAlive) return 'join'
     return fleet === 'waiting' ? 'normal' : 'nothing'
   }
 }

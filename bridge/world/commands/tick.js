@@ -23,10 +23,12 @@ const freezing =
 /** @type {Command} */
 function query(reader, { game, reply }) {
   reader.end()
-  const { rate } = game.pacer
+  const { rate, isLockstep, limit } = game.pacer
   const figures = [rate, game.averageTickMs, 1000 / rate].map((figure) => figure.toFixed(1))
   reply(status(game))
   reply(translate('commands.tick.query.rate.running', ...figures))
+  if (isLockstep) reply('\nThe world is in lockstep, so the rate applies only while bots wait')
+  if (limit < Infinity) reply(`\nIt stops at game time ${limit}, until "tick limit none"`)
 }
 
 /** @type {Command} */
@@ -73,7 +75,9 @@ function limit(reader, { game: { pacer }, reply, replyWhen }) {
 function lockstep(reader, { game }) {
   const isOn = reader.choice('on', 'off') === 'on'
   reader.end()
-  if (isOn && game.settings.latencyMs > 0) throw new CommandError('Lockstep has no latency')
+  if (isOn && game.settings.latencyMs > 0) {
+    throw new CommandError('Lockstep cannot run with latency. Start the world without latency_ms')
+  }
   game.pacer.setLockstep(isOn)
   game.broadcast('set_ticking_state', tickingState(game))
   return `The world ${isOn ? 'is' : 'is not'} in lockstep`

@@ -131,11 +131,12 @@ class Pacer {
     const withNews = ready.filter((one) => one.hasNews)
     for (const one of withNews) this.#step(one)
     if (withNews.length > 0) return
-    // One worker decides at a time, since they share claims and knowledge.
-    const next = ready.find((one) => one.wants === 'turn')
+    const isHeld = ready.some((one) => one.holds)
+    // One worker decides at a time, since they share claims and knowledge. A job that a policy is
+    // still choosing may be the first in that order.
+    const next = !isHeld && ready.find((one) => one.wants === 'turn')
     if (next) return this.#step(next, { turn: true })
     const wants = new Set(ready.map((one) => one.wants))
-    const isHeld = ready.some((one) => one.holds)
     const mayRun = !isHeld && game.gameTime < this.limit
     if (game.stepsLeft > 0 || (mayRun && wants.has('ticks'))) this.#tick()
     // Frozen, so that the order in which bots join leaves no trace in the world.

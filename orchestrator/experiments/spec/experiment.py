@@ -16,7 +16,13 @@ from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_toml
 from minefleet.fleetfile import from_files, lay_over, plugin_paths
 from minefleet.models.limits import check_shape
-from minefleet.models.settings import SPEED_OF_SERVER, Address, PluginFiles, WorldSpeed
+from minefleet.models.settings import (
+    SPEED_OF_SERVER,
+    Address,
+    PluginFiles,
+    WorldSettings,
+    WorldSpeed,
+)
 from minefleet.models.thinking_settings import ModelSettings
 from minefleet.models.validation import (
     AnyCase,
@@ -183,7 +189,8 @@ def read_experiment(
         raise BadInput(f"{path} is empty. An experiment needs at least one [[tasks]] with a goal.")
     key = next((key for key in fields if fold(key) == "name"), "name")
     fields[key] = name or fields.get(key, name_after(path))
-    lay_over(fields, {"speed": speed})
+    if speed is not None:
+        lay_over(fields, {"speed": WorldSettings.read({"speed": speed}, "--speed").speed})
     plugins = plugin_paths(Path(path).parent, Experiment.read(fields, str(path)).plugins)
     experiment = Experiment.read(fields, str(path), action_check(from_files(plugins)))
     if plugins:

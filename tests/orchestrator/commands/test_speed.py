@@ -28,3 +28,10 @@ def test_lockstep_has_no_latency(tmp_path):
 def test_the_environment_refuses_the_same(settings):
     with pytest.raises(BadInput, match="speed"), MinecraftEnv(**settings) as env:
         env.reset()
+
+
+def test_an_experiment_blames_the_flag_and_not_its_file(tmp_path):
+    (file := tmp_path / "study.toml").write_text('[[tasks]]\nname = "a"\ngoal = "obtain 1 stick"')
+    shell, words = Shell(tmp_path), ("experiment", "run", file, "--dry-run", "--speed")
+    assert "--speed: " in shell(*words, "0", status=2).err
+    assert "normal rate" in shell(*words, "Max").out

@@ -80,6 +80,14 @@ def test_a_finished_experiment_takes_another_condition_and_more_repeats(store):
     assert set(store.get("study").waiting) == {B, A._replace(repeat=2), B._replace(repeat=2)}
 
 
+def test_the_speed_cannot_change_under_its_scores(store):
+    store.submit(outline(settings={"speed": 4.0}))
+    store.submit(outline(settings={"speed": "max"}))
+    end(store, A)
+    with pytest.raises(BadInput, match="Add --speed max"):
+        store.submit(outline())
+
+
 def test_a_task_cannot_change_under_its_scores(store):
     first = outline()
     changed = first.model_copy(
