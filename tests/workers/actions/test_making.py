@@ -124,3 +124,13 @@ def test_makes_a_table_of_its_own_when_the_one_that_it_walks_to_goes(stage):
     stage.set(20, 64, 0, "air")
     assert job.wait().success
     assert stage.count("wooden_pickaxe") == 1
+
+
+def test_makes_its_own_table_when_the_way_to_another_is_cut_off(stage):
+    stage.set(22, 64, 0, "crafting_table")
+    stage.give("oak_log 3")
+    job = stage.submit("craft", item="wooden_pickaxe")
+    until(lambda: stage.position().x > 1)
+    stage.fill((21, 63, -1), (23, 65, 1), "bedrock outline")
+    assert job.wait().success
+    assert stage.count("wooden_pickaxe") == 1

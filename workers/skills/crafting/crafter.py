@@ -110,7 +110,9 @@ class Crafter:
             with self.recording(*batch):
                 self._use_station(batch)
         except Failure as failure:
-            if failure.code is not Code.NO_CONTAINER:
+            # A teammate may have dug away the path to a table. A furnace may hold our items.
+            is_cut_off = failure.code is Code.UNREACHABLE and isinstance(batch[0], CraftStep)
+            if failure.code is not Code.NO_CONTAINER and not is_cut_off:
                 raise
         except BridgeError as stop:
             if stop.code is not ErrorCode.WINDOW_CLOSED:
