@@ -1,6 +1,7 @@
 """Keeps a supervisor's workers in step with the fleet's roster."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
@@ -40,6 +41,7 @@ class WorkerPool:
         self._looks: SimpleQueue[_RosterCheck] = SimpleQueue()
         self._requested: list[str] = []
         """Taken from Redis, and not yet started."""
+        self._receipt = secrets.token_hex(8)
         self._lapsed: dict[tuple[str, int], int] = {}
         """For each worker that has once had its lease, the looks since."""
 
@@ -66,10 +68,16 @@ class WorkerPool:
     def final_bots(self) -> list[str]:
         """With what `add` and `remove` have done since the last look."""
         with suppress(RedisError):
-            wanted = [*self.bots, *self._requested, *self._roster.take_worker_requests()]
+            wanted = [*self.bots, *self._requested, *self._take_requests()]
             enrolled = self._roster.leases()
             return [bot for bot in dict.fromkeys(wanted) if bot in enrolled]
         return self.bots
+
+    def _take_requests(self) -> list[str]:
+        """A frozen Redis carries out a call when it thaws, though its caller has given up."""
+        if requests := self._roster.take_worker_requests(self._receipt):
+            self._receipt = secrets.token_hex(8)
+        return requests
 
     def _kill_the_frozen(self, look: _RosterCheck) -> None:
         before, self._lapsed = self._lapsed, {}
@@ -89,7 +97,7 @@ class WorkerPool:
         while True:
             time.sleep(_LOOK_SECONDS)
             try:
-                newcomers += self._roster.take_worker_requests()
+                newcomers += self._take_requests()
                 is_held = self._roster.leases()
             except RedisError:
                 continue

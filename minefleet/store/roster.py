@@ -1,6 +1,7 @@
 """Which bots a fleet has, how it is set up, and which worker holds each bot."""
 
 import json
+import secrets
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from minefleet.models.validation import shorten
 from minefleet.store.database import Store
 
 LEASE_SECONDS = 10
+
+_RECEIPT_SECONDS = 3600
 
 
 class Roster(Store):
@@ -69,8 +72,16 @@ class Roster(Store):
     def request_worker(self, bot: str) -> None:
         self._redis.rpush(self._keys.worker_requests, bot)
 
-    def take_worker_requests(self) -> list[str]:
-        return self._redis.lpop(self._keys.worker_requests, MAX_BOTS) or []
+    def take_worker_requests(self, receipt: str | None = None) -> list[str]:
+        """A call whose reply was lost can be repeated with the same `receipt`."""
+        requests = self._keys.worker_requests
+        taken = f"{requests}:{receipt or secrets.token_hex(8)}"
+        if not self._redis.exists(requests, taken):
+            return []
+        writes = self._redis.pipeline()
+        writes.renamenx(requests, taken).expire(taken, _RECEIPT_SECONDS).lrange(taken, 0, -1)
+        # The renaming fails when they have been taken already.
+        return list(writes.execute(raise_on_error=False)[-1])
 
     def leases(self) -> dict[str, bool]:
         """For each bot, whether a worker holds it."""

@@ -157,3 +157,13 @@ def test_the_page_before_the_first_possible_entry_is_empty(idle, before):
     idle.ended()
     page = MemoryQuery(before=before).run(idle.fleet, "alice")
     assert (page.entries, page.before) == ([], None)
+
+
+def test_requests_for_workers_outlast_a_lost_reply(idle):
+    roster = idle.roster
+    roster.request_worker("carol")
+    assert roster.take_worker_requests("first") == ["carol"]
+    roster.request_worker("dave")
+    assert roster.take_worker_requests("first") == ["carol"]
+    assert roster.take_worker_requests("second") == ["dave"]
+    assert roster.take_worker_requests("third") == []
