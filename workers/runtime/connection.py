@@ -201,7 +201,7 @@ class GameConnection:
         log.warning("%s is %s: %s", self._stores.bot, phase.replace("_", " "), reason)
         failed_joins = 0 if was_online else self._lease.presence.failed_joins + 1
         self._lease.announce(
-            phase=phase, reason=reason, failed_joins=failed_joins, speed=1, actual_speed=None
+            phase=phase, reason=reason, failed_joins=failed_joins, speed=1.0, actual_speed=None
         )
         if was_online or refusal is Refusal.FINAL:
             self._journal.left(reason)
