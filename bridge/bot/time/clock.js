@@ -60,6 +60,8 @@ class GameClock extends EventEmitter {
   /** Times the normal rate, as the server has announced it. */
   speed = 1
   isDriven = false
+  /** When the world last began to drive it. */
+  drivenSince = 0
   /** Timers that repeat ring less often. Waking the process is most of what an idle bot costs. */
   isDozing = false
   /** Oldest first, which is also the order in which those of one tick ring. @type {Set<GameTimer>} */
@@ -85,6 +87,7 @@ class GameClock extends EventEmitter {
     if (speed === this.speed && isDriven === this.isDriven) return
     this.#time = isDriven ? inWholeTicks(this.now()) : this.now()
     this.#wallTime = performance.now()
+    if (isDriven && !this.isDriven) this.drivenSince = this.#time
     Object.assign(this, { speed, isDriven })
     for (const timer of this.timers) timer.arm()
   }

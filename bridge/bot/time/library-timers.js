@@ -32,6 +32,18 @@ class GameDate extends Date {
   static now = () => clock.now()
 }
 
+let [lastRead, skippedMs] = [Infinity, 0]
+
+/**
+ * Leaves out the time just before the world took the clock over. The physics would make up for
+ * it with extra ticks, and how long a login takes depends on the machine.
+ */
+function physicsTime() {
+  if (lastRead < clock.drivenSince) skippedMs += clock.drivenSince - lastRead - 1
+  lastRead = clock.now()
+  return lastRead - skippedMs
+}
+
 const compile = Module.prototype._compile
 Module.prototype._compile = function (
   /** @type {string} */ source,
@@ -44,4 +56,4 @@ Module.prototype._compile = function (
   return compile.call(this, names + source.replace("require('perf_hooks')", ours), file, ...rest)
 }
 
-module.exports = { GameDate, performance: { now: GameDate.now }, timers }
+module.exports = { GameDate, performance: { now: physicsTime }, timers }
