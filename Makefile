@@ -47,10 +47,10 @@ test-versions: .venv/.installed-dev install ## Check the data and packets of eve
 	MINEFLEET_TEST_ALL_VERSIONS=1 $(BIN)/pytest tests/game $(ARGS)
 
 test-normal-rate: .venv/.installed-dev install ## Run the bots' tests without lockstep
-	MINEFLEET_TEST_LOCKSTEP=0 $(BIN)/pytest -n 6 --dist loadgroup tests/workers $(ARGS)
+	MINEFLEET_TEST_LOCKSTEP=0 $(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup tests/workers $(ARGS)
 
 test-latency: .venv/.installed-dev install ## Run the bots' tests with a round trip of 200 ms
-	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n 6 --dist loadgroup tests/workers $(ARGS)
+	MINEFLEET_TEST_LATENCY_MS=200 $(BIN)/pytest -n $(TEST_PROCESSES) --dist loadgroup tests/workers $(ARGS)
 
 test-lowest: .venv/.installed ## Install the lowest allowed version of each dependency, and run a job
 	rm -rf build/lowest build/lib

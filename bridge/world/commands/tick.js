@@ -85,8 +85,13 @@ function lockstep(reader, { game }) {
 
 /** @type {Record<string, Command>} */
 const ACTIONS = {
-  ...{ freeze: freezing(true), unfreeze: freezing(false), query, rate, step },
-  ...{ limit, lockstep },
+  freeze: freezing(true),
+  unfreeze: freezing(false),
+  query,
+  rate,
+  step,
+  limit,
+  lockstep,
 }
 
 /** @type {Command} */

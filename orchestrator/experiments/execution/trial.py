@@ -5,7 +5,6 @@ import platform
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
-from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 
@@ -27,8 +26,6 @@ from .trial_spec import TrialSpec
 from .world_setup import ServerBusy, await_empty, fleet_settings, players_in, stage
 
 log = logging.getLogger("minefleet.trial")
-
-MODEL_POLICY = "minefleet.orchestrator.thinking.policies.model_policy"
 
 
 class Trial:
@@ -110,9 +107,6 @@ class Trial:
             check_usable(policy_config_for(BotSettings(name="alice"), SharedSettings(), **options))
         except BadInput as error:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
-        if model:
-            # It takes seconds, which must not run on the policy's clock.
-            import_module(MODEL_POLICY)
 
     def _oversee(self, usage: Usage) -> None:
         self._usage = usage

@@ -15,9 +15,11 @@ from typing import TextIO
 
 from minefleet.local.processes import LOG_FORMAT
 
-from .trial import MODEL_POLICY, Trial
+from .trial import Trial
 from .trial_process import READY, TrialRequest, TrialUpdate
 from .trial_spec import TrialSpec
+
+_MODEL_POLICY = "minefleet.orchestrator.thinking.policies.model_policy"
 
 
 def main() -> None:
@@ -30,7 +32,8 @@ def main() -> None:
     for line in orders:
         order = TrialRequest.model_validate_json(line)
         if TrialSpec.of(order.settings, order.claim.slot, None).condition.uses_model:
-            import_module(MODEL_POLICY)
+            # It takes seconds, which must not run on the policy's clock.
+            import_module(_MODEL_POLICY)
         gc.freeze()
         if not (pid := os.fork()):
             _run(order, orders, updates)

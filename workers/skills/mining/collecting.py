@@ -62,7 +62,8 @@ class Collector:
             drops = self._wanted()
             if is_complete and not drops:
                 break
-            if seconds := self._fetch(drops) if drops else _POLL_SECONDS:
+            seconds = self._fetch(drops) if drops else _POLL_SECONDS
+            if seconds:
                 client.pause(seconds)
         client.inventory()
         self.pending = 0
@@ -118,7 +119,7 @@ class Collector:
         """
         client = self._context.client
         feet, round_trip = client.state().position, client.round_trip
-        distant, waits = {}, []
+        distant, wait = {}, 0.0
         for drop in (drop for drop in drops if not drop.pending):
             landing = self._landing(drop.position)
             early = _age_at_pickup(drop, landing) - drop.age - round_trip
@@ -128,14 +129,14 @@ class Collector:
             elif _is_at_hand(landing, feet) and not self._tries[drop.id]:
                 self._await(drop, landing)
             if drop.id in self._awaited:
-                waits += [early] if early > 0 else []
+                wait = max(wait, early)
             elif self._tries[drop.id] < _MOST_TRIES:
                 distant[landing] = drop
-        if distant and not waits:
+        if distant and not wait:
             self._walk_to_one(distant)
             return 0
         client.confirm_soon()
-        return max(_POLL_SECONDS, min(_LONGEST_WAIT, max(waits, default=0)))
+        return max(_POLL_SECONDS, min(_LONGEST_WAIT, wait))
 
     def _walk_to_one(self, landings: dict[Point, Drop]) -> None:
         context, goal = self._context, goals.pickup(landings)
