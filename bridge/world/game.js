@@ -2,6 +2,7 @@ const { EventEmitter } = require('node:events')
 const { blockOf, withProps } = require('./data/blocks')
 const { toNbt } = require('./data/text')
 const { Living } = require('./entities/living')
+const { Mob } = require('./entities/mob')
 const { FACES, chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
@@ -45,8 +46,12 @@ class Game extends EventEmitter {
   blockUses = []
   /** @type {((use: BlockUse) => boolean)[]} tried when the block itself did not respond */
   itemUses = []
+  /** @type {((use: MobUse) => boolean)[]} the first to return true ends the click */
+  mobUses = []
+  /** @type {Set<number> | null} */ #simulatedChunks = null
   /** @type {(() => void)[]} */ #steps = []
   /** @type {(() => void)[]} */ #updates = []
+  /** @type {Map<string, ((mob: Mob) => void)[]>} by type */ #mobSteps = new Map()
 
   /** @param {Settings} settings @param {TerrainGenerator} generator */
   constructor(settings, generator) {
@@ -54,6 +59,7 @@ class Game extends EventEmitter {
     this.settings = settings
     this.generator = generator
     this.spawn = generator.spawn
+    Object.assign(this.gamerules, generator.gamerules)
     this.terrain = new Terrain(generator)
     this.updates = new BlockUpdates(this)
     this.pacer = new Pacer(this)
@@ -87,6 +93,24 @@ class Game extends EventEmitter {
       for (const being of this.active)
         if (being instanceof Living && being.alive && !being.removed) step(being)
     })
+  }
+
+  /**
+   * Runs for each active mob of these types that is alive and has its AI.
+   * @param {string[]} types @param {(mob: Mob) => void} step
+   */
+  everyMobTick(types, step) {
+    if (this.#mobSteps.size === 0) {
+      this.everyWorldTick(() => {
+        for (const mob of this.active) {
+          if (!(mob instanceof Mob) || mob.noAI) continue
+          for (const each of this.#mobSteps.get(mob.type) ?? []) {
+            if (mob.alive && !mob.removed) each(mob)
+          }
+        }
+      })
+    }
+    for (const type of types) this.#mobSteps.set(type, [...(this.#mobSteps.get(type) ?? []), step])
   }
 
   /** @param {string} name @param {(player: Player, packet: any) => void} handler */
@@ -156,6 +180,19 @@ class Game extends EventEmitter {
       if (within(position, this.settings.viewDistance)) return true
     }
     return within(this.spawn, SPAWN_CHUNK_RADIUS)
+  }
+
+  /** The chunks that players see, in a fixed order. Plants grow and mobs spawn only there. */
+  get simulatedChunks() {
+    this.#simulatedChunks ??= new Set(
+      [...this.players].flatMap(({ view }) => [...view.chunks]).sort((a, b) => a - b),
+    )
+    return this.#simulatedChunks
+  }
+
+  /** Call when a player has gained or lost chunks. */
+  viewChanged() {
+    this.#simulatedChunks = null
   }
 
   /** @template {Entity} T @param {T} entity */

@@ -5,11 +5,12 @@ type World = import('./world').World
 type Game = import('./game').Game
 type Entity = import('./entities/entity').Entity
 type Living = import('./entities/living').Living
+type Mob = import('./entities/mob').Mob
 type Player = import('./entities/player').Player
 type Menu = import('./windows/menu').Menu
 type Reader = import('./commands/reader').Reader
 type Connection = import('./net/connection').Connection
-type Draft = import('./terrain/hills/draft').Draft
+type Draft = import('./terrain/draft').Draft
 type Land = import('./terrain/hills/land').Land
 type ChunkSource = import('./anvil/chunk-source').ChunkSource
 
@@ -57,7 +58,13 @@ type Props = Record<string, string | number | boolean>
 type Box = number[]
 
 /** Never changed in place, so stacks can be shared and remembered freely. */
-type Stack = Readonly<{ name: string; count: number; damage?: number }>
+type Stack = Readonly<{
+  name: string
+  count: number
+  damage?: number
+  /** Levels by name, in the order of the names. */
+  enchantments?: Counts
+}>
 type Counts = Record<string, number>
 type Items = (Stack | null)[]
 
@@ -95,7 +102,23 @@ interface TerrainGenerator {
   /** What a container that came with the terrain starts with. */
   contents?(position: Vec3): Contents | undefined
   origin?: SaveOrigin
-  animals?(chunkX: number, chunkZ: number): { type: string; position: Vec3 }[]
+  animals?(chunkX: number, chunkZ: number): { type: string; position: Vec3; traits?: Traits }[]
+  /** Those that differ from the usual ones in a new world. */
+  gamerules?: Record<string, boolean | number>
+}
+
+/** What sets one mob apart from others of its kind. Times are game times. */
+interface Traits {
+  /** It spawned by itself, and so may despawn. */
+  natural?: boolean
+  customName?: string
+  tame?: boolean
+  adultAt?: number
+  breedsAt?: number
+  loveUntil?: number
+  laysAt?: number
+  colour?: string
+  sheared?: boolean
 }
 
 type Text = string | { translate: string; with: Text[] }
@@ -104,6 +127,8 @@ interface Harm {
   /** A damage type of the game, such as `lava` or `mob_attack`. */
   type: string
   attacker?: Entity
+  /** What struck, if not the attacker itself. */
+  projectile?: Entity
 }
 
 /** A right click on a block. */
@@ -117,10 +142,30 @@ interface BlockUse {
   slot: number
 }
 
+/** A right click on a mob. */
+interface MobUse {
+  player: Player
+  mob: Mob
+  /** The inventory slot of the hand used. */
+  slot: number
+}
+
+/** An item that is being eaten, drawn or held up. */
+interface ItemInUse {
+  hand: number
+  slot: number
+  name: string
+  /** How long it has been in use. */
+  ticks: number
+}
+
 interface GameEvents {
   blockReplaced: [position: Vec3, before: Block, after: Block]
   chunkSent: [chunkX: number, chunkZ: number]
   moved: [player: Player, delta: Vec3, wasOnGround: boolean]
+  landed: [being: Living, floor: Vec3]
+  itemReleased: [player: Player, use: ItemInUse]
+  hurt: [victim: Living, harm: Harm]
   death: [victim: Living, harm: Harm]
   /** The game has ticked, or has stopped at its limit. */
   paced: []

@@ -37,7 +37,12 @@ const CHECKS = {
   rconPort: whole(0, 65535),
   rconPassword: ['a password that is not empty', isText],
   directory: ['a path or null', (value) => value === null || isText(value)],
-  generator: [Object.keys(GENERATORS).join(' or '), (value) => Object.hasOwn(GENERATORS, value)],
+  generator: [
+    Object.keys(GENERATORS)
+      .join(', ')
+      .replace(/, (?=\w+$)/, ' or '),
+    (value) => Object.hasOwn(GENERATORS, value),
+  ],
   save: ['a path or null', (value) => value === null || isText(value)],
   seed: ['a whole number', Number.isInteger],
   viewDistance: whole(2, 32),

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -41,6 +41,8 @@ SPEED_OF_SERVER = (
     "speed is for the practice world. Remove it, and run `/tick rate` on your server: "
     "the bots follow that"
 )
+
+Generator = Literal["flat", "hills", "wilds"]
 
 _FIRST_NAMES = ("alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi")
 
@@ -125,8 +127,8 @@ def find_save(save: Path, base: Path) -> Path:
         return (base / save.expanduser()).resolve(strict=True)
     except (FileNotFoundError, NotADirectoryError):
         raise BadInput(
-            "The world should be 'flat' or 'hills', or the folder of a Minecraft save, but "
-            f"{(base / save).absolute()} does not exist. If the save has moved, name its new place."
+            "The world should be 'flat', 'hills' or 'wilds', or the folder of a Minecraft save, "
+            f"but {(base / save).absolute()} does not exist. If the save has moved, name its new place."
         ) from None
     except (OSError, RuntimeError, ValueError) as error:
         raise BadInput(f"Cannot open the save {shorten(str(save))}: {error}.") from None
@@ -195,14 +197,14 @@ def terrain_keys(terrain: str | PathLike[str] | None) -> dict[str, Any]:
     """The key of `[world]` that a generator's name, or else a save's folder, stands for."""
     if terrain is None:
         return {}
-    is_name = isinstance(terrain, str) and (fold(terrain) in ("flat", "hills") or not terrain)
+    is_name = isinstance(terrain, str) and (fold(terrain) in get_args(Generator) or not terrain)
     return {"generator" if is_name else "save": terrain}
 
 
 class WorldSettings(Input):
     """The practice world. A saved world keeps its generator and its seed, or its save."""
 
-    generator: Annotated[Literal["flat", "hills"], AnyCase] | None = None
+    generator: Annotated[Generator, AnyCase] | None = None
     save: Annotated[Path, BeforeValidator(_not_empty)] | None = None
     """The folder of a Java Edition save to play on. It is only read."""
     seed: Annotated[int, Field(gt=-(2**53), lt=2**53), NoBoolean] | None = None

@@ -14,7 +14,12 @@ PLOT_SPACING = 160
 PROTECTED_Z = (20, 24)
 """Each plot has a strip in which the fleet may break, place and open nothing."""
 _FAR = 1_000_000
-_CALM = ("gamerule doDaylightCycle false", "gamerule doMobSpawning false", "time set midnight")
+_CALM = (
+    "gamerule doDaylightCycle false",
+    "gamerule doMobSpawning false",
+    "gamerule randomTickSpeed 0",
+    "time set midnight",
+)
 _ADDRESSES = ("NAME", "REDIS_URL", "SERVER", "SERVER_VERSION", "RCON", "RCON_PASSWORD")
 
 

@@ -30,7 +30,7 @@ def bridge(
     world: Annotated[
         str | None,
         Option(
-            metavar="flat|hills|FOLDER",
+            metavar="flat|hills|wilds|FOLDER",
             help="Play in a practice world, whatever port /start names.",
         ),
     ] = None,

@@ -38,7 +38,7 @@ def up(
     world: Annotated[
         str | None,
         Option(
-            metavar="flat|hills|FOLDER",
+            metavar="flat|hills|wilds|FOLDER",
             help="The terrain of a new practice world. A Minecraft save's folder is only read.",
         ),
     ] = None,

@@ -29,7 +29,7 @@ Port = Annotated[int, Option(min=0, max=65535, metavar="N", help="Default: a fre
 def world(
     generator: Annotated[
         str | None,
-        Option("--world", metavar="flat|hills|FOLDER", help="The terrain of a new world."),
+        Option("--world", metavar="flat|hills|wilds|FOLDER", help="The terrain of a new world."),
     ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Its seed.")] = None,
     port: Port = 0,

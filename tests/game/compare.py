@@ -108,7 +108,7 @@ def _harvested(block: Mapping) -> dict[str, str]:
 
 def _standing(block: str, game: GameData) -> str:
     """What hangs on a wall shares the loot table of what stands on the floor."""
-    return block if game.loot_table(f"blocks/{block}") else re.sub(r"wall_(?!fan)", "", block)
+    return block if game.loot_table(f"blocks/{block}") else re.sub("wall_", "", block)
 
 
 def _world_cases(game: GameData, registry: Registry, states: Mapping) -> Iterator[tuple]:
@@ -123,6 +123,10 @@ def _world_cases(game: GameData, registry: Registry, states: Mapping) -> Iterato
             as_text = {key: str(value).lower() for key, value in state.items()}
             for tool in ("", "shears", "iron_pickaxe"):
                 yield "blocks", name, state, Occasion(as_text, tool), table
+            for levels in ({"silk_touch": 1}, {"fortune": 1}, {"fortune": 3}):
+                if min(levels) in text or "silk_touch" in levels:
+                    occasion = Occasion(as_text, "iron_pickaxe", enchantments=levels)
+                    yield "blocks", name, state, occasion, table
     for name, entity in registry.entities.items():
         if entity.living and name != "player":
             for by_player in (True, False):
@@ -132,7 +136,7 @@ def _world_cases(game: GameData, registry: Registry, states: Mapping) -> Iterato
 def compare_world(game: GameData, registry: Registry, states: Mapping) -> Iterator[str]:
     cases, expected = [], []
     for kind, name, state, occasion, table in _world_cases(game, registry, states):
-        is_random = re.search("uniform|binomial|chance|weight", json.dumps(game.loot_table(table)))
+        is_random = re.search("uniform|binomial|chance|weight|ore_drops", json.dumps(game.loot_table(table)))
         rolls = ROLLS if is_random else 20
         cases.append(
             asdict(occasion) | {"kind": kind, "name": name, "state": state, "rolls": rolls}
@@ -141,7 +145,7 @@ def compare_world(game: GameData, registry: Registry, states: Mapping) -> Iterat
     world = world_tables(cases)
     for case, ours, games in zip(cases, world["drops"], expected, strict=True):
         how = case["tool"] or ("by hand" if case["by_player"] else "with no player")
-        label = f"world, {case['name']} {case['state'] or ''} {how}"
+        label = f"world, {case['name']} {case['state'] or ''} {how} {case['enchantments'] or ''}"
         yield from differences(label, ours, games, 6 / math.sqrt(ROLLS))
     recipes = [
         Recipe(r["result"]["name"], r["result"]["count"], r["width"], tuple(map(Cell, r["cells"])))

@@ -9,12 +9,12 @@ const { lootOf } = load('./world/data/mob-drops')
 const { allRecipes } = load('./world/data/recipes')
 const { FURNACES } = load('./world/data/smelting')
 
-function average({ kind, name, state, tool, by_player, rolls }) {
+function average({ kind, name, state, tool, enchantments, by_player, rolls }) {
   const totals = {}
   for (let roll = 0; roll < rolls; roll++) {
     const stacks =
       kind === 'blocks'
-        ? dropsOf({ name, props: state }, tool ? { name: tool, count: 1 } : null)
+        ? dropsOf({ name, props: state }, tool ? { name: tool, count: 1, enchantments } : null)
         : lootOf(name, by_player)
     for (const stack of stacks) totals[stack.name] = (totals[stack.name] ?? 0) + stack.count
   }

@@ -55,12 +55,14 @@ def _fits(names: list[str], cells: list[Cell]) -> bool:
 
 @dataclass(frozen=True)
 class Occasion:
-    """A block that a player breaks, or a mob that dies. Nothing is enchanted."""
+    """A block that a player breaks, or a mob that dies."""
 
     state: Mapping[str, str] = field(default_factory=dict)
     tool: str = ""
     by_player: bool = True
     slime_size: int = 1
+    enchantments: Mapping[str, int] = field(default_factory=dict)
+    """Those of the tool."""
 
 
 class GameData:
@@ -165,9 +167,10 @@ class GameData:
             if kind == "set_count":
                 rolled = _distribution(function["count"])
                 counts = _sum(counts, rolled) if function.get("add") else rolled
-            elif kind == "apply_bonus" and "binomial" in function["formula"]:
-                extra, chance = (function["parameters"][key] for key in ("extra", "probability"))
-                counts = _sum(counts, _distribution({"n": extra, "p": chance}))
+            elif kind == "apply_bonus":
+                counts = _with_fortune(counts, function, occasion.enchantments.get("fortune", 0))
+            elif kind == "limit_count":
+                counts = _limited(counts, function["limit"])
         return _mean(counts)
 
     def _chance(self, owner: Json, occasion: Occasion) -> float:
@@ -194,7 +197,9 @@ class GameData:
             case "random_chance_with_enchanted_bonus":
                 return term["unenchanted_chance"]
             case "table_bonus":
-                return term["chances"][0]
+                return term["chances"][occasion.enchantments.get("fortune", 0)]
+            case "match_tool" if "silk_touch" in json.dumps(predicate):
+                return "silk_touch" in occasion.enchantments
             case "match_tool":
                 tools = predicate.get("items") or predicate.get("item")
                 tools = tools or ("tag" in predicate and f"#{predicate['tag']}")
@@ -243,6 +248,26 @@ def _sum(first: dict[int, float], second: dict[int, float]) -> dict[int, float]:
     for a, p in first.items():
         for b, q in second.items():
             total[a + b] += p * q
+    return total
+
+
+def _with_fortune(counts: dict[int, float], function: Json, level: int) -> dict[int, float]:
+    given = function.get("parameters", {})
+    if "binomial" in function["formula"]:
+        return _sum(counts, _distribution({"n": given["extra"] + level, "p": given["probability"]}))
+    if "uniform" in function["formula"]:
+        return _sum(counts, _distribution({"min": 0, "max": given["bonusMultiplier"] * level}))
+    total: Counter[int] = Counter()
+    for roll in range(level + 2):
+        for count, chance in counts.items():
+            total[count * max(1, roll)] += chance / (level + 2)
+    return total
+
+
+def _limited(counts: dict[int, float], limit: Json) -> dict[int, float]:
+    total: Counter[int] = Counter()
+    for count, chance in counts.items():
+        total[int(min(limit.get("max", count), max(limit.get("min", count), count)))] += chance
     return total
 
 

@@ -23,11 +23,10 @@ WORLD = {
     "rules": os.environ.get("MINEFLEET_TEST_RULES", "paper"),
     "latency_ms": int(os.environ.get("MINEFLEET_TEST_LATENCY_MS", "0")),
 }
-# In the game, leaves decay, grass spreads and lava lights fires.
+# In the game, there is weather, and lava lights fires.
 _LIKE_THE_PRACTICE_WORLD = (
     "difficulty easy",
     "weather clear",
-    "gamerule randomTickSpeed 0",
     *(
         f"gamerule {rule} false"
         for rule in ("doWeatherCycle", "doFireTick", "announceAdvancements")

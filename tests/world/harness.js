@@ -273,6 +273,23 @@ class Plot {
     return this.act('block_place', { hand: 0, location: this.at(x, y, z), direction, ...cursor })
   }
 
+  /** Right-clicks with the held item, looking level along a yaw of the game's. */
+  useItem(hand = 0, yaw = 0, pitch = 0) {
+    return this.act('use_item', { hand, rotation: { x: yaw, y: pitch } })
+  }
+
+  /** The nearest entity of a kind that the bot has been told of. */
+  nearby(name) {
+    return until(() =>
+      this.bot.nearestEntity((e) => e.name === name && e.position.distanceTo(this.origin) < 30),
+    )
+  }
+
+  async useMob({ id }) {
+    this.bot._client.write('use_entity', { target: id, mouse: 0, hand: 0, sneaking: false })
+    await this.dig(1, 0, -1, 0)
+  }
+
   async open(x, y, z) {
     await this.use(x, y, z)
     return this.bot.currentWindow

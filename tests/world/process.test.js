@@ -79,7 +79,7 @@ describe('the process', { concurrency: 2 }, () => {
   })
 
   test('a bad setting is named', () =>
-    assertRefused({ generator: 'moon' }, 2, /generator must be flat or hills/))
+    assertRefused({ generator: 'moon' }, 2, /generator must be flat, hills or wilds/))
 
   test('a port in use is named, and the throttle refuses a second login', async (t) => {
     const world = await start(t, { connectionThrottleMs: 600_000 })

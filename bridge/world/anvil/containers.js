@@ -1,10 +1,19 @@
 // What chests, barrels and furnaces hold, from their block entities.
 
+const { enchantmentsFrom } = require('../data/enchantments')
 const { stackLimit } = require('../data/stacks')
 const { warn } = require('../notices')
 const { itemName } = require('./names')
 
 const MAX_SLOTS = 27
+
+/** From 1.21.5 there is no `levels` around them. @param {any} item @returns {[string, number][]} */
+function readLevels({ components, tag }) {
+  const given = components?.['minecraft:enchantments']
+  if (given) return Object.entries(given.levels ?? given)
+  const listed = Array.isArray(tag?.Enchantments) ? tag.Enchantments : []
+  return listed.map((/** @type {any} */ { id, lvl }) => [String(id), lvl])
+}
 
 /** Before 1.20.5 a stack had `Count` and `tag`. @param {any} item @returns {Stack | null} */
 function readStack(item) {
@@ -12,7 +21,8 @@ function readStack(item) {
   const count = item.count ?? item.Count ?? 1
   if (!name || name === 'air' || !(count > 0)) return null
   const damage = item.components?.['minecraft:damage'] ?? item.tag?.Damage
-  const stack = { name, count, ...(damage > 0 && { damage }) }
+  const enchantments = enchantmentsFrom(readLevels(item))
+  const stack = { name, count, enchantments, ...(damage > 0 && { damage }) }
   return { ...stack, count: Math.min(count, stackLimit(stack)) }
 }
 

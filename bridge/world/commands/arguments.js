@@ -2,11 +2,12 @@
 
 const { Vec3 } = require('vec3')
 const { blockNamed, propertiesOf } = require('../data/blocks')
+const { enchantmentsFrom } = require('../data/enchantments')
 const { data } = require('../data/registry')
 const { MAX_Y, MIN_Y } = require('../geometry')
-const { blockTag } = require('./nbt-views')
+const { blockTag, levelsIn } = require('./nbt-views')
 const { failure } = require('./reader')
-const { contains, readOptionalCompound } = require('./snbt')
+const { contains, readCompound, readOptionalCompound } = require('./snbt')
 
 const WORLD_EDGE = 30_000_000
 
@@ -132,15 +133,26 @@ function readBlockTest(reader, { game }) {
 /** @param {Reader} reader @returns {Stack} */
 function readItemParts(reader) {
   const name = readName(reader, data.itemsByName, 'argument.item.id.invalid')
-  let damage
+  let [damage, enchantments] = /** @type {[number?, Counts?]} */ ([])
   if (reader.skip('[')) {
     reader.entries(']', () => {
-      readName(reader, { damage: true }, 'arguments.item.component.unknown')
+      const known = { damage: true, enchantments: true }
+      const component = readName(reader, known, 'arguments.item.component.unknown')
       reader.expect('=')
-      damage = reader.bareNumber('int', 0)
+      if (component === 'damage') damage = reader.bareNumber('int', 0)
+      else enchantments = readEnchantments(reader)
     })
   }
-  return { name, count: 1, damage }
+  return { name, count: 1, damage, enchantments }
+}
+
+/** @param {Reader} reader */
+function readEnchantments(reader) {
+  const levels = levelsIn(readCompound(reader))
+  const unknown = levels.find((entry) => !enchantmentsFrom([entry]))
+  if (!unknown) return enchantmentsFrom(levels)
+  const problem = `${unknown[0]} is no enchantment, or has no level`
+  throw reader.error('arguments.item.component.malformed', 'minecraft:enchantments', problem)
 }
 
 /** @param {Reader} reader */
@@ -154,9 +166,11 @@ function readItemTest(reader) {
       const pattern = readTagPattern(reader, 'arguments.item.tag.unknown')
       return (/** @type {Stack} */ stack) => pattern.test(stack.name)
     }
-    const { name, damage } = readItemParts(reader)
+    const { name, damage, enchantments } = readItemParts(reader)
     return (/** @type {Stack} */ stack) =>
-      stack.name === name && (damage === undefined || damage === (stack.damage ?? 0))
+      stack.name === name &&
+      (damage === undefined || damage === (stack.damage ?? 0)) &&
+      (!enchantments || JSON.stringify(enchantments) === JSON.stringify(stack.enchantments))
   })
 }
 

@@ -8,6 +8,7 @@ const { CommandError, Reader } = require('./reader')
 const COMMANDS = new Map(
   Object.entries({
     ...require('./items'),
+    ...require('./enchant'),
     ...require('./building'),
     data: require('./data').data,
     ...require('./teleporting'),

@@ -1,29 +1,45 @@
 // Entities, containers and stacks in the game's NBT layout.
 
 const { FIRST_ARMOUR_SLOT } = require('../data/armour')
+const { enchantmentsFrom } = require('../data/enchantments')
 const { data } = require('../data/registry')
 const { FURNACES } = require('../data/smelting')
 const { stackLimit } = require('../data/stacks')
 const { DroppedItem } = require('../entities/dropped-item')
 const { OFF_HAND } = require('../entities/inventory')
 const { Living } = require('../entities/living')
+const { Mob } = require('../entities/mob')
 const { GAME_MODES, Player } = require('../entities/player')
 const { containerAt } = require('../rules/containers')
 const { cookTicks, heatOf } = require('../rules/furnaces')
+const { traitsTag } = require('./mob-traits')
 const { byte, double, float, int, isCompound, numberIn, short } = require('./snbt')
 
 /** @param {Stack} stack @param {number} [slot] @returns {Compound} */
-function stackTag({ name, count, damage }, slot) {
+function stackTag({ name, count, damage, enchantments }, slot) {
+  const levels = Object.entries(enchantments ?? {}).map(([id, n]) => [`minecraft:${id}`, int(n)])
+  /** @type {Compound} */
+  const components = {
+    ...(damage ? { 'minecraft:damage': int(damage) } : {}),
+    ...(enchantments && { 'minecraft:enchantments': { levels: Object.fromEntries(levels) } }),
+  }
   return {
     count: int(count),
     ...(slot === undefined ? {} : { Slot: byte(slot) }),
-    ...(damage ? { components: { 'minecraft:damage': int(damage) } } : {}),
+    ...(damage || enchantments ? { components } : {}),
     id: `minecraft:${name}`,
   }
 }
 
 /** @param {Tag | undefined} tag @param {number} least */
 const wholeIn = (tag, least) => Math.max(least, Math.trunc(numberIn(tag) ?? least))
+
+/** With or without `levels` around them. @param {Tag | undefined} tag @returns {[string, number][]} */
+function levelsIn(tag) {
+  if (!isCompound(tag)) return []
+  if (tag.levels) return levelsIn(tag.levels)
+  return Object.entries(tag).map(([name, level]) => [name, numberIn(level) ?? 0])
+}
 
 /** @param {Tag | undefined} tag @returns {Stack | null} */
 function stackFromTag(tag) {
@@ -32,7 +48,13 @@ function stackFromTag(tag) {
   if (name === 'air' || !Object.hasOwn(data.itemsByName, name)) return null
   const components = isCompound(tag.components) ? tag.components : {}
   const damage = wholeIn(components['minecraft:damage'] ?? components.damage, 0)
-  const stack = { name, count: wholeIn(tag.count, 1), damage }
+  const levels = levelsIn(components['minecraft:enchantments'] ?? components.enchantments)
+  const stack = {
+    name,
+    count: wholeIn(tag.count, 1),
+    damage,
+    enchantments: enchantmentsFrom(levels),
+  }
   return { ...stack, count: Math.min(stack.count, stackLimit(stack)) }
 }
 
@@ -55,6 +77,12 @@ function playerTag(player) {
     foodSaturationLevel: float(player.saturation),
     foodExhaustionLevel: float(player.exhaustion),
     XpLevel: int(0),
+    SleepTimer: short(Math.min(100, player.sleep?.ticks ?? 0)),
+    ...(player.spawnPoint && {
+      SpawnX: int(player.spawnPoint.x),
+      SpawnY: int(player.spawnPoint.y),
+      SpawnZ: int(player.spawnPoint.z),
+    }),
     SelectedItemSlot: int(player.selected),
     ...(player.held ? { SelectedItem: stackTag(player.held) } : {}),
     Inventory: itemsTag(player.inventory, savedSlot),
@@ -74,6 +102,7 @@ function livingTag(being) {
     Air: short(being.air),
     Fire: short(being.fireTicks || (being instanceof Player ? -20 : -1)),
     FallDistance: float(being.fallDistance),
+    ...(being.frozenTicks > 0 ? { TicksFrozen: int(being.frozenTicks) } : {}),
     ...(effects.length > 0 ? { active_effects: effects } : {}),
   }
 }
@@ -87,6 +116,7 @@ function entityTag(entity) {
     OnGround: byte(entity.onGround),
     ...(entity.tags.length > 0 ? { Tags: entity.tags } : {}),
     ...(entity instanceof Living ? livingTag(entity) : {}),
+    ...(entity instanceof Mob ? traitsTag(entity) : {}),
     ...(entity instanceof Player ? playerTag(entity) : {}),
     ...(entity instanceof DroppedItem && {
       Age: short(entity.age),
@@ -124,4 +154,4 @@ function loadContainer({ items }, { Items: entries }) {
   }
 }
 
-module.exports = { entityTag, blockTag, stackFromTag, loadContainer }
+module.exports = { entityTag, blockTag, levelsIn, stackFromTag, loadContainer }

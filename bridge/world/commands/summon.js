@@ -3,6 +3,7 @@ const { translate } = require('../data/text')
 const { DroppedItem } = require('../entities/dropped-item')
 const { Mob } = require('../entities/mob')
 const { readPoint, readResource } = require('./arguments')
+const { traitsFrom } = require('./mob-traits')
 const { stackFromTag } = require('./nbt-views')
 const { failure } = require('./reader')
 const { numberIn, readCompound } = require('./snbt')
@@ -26,6 +27,7 @@ function makeMob(game, type, position, nbt) {
   mob.noAI = Boolean(numberIn(nbt.NoAI))
   mob.invulnerable = Boolean(numberIn(nbt.Invulnerable))
   mob.health = Math.max(0, Math.min(mob.maxHealth, numberIn(nbt.Health) ?? Infinity))
+  mob.traits = traitsFrom(mob, nbt)
   mob.showState()
   return mob
 }

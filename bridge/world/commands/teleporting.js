@@ -82,7 +82,7 @@ function spawnpoint(reader, source) {
   const cell = reader.more ? readCell(reader, source) : source.position.floored()
   const angle = reader.more ? reader.number() : 0
   reader.end()
-  for (const player of players) player.spawnPoint = cell
+  for (const player of players) Object.assign(player, { spawnPoint: cell, spawnsAtBed: false })
   const place = [...cell.toArray(), decimal(angle), 'minecraft:overworld']
   return aboutTargets('commands.spawnpoint.success', players, (who) => [...place, who])
 }

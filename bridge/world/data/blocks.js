@@ -58,6 +58,18 @@ function blockNamed(name, props) {
 /** The id of a block's default state. @param {string} name */
 const stateOf = (name) => blockNamed(name).state
 
+/**
+ * Remembers a small whole number for each state, for code that reads many blocks.
+ * @param {(block: Block) => number | boolean} judge @returns {(state: number) => number}
+ */
+function perState(judge) {
+  const table = new Int8Array(STATE_COUNT).fill(-1)
+  return (state) => {
+    if (table[state] < 0) table[state] = Number(judge(blockOf(state)))
+    return table[state]
+  }
+}
+
 const AIR = blockNamed('air')
 
 const REPLACEABLE =
@@ -82,6 +94,7 @@ module.exports = {
   blockOf,
   blockNamed,
   stateOf,
+  perState,
   withProps,
   propertiesOf,
   isReplaceable,

@@ -21,4 +21,20 @@ const chance = (probability) => Number(random() < probability)
 /** Evenly within `reach` of zero. @param {number} reach */
 const jitter = (reach) => (random() * 2 - 1) * reach
 
-module.exports = { between, chance, jitter, random, seedChance }
+/** Within `reach` of zero, and likeliest near it. @param {number} reach */
+const spread = (reach) => (random() - random()) * reach
+
+/** @template T @param {T[]} choices */
+const pickOne = (choices) => choices[between(0, choices.length - 1)]
+
+/** One name, by weight. @param {Counts} weights @param {number} [roll] from 0 up to 1 */
+function pickWeighted(weights, roll = random()) {
+  let left = roll * Object.values(weights).reduce((sum, weight) => sum + weight, 0)
+  for (const [name, weight] of Object.entries(weights)) {
+    left -= weight
+    if (left < 0) return name
+  }
+  return ''
+}
+
+module.exports = { between, chance, jitter, pickOne, pickWeighted, random, seedChance, spread }

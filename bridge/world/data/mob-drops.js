@@ -1,15 +1,9 @@
 // What grown mobs drop to weapons without enchantments.
 
-const { between, chance } = require('./chance')
-
-/** One name, by weight. The empty name stands for nothing. @param {Counts} weights */
-function oneOf(weights) {
-  const names = Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name))
-  return /** @type {string} */ (names[between(0, names.length - 1)])
-}
+const { between, chance, pickWeighted } = require('./chance')
 
 const few = () => between(0, 2)
-const anyFish = () => oneOf({ cod: 60, salmon: 25, pufferfish: 13, tropical_fish: 2 })
+const anyFish = () => pickWeighted({ cod: 60, salmon: 25, pufferfish: 13, tropical_fish: 2 })
 const WITCH_GOODS = {
   stick: 2,
   sugar: 1,
@@ -20,20 +14,26 @@ const WITCH_GOODS = {
 }
 
 /**
- * Every row that names a mob is rolled.
- * @type {[string, (type: string) => Counts][]}
+ * Every row that names a mob is rolled. The empty name stands for nothing.
+ * @type {[string, (type: string, traits: Traits) => Counts][]}
  */
 const ALWAYS = [
   ['cow mooshroom', () => ({ beef: between(1, 3), leather: few() })],
   ['pig', () => ({ porkchop: between(1, 3) })],
-  ['sheep', () => ({ mutton: between(1, 2), white_wool: 1 })],
+  [
+    'sheep',
+    (_, { colour = 'white', sheared }) => ({
+      mutton: between(1, 2),
+      [`${colour}_wool`]: +!sheared,
+    }),
+  ],
   ['chicken', () => ({ chicken: 1, feather: few() })],
   ['rabbit', () => ({ rabbit: 1, rabbit_hide: between(0, 1) })],
   ['horse donkey mule llama trader_llama', () => ({ leather: few() })],
   ['cat spider cave_spider', () => ({ string: few() })],
   ['panda', () => ({ bamboo: 1 })],
   ['parrot', () => ({ feather: between(1, 2) })],
-  ['polar_bear', () => ({ [oneOf({ cod: 3, salmon: 1 })]: few() })],
+  ['polar_bear', () => ({ [pickWeighted({ cod: 3, salmon: 1 })]: few() })],
   ['turtle', () => ({ seagrass: few() })],
   ['dolphin', () => ({ cod: between(0, 1) })],
   ['cod salmon pufferfish tropical_fish', (type) => ({ [type]: 1, bone_meal: chance(0.05) })],
@@ -58,8 +58,8 @@ const ALWAYS = [
   ['ravager', () => ({ saddle: 1 })],
   ['warden', () => ({ sculk_catalyst: 1 })],
   ['guardian elder_guardian', () => ({ prismarine_shard: few() })],
-  ['guardian', () => ({ [oneOf({ cod: 2, prismarine_crystals: 2, '': 1 })]: 1 })],
-  ['elder_guardian', () => ({ [oneOf({ cod: 3, prismarine_crystals: 2, '': 1 })]: 1 })],
+  ['guardian', () => ({ [pickWeighted({ cod: 2, prismarine_crystals: 2, '': 1 })]: 1 })],
+  ['elder_guardian', () => ({ [pickWeighted({ cod: 3, prismarine_crystals: 2, '': 1 })]: 1 })],
   ['elder_guardian', () => ({ tide_armor_trim_smithing_template: chance(0.2) })],
   ['witch', witchDrops],
 ]
@@ -68,7 +68,7 @@ const ALWAYS = [
 const FOR_PLAYERS = [
   [
     'zombie husk zombie_villager',
-    () => ({ [oneOf({ iron_ingot: 1, carrot: 1, potato: 1 })]: chance(0.025) }),
+    () => ({ [pickWeighted({ iron_ingot: 1, carrot: 1, potato: 1 })]: chance(0.025) }),
   ],
   ['drowned', () => ({ copper_ingot: chance(0.11) })],
   ['zombified_piglin', () => ({ gold_ingot: chance(0.025) })],
@@ -88,17 +88,17 @@ function witchDrops() {
   /** @type {Counts} */
   const counts = { redstone: between(4, 8) }
   for (let rolls = between(1, 3); rolls > 0; rolls--) {
-    const name = oneOf(WITCH_GOODS)
+    const name = pickWeighted(WITCH_GOODS)
     counts[name] = (counts[name] ?? 0) + few()
   }
   return counts
 }
 
-/** @param {string} type @param {boolean} byPlayer @returns {Stack[]} */
-function lootOf(type, byPlayer) {
+/** @param {string} type @param {boolean} byPlayer @param {Traits} traits @returns {Stack[]} */
+function lootOf(type, byPlayer, traits = {}) {
   return [...ALWAYS, ...(byPlayer ? FOR_PLAYERS : [])]
     .filter(([types]) => ` ${types} `.includes(` ${type} `))
-    .flatMap(([, roll]) => Object.entries(roll(type)))
+    .flatMap(([, roll]) => Object.entries(roll(type, traits)))
     .filter(([name, count]) => name && count > 0)
     .map(([name, count]) => ({ name, count }))
 }

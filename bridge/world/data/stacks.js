@@ -1,3 +1,4 @@
+const { ENCHANTMENTS, enchantmentsFrom } = require('./enchantments')
 const { data } = require('./registry')
 
 /** @param {Stack} stack */
@@ -8,7 +9,12 @@ const less = (stack, count) =>
   stack && stack.count > count ? { ...stack, count: stack.count - count } : null
 
 /** Whether two stacks could be merged. @param {Stack | null} a @param {Stack | null} b */
-const sameKind = (a, b) => !!a && !!b && a.name === b.name && (a.damage ?? 0) === (b.damage ?? 0)
+const sameKind = (a, b) =>
+  !!a &&
+  !!b &&
+  a.name === b.name &&
+  (a.damage ?? 0) === (b.damage ?? 0) &&
+  JSON.stringify(a.enchantments) === JSON.stringify(b.enchantments)
 
 /** @param {Stack | null} a @param {Stack | null} b */
 const sameStack = (a, b) => a === b || (sameKind(a, b) && a?.count === b?.count)
@@ -16,7 +22,15 @@ const sameStack = (a, b) => a === b || (sameKind(a, b) && a?.count === b?.count)
 /** @param {Stack | null} stack */
 function toWire(stack) {
   if (!stack) return { itemCount: 0 }
+  /** @type {{type: string, data: unknown}[]} */
   const components = stack.damage ? [{ type: 'damage', data: stack.damage }] : []
+  if (stack.enchantments) {
+    const enchantments = Object.entries(stack.enchantments).map(([name, level]) => ({
+      id: ENCHANTMENTS.indexOf(name),
+      level,
+    }))
+    components.push({ type: 'enchantments', data: { enchantments, showTooltip: true } })
+  }
   return {
     itemCount: stack.count,
     itemId: data.itemsByName[stack.name].id,
@@ -30,8 +44,16 @@ function toWire(stack) {
 /** What a client says it has. Only ever compared, never believed. @param {any} slot @returns {Stack | null} */
 function fromWire(slot) {
   if (!slot?.itemCount) return null
-  const damage = slot.components?.find((/** @type {any} */ part) => part.type === 'damage')?.data
-  return { name: data.items[slot.itemId]?.name ?? 'unknown', count: slot.itemCount, damage }
+  /** @param {string} type */
+  const part = (type) => slot.components?.find((/** @type {any} */ one) => one.type === type)?.data
+  /** @type {{id: number, level: number}[]} */
+  const levels = part('enchantments')?.enchantments ?? []
+  return {
+    name: data.items[slot.itemId]?.name ?? 'unknown',
+    count: slot.itemCount,
+    damage: part('damage'),
+    enchantments: enchantmentsFrom(levels.map(({ id, level }) => [ENCHANTMENTS[id] ?? '', level])),
+  }
 }
 
 module.exports = { stackLimit, less, sameKind, sameStack, toWire, fromWire }

@@ -25,6 +25,8 @@ class Entity {
   /** @type {Map<string, {key: number, type: string, value: unknown}>} */ metadata = new Map()
   /** @type {Set<string>} */ changedMetadata = new Set()
   /** @type {Items} */ sentEquipment = []
+  /** @type {{position: Vec3, height: number, revision: number, names: Set<string>} | undefined} */
+  touched
 
   /** @param {Game} game @param {string} type @param {Vec3} position */
   constructor(game, type, position, id = ++game.lastEntityId) {

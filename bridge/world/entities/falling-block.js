@@ -1,5 +1,6 @@
 const { isReplaceable } = require('../data/blocks')
 const { MIN_Y } = require('../geometry')
+const { settingIn } = require('../rules/concrete')
 const { dropAt } = require('./dropped-item')
 const { Entity } = require('./entity')
 const { advance } = require('./physics')
@@ -21,11 +22,12 @@ class FallingBlock extends Entity {
     advance(this)
     this.velocity.y *= 0.98
     if (this.position.y < MIN_Y) return this.remove()
-    if (!this.onGround) return
+    const landed = settingIn(block, game.block(this.position))
+    if (!this.onGround && landed === block) return
     this.remove()
     const cell = this.position.offset(0, 1e-6, 0).floored()
     // On a torch or a slab there is no room, and it breaks.
-    if (isReplaceable(game.block(cell))) game.setBlock(cell, block)
+    if (isReplaceable(game.block(cell))) game.setBlock(cell, landed)
     else dropAt(game, this.position, { name: block.name, count: 1 })
   }
 }

@@ -1,3 +1,6 @@
+const { protectionOf } = require('../data/armour')
+const { chance } = require('../data/chance')
+const { levelOf } = require('../data/enchantments')
 const { data } = require('../data/registry')
 const { less, sameKind, stackLimit } = require('../data/stacks')
 
@@ -40,7 +43,10 @@ function wear(player, slot, points) {
   const stack = player.inventory[slot]
   const durability = stack && data.itemsByName[stack.name].maxDurability
   if (!durability || player.gameMode === 'creative') return
-  const damage = (stack.damage ?? 0) + points
+  const level = levelOf(stack, 'unbreaking')
+  const sparing = (level / (level + 1)) * (protectionOf(stack).points ? 0.4 : 1)
+  let damage = (stack.damage ?? 0) + points
+  for (let point = 0; level && point < points; point++) damage -= chance(sparing)
   player.inventory[slot] = damage < durability ? { ...stack, damage } : null
   if (damage >= durability) player.signal(BREAK_EVENTS[slot] ?? MAIN_HAND_BROKE)
 }

@@ -9,6 +9,7 @@ class Living extends Entity {
   absorption = 0
   air = FULL_AIR
   fireTicks = 0
+  frozenTicks = 0
   fallDistance = 0
   /** Ticks left of the pause after a hit, and the size of that hit. */
   recovery = { ticks: 0, damage: 0 }

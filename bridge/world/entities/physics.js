@@ -92,7 +92,12 @@ function fluidAt(game, point) {
 
 /** The names of the blocks an entity is in, counting a fluid only below its surface. @param {Entity} entity */
 function touching(entity) {
-  const { game } = entity
+  const { game, position, height, touched } = entity
+  const { revision } = game.terrain
+  // Several rules ask in each tick.
+  if (touched?.revision === revision && touched.height === height) {
+    if (touched.position.equals(position)) return touched.names
+  }
   const box = grown(entity.box(), -0.001)
   /** @type {Set<string>} */
   const names = new Set()
@@ -103,6 +108,7 @@ function touching(entity) {
     if (!fluid) names.add(block.name)
     else if (surfaceOf(game, cell) >= box[1]) names.add(fluid)
   }
+  entity.touched = { position: position.clone(), height, revision, names }
   return names
 }
 

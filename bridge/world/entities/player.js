@@ -19,6 +19,10 @@ class Player extends Living {
   inventory = new Array(41).fill(null)
   selected = 0
   /** @type {Vec3 | null} */ spawnPoint = null
+  /** The spawn point is a bed's, and counts only while the bed stands. */
+  spawnsAtBed = false
+  /** @type {{bed: Vec3, ticks: number} | null} */ sleep = null
+  /** @type {ItemInUse | null} */ using = null
   /** @type {number | null} the tick of a teleport that the client has yet to confirm */
   teleportedAt = null
   lastWindowId = 0

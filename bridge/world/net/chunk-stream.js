@@ -24,6 +24,7 @@ function recentre(player) {
     player.send('unload_chunk', chunkOfKey(key))
   }
   view.missing = [...keys].filter((key) => !view.chunks.has(key))
+  game.viewChanged()
 }
 
 /**
@@ -49,6 +50,7 @@ function sendChunks(game, player, deadline = performance.now() + BUDGET_MS) {
     batchSize++
   } while (view.missing.length > 0 && hasRoom())
   player.send('chunk_batch_finished', { batchSize })
+  game.viewChanged()
 }
 
 /** @param {Game} game */

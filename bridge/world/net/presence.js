@@ -3,6 +3,7 @@ const { obstaclesIn } = require('../entities/physics')
 const { GAME_MODES, Player } = require('../entities/player')
 const { MAX_Y } = require('../geometry')
 const log = require('../log')
+const { wake } = require('../rules/beds')
 const { sendEffect } = require('../rules/effects')
 const { tickingState, timePacket } = require('../rules/time')
 const { restorePlayer, savePlayer } = require('../storage/saved-entities')
@@ -99,6 +100,8 @@ function join(game, connection) {
 /** @param {Game} game @param {Player} player @param {string} reason */
 function leave(game, player, reason) {
   game.players.delete(player)
+  game.viewChanged()
+  wake(player)
   closeMenu(player)
   player.remove()
   game.absent.set(player.name, savePlayer(player))

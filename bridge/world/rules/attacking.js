@@ -39,7 +39,7 @@ function install(game) {
     const target = game.entities.get(id)
     if (mouse !== ATTACK || player.gameMode === 'spectator') return
     if (!target || !reachesEntity(player, target)) return
-    if (target === player || target.type === 'item') {
+    if (target === player || /^(item|arrow)$/.test(target.type)) {
       player.connection.kick(translate('multiplayer.disconnect.invalid_entity_attacked'))
     } else if (target instanceof Living) attack(player, target)
   })

@@ -3,11 +3,12 @@ const { jitter } = require('../data/chance')
 const { namesIn } = require('../data/registry')
 const { wear } = require('../entities/inventory')
 const { Player } = require('../entities/player')
+const { blocks } = require('./shields')
 
 const DAMAGE_TYPES = namesIn('damage_type')
 const UNSTOPPABLE = /^(generic_kill|out_of_world)$/
 const IGNORES_ARMOUR =
-  /^(on_fire|in_wall|drown|generic|starve|fall|magic|wither|generic_kill|out_of_world)$/
+  /^(on_fire|in_wall|drown|generic|starve|fall|freeze|magic|wither|generic_kill|out_of_world)$/
 const FIRE = /^(in_fire|on_fire|lava|hot_floor|campfire)$/
 const RECOVERY_TICKS = 10
 
@@ -18,7 +19,7 @@ function isImmune(victim, type) {
   if (!(victim instanceof Player)) return false
   const rule = FIRE.test(type)
     ? 'fireDamage'
-    : { fall: 'fallDamage', drown: 'drowningDamage' }[type]
+    : { fall: 'fallDamage', freeze: 'freezeDamage', drown: 'drowningDamage' }[type]
   return !victim.mortal || !victim.loaded || (rule !== undefined && !victim.game.gamerules[rule])
 }
 
@@ -69,11 +70,13 @@ function loseHealth(victim, amount, type) {
 
 /** @param {Living} victim @param {number} given in half hearts @param {Harm} harm @returns {boolean} whether it hurt */
 function hurt(victim, given, harm) {
-  const { type, attacker } = harm
+  const { type, attacker, projectile } = harm
   const { game, recovery } = victim
   const byMob = victim instanceof Player && attacker && !(attacker instanceof Player)
   const amount = byMob ? scaledByDifficulty(game.difficulty, given) : given
   if (!victim.alive || amount <= 0 || isImmune(victim, type)) return false
+  const source = IGNORES_ARMOUR.test(type) ? undefined : (projectile ?? attacker)
+  if (source && victim instanceof Player && blocks(victim, amount, source)) return false
   // For half a second after a hit, only the excess of a harder one counts.
   const recovering = recovery.ticks > 0
   if (recovering && amount <= recovery.damage) return false
@@ -81,13 +84,22 @@ function hurt(victim, given, harm) {
   recovery.damage = amount
   if (!recovering) {
     recovery.ticks = RECOVERY_TICKS
-    const cause = attacker ? attacker.id + 1 : 0
-    const source = { sourceCauseId: cause, sourceDirectId: cause }
+    const [sourceCauseId, sourceDirectId] = [attacker, projectile ?? attacker].map((one) =>
+      one ? one.id + 1 : 0,
+    )
     const sourceTypeId = DAMAGE_TYPES.indexOf(type)
-    victim.tell('damage_event', { entityId: victim.id, sourceTypeId, ...source })
-    if (attacker) knockBack(victim, victim.position.minus(attacker.position), 0.4)
+    victim.tell('damage_event', {
+      entityId: victim.id,
+      sourceTypeId,
+      sourceCauseId,
+      sourceDirectId,
+    })
+    // A blast throws by its own rule.
+    if (attacker && !type.endsWith('explosion'))
+      knockBack(victim, projectile?.velocity ?? victim.position.minus(attacker.position), 0.4)
   }
   victim.lastHurtAt = game.ticks
+  game.emit('hurt', victim, harm)
   if (!victim.alive) game.emit('death', victim, harm)
   return true
 }

@@ -7,6 +7,7 @@ const { throwFrom } = require('../entities/dropped-item')
 const { Player } = require('../entities/player')
 const { enter, standAtSpawn, worldState } = require('../net/presence')
 const { closeMenu, forceClose } = require('../windows/opening')
+const { bedsideOf } = require('./beds')
 
 const DIED = 3
 
@@ -14,7 +15,7 @@ const DIED = 3
 function deathMessage({ name, fallDistance }, { type, attacker }) {
   if (type === 'fall' && fallDistance > 5) return translate('death.fell.accident.generic', name)
   const cause = type.replace(/_attack.*/, '').replace(/_(.)/g, (_, letter) => letter.toUpperCase())
-  const key = `death.attack.${cause}`
+  const key = `death.attack.${type === 'player_explosion' ? 'explosion.player' : cause}`
   const template = data.language[key]
   if (!template || (template.includes('%2') && !attacker))
     return translate('death.attack.generic', name)
@@ -43,12 +44,17 @@ function die(player, harm) {
 
 /** A new player takes over the connection, so nothing of the last life lingers. @param {Player} dead */
 function respawn(dead) {
-  const { game, gameMode, spawnPoint } = dead
+  const { game, gameMode, spawnPoint, spawnsAtBed } = dead
   game.players.delete(dead)
   dead.remove()
-  const player = Object.assign(new Player(game, dead.connection, dead.id), { gameMode, spawnPoint })
+  const player = Object.assign(new Player(game, dead.connection, dead.id), { gameMode })
   Object.assign(player.inventory, dead.inventory)
-  standAtSpawn(player)
+  const bedside = spawnsAtBed && bedsideOf(dead)
+  if (spawnsAtBed && !bedside)
+    player.send('game_state_change', { reason: 'no_respawn_block_available', gameMode: 0 })
+  else Object.assign(player, { spawnPoint, spawnsAtBed })
+  if (bedside) player.position = bedside
+  else standAtSpawn(player)
   player.send('respawn', { worldState: worldState(player), copyMetadata: 0 })
   enter(game, player)
 }

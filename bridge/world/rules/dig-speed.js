@@ -1,3 +1,4 @@
+const { levelOf } = require('../data/enchantments')
 const { canHarvest, toolSpeed } = require('../data/tools')
 const { fluidAt } = require('../entities/physics')
 
@@ -8,6 +9,8 @@ function digRate(player, block) {
   const hardness = block.info.hardness ?? -1
   if (hardness < 0 || block.name === 'water' || block.name === 'lava') return 0
   let speed = toolSpeed(player.held, block)
+  const efficiency = levelOf(player.held, 'efficiency')
+  if (efficiency && speed > 1) speed += efficiency ** 2 + 1
   speed *= 1 + 0.2 * player.level('haste')
   speed *= FATIGUE[Math.min(4, player.level('mining_fatigue'))]
   if (fluidAt(player.game, player.eyes) === 'water') speed /= 5

@@ -1,3 +1,4 @@
+const { speciesOf } = require('../data/mobs')
 const { FULL_AIR } = require('../entities/living')
 const { fluidAt } = require('../entities/physics')
 const { Player } = require('../entities/player')
@@ -13,7 +14,7 @@ function install(game) {
       being.air = Math.min(FULL_AIR, being.air + 4)
       return
     }
-    const breathes = being instanceof Player ? being.mortal : being.type !== 'zombie'
+    const breathes = being instanceof Player ? being.mortal : !speciesOf(being.type).undead
     if (!breathes || being.level('water_breathing') || --being.air > GASP_AT) return
     being.air = 0
     hurt(being, 2, { type: 'drown' })

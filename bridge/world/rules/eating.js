@@ -4,8 +4,8 @@ const { data } = require('../data/registry')
 const { exchange } = require('../windows/opening')
 const { addEffect, removeEffect } = require('./effects')
 const { feed } = require('./hunger')
+const { startUsing, stopUsing } = require('./using-items')
 
-const RELEASE = 5
 const FINISHED_USING = 9
 const EATEN_WHEN_FULL = /golden_apple$|^(chorus_fruit|honey_bottle|suspicious_stew|milk_bucket)$/
 
@@ -34,23 +34,14 @@ const SIDE_EFFECTS = {
   ],
 }
 
-/** @type {WeakMap<Player, {hand: number, slot: number, name: string, ticksLeft: number}>} */
-const meals = new WeakMap()
+/** @param {string} name */
+const isEdible = (name) => name in data.foodsByName || name === 'milk_bucket'
 
 /** @param {Player} player @param {number} hand */
 function start(player, hand) {
-  const slot = player.slotOfHand(hand)
-  const name = player.inventory[slot]?.name ?? ''
-  const edible = name in data.foodsByName || name === 'milk_bucket'
+  const name = player.inventory[player.slotOfHand(hand)]?.name ?? ''
   const wanted = player.food < 20 || EATEN_WHEN_FULL.test(name) || player.gameMode === 'creative'
-  if (!edible || !wanted || meals.has(player)) return
-  meals.set(player, { hand, slot, name, ticksLeft: UNUSUAL_TICKS[name] ?? 32 })
-  player.show('living_entity_flags', 'byte', hand ? 3 : 1, 0)
-}
-
-/** @param {Player} player */
-function stop(player) {
-  if (meals.delete(player)) player.show('living_entity_flags', 'byte', 0, 0)
+  if (isEdible(name) && wanted) startUsing(player, hand)
 }
 
 /** @param {Player} player @param {number} slot @param {string} name */
@@ -68,15 +59,11 @@ function swallow(player, slot, name) {
 /** @param {Game} game */
 function install(game) {
   game.onAction('use_item', (player, { hand }) => start(player, hand))
-  game.onAction('block_dig', (player, { status }) => status === RELEASE && stop(player))
   game.everyPlayerTick((player) => {
-    const meal = meals.get(player)
-    if (!meal) return
-    const { hand, slot, name } = meal
-    if (player.slotOfHand(hand) !== slot || player.inventory[slot]?.name !== name)
-      return stop(player)
-    if (--meal.ticksLeft > 0) return
-    stop(player)
+    if (!player.using) return
+    const { slot, name, ticks } = player.using
+    if (!isEdible(name) || ticks < (UNUSUAL_TICKS[name] ?? 32)) return
+    stopUsing(player)
     swallow(player, slot, name)
   })
 }

@@ -1,3 +1,4 @@
+const { speciesOf } = require('../data/mobs')
 const { data } = require('../data/registry')
 const { Player } = require('../entities/player')
 const { hurt } = require('./damage')
@@ -56,7 +57,8 @@ function applyEffect(being, name, amplifier, clock) {
   if (name === 'wither' && due(40)) hurt(being, 1, { type: 'wither' })
   if (name !== 'instant_health' && name !== 'instant_damage') return
   // The two swap for the undead.
-  if ((name === 'instant_health') !== (being.type === 'zombie')) being.heal(4 * strength)
+  if ((name === 'instant_health') !== Boolean(speciesOf(being.type).undead))
+    being.heal(4 * strength)
   else hurt(being, 6 * strength, { type: 'magic' })
 }
 

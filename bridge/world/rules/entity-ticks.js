@@ -1,5 +1,5 @@
 const { Living } = require('../entities/living')
-const { isIdleAnimal } = require('./idle-animals')
+const { isIdleMob } = require('./idle-mobs')
 
 /** @param {Game} game */
 function install(game) {
@@ -7,7 +7,7 @@ function install(game) {
     game.active = [...game.entities.values()].filter(
       (entity) =>
         entity.type === 'player' ||
-        (game.isRunning && !isIdleAnimal(entity) && game.isLoaded(entity.position)),
+        (game.isRunning && !isIdleMob(entity) && game.isLoaded(entity.position)),
     )
     for (const entity of game.active) {
       if (!entity.removed) entity.tick()

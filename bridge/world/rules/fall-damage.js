@@ -11,10 +11,12 @@ const CUSHIONS = { hay_block: 0.2, honey_block: 0.2, slime_block: 0 }
 
 /** @param {Living} being */
 function land(being) {
-  const floor = being.game.block(being.position.offset(0, -0.2, 0)).name
+  const cell = being.position.offset(0, -0.2, 0).floored()
+  const floor = being.game.block(cell).name
   const distance = being.fallDistance * (floor.endsWith('_bed') ? 0.5 : 1)
   const damage = (distance - SAFE_FALL - being.level('jump_boost')) * (CUSHIONS[floor] ?? 1)
   if (being.type !== 'chicken') hurt(being, Math.ceil(damage), { type: 'fall' })
+  being.game.emit('landed', being, cell)
   being.fallDistance = 0
 }
 

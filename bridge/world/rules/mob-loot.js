@@ -11,8 +11,9 @@ function install(game) {
   game.on('death', (victim, { attacker }) => {
     if (!(victim instanceof Mob)) return
     victim.signal(DIED)
-    if (!game.gamerules.doMobLoot) return
-    for (const { name: raw, count } of lootOf(victim.type, attacker instanceof Player)) {
+    if (!game.gamerules.doMobLoot || victim.isBaby) return
+    const loot = lootOf(victim.type, attacker instanceof Player, victim.traits)
+    for (const { name: raw, count } of loot) {
       const name = (victim.fireTicks > 0 && FURNACES.smoker.products[raw]) || raw
       dropAt(game, victim.position, { name, count })
     }

@@ -49,6 +49,7 @@ function move(player, packet) {
     return
   }
   const target = new Vec3(x, y, z)
+  if (player.sleep) return target.distanceTo(position) > 1 ? player.teleport(position) : undefined
   const objection = objectionTo(player, target)
   if (objection) {
     log.info(`${player.name} ${objection} at ${target.floored()}`)

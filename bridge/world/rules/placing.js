@@ -3,12 +3,13 @@ const { useUp } = require('../entities/inventory')
 const { Player } = require('../entities/player')
 const { FACES, MAX_Y, MIN_Y, grown, overlaps, shifted } = require('../geometry')
 const { joinedChest } = require('./chests')
+const { settingIn } = require('./concrete')
 const { blockOfItem, placedState } = require('./placed-state')
 const { otherHalfSide } = require('./support')
 
 /** @param {Entity} entity */
 const takesRoom = (entity) =>
-  entity instanceof Player ? entity.gameMode !== 'spectator' : entity.type !== 'item'
+  entity instanceof Player ? entity.gameMode !== 'spectator' : !/^(item|arrow)$/.test(entity.type)
 
 /** Whether a player or a mob is in the way. @param {Game} game @param {Vec3} position @param {Block} block */
 function isObstructed(game, position, block) {
@@ -45,7 +46,7 @@ function plan(name, use, headYaw) {
   const block = placedState(name, use, position, headYaw)
   if (!block) return []
   const side = otherHalfSide(block)
-  if (!side) return [[position, joinedChest(use, position, block)]]
+  if (!side) return [[position, joinedChest(use, position, settingIn(block, present))]]
   const second = position.plus(FACES[side])
   if (!isReplaceable(game.block(second))) return []
   return [

@@ -5,13 +5,16 @@ const { FACES, OPPOSITE, SIDES } = require('../geometry')
 const { breakUnlessHeld } = require('./breaking')
 
 const SOIL = /^(grass_block|(coarse_|rooted_)?dirt|podzol|mycelium|farmland|moss_block|mud)$/
-const CROP = /^(wheat|carrots|potatoes|beetroots|(melon|pumpkin)_stem)$/
+const CROP = /^(wheat|carrots|potatoes|beetroots|(attached_)?(melon|pumpkin)_stem)$/
 const PLANT =
   /^(?!potted).*(_sapling|_tulip)$|^((short|tall)_grass|(large_)?fern|dandelion|poppy|blue_orchid|allium|azure_bluet|oxeye_daisy|cornflower|lily_of_the_valley|sunflower|lilac|rose_bush|peony|sweet_berry_bush)$/
 const ON_FLOOR = /_door$|rail$|^(redstone_wire|repeater|comparator|snow|fire|(red|brown)_mushroom)$/
 
 /** These bear as whole blocks, although a body sinks into them. */
 const SOFT = /^(soul_sand|mud)$/
+
+/** @param {Block} block */
+const isSoil = ({ name }) => SOIL.test(name)
 
 /** The rectangles in which a block touches one side of its cell. @param {Block} block @param {string} face */
 function patchesOn(block, face) {
@@ -109,4 +112,4 @@ function install(game) {
   breakUnlessHeld(game, otherHalfSide, (block, other) => other.name === block.name)
 }
 
-module.exports = { install, isSupported, isSturdy, otherHalfSide }
+module.exports = { install, isSoil, isSupported, isSturdy, otherHalfSide }

@@ -1,15 +1,22 @@
+// A hoe tills the soil, and a shovel flattens it into a path.
 const { blockNamed } = require('../data/blocks')
 const { toolOf } = require('../data/tools')
 const { wear } = require('../entities/inventory')
 
-const TILLABLE = /^(grass_block|dirt|dirt_path)$/
+/** @type {[tool: string, from: RegExp, to: string][]} */
+const WORKED = [
+  ['hoe', /^(grass_block|dirt|dirt_path)$/, 'farmland'],
+  ['hoe', /^(coarse|rooted)_dirt$/, 'dirt'],
+  ['shovel', /^(grass_block|(coarse_|rooted_)?dirt|podzol|mycelium)$/, 'dirt_path'],
+]
 
 /** @param {Game} game */
 function install(game) {
   game.itemUses.push(({ player, position, block, face, slot }) => {
-    if (toolOf(player.inventory[slot]).kind !== 'hoe' || !TILLABLE.test(block.name)) return false
-    if (face === 'down' || !game.blockBeside(position, 'up').isAir) return false
-    game.setBlock(position, blockNamed('farmland'))
+    const { kind } = toolOf(player.inventory[slot])
+    const worked = WORKED.find(([tool, from]) => tool === kind && from.test(block.name))?.[2]
+    if (!worked || face === 'down' || !game.blockBeside(position, 'up').isAir) return false
+    game.setBlock(position, blockNamed(worked))
     wear(player, slot, 1)
     return true
   })

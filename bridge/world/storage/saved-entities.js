@@ -15,7 +15,7 @@ const pick = (from, fields) => Object.fromEntries(fields.map((field) => [field, 
 function savePlayer(player) {
   const fields = [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]
   return {
-    ...pick(player, [...fields, 'position', 'spawnPoint', 'inventory']),
+    ...pick(player, [...fields, 'position', 'spawnPoint', 'spawnsAtBed', 'inventory']),
     effects: [...player.effects],
   }
 }
@@ -25,6 +25,7 @@ function restorePlayer(player, saved) {
   Object.assign(player, pick(saved, [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]))
   player.position = toVec3(saved.position)
   player.spawnPoint = saved.spawnPoint && toVec3(saved.spawnPoint)
+  player.spawnsAtBed = Boolean(saved.spawnsAtBed)
   player.effects = new Map(saved.effects)
   // In place, because the player's windows look into this array.
   Object.assign(player.inventory, saved.inventory)
@@ -36,7 +37,7 @@ function saveEntity(entity) {
   if (entity instanceof DroppedItem) return { ...common, ...pick(entity, ['stack', 'pickupDelay']) }
   if (entity instanceof FallingBlock) return { ...common, objectData: entity.objectData }
   if (!(entity instanceof Mob) || !entity.alive) return null
-  return { ...common, ...pick(entity, [...LIVING_FIELDS, 'noAI', 'invulnerable']) }
+  return { ...common, ...pick(entity, [...LIVING_FIELDS, 'noAI', 'invulnerable', 'traits']) }
 }
 
 /** @param {Game} game @param {Vec3} position @param {any} saved */
@@ -51,6 +52,7 @@ function restoreEntity(game, saved) {
   const position = toVec3(saved.position)
   const entity = recreate(game, position, saved)
   game.add(Object.assign(entity, saved, { position, velocity: toVec3(saved.velocity) }))
+  if (entity instanceof Mob) entity.showState()
 }
 
 module.exports = { savePlayer, restorePlayer, saveEntity, restoreEntity }

@@ -25,6 +25,7 @@ function snapshot(game) {
     dayTime,
     difficulty,
     gamerules,
+    hasMobSpawning: true,
     ops: [...game.ops],
     bans: [...game.bans],
     forcedChunks: [...game.forcedChunks].map(chunkOfKey),
@@ -44,6 +45,8 @@ function restore(game, saved) {
   const keyOf = ({ chunkX, chunkZ }) => chunkKey(chunkX, chunkZ)
   Object.assign(game, { gameTime, dayTime, difficulty })
   Object.assign(game.gamerules, saved.gamerules)
+  // Versions without spawning saved the rule as true. Their worlds stay as calm as they were.
+  if (!saved.hasMobSpawning) game.gamerules.doMobSpawning = false
   game.ops = new Set(saved.ops)
   game.bans = new Map(saved.bans)
   game.forcedChunks = new Set(saved.forcedChunks.map(keyOf))

@@ -7,7 +7,7 @@ const { FACES, OPPOSITE, blockKey } = require('../geometry')
 
 const NEIGHBOURS = Object.entries(FACES)
 
-/** Lets blocks react to changes beside them, at once or after a delay. */
+/** Lets blocks react to changes beside them, at once, after a delay or at random. */
 class BlockUpdates {
   /** @type {{applies: (block: Block) => unknown, react: Reaction}[]} */ #rules = []
   /** @type {Map<Block, Reaction[]>} */ #reactions = new Map()
@@ -15,6 +15,8 @@ class BlockUpdates {
   /** @type {Map<string, {position: Vec3, due: number}>} */ pending = new Map()
   /** @type {{applies: (block: Block) => boolean, run: (position: Vec3, block: Block) => void}[]} */
   #delayed = []
+  /** @type {{applies: (block: Block) => unknown, run: (position: Vec3, block: Block) => void}[]} */
+  randomTicks = []
 
   /** @param {Game} game */
   constructor(game) {
@@ -29,6 +31,11 @@ class BlockUpdates {
   /** @param {(block: Block) => boolean} applies @param {(position: Vec3, block: Block) => void} run */
   onDue(applies, run) {
     this.#delayed.push({ applies, run })
+  }
+
+  /** @param {(block: Block) => unknown} applies if truthy @param {(position: Vec3, block: Block) => void} run */
+  onRandomTick(applies, run) {
+    this.randomTicks.push({ applies, run })
   }
 
   /** @param {Vec3} position @param {number} ticks */

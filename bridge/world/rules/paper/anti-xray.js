@@ -2,7 +2,7 @@
 // disguised: engine mode 1 shows ore as stone, and mode 2 shows ore and stone as random ore.
 // The truth follows as block changes, around a block that is hit or removed.
 
-const { blockOf, stateOf } = require('../../data/blocks')
+const { perState, stateOf } = require('../../data/blocks')
 const { STATE_COUNT, data } = require('../../data/registry')
 const { toVec3, MIN_Y, chunkOfKey } = require('../../geometry')
 const { hash } = require('../../terrain/noise')
@@ -29,17 +29,9 @@ const NEARBY = STEPS.flatMap((x) => STEPS.flatMap((y) => STEPS.map((z) => [x, y,
   ([x, y, z]) => (x || y || z) && Math.abs(x) + Math.abs(y) + Math.abs(z) <= UPDATE_RADIUS,
 )
 
-/** 1 or 0 for each state, and -1 until it is first asked for. */
-const covering = new Int8Array(STATE_COUNT).fill(-1)
-
-/** @param {number} state */
-function covers(state) {
-  if (covering[state] < 0) {
-    const { isCube, info, name } = blockOf(state)
-    covering[state] = Number(isCube && !info.transparent && !NO_COVER.test(name))
-  }
-  return covering[state] === 1
-}
+const covers = perState(
+  ({ isCube, info, name }) => isCube && !info.transparent && !NO_COVER.test(name),
+)
 
 /** @param {string[]} names @returns {Uint8Array} 1 for each state of these blocks */
 function statesOf(names) {

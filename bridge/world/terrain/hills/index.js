@@ -2,12 +2,12 @@ const { Vec3 } = require('vec3')
 const { ANIMALS } = require('../../data/mobs')
 const { randomAt, seedFor } = require('../noise')
 const { toSections } = require('../sections')
-const { caves } = require('./caves')
-const { Draft } = require('./draft')
+const { caves } = require('../caves')
+const { Draft } = require('../draft')
 const { Land } = require('./land')
 const { landmarks } = require('./landmarks')
 const { trees } = require('./trees')
-const { veins } = require('./veins')
+const { veins } = require('../veins')
 
 const HERD_CHANCE = 0.08
 const HERD_SIZE = 4

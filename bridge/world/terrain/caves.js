@@ -1,6 +1,6 @@
-const { stateOf } = require('../../data/blocks')
-const { MIN_Y } = require('../../geometry')
-const { mix, noise, randomAt, seedFor } = require('../noise')
+const { stateOf } = require('../data/blocks')
+const { MIN_Y } = require('../geometry')
+const { mix, noise, randomAt, seedFor } = require('./noise')
 const { CEILING } = require('./draft')
 
 /** Caves are flooded with lava up to here. */
@@ -47,7 +47,7 @@ function addLavaPocket(draft, random) {
   })
 }
 
-/** Tunnels run where two noises are both near zero, and caverns open where a third is high. @param {number} seed @param {Land} land */
+/** Tunnels run where two noises are both near zero, and caverns open where a third is high. @param {number} seed @param {Pick<Land, 'height' | 'mayOpen'>} land */
 function caves(seed, land) {
   const fields = [
     noise(seedFor(seed, 'tunnel a'), 40, 26),

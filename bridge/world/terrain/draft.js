@@ -1,4 +1,4 @@
-const { MIN_Y } = require('../../geometry')
+const { MIN_Y } = require('../geometry')
 
 /** Nothing is generated this high. */
 const CEILING = 128

@@ -1,6 +1,6 @@
-const { stateOf } = require('../../data/blocks')
-const { FACES, MIN_Y } = require('../../geometry')
-const { mix, randomAt, seedFor } = require('../noise')
+const { stateOf } = require('../data/blocks')
+const { FACES, MIN_Y } = require('../geometry')
+const { mix, randomAt, seedFor } = require('./noise')
 const { CEILING } = require('./draft')
 
 /**

@@ -1,17 +1,17 @@
-const { ANIMALS } = require('../data/mobs')
-const { FULL_AIR, Living } = require('../entities/living')
+const { FULL_AIR } = require('../entities/living')
+const { Mob } = require('../entities/mob')
 
 const WAKING_DISTANCE = 32
 const IDLE_STEP_TICKS = 20
 
 /**
- * An animal that is unhurt and far from everyone runs one tick in twenty. Scattered players
+ * A mob that is unhurt and far from everyone runs one tick in twenty, as on Paper. Scattered players
  * keep hundreds of them loaded, which would otherwise be most of the world's work.
  * @param {Entity} entity
  */
-function isIdleAnimal(entity) {
-  const { game, id, position, type } = entity
-  if (!(entity instanceof Living) || !ANIMALS.includes(type)) return false
+function isIdleMob(entity) {
+  const { game, id, position } = entity
+  if (!(entity instanceof Mob) || entity.species.speed === 0 || entity.target) return false
   if ((game.gameTime + id) % IDLE_STEP_TICKS === 0) return false
   const troubled = entity.recovery.ticks > 0 || entity.fireTicks > 0 || entity.air < FULL_AIR
   if (troubled || !entity.alive || !entity.onGround || entity.effects.size > 0) return false
@@ -21,4 +21,4 @@ function isIdleAnimal(entity) {
   return true
 }
 
-module.exports = { isIdleAnimal }
+module.exports = { isIdleMob }
