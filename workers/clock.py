@@ -10,7 +10,8 @@ from .bot.client import BotClient
 from .timer import SharedTimer
 
 MOST_SUSPENDED = 300
-"""Seconds that reflexes may add to one job's deadline, so that an endless siege ends it too."""
+"""Seconds that reflexes may add to one job's deadline, so that an endless siege ends it too.
+A longer job, which may have to sit out nights, can be doubled, unless the user set its deadline."""
 _CHECK_SECONDS = 1
 """The server's rate can change during a job."""
 _PRECISION = 0.001
@@ -34,6 +35,7 @@ class JobClock:
         self._allowed = 0.0
         self._is_fixed = False
         self._suspended = 0.0
+        self._suspended_at: float | None = None
         self._timer = timer
 
     @property
@@ -58,12 +60,18 @@ class JobClock:
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
-        began = self._client.now()
-        self._arm(self.remaining + MOST_SUSPENDED - self._suspended)
+        if self._suspended_at is not None:
+            # One reflex has interrupted another.
+            yield
+            return
+        began = self._suspended_at = self._client.now()
+        most = MOST_SUSPENDED if self._is_fixed else max(MOST_SUSPENDED, self._allowed)
+        self._arm(self.remaining + most - self._suspended)
         try:
             yield
         finally:
-            self._suspended = min(MOST_SUSPENDED, self._suspended + self._client.now() - began)
+            self._suspended_at = None
+            self._suspended = min(most, self._suspended + self._client.now() - began)
             self._arm(self.remaining)
 
     def stop(self, reason: Outcome) -> None:

@@ -29,6 +29,7 @@ from .bot.session import BotSession
 from .bot.wire.envelope import ErrorCode
 from .clock import JobClock
 from .failure import NestedFailure, as_failure
+from .needs import LONG_JOB_SECONDS, JobNeeds
 from .plugins import checked_data, checked_message, storable, time_limit_of
 from .stores import BotStores
 from .timer import SharedTimer
@@ -67,6 +68,11 @@ class JobContext(ActionContext):
         self.warnings: list[str] = []
         self.saved_tools: frozenset[str] = frozenset()
         """Used only on blocks that no other carried tool can harvest."""
+        self.wanted_drops: frozenset[str] = frozenset()
+        """While these are gathered, no tool is used that would make their blocks drop others."""
+        self.kills: dict[int, str] = {}
+        """The mobs that the job and its reflexes have killed, by their numbers."""
+        self.needs = JobNeeds(self.client, session)
         self._stores = stores
         self._plugins = plugins
         self._outermost = self
@@ -169,6 +175,10 @@ class JobContext(ActionContext):
         return self.shared(
             lambda known: [place for name in names for place in known.seen(self.dimension, name)]
         )
+
+    def mind_night_if_long(self, action: Action) -> None:
+        if action.time_limit(self.before.position) >= LONG_JOB_SECONDS:
+            self.needs.mind_night()
 
     def record(self, data: ActionData) -> None:
         """Merges into `data` the fields that were given, so that mypy checks the keys."""

@@ -1,10 +1,11 @@
 """What every action's definition has in common."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel, to_snake
 
 from minefleet.models.geometry import Point, Position, with_position
@@ -18,6 +19,22 @@ GameName = Annotated[Name, Field(description="An id, or a name in English or Chi
 Count = Annotated[int, Field(ge=1, le=MAX_COUNT), NoBoolean]
 Radius = Annotated[int, Field(ge=1, le=MAX_RADIUS), NoBoolean]
 Distance = Annotated[float, Field(ge=0, le=64), NoBoolean]
+
+
+def _two_corners(given: Any) -> Any:
+    """Also six numbers, in a list or as text."""
+    if isinstance(given, str):
+        given = re.findall(r"[^\s,，;()\[\]]+", given)
+    if isinstance(given, list | tuple) and len(given) == 6:
+        return given[:3], given[3:]
+    if isinstance(given, list | tuple) and len(given) != 2:
+        raise ValueError("should be two opposite corners, such as [[0, 63, 0], [8, 63, 8]]")
+    return given
+
+
+Corners = Annotated[
+    tuple[Position, ...], Field(min_length=2, max_length=2), BeforeValidator(_two_corners)
+]
 
 
 class Action(Input):

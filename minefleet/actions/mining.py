@@ -1,7 +1,7 @@
 """Breaking and placing blocks."""
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Count, GameName, Radius, walking_time
+from minefleet.actions.base import Action, Count, Radius, walking_time
 from minefleet.models.geometry import Direction, Point, Position
 from minefleet.models.validation import BlockName
 
@@ -37,7 +37,8 @@ class MineByType(_Mining):
 
     result_model = results.MineByTypeData
 
-    block_type: GameName
+    block_type: BlockName
+    """An id or a name. It may carry states: `wheat[age=3]`. Without any, a crop must be ripe."""
     count: Count = 1
     """How many blocks."""
     radius: Radius = 32
@@ -68,7 +69,8 @@ class FindBlock(Action):
 
     result_model = results.FindBlockData
 
-    block: GameName
+    block: BlockName
+    """An id or a name. It may carry states: `wheat[age=7]`."""
     radius: Radius = 32
     """How far to look."""
     count: Count = 1

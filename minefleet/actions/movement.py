@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from minefleet.actions import results
-from minefleet.actions.base import Action, Distance, GameName, Radius, walking_time
+from minefleet.actions.base import Action, Distance, Radius, walking_time
 from minefleet.models.geometry import Column, Destination, Point, Position
 from minefleet.models.state import GameState
-from minefleet.models.validation import AnyCase, Name
+from minefleet.models.validation import AnyCase, BlockName, Name
 
 
 class Move(Action):
@@ -56,7 +56,8 @@ class MoveToBlock(Action):
 
     result_model = results.MoveToBlockData
 
-    block_type: GameName
+    block_type: BlockName
+    """An id or a name. It may carry states: `wheat[age=7]`."""
     reach_distance: Distance = 4
     """Stop this near to it."""
     search_radius: Radius = 64

@@ -133,6 +133,8 @@ def _values(schema: dict[str, Any]) -> str:
             return f"{lowest} to {highest}"
         case {"maxItems": most, "items": {"properties": {"action_type": _}}}:
             return f"up to {most} operations"
+        case {"minItems": 2, "maxItems": 2, "items": entry}:
+            return f"two of {_values(entry)}"
         case {"items": entry}:
             return f"a list of {_values(entry)}"
         case {"type": "string"} if "maxLength" not in schema:

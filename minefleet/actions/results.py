@@ -153,6 +153,45 @@ class TossData(ItemData):
     tossed: int = _key(0, "How many were thrown.")
 
 
+class UseData(CollectedData, ItemData):
+    block: str = _key("", "The block that the server shows there afterwards.")
+    state: dict[str, str] = _key({}, "That block's properties.")
+    entity: str = _key("", "The id of the mob that the item was used on.")
+
+
+class UseBlockData(CollectedData):
+    block: str = _key("", "The block that the server shows there afterwards.")
+    state: dict[str, str] = _key({}, "That block's properties.")
+
+
+class SleepData(DropsData):
+    bed: Position | None = _key(None, "Where it lay down.")
+    time_of_day: int = _key(0, "When it got up, from 0 to 23,999.")
+
+
+class GuardData(ActionData):
+    killed: dict[str, int] = _key({}, "The hostile mobs that it killed, by id.")
+
+
+class FarmData(CollectedData):
+    harvested: int = _key(0, "Ripe plants that this bot took.")
+    planted: int = _key(0, "Seeds that it planted, on new soil or in their place.")
+    tilled: int = _key(0, "Blocks that it turned into farmland.")
+    watered: int = _key(0, "Buckets of water that it poured.")
+    growing: int = _key(0, "Plants in the area that are not ripe yet.")
+    remaining: int = _key(0, "Places in the area that still need work.")
+    missing: ItemCounts = _key({}, "With `MISSING_ITEMS`: what the bot lacks.")
+
+
+class BreedData(ActionData):
+    fed: int = _key(0, "Animals that took food.")
+    born: int = _key(0, "Young that the server showed.")
+
+
+class ShearData(CollectedData):
+    sheared: int = _key(0, "Sheep that were sheared.")
+
+
 class ChatData(ActionData):
     lines: int = _key(0, "The lines that the server has passed on.")
 

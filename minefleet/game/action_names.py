@@ -9,13 +9,13 @@ from minefleet.models.validation import Input
 
 def require_known_names(action: Input, names: Names) -> None:
     """Raises the UnknownName that the job would end with."""
-    lookups = {"item": names.items, "block_type": names.blocks, "entity": names.entities}
+    lookups = {"item": names.items, "entity": names.entities}
     for field, lookup in lookups.items():
         if text := getattr(action, field, None):
             lookup(text)
-    if block := getattr(action, "block", None):
+    if block := getattr(action, "block", None) or getattr(action, "block_type", None):
         is_placed = getattr(action, "action_type", None) == "place_block"
-        name = parse_block_state(block).name if is_placed else block
+        name = parse_block_state(block).name
         # A crop is placed by the name of its seeds, which are no block.
         if not (is_placed and is_known(names.items, name)):
             names.blocks(name)

@@ -1,8 +1,8 @@
-"""What blocks and mobs leave behind for a plain tool: no shears, Silk Touch or Fortune."""
+"""What blocks and mobs leave behind. Fortune and Looting are not counted on."""
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from minefleet.game.blocks import PLACED_AS, is_leaves
 from minefleet.game.families import words
@@ -82,6 +82,18 @@ _DROPS_NOTHING = (
     r"|bush|.*_dry_grass|structure_void"
 )
 
+_CUT_BY_SHEARS = (
+    r".*_leaves|(short_)?grass|fern|dead_bush|cobweb|vine|seagrass|glow_lichen|hanging_roots|bush"
+    r"|pale_hanging_moss|nether_sprouts|small_dripleaf|.*_dry_grass|(weeping|twisting)_vines"
+)
+_CUT_IN_TWO = {"tall_grass": "short_grass", "large_fern": "fern", "tall_seagrass": "seagrass"}
+_KEPT_BY_SILK_TOUCH = (
+    r".*_(ore|leaves|nylium|bud|coral|coral_block|coral_fan|mushroom_block)|.*glass(_pane)?|(.*_)?ice"
+    r"|.*sculk.*|infested_.*|mushroom_stem|(chiseled_)?bookshelf|(soul_)?campfire|stone|deepslate"
+    r"|grass_block|podzol|mycelium|gravel|clay|glowstone|sea_lantern|melon|cobweb|snow(_block)?"
+    r"|amethyst_cluster|gilded_blackstone|creaking_heart|ender_chest|bee_nest|turtle_egg"
+)
+
 # What a kill by a player leaves, from the mob that is easiest to find and to beat.
 _MOBS: dict[str, Yields] = {
     "cow": {"beef": 2, "leather": 1},
@@ -147,6 +159,19 @@ def block_yields(block: str, registry: Registry) -> Yields:
     else:
         yields = _BLOCKS.get(block) or _yields_by_rule(block)
     return {item: average for item, average in yields.items() if item in registry.items}
+
+
+def sheared_yields(block: str, registry: Registry) -> Yields:
+    """What shears cut from the block. Empty where they make no difference."""
+    if block in _CUT_IN_TWO:
+        return {_CUT_IN_TWO[block]: 2} if _CUT_IN_TWO[block] in registry.items else {}
+    return {block: 1} if block in registry.items and re.fullmatch(_CUT_BY_SHEARS, block) else {}
+
+
+@cache
+def is_kept_by_silk_touch(block: str) -> bool:
+    """Whether Silk Touch makes it drop something else than it does otherwise."""
+    return bool(re.fullmatch(_KEPT_BY_SILK_TOUCH, block))
 
 
 def _yields_by_rule(block: str) -> Yields:

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable
 
+from minefleet.game.facts import FACTS
 from minefleet.game.registry import Registry
+
+STARVING: int = FACTS["food"]["starving"]
+"""At this food level a player cannot run, and harmful food is better than none."""
+HUNGRY: int = FACTS["food"]["hungry"]
+FOOD_TO_HEAL: int = FACTS["food"]["toHeal"]
 
 # From the mildest to the worst: hunger, an unknown effect, a teleport, then poison.
 _HARMFUL = (
@@ -27,6 +33,15 @@ def best_food(carried: Iterable[str], registry: Registry, *, desperate: bool = F
         name for name in carried if is_food(name, registry) and (desperate or name not in _HARMFUL)
     )
     return min(meals, key=drawbacks, default=None)
+
+
+def is_harmful(food: str) -> bool:
+    return food in _HARMFUL
+
+
+def is_ordinary(food: str) -> bool:
+    """Neither harmful, nor too valuable to eat unasked."""
+    return food not in _HARMFUL and food not in _VALUABLE
 
 
 def is_food(name: str, registry: Registry) -> bool:

@@ -13,6 +13,7 @@ _EVERYWHERE = 3
 _NEARBY = 6
 _UNDERGROUND = 15
 _SCARCE = 60
+_RARE = 200
 FAR_AWAY = 400
 
 _SEARCHES = (
@@ -20,7 +21,9 @@ _SEARCHES = (
     (FAR_AWAY, r"(nether|crimson|warped|soul|weeping|twisting|chorus|end_|magma|wither).*"),
     (FAR_AWAY, r"blackstone|basalt|glowstone|shroomlight|ancient_debris|blaze|ghast|shulker"),
     (FAR_AWAY, r"breeze|guardian|mooshroom"),
-    (_NEARBY, r".*_log|log2|sand|gravel|dandelion|poppy|cow|pig|sheep|chicken"),
+    (_NEARBY, r".*_log|log2|sand|gravel|dandelion|poppy|cow|pig|(white_)?sheep|chicken|water"),
+    (_RARE, r"wheat|carrots|potatoes|beetroots|(black|brown|(light_)?gray)_sheep"),
+    (FAR_AWAY, r".*_sheep"),
     (_UNDERGROUND, r"(deepslate_)?(coal|iron|copper)_ore|deepslate|granite|diorite|andesite"),
 )
 
@@ -49,7 +52,7 @@ _SOIL_DEPTH = 8
 
 
 def is_wild(block: str) -> bool:
-    """Whether the world grows this block by itself. A plan never harvests buildings or fields."""
+    """Whether the world grows this block by itself. A plan never harvests buildings."""
     is_trunk = is_log(block) and not block.startswith("stripped_")
     return is_trunk or is_natural(block) or block in _LANDMARKS
 

@@ -128,7 +128,8 @@ def find_save(save: Path, base: Path) -> Path:
     except (FileNotFoundError, NotADirectoryError):
         raise BadInput(
             "The world should be 'flat', 'hills' or 'wilds', or the folder of a Minecraft save, "
-            f"but {(base / save).absolute()} does not exist. If the save has moved, name its new place."
+            f"but {(base / save).absolute()} does not exist. "
+            "If the save has moved, name its new place."
         ) from None
     except (OSError, RuntimeError, ValueError) as error:
         raise BadInput(f"Cannot open the save {shorten(str(save))}: {error}.") from None
@@ -275,12 +276,26 @@ class Retention(Input):
     """How long the record of a finished job is kept."""
 
 
+class UpkeepSettings(Input):
+    """What a bot does for itself, between and during jobs. Left out, as `reflexes`."""
+
+    eat: bool | None = None
+    armour: bool | None = None
+    recover: bool | None = None
+    night: bool | None = None
+    torches: bool = False
+
+    def following(self, reflexes: bool) -> Self:
+        return self.but(**{part: reflexes for part, is_on in self if is_on is None})
+
+
 class SharedSettings(Input):
     """The part of the settings that workers and clients read from Redis."""
 
     server: ServerSettings = ServerSettings()
     rcon: RconSettings = RconSettings()
     reflexes: bool = True
+    upkeep: UpkeepSettings = UpkeepSettings()
     map: bool = True
     """Bots report the terrain and their trails. In a fleet without a dashboard they never do."""
     protected: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()

@@ -47,10 +47,12 @@ class GameState(Record):
     oxygen: int
     """Like health and food, from 0 to 20."""
     inventory: dict[str, int]
-    """The 36 slots of the backpack and the hotbar. What is worn is in `equipment`."""
+    """The backpack, the hotbar and the off hand. Armour that is worn is in `equipment`."""
     used_slots: int
     tool_uses: dict[str, int] = {}
     """Uses left, summed over the tools of each name."""
+    silk_touch_uses: dict[str, int] = {}
+    """Those of them that are in tools with Silk Touch."""
     carries_food: bool = False
     held_item: str | None = None
     equipment: dict[str, str] = {}
@@ -59,6 +61,8 @@ class GameState(Record):
     in_lava: bool = False
     underground: bool = False
     """Under a roof of ground, or more than a jump below the land all around."""
+    drops_nearby: int = 0
+    """Stacks of items that lie within 16 blocks."""
     time_of_day: int = 0
     biome: str = ""
     entities: tuple[Entity, ...] = ()
@@ -80,7 +84,7 @@ class Presence(Record):
     failed_joins: int = 0
     """In a row."""
     reflex: str | None = None
-    """`combat`, `lava` or `air` while a reflex has the bot."""
+    """Such as `combat`, `air` or `hunger`, while a reflex or upkeep has the bot."""
     speed: Speed = 1.0
     """How many times the normal rate the server is set to, or `max` for lockstep."""
     actual_speed: float | None = None

@@ -41,6 +41,8 @@ class StageFleet:
         usual: dict[str, Any] = {
             "bots": self.bots,
             "flower": False,
+            # A bot that eats or walks off by itself would race the test.
+            "upkeep": dict.fromkeys(("eat", "armour", "recover", "night"), False),
             "protected": [{"name": "garden", "corners": [[0, 0, south], [_FAR, 99, north]]}],
             "containers": [{"corners": [[-_FAR, -64, -_FAR], [_FAR, 320, south - 1]]}],
         }

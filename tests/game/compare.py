@@ -136,7 +136,9 @@ def _world_cases(game: GameData, registry: Registry, states: Mapping) -> Iterato
 def compare_world(game: GameData, registry: Registry, states: Mapping) -> Iterator[str]:
     cases, expected = [], []
     for kind, name, state, occasion, table in _world_cases(game, registry, states):
-        is_random = re.search("uniform|binomial|chance|weight|ore_drops", json.dumps(game.loot_table(table)))
+        is_random = re.search(
+            "uniform|binomial|chance|weight|ore_drops", json.dumps(game.loot_table(table))
+        )
         rolls = ROLLS if is_random else 20
         cases.append(
             asdict(occasion) | {"kind": kind, "name": name, "state": state, "rolls": rolls}

@@ -1,6 +1,8 @@
 """Chests and furnaces."""
 
-from minefleet.actions.containers import FurnaceOperation, UseChest, UseFurnace
+from collections.abc import Sequence
+
+from minefleet.actions.containers import FurnaceOperation, Operation, UseChest, UseFurnace
 from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.plugins import Code, handler
@@ -8,7 +10,7 @@ from minefleet.plugins import Code, handler
 from ..bot.client import retry_after_reflex
 from ..context import JobContext
 from ..skills import claims
-from ..skills.inventory import stacks
+from ..skills.inventory import holding, stacks
 from ..skills.inventory.containers import (
     TransferLog,
     find_container,
@@ -27,6 +29,7 @@ _TURN_SECONDS = 15
 @handler(UseChest)
 def use_chest(context: JobContext, action: UseChest) -> str:
     operations = [(one, context.names.items(one.item)) for one in action.operations]
+    _set_aside(context, operations)
     block = find_container(context, action.position, _is_chest, "chest")
     transfers = TransferLog(context, block)
     go_to(context, block)
@@ -47,6 +50,13 @@ def use_chest(context: JobContext, action: UseChest) -> str:
     return transfers.close(f"The {block.name} holds {listed(contents)}.")
 
 
+def _set_aside(context: JobContext, operations: Sequence[tuple[Operation, Sequence[str]]]) -> None:
+    """What is to be put in must be where the window shows it, and must not be eaten."""
+    items = {name for operation, names in operations if operation.puts for name in names}
+    context.needs.reserve(items)
+    holding.stow_off_hand(context, items)
+
+
 def _is_chest(name: str) -> bool:
     return name.endswith(("chest", "barrel", "shulker_box"))
 
@@ -54,6 +64,7 @@ def _is_chest(name: str) -> bool:
 @handler(UseFurnace)
 def use_furnace(context: JobContext, action: UseFurnace) -> str:
     operations = [(one, context.names.items(one.item)) for one in action.operations]
+    _set_aside(context, operations)
     block = find_container(context, action.position, is_furnace, "furnace")
     transfers = TransferLog(context, block)
     furnace = Furnace(context, block)

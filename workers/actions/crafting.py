@@ -41,6 +41,7 @@ def smelt(context: JobContext, action: Smelt) -> str:
 @handler(Obtain)
 def obtain(context: JobContext, action: Obtain) -> str:
     goal = context.names.items(action.item)
+    context.needs.mind_night()
     obtainer = Obtainer(context)
     made = obtainer.make(goal, action.count)
     item = next((item for item in goal if item in context.client.last_state.inventory), goal[0])

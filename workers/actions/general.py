@@ -1,13 +1,16 @@
 """Talking, fighting, looking and waiting."""
 
+import math
+
 from minefleet.actions.general import Chat, KillMob, Observe, Wait
 from minefleet.actions.results import ChatData, KillData
 from minefleet.plugins import Code, Failure, handler
 
 from ..bot.client import retry_after_reflex
 from ..context import JobContext
+from ..needs import LONG_JOB_SECONDS
 from ..skills.chat_text import chat_lines
-from ..skills.combat import fighting
+from ..skills.combat import hunting
 from ..skills.mining.harvesting import collected_text
 from ..skills.sensing import line_of_sight
 
@@ -34,7 +37,7 @@ def kill_mob(context: JobContext, action: KillMob) -> str:
     context.count_gains_as("collected")
     mob = line_of_sight.find_mob(context, action.entity)
     context.report(f"Going for the {mob.name} at {mob.position.block}.")
-    fighting.hunt(context, mob)
+    hunting.hunt(context, mob.id)
     context.record(KillData(killed=mob.name))
     return f"Killed a {mob.name}{collected_text(context)}"
 
@@ -49,5 +52,13 @@ def observe(context: JobContext, action: Observe) -> str:
 
 @handler(Wait)
 def wait(context: JobContext, action: Wait) -> str:
-    retry_after_reflex(lambda: context.client.pause(action.seconds - context.elapsed))()
+    client = context.client
+    if action.seconds < LONG_JOB_SECONDS:
+        retry_after_reflex(lambda: client.pause(action.seconds - context.elapsed))()
+    else:
+        # Time in a shelter is waiting too.
+        end = context.needs.shelters_until = client.now() + action.seconds
+        context.needs.mind_night()
+        retry_after_reflex(lambda: client.pause(end - client.now()))()
+        context.needs.shelters_until = math.inf
     return f"Waited {action.seconds:g} s."

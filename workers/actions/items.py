@@ -6,7 +6,7 @@ from itertools import takewhile
 from minefleet.actions.items import Eat, Equip, GiveItem, TossItem
 from minefleet.actions.results import EatData, EquipData, GiveData, TossData
 from minefleet.game.facts import EYE_HEIGHT
-from minefleet.game.food import best_food, is_food
+from minefleet.game.food import STARVING, best_food, is_food
 from minefleet.models.geometry import SIDES, Direction, Point
 from minefleet.models.state import Entity
 from minefleet.plugins import Code, Failure, handler
@@ -14,7 +14,8 @@ from minefleet.plugins import Code, Failure, handler
 from ..bot.client import retry_after_reflex
 from ..bot.wire import Drop
 from ..context import JobContext
-from ..skills.inventory import eating, holding
+from ..skills.inventory import armour, eating, holding
+from ..skills.inventory.armour import WORN
 from ..skills.inventory.throwing import throw
 from ..skills.mining.collecting import Collector
 from ..skills.movement import goals
@@ -23,18 +24,11 @@ from ..skills.movement.walking import approach, no_route, walk
 from ..skills.sensing import line_of_sight
 
 _EATEN_WHEN_FULL = ("golden_apple", "chorus_fruit", "honey_bottle", "suspicious_stew")
-# Each place's slot in the inventory window, and how the names of its items end.
-_WORN = {
-    "head": (5, ("_helmet", "carved_pumpkin")),
-    "chest": (6, ("_chestplate", "elytra")),
-    "legs": (7, ("_leggings",)),
-    "feet": (8, ("_boots",)),
-    "off_hand": (45, ("shield", "totem_of_undying")),
-}
 # From this far, a throw at the knees lands at the receiver's feet and outside the giver's reach.
 _NEAREST, _FURTHEST, _KNEES = 1.9, 2.9, 0.4
 _HANDOVER_SECONDS = 4
 """A thrown item cannot be picked up for 2 s."""
+_EATING_SECONDS = 6
 _HANDOVER_TRIES = 3
 _FLIGHT = 4
 _CLEAR_OF_PICKUP = 2.5
@@ -42,6 +36,8 @@ _CLEAR_OF_PICKUP = 2.5
 
 @handler(Eat)
 def eat(context: JobContext, action: Eat) -> str:
+    # Or upkeep might eat first.
+    context.client.ignore("hunger", _EATING_SECONDS)
     item = _choose_food(context, action.item)
     if context.before.food >= 20 and not item.endswith(_EATEN_WHEN_FULL):
         raise Failure(Code.NOT_HUNGRY, "The bot is not hungry.", "Eat when food is below 20.")
@@ -60,7 +56,7 @@ def _choose_food(context: JobContext, asked: str | None) -> str:
         if not (foods := [name for name in names if is_food(name, registry)]):
             raise Failure(Code.WRONG_ITEM, f"{names[0]} is not food.", "Leave out `item`.")
         return holding.carried(context, foods)
-    if food := best_food(state.inventory, registry, desperate=state.food <= eating.STARVING):
+    if food := best_food(state.inventory, registry, desperate=state.food <= STARVING):
         return food
     advice = "Hunt with kill_mob, take some from a chest, or name a harmful one in `item`."
     raise Failure(Code.MISSING_ITEMS, "The bot carries no food that is safe to eat.", advice)
@@ -71,18 +67,17 @@ def equip(context: JobContext, action: Equip) -> str:
     names, client = context.names.items(action.item), context.client
     worn = [name for name in context.before.equipment.values() if name in names]
     item = worn[0] if worn else holding.carried(context, names)
-    place = next((place for place, (_, ends) in _WORN.items() if item.endswith(ends)), "hand")
+    place = next((place for place, (_, ends) in WORN.items() if item.endswith(ends)), "hand")
     sources = [
-        slot for name, (slot, _) in _WORN.items() if context.before.equipment.get(name) == item
+        slot for name, (slot, _) in WORN.items() if context.before.equipment.get(name) == item
     ]
     view = client.view()
     sources += [i for i in view.own if (stack := view.slots[i]) and stack.name == item]
     if place == "hand" and item in context.before.inventory:
         holding.hold(context, item)
     elif context.before.equipment.get(place) != item:
-        slot, target = sources[-1], view.own[view.held - 9] if place == "hand" else _WORN[place][0]
-        # The third click puts down what was there before.
-        client.click(view.id, [(slot, 0, 0), (target, 0, 0), (slot, 0, 0)])
+        slot, target = sources[-1], view.own[view.held - 9] if place == "hand" else WORN[place][0]
+        armour.swap(context, slot, target)
     state = client.state(confirmed=True)
     if (state.held_item if place == "hand" else state.equipment.get(place)) != item:
         message = f"The server did not let the bot equip the {item}."
@@ -96,6 +91,7 @@ def give_item(context: JobContext, action: GiveItem) -> str:
     context.record(GiveData(given=0))
     names = context.names.items(action.item)
     item = holding.carried(context, names)
+    context.needs.reserve(names)
     count = min(action.count, sum(context.before.inventory.get(name, 0) for name in names))
     given, at_hand = 0, count
     for _ in range(_HANDOVER_TRIES):

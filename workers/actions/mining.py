@@ -5,6 +5,7 @@ from dataclasses import replace
 from minefleet.actions.mining import FindBlock, MineAtPosition, MineByType, MineInDirection
 from minefleet.actions.results import FindBlockData, FoundBlock, NamedBlock, TunnelData
 from minefleet.game.blocks import is_air, is_log
+from minefleet.game.crops import CROPS
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure, handler
 
@@ -102,11 +103,14 @@ def _await_refill(harvester: Harvester, cell: Position) -> None:
 @handler(MineByType)
 def mine_by_type(context: JobContext, action: MineByType) -> str:
     with mining_job(context, force=action.force, collect=action.collect) as harvester:
-        names = [name for name in context.names.blocks(action.block_type) if not is_air(name)]
+        asked = line_of_sight.blocks_named(context, action.block_type)
+        names = {n: states or _if_ripe(n) for n, states in asked.items() if not is_air(n)}
         if not names:
             raise Failure(Code.NO_BLOCK, "Air cannot be mined.", "Name a solid block.")
         # Where the name stands for several kinds, the user's own word says it best.
-        what = names[0] if all(name.endswith(names[0]) for name in names) else action.block_type
+        is_one_kind = all(name.endswith(next(iter(names))) for name in names)
+        what = line_of_sight.describe(names) if is_one_kind else action.block_type
+        context.mind_night_if_long(action)
         miner = (Woodcutter if all(map(is_log, names)) else BlockMiner)(harvester, names)
         area = Area(context.before.position.block, action.radius, action.direction)
         mined_at = context.client.now()
@@ -122,6 +126,10 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
         if isinstance(miner, Woodcutter):
             miner.climb_down()
     return f"Mined {harvester.mined} {what}{collected_text(context)}"
+
+
+def _if_ripe(block: str) -> dict[str, str]:
+    return CROPS[block].ripe if block in CROPS else {}
 
 
 @handler(MineInDirection)
@@ -142,9 +150,9 @@ def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
 @handler(FindBlock)
 def find_block(context: JobContext, action: FindBlock) -> str:
     context.record(FindBlockData(blocks=[]))
-    names = context.names.blocks(action.block)
+    names = line_of_sight.blocks_named(context, action.block)
     if not (seen := line_of_sight.visible_blocks(context, names, action.radius, action.count)):
-        failure = line_of_sight.none_in_sight(names[0], action.radius)
+        failure = line_of_sight.none_in_sight(line_of_sight.describe(names), action.radius)
         if known := line_of_sight.remembered_blocks(context, names)[: action.count]:
             context.record(FindBlockData(remembered=[_found(context, one) for one in known]))
             failure.suggestion = f"The fleet has seen one at {known[0].position}."

@@ -1,5 +1,7 @@
 """Getting somewhere, and naming places."""
 
+import math
+
 from minefleet.actions.base import walking_time
 from minefleet.actions.movement import (
     GoToSurface,
@@ -25,6 +27,7 @@ from ..skills.movement.travel import go, go_to_column, note_position
 from ..skills.movement.walking import approach, no_route, plan, target_of, walk
 from ..skills.sensing import line_of_sight
 
+_LONG_WALK = 500
 _CANDIDATES = 16
 _TOUCHING = 1.5
 """Nobody stands inside a block, so a smaller distance means beside it."""
@@ -36,6 +39,9 @@ _SLACK = 0.3
 def move(context: JobContext, action: Move) -> str:
     options = PathOptions(digging=action.dig, building=action.build)
     place, distance = action.position, action.reach_distance
+    here = context.before.position
+    if math.hypot(place.x - here.x, place.z - here.z) >= _LONG_WALK:
+        context.needs.mind_night()
     if isinstance(place, Column):
         return f"Arrived at {go_to_column(context, place, distance, options)}."
     return f"Arrived at {go(context, place, distance, options)}."
@@ -53,18 +59,20 @@ def go_to_surface(context: JobContext, action: GoToSurface) -> str:
 
 @handler(MoveToBlock)
 def move_to_block(context: JobContext, action: MoveToBlock) -> str:
-    names, radius = context.names.blocks(action.block_type), action.search_radius
+    names, radius = line_of_sight.blocks_named(context, action.block_type), action.search_radius
+    what = line_of_sight.describe(names)
     seen = line_of_sight.visible_blocks(context, names, radius, _CANDIDATES)
     if not seen:
         known = line_of_sight.remembered_blocks(context, names)[:1]
         if not known or context.before.position.distance_to(known[0].position.foot) > radius:
-            raise line_of_sight.none_in_sight(names[0], radius)
+            raise line_of_sight.none_in_sight(what, radius)
         seen = known
     approach(context, seen[0].position)
     # What was only remembered, or seen from afar, may have gone.
     blocks = context.client.blocks([one.position for one in seen])
-    if not (seen := [one for one, now in zip(seen, blocks, strict=True) if now.name == one.name]):
-        raise line_of_sight.none_in_sight(names[0], radius)
+    fitting = {now.position for now in blocks if line_of_sight.matches(now, names)}
+    if not (seen := [one for one in seen if one.position in fitting]):
+        raise line_of_sight.none_in_sight(what, radius)
     distance = max(_TOUCHING, action.reach_distance)
     goal = goals.near([one.position.foot for one in seen], distance)
     route = plan(context, goal)
@@ -101,7 +109,7 @@ def move_to_entity(context: JobContext, action: MoveToEntity) -> str:
         if entity.distance <= distance + _SLACK:
             if not action.continuous:
                 return f"Arrived at {place}, {entity.distance:g} blocks from {entity.name}."
-        elif close_in(context, entity, distance):
+        elif close_in(context, entity.position, distance):
             failed_tries = 0
             continue
         elif (failed_tries := failed_tries + 1) >= _MOST_FAILED_TRIES and not action.continuous:

@@ -118,7 +118,8 @@ class _Reset:
             for slot, item in equipment.items():
                 self._run(replace.format(self._name, _COMMAND_SLOTS[slot], f"minecraft:{item}"))
             state = self._client.synchronise()
-            if (state.inventory, state.equipment) == (inventory, equipment):
+            carried = Counter(state.inventory) - Counter([equipment.get("off_hand", "")])
+            if (carried, state.equipment) == (inventory, equipment):
                 return
         raise self._unconfirmed(
             f"The bot should carry {inventory} and wear {equipment}, "

@@ -16,10 +16,11 @@ from http.client import HTTPConnection, HTTPException
 from pydantic import TypeAdapter, ValidationError
 
 from minefleet.errors import SetupError
-from minefleet.game.food import is_food
+from minefleet.game.food import is_food, is_harmful, is_ordinary
 from minefleet.game.registry import Registry, RegistryTables
 from minefleet.local import toolchain
 from minefleet.local.sign_in import Login
+from minefleet.models.settings import UpkeepSettings
 from minefleet.models.state import GameState
 
 from .game_clock import GameClock
@@ -121,13 +122,20 @@ class Bridge:
     def registry(self) -> RegistryTables:
         return self.call(requests.RegistryRequest(), timeout=_SLOW_CALL_SECONDS)
 
-    def configure(self, registry: Registry, *, reflexes: bool) -> None:
+    def configure(self, registry: Registry, *, reflexes: bool, upkeep: UpkeepSettings) -> None:
         """Tells the bridge what it needs in order to describe the state and to notice danger."""
+        foods = [name for name in registry.items if is_food(name, registry)]
         request = requests.ConfigureRequest(
             hostile=[entity.name for entity in registry.entities.values() if entity.hostile],
             living=[entity.name for entity in registry.entities.values() if entity.living],
-            foods=[name for name in registry.items if is_food(name, registry)],
+            foods=foods,
             reflexes=reflexes,
+            upkeep=requests.UpkeepRules(
+                meals=[name for name in foods if is_ordinary(name)] if upkeep.eat else [],
+                last_resorts=[name for name in foods if is_harmful(name)] if upkeep.eat else [],
+                armour=bool(upkeep.armour),
+                recover=bool(upkeep.recover),
+            ),
         )
         self.call(request, timeout=_SLOW_CALL_SECONDS)
 

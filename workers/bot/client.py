@@ -1,7 +1,7 @@
 """The bridge's calls within the scope of one job."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -10,7 +10,7 @@ from minefleet.models.state import Entity, GameState
 
 from .bridge import Bridge, BridgeError
 from .wire import answers, requests
-from .wire.answers import Block, Drop, Pickup, PlaceOutcome, Route, Threat, WindowView
+from .wire.answers import Block, Drop, Mob, Pickup, PlaceOutcome, Route, Threat, WindowView
 from .wire.base import Request, cell_at
 from .wire.envelope import ErrorCode
 from .wire.routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
@@ -67,10 +67,17 @@ class BotClient:
         with suppress(BridgeError):
             self._bridge.call(requests.AbortRequest(self._scope), timeout=2)
 
-    @contextmanager
-    def unguarded(self) -> Iterator[None]:
+    def unguarded(self) -> AbstractContextManager[None]:
         """For a reflex, which danger must not interrupt."""
-        before, self._is_guarded = self._is_guarded, False
+        return self._guarding(False)
+
+    def guarded(self) -> AbstractContextManager[None]:
+        """For the part of a reflex that another may interrupt."""
+        return self._guarding(True)
+
+    @contextmanager
+    def _guarding(self, is_guarded: bool) -> Iterator[None]:
+        before, self._is_guarded = self._is_guarded, is_guarded
         try:
             yield
         finally:
@@ -121,7 +128,7 @@ class BotClient:
 
     def search(
         self,
-        names: Collection[str],
+        names: Collection[str] | Mapping[str, Mapping[str, str]],
         centre: Position,
         radius: float,
         limit: int,
@@ -132,8 +139,13 @@ class BotClient:
         side: Direction | None = None,
         without: Iterable[Position] = (),
         spared: Sequence[Box] = (),
+        within: Box | None = None,
     ) -> dict[Position, str]:
-        """Nearest first. It looks through walls: `visible` and `route` say what can be seen."""
+        """Nearest first. It looks through walls: `visible` and `route` say what can be seen.
+
+        Where `names` is a mapping, it gives the properties that each block must have.
+        """
+        states = {k: dict(v) for k, v in names.items() if v} if isinstance(names, Mapping) else {}
         request = requests.SearchRequest(
             names=list(names),
             centre=centre,
@@ -145,6 +157,8 @@ class BotClient:
             side=side.vector if side else None,
             without=tuple(without),
             spared=tuple(spared),
+            within=within,
+            states=states or None,
         )
         return _by_position(self._call(request))
 
@@ -211,7 +225,33 @@ class BotClient:
     def adjust(self, cell: Position) -> PlaceOutcome:
         """Clicks a door, a repeater or the like. "placed" means that its state has changed."""
         self.before_change(cell)
+        return self.operate(cell)
+
+    def operate(self, cell: Position) -> PlaceOutcome:
+        """As `adjust`, for a lever or a door, which may also be used in a protected region."""
         return self._call_guarded(requests.AdjustRequest(cell))
+
+    def use_bucket(self, cell: Position, *, pours: bool) -> bool:
+        """Fills the held bucket from the cell, or empties it there. False if out of reach."""
+        self.before_change(cell)
+        return self._call_guarded(requests.UseBucketRequest(cell, pours))
+
+    def use_on_mob(self, entity: int) -> bool:
+        """Right-clicks it with what is held. False if it is out of reach."""
+        return self._call_guarded(requests.UseOnMobRequest(entity))
+
+    def use_in_air(self) -> None:
+        self._call_guarded(requests.UseInAirRequest())
+
+    def lie_down(self, cell: Position) -> answers.BedOutcome:
+        return self._call_guarded(requests.LieDownRequest(cell))
+
+    def stay_in_bed(self, seconds: float) -> bool:
+        """False as soon as the server has woken the bot."""
+        return self._call(requests.StayInBedRequest(seconds))
+
+    def get_up(self) -> None:
+        self._call(requests.GetUpRequest())
 
     def pillar(self, cell: Position) -> PlaceOutcome:
         """Jumps, and places the held block where the feet were."""
@@ -223,8 +263,14 @@ class BotClient:
         self.before_change(cell)
         return self._call_guarded(requests.PlaceOverEdgeRequest(cell, floor))
 
-    def attack(self, entity: int, interval: float, ticks: int) -> answers.AttackOutcome:
-        return self._call_guarded(requests.AttackRequest(entity, interval, ticks))
+    def attack(
+        self, entity: int, interval: float, ticks: int, *, wary: bool = False
+    ) -> answers.AttackOutcome:
+        return self._call_guarded(requests.AttackRequest(entity, interval, ticks, wary))
+
+    def shield(self, entity: int, ticks: int) -> None:
+        """Holds the off hand's shield towards a mob, until its arrow or its blast has come."""
+        self._call_guarded(requests.ShieldRequest(entity, ticks))
 
     def eat(self) -> bool:
         return self._call_guarded(requests.EatRequest())
@@ -242,6 +288,21 @@ class BotClient:
     def entities(self) -> list[Entity]:
         return self._call(requests.EntitiesRequest())
 
+    def mobs(self, within: float) -> list[Mob]:
+        """Nearest first, also those behind walls."""
+        return self._call(requests.MobsRequest(within))
+
+    def is_penned(self, entity: int) -> bool:
+        return self._call(requests.PennedRequest(entity))
+
+    def has_monsters(self) -> bool:
+        """Whether this world spawns them, to judge by those that the server has shown lately."""
+        return self._call(requests.HasMonstersRequest())
+
+    def expect(self, reserved: Collection[str], *, night: bool) -> None:
+        """Until `release`: the items that upkeep leaves alone, and whether night interrupts."""
+        self._call(requests.ExpectRequest(sorted(reserved), night))
+
     def drops(
         self, since: float, points: Iterable[Point], within: float
     ) -> tuple[list[Drop], list[Pickup]]:
@@ -252,9 +313,9 @@ class BotClient:
     def threat(self) -> Threat | None:
         return self._call(requests.ThreatRequest())
 
-    def ignore(self, what: str | int, seconds: float) -> None:
+    def ignore(self, what: str | int, seconds: float, *, unless_closing: bool = False) -> None:
         """Keeps a kind of threat, or one mob, from setting off a reflex."""
-        self._bridge.call(requests.IgnoreRequest(what, seconds))
+        self._bridge.call(requests.IgnoreRequest(what, seconds, unless_closing))
 
     def open(self, cell: Position) -> WindowView | None:
         return self._call_guarded(requests.OpenRequest(cell))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from minefleet.models.settings import UpkeepSettings
+
 from .bridge import Bridge
 from .game_data import GameData
 
@@ -11,3 +13,4 @@ class BotSession:
     bridge: Bridge
     game: GameData
     username: str
+    upkeep: UpkeepSettings

@@ -38,6 +38,8 @@ class GameConnection:
         self.session: BotSession | None = None
         self.danger = threading.Event()
         self.pace_changed = threading.Event()
+        self.has_died = False
+        """Until the executor has seen to it."""
         self._stores = stores
         self._lease = lease
         self._journal = journal
@@ -152,6 +154,9 @@ class GameConnection:
                 self._report_unreadable(event)
             case events.DangerEvent():
                 self.danger.set()
+            case events.DeathEvent():
+                self.has_died = True
+                self._journal.record(event)
             case events.SpeedEvent():
                 self._lease.announce(speed=event.wanted, actual_speed=event.actual)
                 self.pace_changed.set()
@@ -178,13 +183,14 @@ class GameConnection:
         settings, own = self._stores.settings, self._stores.own
         self._game = game = self._game or self._read_game(bridge)
         reflexes = settings.reflexes if own.reflexes is None else own.reflexes
-        bridge.configure(game.registry, reflexes=reflexes)
+        upkeep = settings.upkeep.following(reflexes)
+        bridge.configure(game.registry, reflexes=reflexes, upkeep=upkeep)
         # Once a connection. One of them may itself make a proxy switch servers.
         while self._join_commands:
             bridge.send_join_command(self._join_commands[0])
             self._join_commands.popleft()
         self._journal.joined(bridge.first_state())
-        self.session = BotSession(bridge, game, username)
+        self.session = BotSession(bridge, game, username, upkeep)
         self.pace_changed.set()
         self._lease.announce(phase="online", reason="", failed_joins=0)
         log.info("%s is in the game", self._stores.bot)

@@ -148,9 +148,20 @@ class ActionExecutor:
         context.clock.start(order.timeout or _SETTLING_SECONDS, fixed=order.timeout is not None)
         action = parse_recorded(order.action_type, order.parameters, self.plugins)
         context.begin(settle=action.listed, queued=self._seconds_queued(order))
+        if self._connection.has_died:
+            self._see_to_death(context, recovers=action.listed)
         if order.timeout is None:
             context.clock.start(time_limit_of(action, context.before.position))
         return context.handle(action)
+
+    def _see_to_death(self, context: JobContext, *, recovers: bool) -> None:
+        """The next job may need the items. A reset, which is unlisted, leaves them."""
+        self._connection.has_died = False
+        if not recovers:
+            context.client.ignore("recover", 0)
+        elif context.session.upkeep.recover:
+            self._react()
+            context.begin()
 
     def _seconds_queued(self, order: JobSpec) -> float:
         """A job must see what happened before it was sent, and what the jobs in `after` did.

@@ -10,11 +10,12 @@ from minefleet.plugins import Failure
 
 from ..bot.wire import Threat
 from ..context import JobContext
-from ..skills.combat import fighting
+from ..skills.combat import defence
 from ..skills.mining import breaking
 from ..skills.movement import goals
 from ..skills.movement.path_options import PathOptions
 from ..skills.movement.walking import walk
+from . import upkeep
 from .journal import Journal
 
 _LONGEST_ESCAPE = 20
@@ -25,11 +26,16 @@ _SHORE = 5
 
 def react(context: JobContext, journal: Journal, announce: Callable[[str | None], None]) -> None:
     """Deals with each threat in turn, the worst first, until there is none."""
-    client = context.client
+    client, running = context.client, context.needs.reflexes
+    outer = running[-1] if running else None
+    # A reflex digs and builds for its own ends, with whatever tool it has.
+    wanted_drops, context.wanted_drops = context.wanted_drops, frozenset()
+    running.append("")
     with client.unguarded():
         try:
             while threat := client.threat():
                 announce(threat.kind)
+                running[-1] = threat.kind
                 client.close()
                 client.state()
                 if report := _answer(context, threat):
@@ -37,13 +43,17 @@ def react(context: JobContext, journal: Journal, announce: Callable[[str | None]
                     text = f"{report} Health is {health:g}."
                     journal.event("reflex", text, reflex=threat.kind, health=health)
         finally:
-            announce(None)
+            running.pop()
+            context.wanted_drops = wanted_drops
+            announce(outer)
 
 
 def _answer(context: JobContext, threat: Threat) -> str | None:
+    if threat.kind in upkeep.NEEDS:
+        return upkeep.see_to(context, threat)
     if threat.entity is not None:
         try:
-            return fighting.defend(context, threat.entity)
+            return defence.defend(context, threat.entity)
         except Failure:
             # Such as a sword that has just broken. It is no failure of the job.
             context.client.ignore(threat.entity, 0.5)

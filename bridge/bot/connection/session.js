@@ -7,6 +7,9 @@ const { Chat } = require('./chat')
 const { keepCookies } = require('./cookies')
 const { Danger } = require('../sensing/danger')
 const { Drops } = require('../sensing/drops')
+const { Mobs } = require('../sensing/mobs')
+const { Needs } = require('../sensing/needs')
+const { noteWeapon } = require('../interaction/attack')
 const { lightenPhysics } = require('../navigation/physics')
 const { correctProtocol } = require('./protocol-fixes')
 const { correctRegistry } = require('../registry')
@@ -41,6 +44,8 @@ class Session {
   turns = new Turns(this)
   chat = new Chat(this)
   danger = new Danger(this)
+  needs = new Needs(this)
+  mobs = new Mobs(this)
   drops = new Drops(this)
   chunks = new Chunks(this)
   vitals = new Vitals(this)
@@ -104,7 +109,8 @@ class Session {
       followSpeed(this)
       bot.once('login', () => lightenPhysics(bot))
       const parts = [this.chat, this.danger, this.drops, this.chunks, this.vitals, this.windows]
-      for (const part of parts) part.listen()
+      for (const part of [...parts, this.mobs]) part.listen()
+      bot.on('physicsTick', () => noteWeapon(bot))
     })
     bot.on('spawn', () => {
       if (this.over.aborted || this.joined) return

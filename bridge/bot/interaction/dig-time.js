@@ -34,4 +34,8 @@ function enchantmentsOf(bot, item) {
   }))
 }
 
-module.exports = { digTime }
+/** @param {Bot} bot @param {any} item */
+const silkTouchOn = (bot, item) =>
+  enchantmentsOf(bot, item).some(({ name }) => name === 'silk_touch')
+
+module.exports = { digTime, silkTouchOn }

@@ -4,6 +4,7 @@
 const loadItem = /** @type {any} */ (require('prismarine-item'))
 const { Barrier, CURSOR, isCursor } = require('../connection/barrier')
 const { CallError } = require('../rpc/calls')
+const { silkTouchOn } = require('./dig-time')
 const { waitForLanding, useBlock } = require('./hand')
 const { OutgoingPackets } = require('../connection/outgoing-packets')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
@@ -20,6 +21,7 @@ const LATE_OPENING_MS = 500
 /** A server ignores clicks in a window that it is about to close. */
 const TRIES = 3
 const [TABLE_SLOTS, OWN_SLOTS] = [10, 36]
+const OFF_HAND = 45
 const MOST_WINDOW_IDS = 100
 /** For this long, a confirmation is news enough to begin a job with. */
 const RECENT_MS = 1000
@@ -225,7 +227,11 @@ class Windows {
 
   /** @param {string} name */
   #carried(name) {
-    return this.#current.count(this.session.bot.registry.itemsByName[name].id)
+    const { inventory, registry } = this.session.bot
+    const aside = inventory.slots[OFF_HAND]
+    return (
+      this.#current.count(registry.itemsByName[name].id) + (aside?.name === name ? aside.count : 0)
+    )
   }
 
   /** @param {Promise<boolean>} answered */
@@ -303,21 +309,22 @@ class Windows {
 
   /** @returns {Wire.WindowView} */
   view() {
+    const { bot } = this.session
     const window = this.#current
     return {
       id: window.id,
-      slots: window.slots.map(stackOf),
-      cursor: stackOf(window.selectedItem),
+      slots: window.slots.map((/** @type {any} */ item) => stackOf(bot, item)),
+      cursor: stackOf(bot, window.selectedItem),
       own_start: window.inventoryStart,
-      held: this.session.bot.quickBarSlot ?? 0,
+      held: bot.quickBarSlot ?? 0,
       properties: this.#properties,
       picked_up: this.#pickedUp,
     }
   }
 }
 
-/** @param {any} item @returns {Wire.Stack | null} */
-function stackOf(item) {
+/** @param {Bot} bot @param {any} item @returns {Wire.Stack | null} */
+function stackOf(bot, item) {
   if (!item) return null
   const extras = item.components?.length ? item.components : item.nbt
   return {
@@ -325,6 +332,7 @@ function stackOf(item) {
     count: item.count,
     limit: item.stackSize,
     uses: usesLeft(item),
+    silk_touch: Boolean(extras) && silkTouchOn(bot, item),
     variant: extras
       ? JSON.stringify(extras, (_, value) => (typeof value === 'bigint' ? `${value}` : value))
       : '',

@@ -1,5 +1,8 @@
 // All that the worker can ask of a bot that is in the game.
-const { attack } = require('../interaction/attack')
+const { attack, shield } = require('../interaction/attack')
+const { getUp, lieDown, stayInBed } = require('../interaction/bed')
+const { useBucket, useInAir, useOnMob } = require('../interaction/use-item')
+const { penned } = require('../sensing/mobs')
 const { abandonDig, startedDig, dig } = require('../interaction/dig')
 const { follow, walkStraight } = require('../navigation/follow-route')
 const { Ground } = require('../navigation/ground-height')
@@ -19,13 +22,14 @@ const { pause, until } = require('../waiting')
 const handlers = {
   registry: ({ bot }) => describeRegistry(bot.registry),
 
-  configure(session, { hostile, living, foods, reflexes }) {
+  configure(session, { hostile, living, foods, reflexes, upkeep }) {
     session.knownNames = {
       hostile: new Set(hostile),
       living: new Set(living),
       foods: new Set(foods),
     }
     session.danger.enabled = reflexes
+    session.needs.rules = upkeep
   },
 
   /** Waits until the bot's picture of the world is the server's, as after a teleport. */
@@ -43,6 +47,8 @@ const handlers = {
     stopWatching(session)
     session.bot.clearControlStates()
     abandonDig(session)
+    session.needs.expect({ reserved: [], night: false })
+    await getUp(session, {}, signal)
     await session.windows.close()
     await until(() => session.bot.isAlive, 3000, signal)
     await session.windows.confirm(signal)
@@ -80,7 +86,11 @@ const handlers = {
   entities: entitiesOf,
   drops: ({ drops }, query) => drops.from(query),
   threat: ({ danger }) => danger.present() ?? null,
-  ignore: ({ danger }, { what, seconds }) => danger.ignore(what, seconds * 1000),
+  ignore: ({ danger }, { what, seconds, unless_closing }) =>
+    danger.ignore(what, seconds * 1000, unless_closing),
+  expect: ({ needs }, request) => needs.expect(request),
+  hasMonsters: ({ needs }) => needs.hasMonsters(),
+  mobs: ({ mobs }, request) => mobs.describe(request),
   pause: (_, { seconds }, signal) => pause(seconds * 1000, signal),
   look: turnTo,
   select: ({ bot }, { slot }) => bot.setQuickBarSlot(slot),
@@ -104,6 +114,14 @@ const handlers = {
   reportMap: (...call) => require('../sensing/map-tiles').reportMap(...call),
   adjust,
   attack,
+  shield,
+  getUp,
+  lieDown,
+  penned,
+  stayInBed,
+  useBucket,
+  useInAir,
+  useOnMob,
   startedDig,
   placeOverEdge,
   dig: afloat(dig),

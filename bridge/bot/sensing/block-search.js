@@ -10,6 +10,12 @@ const { FACES, distance, holds } = require('./sight')
 function search(terrain, registry, query) {
   const { centre, radius, nearest_to, limit, side } = query
   const wanted = statesOf(registry, query.names)
+  for (const [id, name] of query.states ? wanted : []) {
+    const asked = Object.entries(query.states?.[name] ?? {})
+    const differs = ([key, value] = ['', '']) =>
+      `${terrain.chunks.kind(id).properties[key]}` !== value
+    if (asked.some(differs)) wanted.delete(id)
+  }
   const excepted = new Set(query.without?.map(String))
   /** @type {{name: string, cell: Triple, distance: number}[]} */
   let found = []
@@ -21,6 +27,7 @@ function search(terrain, registry, query) {
     for (const [cell, name] of matchesIn(section, wanted)) {
       if (distance(cell, centre) > radius) continue
       if (side && !side.some((sign, axis) => sign * (cell[axis] - centre[axis]) > 0)) continue
+      if (query.within && !holds(query.within, cell)) continue
       if (query.spared?.some((box) => holds(box, cell))) continue
       if (query.exposed && !isExposed(terrain, cell)) continue
       if (query.dry && isWet(terrain, cell)) continue

@@ -1,8 +1,9 @@
 // The game state, and the events that tell of its changes.
-const { isHostile } = require('./hostility')
+const { silkTouchOn } = require('../interaction/dig-time')
 const { Ground } = require('../navigation/ground-height')
 
 const NEAR = 32
+const DROPS_NEAR = 16
 const MOST_ENTITIES = 32
 const WORN = { head: 5, chest: 6, legs: 7, feet: 8, off_hand: 45 }
 const CHECK_MS = 200
@@ -18,6 +19,9 @@ function stateOf(session) {
     time: new Date().toISOString(),
     ...ownState(session),
     underground: new Ground(chunks.terrain()).isBelow(feet),
+    drops_nearby: Object.values(bot.entities).filter(
+      ({ name, position }) => name === 'item' && position.distanceTo(feet) <= DROPS_NEAR,
+    ).length,
     time_of_day: bot.time.timeOfDay ?? 0,
     biome: String(biome?.name ?? '').replace('minecraft:', ''),
     entities: entitiesOf(session)
@@ -32,11 +36,15 @@ function ownState({ bot, knownNames, vitals }) {
   const inventory = {}
   /** @type {Record<string, number>} */
   const toolUses = {}
+  /** @type {Record<string, number>} */
+  const silkTouchUses = {}
   const items = (bot.currentWindow ?? bot.inventory).items()
-  for (const item of items) {
+  for (const item of [...items, bot.inventory.slots[WORN.off_hand]].filter(Boolean)) {
     inventory[item.name] = (inventory[item.name] ?? 0) + item.count
     const uses = usesLeft(item)
     if (uses !== null) toolUses[item.name] = (toolUses[item.name] ?? 0) + uses
+    if (uses !== null && silkTouchOn(bot, item))
+      silkTouchUses[item.name] = (silkTouchUses[item.name] ?? 0) + uses
   }
   const worn = Object.entries(WORN).map(([place, slot]) => [place, bot.inventory.slots[slot]?.name])
   return {
@@ -50,6 +58,7 @@ function ownState({ bot, knownNames, vitals }) {
     inventory,
     used_slots: items.length,
     tool_uses: toolUses,
+    silk_touch_uses: silkTouchUses,
     carries_food: Object.keys(inventory).some((name) => knownNames.foods.has(name)),
     held_item: bot.heldItem?.name ?? null,
     equipment: Object.fromEntries(worn.filter(([, name]) => name)),
@@ -83,7 +92,7 @@ function entitiesOf(session) {
 
 /** @type {(session: Session, entity: any) => Wire.Entity['kind']} */
 const kindOf = (session, entity) =>
-  entity.type === 'player' ? 'player' : isHostile(session, entity) ? 'hostile' : 'mob'
+  entity.type === 'player' ? 'player' : session.mobs.isHostile(entity) ? 'hostile' : 'mob'
 
 /**
  * @param {any} item

@@ -15,6 +15,10 @@ class Vitals {
   lastAttacker
   /** The latest one. @type {CallError | undefined} */
   death
+  /** Where its items fell, until upkeep has seen to them. @type {{position: Wire.Position, dimension: string} | undefined} */
+  grave
+  /** A death takes the items before the health. */
+  #carriedAt = 0
   #health = 0
   #cause = ''
   #lost = 0
@@ -51,6 +55,11 @@ class Vitals {
         if (message) this.#deathMessage = plainText(bot, message)
       })
     }
+    bot.once('spawn', () =>
+      bot.inventory.on('updateSlot', (/** @type {number} */ _, /** @type {unknown} */ before) => {
+        if (before) this.#carriedAt = clock.now()
+      }),
+    )
     // Ahead of mineflayer, which answers a death with a respawn at once.
     client.prependListener('update_health', ({ health }) => this.#healthIs(health))
   }
@@ -75,11 +84,16 @@ class Vitals {
     const { bot, calls, events } = this.session
     const { x, y, z } = bot.entity.position.floored()
     const cause = this.#deathMessage || this.#cause || 'an unknown cause'
+    const damageType = this.#cause
     this.#tellWounds()
     this.oxygen = 20
     this.#deathMessage = this.#cause = ''
     this.lastAttacker = undefined
     const death = { cause, position: { x, y, z } }
+    const hadItems = bot.inventory.slots.some(Boolean) || clock.now() - this.#carriedAt < GATHER_MS
+    const isLost = /lava|out_of_world/.test(damageType)
+    this.grave =
+      hadItems && !isLost ? { position: death.position, dimension: bot.game.dimension } : undefined
     events.add('death', death)
     this.death = new CallError('DIED', `Died at (${x}, ${y}, ${z}): ${cause}.`, death)
     calls.stop(this.death)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, inf
 
+from minefleet.game.crops import CROPS
 from minefleet.game.families import TOOL_STONES, TREES, WOODS, logs_of
 from minefleet.game.planner.inventory import PlannedInventory, ToolWear
 from minefleet.game.planner.methods import Method
@@ -17,6 +18,7 @@ from minefleet.game.planner.types import (
     SmeltStep,
     Step,
     StepKind,
+    UseStep,
 )
 from minefleet.game.recipes import Ingredient, Recipe
 from minefleet.game.registry import BlockType, Registry
@@ -107,7 +109,9 @@ class Draft:
     ) -> int:
         """Adds the steps of one method, and returns how many of the item they bring."""
         batches = ceil(count / method.makes)
-        if method.kind is StepKind.GATHER:
+        if method.use:
+            self._use(method, count, making)
+        elif method.kind is StepKind.GATHER:
             self._gather(method, count, making, accepted)
         else:
             inputs = self._reserve_inputs(method, batches, making | {method.item}, accepted)
@@ -128,7 +132,8 @@ class Draft:
             return min((self.prices.worth[item] for item in items), default=0)
 
         # Costliest first: an oak fence takes its oak planks before any plank becomes a stick.
-        needs = sorted(method.needs, key=lambda need: -worth(need.worth_making))
+        consumed = (need for need in method.needs if not need.is_tool)
+        needs = sorted(consumed, key=lambda need: -worth(need.worth_making))
         inputs = {n.cell: self._stock.reserve(usable(n.accepted), n.count * batches) for n in needs}
         for need in needs:
             # Making one ingredient can leave some of the next over.
@@ -152,6 +157,19 @@ class Draft:
         if recipe.needs_table:
             self._have_station("crafting_table")
         self.steps += _crafts(recipe, times, inputs)
+
+    def _use(self, method: Method, count: int, making: frozenset[str]) -> None:
+        use = method.use
+        assert use
+        inputs = self._reserve_inputs(method, count, making | {method.item}, ())
+        times = ceil(count / use.average)
+        if use.tools and (short := times - self._wear.left_in(use.tools)) > 0:
+            durability = self._registry.items[use.tools[0]].max_durability
+            self._get(use.tools[:1], ceil(short / durability), frozenset())
+        self._wear.use(use.tools, times)
+        for items in inputs.values():
+            self._stock.carried -= items
+        self.steps.append(UseStep(use, count))
 
     def _have_station(self, station: str) -> None:
         if not self._stock.has_station(station):
@@ -236,6 +254,9 @@ class Draft:
 
         def serves(other: Method) -> bool:
             if other.kind is not StepKind.GATHER or (other.block is None) != (method.block is None):
+                return False
+            # A crop is harvested in its own way.
+            if other.use or (other.source in CROPS) != (method.source in CROPS):
                 return False
             if method.block and other.block and other.block.harvest_tools:
                 tools = method.block.harvest_tools

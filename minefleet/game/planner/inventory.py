@@ -30,7 +30,16 @@ class ToolWear:
             self._uses[item] += count * known.max_durability
 
     def left_for(self, block: BlockType) -> int:
-        return sum(self._uses[tool] for tool in block.harvest_tools)
+        return self.left_in(block.harvest_tools)
+
+    def left_in(self, tools: Iterable[str]) -> int:
+        return sum(self._uses[tool] for tool in tools)
+
+    def use(self, tools: Iterable[str], count: int) -> None:
+        for tool in tools:
+            used = min(count, self._uses[tool])
+            self._uses[tool] -= used
+            count -= used
 
     def dig(self, block: BlockType, count: int) -> bool:
         """Wears the tools in the order a bot picks them, and says whether they lasted."""
@@ -84,16 +93,19 @@ class PlannedInventory:
 
         Only an estimate, since two ingredients may count on the same carried item.
         """
-        if method.kind is StepKind.GATHER:
+        if method.kind is StepKind.GATHER and not method.needs:
             return method.seconds * count
         batches = ceil(count / method.makes)
         making |= {method.item}
         total = sum(self._cost_of_need(need, need.count * batches, making) for need in method.needs)
         if method.kind is StepKind.SMELT and not self.has_station("furnace"):
             return total + _NEW_FURNACE_SECONDS
-        return total
+        return total + (method.seconds * count if method.use else 0)
 
     def _cost_of_need(self, need: Need, count: int, making: frozenset[str]) -> float:
+        if need.is_tool:
+            is_carried = any(self.carried[tool] > 0 for tool in need.accepted)
+            return 0 if is_carried else self._prices.price[need.worth_making[0]]
         carried = [item for item in need.accepted if self.free.get(item) and item not in making]
         short = count - sum(self.free[item] for item in carried)
         if short <= 0:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
 
+from minefleet.game.crops import CROPS
 from minefleet.game.drops import block_yields, blocks_dropping, mob_yields, mobs_dropping
 from minefleet.game.families import COLOURS
+from minefleet.game.item_uses import ItemUse, uses_for
 from minefleet.game.planner.types import StepKind
 from minefleet.game.recipes import DYED_CONTAINERS, Ingredient, Recipe
 from minefleet.game.registry import BlockType, Registry
@@ -13,6 +15,7 @@ from minefleet.game.sources import is_wild, search_seconds
 
 _WALK_SECONDS = 2
 _HUNT_SECONDS = 8
+_USE_SECONDS = 4
 _FIGHT_SECONDS = 30
 # Above zero, so that going round a circle of recipes always costs more than staying put.
 _CRAFT_SECONDS = 0.05
@@ -30,6 +33,8 @@ class Need:
     """The items to use if they are carried."""
     worth_making: tuple[str, ...]
     """The items to consider making if they are not."""
+    is_tool: bool = False
+    """One serves for all the batches, and is not used up."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,6 +51,7 @@ class Method:
     block: BlockType | None = None
     average: float = 1
     """How many of the item one block or mob gives."""
+    use: ItemUse | None = None
 
 
 def methods_for(
@@ -54,6 +60,7 @@ def methods_for(
     """The methods of getting the item that use up none of `spared`."""
     methods = (
         *_gathering(item, registry, in_sight),
+        *_using(item, registry, in_sight, spared),
         *_smelting(item, registry, spared),
         *_crafting(item, registry, spared),
     )
@@ -63,9 +70,10 @@ def methods_for(
 def _gathering(item: str, registry: Registry, in_sight: Container[str]) -> Iterator[Method]:
     # Leaves and dead bushes do drop sticks, but a log is always quicker.
     blocks = () if item == "stick" else blocks_dropping(item, registry)
-    for name in filter(is_wild, blocks):
+    for name in (name for name in blocks if is_wild(name) or name in CROPS):
         block = registry.blocks[name]
-        average = block_yields(name, registry)[item]
+        is_replanted = name in CROPS and CROPS[name].seed == item
+        average = block_yields(name, registry)[item] - is_replanted
         seconds = _WALK_SECONDS + block.hardness / 2 + search_seconds(name, in_sight)
         yield Method(
             item, StepKind.GATHER, seconds / average, source=name, block=block, average=average
@@ -76,6 +84,17 @@ def _gathering(item: str, registry: Registry, in_sight: Container[str]) -> Itera
             seconds = _FIGHT_SECONDS if mob.hostile else _HUNT_SECONDS
             seconds += search_seconds(name, in_sight)
             yield Method(item, StepKind.GATHER, seconds / average, source=name, average=average)
+
+
+def _using(
+    item: str, registry: Registry, in_sight: Container[str], spared: Collection[str]
+) -> Iterator[Method]:
+    for use in uses_for(item, registry):
+        needs = [_need(item, (use.input,), 1, spared)] if use.input else []
+        if use.tools:
+            needs.append(Need(use.tools, 1, use.tools, use.tools[:1], is_tool=True))
+        seconds = _USE_SECONDS + (search_seconds(use.source, in_sight) if use.source else 0)
+        yield Method(item, StepKind.GATHER, seconds / use.average, needs=tuple(needs), use=use)
 
 
 def _smelting(item: str, registry: Registry, spared: Collection[str]) -> Iterator[Method]:
@@ -100,4 +119,6 @@ def _need(item: str, cell: Ingredient, count: int, spared: Collection[str]) -> N
     if is_redyed and kind != "dye":
         # Nobody dyes wool blue in order to dye it red, and 16 colours make a vast search.
         return Need(cell, count, accepted, tuple(n for n in accepted if n == f"white_{kind}"))
-    return Need(cell, count, accepted, accepted)
+    # Nobody strips a log in order to saw it.
+    with_bark = tuple(name for name in accepted if not name.startswith("stripped_"))
+    return Need(cell, count, accepted, with_bark or accepted)

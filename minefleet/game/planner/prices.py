@@ -10,6 +10,8 @@ from minefleet.game.registry import Registry
 _WITHOUT_SOURCE = 1e6
 # Asking the user for an item must look worse than any allowed work.
 _LACK_FACTOR = 1e4
+_TOOL_SHARE = 1 / 3
+"""Of its price. Most plans use a tool for a few items."""
 
 
 class Prices:
@@ -103,5 +105,6 @@ def _settle(
 def _unit_price(method: Method, prices: dict[str, float]) -> float:
     total = method.seconds
     for need in method.needs:
-        total += need.count * min(map(prices.__getitem__, need.worth_making), default=inf)
+        share = _TOOL_SHARE if need.is_tool else need.count
+        total += share * min(map(prices.__getitem__, need.worth_making), default=inf)
     return total / method.makes

@@ -15,6 +15,7 @@ from minefleet.game.planner.types import (
     PlannerInput,
     SmeltStep,
     Step,
+    UseStep,
     exchange,
 )
 from minefleet.game.registry import Registry
@@ -64,6 +65,8 @@ def _kind(step: Step, registry: Registry) -> Hashable:
             return step.mobs[0], step.items[0]
         case SmeltStep():
             return step.input, step.output, step.fuel
+        case UseStep():
+            return object()
         case CraftStep():
             # Tools do not stack, so each is made when its turn comes.
             return object() if registry.items[step.item].max_durability else (step.item, step.grid)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Flag, auto
 
 from minefleet.errors import BadInput
+from minefleet.game.item_uses import ItemUse
 
 
 class StepKind(Flag):
@@ -78,7 +79,15 @@ class SmeltStep:
     fuel_count: int
 
 
-Step = MineStep | HuntStep | CraftStep | SmeltStep
+@dataclass(frozen=True, slots=True)
+class UseStep:
+    """Use an item in this way until `count` more of what that brings are carried."""
+
+    use: ItemUse
+    count: int
+
+
+Step = MineStep | HuntStep | CraftStep | SmeltStep | UseStep
 
 
 def exchange(step: Step) -> tuple[Counter[str], Counter[str], str | None]:
@@ -89,6 +98,9 @@ def exchange(step: Step) -> tuple[Counter[str], Counter[str], str | None]:
     if isinstance(step, SmeltStep):
         takes = Counter({step.input: step.count}) + Counter({step.fuel: step.fuel_count})
         return takes, Counter({step.output: step.count}), "furnace"
+    if isinstance(step, UseStep):
+        takes = Counter({step.use.input: step.count} if step.use.input else {})
+        return takes, Counter({step.use.item: step.count}), None
     return Counter(), Counter({step.items[0]: step.count}), None
 
 

@@ -14,7 +14,10 @@ from .base import Cell, Message
 WalkOutcome = Literal["arrived", "stalled", "changed", "paused"]
 DigOutcome = Literal["broken", "refused", "changed", "out_of_reach"]
 PlaceOutcome = Literal["placed", "refused", "out_of_reach", "unsupported"]
-AttackOutcome = Literal["dead", "gone", "out_of_reach", "struck"]
+AttackOutcome = Literal["dead", "gone", "out_of_reach", "not_ready", "struck"]
+BedOutcome = Literal[
+    "asleep", "no_sleep", "not_safe", "occupied", "too_far_away", "obstructed", "refused"
+]
 FoundBlock = tuple[str, int, int, int]
 """Its name, x, y and z."""
 
@@ -99,8 +102,34 @@ class DropReport(Message):
 
 
 class Threat(Message):
-    kind: Literal["lava", "air", "buried", "combat"]
+    """A danger, or a need of upkeep."""
+
+    kind: Literal["lava", "air", "buried", "combat", "armour", "hunger", "recover", "night"]
     entity: int | None = None
+    position: Position | None = None
+    """Where the bot died, while its items lie there."""
+
+
+class Mob(Message):
+    id: int
+    name: str
+    position: Point
+    distance: float
+    visible: bool
+    hostile: bool
+    threatens: bool
+    """It would set off the combat reflex."""
+    archer: bool
+    wind_up: float | None
+    """Seconds for which its bow has been drawn, or its fuse lit."""
+    young: bool
+    named: bool
+    tamed: bool
+    fleece: int | None
+    """Of a sheep that has its wool: the colour's number."""
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.position.block}"
 
 
 class Stack(Message):
@@ -110,6 +139,7 @@ class Stack(Message):
     uses: int | None = None
     variant: str = ""
     """Stacks merge only when this is equal too."""
+    silk_touch: bool = False
 
     def merges_with(self, other: "Stack") -> bool:
         return (self.name, self.variant) == (other.name, other.variant)

@@ -9,7 +9,7 @@ from minefleet.local.sign_in import Login
 from minefleet.models.state import Entity, GameState
 
 from . import answers
-from .base import Cell, Request, Spot
+from .base import Cell, Message, Request, Spot
 from .envelope import FleetActivity
 from .events import BridgeEvent
 from .routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
@@ -35,11 +35,31 @@ class PaceRequest(Request[None]):
 class RegistryRequest(Request[SkipValidation[RegistryTables]]): ...
 
 
+class UpkeepRules(Message):
+    meals: list[str]
+    """What the bot eats by itself when it is hungry."""
+    last_resorts: list[str]
+    """And when it is starving."""
+    armour: bool
+    recover: bool
+
+
 class ConfigureRequest(Request[None]):
     hostile: list[str]
     living: list[str]
     foods: list[str]
     reflexes: bool
+    upkeep: UpkeepRules
+
+
+class ExpectRequest(Request[None]):
+    """What upkeep must know of the running job."""
+
+    reserved: list[str]
+    night: bool
+
+
+class HasMonstersRequest(Request[bool]): ...
 
 
 class JoinCommandRequest(Request[None]):
@@ -104,6 +124,9 @@ class SearchRequest(Request[list[answers.FoundBlock]]):
     """Only blocks on this side of the centre."""
     without: tuple[Cell, ...] = ()
     spared: tuple[Box, ...] = ()
+    within: Box | None = None
+    states: dict[str, dict[str, str]] | None = None
+    """The properties that the blocks of a name must have."""
 
 
 class VisibleRequest(Request[list[bool]]):
@@ -176,6 +199,36 @@ class AttackRequest(Request[answers.AttackOutcome]):
     """The seconds between full blows."""
     ticks: int
     """How long to wait for the mob."""
+    wary: bool = False
+    """Waiting for the weapon counts too, so that the worker can look around again."""
+
+
+class ShieldRequest(Request[None]):
+    id: int
+    ticks: int
+
+
+class UseOnMobRequest(Request[bool]):
+    id: int
+
+
+class UseBucketRequest(Request[bool]):
+    cell: Cell
+    pours: bool
+
+
+class UseInAirRequest(Request[None]): ...
+
+
+class LieDownRequest(Request[answers.BedOutcome]):
+    cell: Cell
+
+
+class StayInBedRequest(Request[bool]):
+    seconds: float
+
+
+class GetUpRequest(Request[None]): ...
 
 
 class EatRequest(Request[bool]): ...
@@ -196,6 +249,14 @@ class SayRequest(Request[bool]):
 class EntitiesRequest(Request[list[Entity]]): ...
 
 
+class MobsRequest(Request[list[answers.Mob]]):
+    within: float
+
+
+class PennedRequest(Request[bool]):
+    id: int
+
+
 class DropsRequest(Request[answers.DropReport]):
     since: float
     """In ms since 1970."""
@@ -209,6 +270,7 @@ class ThreatRequest(Request[answers.Threat | None]): ...
 class IgnoreRequest(Request[None]):
     what: str | int
     seconds: float
+    unless_closing: bool = False
 
 
 class OpenRequest(Request[answers.WindowView | None]):

@@ -1,115 +1,138 @@
-"""Fighting and fleeing."""
+"""A fight, one round of a few ticks at a time: the bot blocks, strikes, closes in or backs off."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from minefleet.game.tools import attack_interval, best_weapon
-from minefleet.models.state import Entity, GameState
-from minefleet.plugins import Code, Failure
+from minefleet.models.geometry import Point
 
-from ...bot.client import retry_after_reflex
-from ...bot.wire import Threat
-from ...bot.wire.answers import AttackOutcome
+from ...bot.client import InterruptedByReflex
+from ...bot.wire import Mob
 from ...context import JobContext
-from ..inventory import eating, holding
-from ..mining.collecting import Collector
+from ..inventory import holding
 from ..movement import goals
 from ..movement.chasing import close_in
 from ..movement.path_options import PathOptions
-from ..movement.walking import no_route, walk
-from ..sensing.line_of_sight import entity_by_id
+from ..movement.walking import plan
 
-FLEEING_HEALTH = 6
-# A creaking takes no damage while its heart stands.
-_NEVER_FOUGHT = frozenset(
-    {"creeper", "creaking", "warden", "wither", "ender_dragon", "ravager", "iron_golem"}
-)
-_SAFE_DISTANCE = 16
-_LONGEST_FIGHT = 40
-_IGNORE_SECONDS = 20
-_MOST_FAILED_TRIES = 6
+Round = Literal["dead", "gone", "struck", "moved", "waited", "stuck"]
+"""With `stuck`, the mob is out of reach, does not come, and there is no way to it."""
+
+BLAST_RANGE = 7.5
+"""A creeper's fuse goes out at seven blocks."""
+_FUSE_SECONDS = 1.5
+_RUNNING_SPEED = 5
 _STRIKING_DISTANCE = 2
-_FLEEING = PathOptions(hurry=True, budget=4000)
+_ARMS_LENGTH = 3.3
+"""From middle to middle."""
+_TOO_NEAR, _CROWDING = 2.2, 3.6
+_ROUND_TICKS, _SHIELD_TICKS = 5, 40
+_PATIENCE_SECONDS = 1.5
+"""For a mob to come by itself, which leaves the first blow to the bot."""
+_SHIELD_AFTER_SECONDS = 0.35
+"""A skeleton draws for a second, and a shield takes a quarter of one to count."""
+_RETREATING = PathOptions(hurry=True, budget=400)
 
 
-def _fight_or_flee(mob: str, state: GameState) -> Literal["fight", "flee"]:
-    return "flee" if mob in _NEVER_FOUGHT or state.health <= FLEEING_HEALTH else "fight"
+class Fight:
+    def __init__(self, context: JobContext) -> None:
+        self._context = context
+        self._client = context.client
+        self._struck_at = -1.0
+        self._nearest: dict[int, tuple[float, float]] = {}
+        """Each mob's least distance since the last blow, and when it got there."""
 
+    def round(self, target: Mob, foes: Sequence[Mob] = ()) -> Round:
+        """`foes` are all that threaten, nearest first. They decide when to block or back off."""
+        client, state = self._client, self._client.state()
+        has_shield = state.equipment.get("off_hand") == "shield"
+        weapon = best_weapon(set(state.inventory) - self._context.saved_tools)
+        holding.hold(self._context, weapon)
+        interval = attack_interval(weapon)
+        is_ready = client.now() - self._struck_at >= interval
+        if lit := next((mob for mob in foes if is_lit(mob)), None):
+            if is_ready and lit.distance <= _ARMS_LENGTH:
+                self._strike(lit, interval, 1)
+            return self._escape_blast(lit, foes, has_shield)
+        close = [mob for mob in foes if not mob.archer and mob.distance < _CROWDING]
+        is_pressed = close[1:] or (close and close[0].distance < _TOO_NEAR)
+        is_creeper_near = any(mob.name == "creeper" for mob in close)
+        if not is_ready and (is_pressed or is_creeper_near) and self.back_off(foes, 6):
+            return "moved"
+        drawing = (m for m in foes if m.archer and (m.wind_up or 0) >= _SHIELD_AFTER_SECONDS)
+        if has_shield and not close and (archer := next(drawing, None)):
+            client.shield(archer.id, _SHIELD_TICKS)
+            return "waited"
+        is_coming = self._is_coming(target)
+        outcome = self._strike(target, interval, _ROUND_TICKS if is_coming else 1)
+        if outcome != "stuck" or is_coming:
+            return "waited" if outcome == "stuck" else outcome
+        distance = _ARMS_LENGTH if target.name == "creeper" else _STRIKING_DISTANCE
+        ticks = _ROUND_TICKS if target.hostile else None
+        if close_in(self._context, target.position, distance, hurry=True, ticks=ticks):
+            return "moved"
+        client.pause(0.1)
+        return "stuck"
 
-def defend(context: JobContext, entity_id: int) -> str | None:
-    """The reflex. It keeps to one mob, and returns what happened, or None when nothing did."""
-    client = context.client
-    give_up = client.now() + _LONGEST_FIGHT
-    hits, failed_tries, is_cornered = 0, 0, False
-    if (mob := entity_by_id(context, entity_id)) is None:
-        return None
-    while client.now() < give_up and failed_tries < 2 and mob.distance <= _SAFE_DISTANCE:
-        if not is_cornered and _fight_or_flee(mob.name, client.state()) == "flee":
-            if walk(context, goals.away(mob.position, _SAFE_DISTANCE), _FLEEING):
-                eating.eat_if_hungry(context, below=18)
-                return f"Fled from a {mob.name}."
-            is_cornered = True
-        match _strike(context, mob, ticks=10):
-            case "dead":
-                return f"Fought a {mob.name} and killed it."
-            case "gone":
-                break
+    def back_off(self, foes: Sequence[Mob], distance: float, ticks: int = _ROUND_TICKS) -> bool:
+        """Runs for a moment. False where there is no room, or the way leads past one of them."""
+        context, here = self._context, self._client.last_state.position
+        near = [mob for mob in foes if mob.distance <= foes[0].distance + _CROWDING]
+        x, y, z = (sum(at) / len(near) for at in zip(*(m.position.xyz for m in near), strict=True))
+        route = plan(context, goals.away(Point(x=x, y=y, z=z), distance), _RETREATING)
+        cells = [step.cell for step in route.steps]
+        is_clear = all(
+            cell.foot.distance_to(mob.position) > min(_TOO_NEAR, mob.distance - 0.5)
+            for cell in cells[:_ROUND_TICKS]
+            for mob in foes
+        )
+        if len(cells) < 2 or not is_clear:
+            return False
+        with suppress(InterruptedByReflex):
+            self._client.follow(cells, ticks=ticks, hurry=True)
+        return self._client.state().position.distance_to(here) > 0.2
+
+    def _escape_blast(self, creeper: Mob, foes: Sequence[Mob], has_shield: bool) -> Round:
+        """Running saves the land too. The shield is for when there is no time or no room."""
+        seconds_left = _FUSE_SECONDS - (creeper.wind_up or 0)
+        is_late = (BLAST_RANGE - 1 - creeper.distance) / _RUNNING_SPEED > seconds_left - 0.3
+        others = [mob for mob in foes if mob.distance >= creeper.distance]
+        if not (has_shield and is_late) and self.back_off(others, BLAST_RANGE + 2):
+            return "moved"
+        if has_shield:
+            self._client.shield(creeper.id, _SHIELD_TICKS)
+            return "waited"
+        # Each blow puts more room between them.
+        weapon = self._client.last_state.held_item
+        outcome = self._strike(creeper, attack_interval(weapon), 2)
+        return "waited" if outcome == "stuck" else outcome
+
+    def _is_coming(self, mob: Mob) -> bool:
+        """Whether to wait for it. Archers keep their distance, and animals run away."""
+        now = self._client.now()
+        least, since = self._nearest.get(mob.id, (mob.distance, now))
+        if mob.distance < least - 0.5:
+            least, since = mob.distance, now
+        self._nearest[mob.id] = least, since
+        return mob.hostile and not mob.archer and now - since < _PATIENCE_SECONDS
+
+    def _strike(self, mob: Mob, interval: float, ticks: int) -> Round:
+        match self._client.attack(mob.id, interval, ticks, wary=mob.hostile):
             case "struck":
-                hits += 1
-            case "out_of_reach" if not _is_worse(context, client.threat(), entity_id, any_mob=True):
-                failed_tries += not close_in(context, mob, _STRIKING_DISTANCE)
+                self._struck_at = self._client.now()
+                self._nearest.pop(mob.id, None)
+                return "struck"
+            case "not_ready":
+                return "waited"
+            case "out_of_reach":
+                return "stuck"
+            case "dead":
+                self._context.kills[mob.id] = mob.name
+                return "dead"
             case _:
-                return None
-        if _is_worse(context, client.threat(), entity_id, any_mob=False):
-            return None
-        mob = entity_by_id(context, entity_id) or mob
-    client.ignore(entity_id, _IGNORE_SECONDS)
-    return f"Fought a {mob.name}, which got away." if hits else None
+                return "gone"
 
 
-def _is_worse(context: JobContext, threat: Threat | None, entity_id: int, *, any_mob: bool) -> bool:
-    """Whether another threat should take the place of the mob that is being fought."""
-    if threat is None or threat.entity == entity_id:
-        return False
-    if threat.entity is None or any_mob:
-        return True
-    other = entity_by_id(context, threat.entity)
-    return other is not None and other.name in _NEVER_FOUGHT
-
-
-def hunt(context: JobContext, mob: Entity) -> None:
-    """Kills the mob, and picks up what it drops."""
-    collector = Collector(context, spread=3, digging=False)
-    try:
-        collector.expect(_kill(context, mob).position)
-    finally:
-        context.client.ignore(mob.id, 0)
-    collector.finish()
-
-
-@retry_after_reflex
-def _kill(context: JobContext, mob: Entity) -> Entity:
-    """Returns the mob as it was last seen."""
-    failed_tries = 0
-    while True:
-        # The job is the fight, so the reflex is wanted only in order to flee.
-        is_fit = context.client.state().health > FLEEING_HEALTH
-        context.client.ignore(mob.id, _IGNORE_SECONDS if is_fit else 0)
-        mob = entity_by_id(context, mob.id) or mob
-        match _strike(context, mob, ticks=2):
-            case "dead":
-                return mob
-            case "gone":
-                message = f"The {mob.name} went out of sight."
-                raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
-            case "struck":
-                failed_tries = 0
-            case "out_of_reach" if not close_in(context, mob, _STRIKING_DISTANCE, hurry=True):
-                if (failed_tries := failed_tries + 1) >= _MOST_FAILED_TRIES:
-                    raise no_route(context, f"the {mob.name} at {mob.position.block}")
-                context.client.pause(0.25)
-
-
-def _strike(context: JobContext, mob: Entity, ticks: int) -> AttackOutcome:
-    weapon = best_weapon(set(context.client.state().inventory) - context.saved_tools)
-    holding.hold(context, weapon)
-    return context.client.attack(mob.id, attack_interval(weapon), ticks)
+def is_lit(mob: Mob) -> bool:
+    return mob.name == "creeper" and mob.wind_up is not None and mob.distance < BLAST_RANGE + 1

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from minefleet.actions.results import CraftingData
@@ -16,6 +16,7 @@ from minefleet.game.planner.types import (
     SmeltStep,
     Step,
     StepKind,
+    UseStep,
 )
 from minefleet.plugins import Code, Failure
 
@@ -51,6 +52,7 @@ class Crafter:
         context = self.context
         context.record(CraftingData(item=goal[0], made=0, steps=[], step_seconds=[]))
         context.count_gains_as("gained")
+        context.needs.reserve(goal)
         first, idle_steps = self.carried(goal), 0
         try:
             while (lacking := total - self.carried(goal)) > 0:
@@ -77,9 +79,11 @@ class Crafter:
         self, goal: tuple[str, ...], count: int, allowed: StepKind, last: StepKind | None = None
     ) -> tuple[Step, ...]:
         state = self.context.client.state()
+        # A Silk Touch tool would not give the drops that the plan counts on.
+        unfit = {*self.kept, *holding.only_with_silk_touch(self.context)}
         situation = PlannerInput(
-            {item: count for item, count in state.inventory.items() if item not in self.kept},
-            state.tool_uses,
+            {item: count for item, count in state.inventory.items() if item not in unfit},
+            {tool: n - state.silk_touch_uses.get(tool, 0) for tool, n in state.tool_uses.items()},
             frozenset(name for name in (TABLE, FURNACE) if self.stations.nearby(name)),
             self.in_sight(),
         )
@@ -98,6 +102,14 @@ class Crafter:
                 missing=found.missing,
             )
         return found.steps
+
+    def make_extra(self, item: str, count: int, allowed: StepKind = StepKind.CRAFT) -> None:
+        """Something that the plan does not ask for, if what is carried suffices."""
+        with suppress(Failure):
+            total = self.carried([item]) + count
+            for _ in range(len(self.plan((item,), count, allowed))):
+                if (lacking := total - self.carried([item])) > 0:
+                    Crafter.take_step(self, self.plan((item,), lacking, allowed))
 
     def in_sight(self) -> frozenset[str]:
         return frozenset()
@@ -173,6 +185,8 @@ def _parts_done(steps: Sequence[Step], change: Counter[str]) -> Sequence[Step]:
         return crafts_done([one for one in steps if isinstance(one, CraftStep)], change)[0]
     if isinstance(step, SmeltStep):
         return [replace(step, count=gained[step.output])] if gained[step.output] else []
+    if isinstance(step, UseStep):
+        return [replace(step, count=gained[step.use.item])] if gained[step.use.item] else []
     items = tuple(sorted(step.items, key=lambda item: -gained[item]))
     count = sum(gained[item] for item in items)
     return [replace(step, items=items, count=count)] if count else []
@@ -184,6 +198,8 @@ def describe_step(step: Step) -> str:
             return f"mine {step.count} {step.items[0]}"
         case HuntStep():
             return f"hunt for {step.count} {step.items[0]}"
+        case UseStep(use):
+            return f"use {use.input or use.tools[0]} for {step.count} {use.item}"
         case CraftStep():
             return f"craft {step.times * step.makes} {step.item}"
         case SmeltStep():

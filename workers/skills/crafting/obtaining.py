@@ -1,10 +1,10 @@
 """Adds gathering to crafting and smelting: decides what to fetch next, and how much of it."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
+from minefleet.game.crops import CROPS
 from minefleet.game.families import TOOL_STONES
 from minefleet.game.planner.types import (
     CraftStep,
@@ -13,21 +13,23 @@ from minefleet.game.planner.types import (
     SmeltStep,
     Step,
     StepKind,
+    UseStep,
     exchange,
 )
-from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.sources import digging_depth, ore_depth
-from minefleet.plugins import Failure
 
 from ...context import JobContext
-from ..inventory.throwing import throw
+from ..combat import hunting
 from ..mining.block_miner import Area
 from ..mining.harvesting import Harvester
 from ..mining.woodcutting import Woodcutter
 from . import parallel_smelting
 from .crafter import Crafter, describe_step
-from .gathering import VALUABLE_PICKAXES, WIDE, Gatherer
+from .gathering import Gatherer
+from .provisions import Provisions
+from .searching import VALUABLE_PICKAXES, WIDE
 from .stations import FURNACE
+from .using import ItemUser, source_name
 
 _PICKAXE = "stone_pickaxe"
 _STONES_PER_PICKAXE, _STONES_PER_FURNACE = 3, 8
@@ -36,13 +38,19 @@ _USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
 _USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
 _PLANNED_SPARE = 3
 """Logs that a plan has to spare already: its margin, and what it rounds up."""
-_CROWDED, _SCAFFOLD_BLOCKS_KEPT = 32, 64
+_LONG_DIG = 12
+"""Ore that is worth a store of food, and a shield from the first iron."""
+_ORE_PER_LOG, _MOST_SPARE_LOGS = 16, 16
 
 
 class Obtainer(Crafter):
     def __init__(self, context: JobContext) -> None:
         super().__init__(context, StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER)
-        self._gatherer = Gatherer(context, before_digging=self._prepare_to_dig)
+        self._gatherer = Gatherer(context, self._prepare_to_dig, self._look_after_bot)
+        self._provisions = Provisions(context, self)
+        self._user = ItemUser(context, self._gatherer, self.stations)
+        self._ore_wanted = 0
+        self._has_rations = False
         self._has_spare_wood = False
         self._needed: Counter[str] = Counter()
         self._logs = tuple(filter(is_log, context.registry.blocks))
@@ -50,28 +58,35 @@ class Obtainer(Crafter):
     def in_sight(self) -> frozenset[str]:
         client, lookout = self.context.client, self._gatherer.lookout
         lookout.look()
-        mobs = {entity.name for entity in client.entities() if entity.kind == "mob"}
+        mobs: set[str] = set()
+        for mob in client.mobs(hunting.EVERYWHERE):
+            mobs |= {source_name(mob)} if mob.fleece is not None and not mob.young else set()
+            if not mob.hostile and mob.name not in mobs and hunting.is_fair_game(self.context, mob):
+                mobs.add(mob.name)
+        ripe = {name: crop.ripe for name, crop in CROPS.items()}
+        crops = set(client.search(ripe, client.last_state.position.block, WIDE, 256).values())
         logs = client.search(self._logs, client.last_state.position.block, WIDE, 64)
         trees = {logs[cell] for cell in client.visible(list(logs), 0)}
-        return frozenset(mobs | trees | lookout.kinds_within(WIDE))
+        return frozenset(mobs | crops | trees | lookout.kinds_within(WIDE))
 
     def take_step(self, steps: tuple[Step, ...]) -> None:
-        self._gatherer.keep_fed()
+        self._needed = sum((exchange(later)[0] for later in steps), Counter())
+        mining = (step for step in steps if isinstance(step, MineStep))
+        self._ore_wanted = sum(step.count for step in mining if is_ore(step.blocks[0]))
         step = steps[0]
-        if isinstance(step, MineStep | HuntStep):
+        if isinstance(step, MineStep | HuntStep | UseStep):
             self._gather(step, steps)
         elif not (isinstance(step, SmeltStep) and self._smelt_in_several(step, steps)):
             super().take_step(steps)
 
-    def _gather(self, step: MineStep | HuntStep, steps: tuple[Step, ...]) -> None:
+    def _gather(self, step: MineStep | HuntStep | UseStep, steps: tuple[Step, ...]) -> None:
         context = self.context
-        self._needed = sum((exchange(later)[0] for later in steps), Counter())
         depths = self._ore_depths(steps)
         bound_for = None
         if isinstance(step, MineStep) and depths:
             if is_log(step.blocks[0]) and not self._has_spare_wood:
                 self._has_spare_wood = True
-                count = step.count + _spare_logs(min(depths)) - _PLANNED_SPARE
+                count = step.count + self._spare_logs(min(depths)) - _PLANNED_SPARE
                 step = replace(step, count=max(1, count))
             elif is_ore(step.blocks[0]) and not self._gatherer.knows_of(step.blocks):
                 self._make_pickaxes(_USES_FOR_A_SEARCH)
@@ -90,6 +105,8 @@ class Obtainer(Crafter):
             self.stations.take_back()
             if isinstance(step, HuntStep):
                 self._gatherer.hunt(step)
+            elif isinstance(step, UseStep):
+                self._user.carry_out(step)
             elif bound_for is None:
                 self._gatherer.mine(step)
             else:
@@ -109,8 +126,22 @@ class Obtainer(Crafter):
         # For the few steps down to stone, a wooden pickaxe will do.
         if is_far or self.context.client.state().tool_uses.get("wooden_pickaxe", 0) < _USES_PER_LEG:
             self._make_pickaxes(_USES_PER_LEG)
+        self._provisions.arm(with_shield=self._ore_wanted >= _LONG_DIG)
         self.stations.take_back()
-        self._make_room()
+
+    def _look_after_bot(self) -> None:
+        context, provisions = self.context, self._provisions
+        if not self._has_rations and self._ore_wanted >= _LONG_DIG and self._is_armed():
+            self._has_rations = True
+            if context.client.has_monsters():
+                provisions.stock_up(legs=0)
+                provisions.cook()
+        provisions.keep_fed()
+        provisions.arm(with_shield=False)
+        provisions.make_room(self._needed, self._gatherer.prospector.behind)
+
+    def _is_armed(self) -> bool:
+        return any(name.endswith("_sword") for name in self.context.client.last_state.inventory)
 
     def _fetch_spare_wood(self, depth: int) -> None:
         """For a bot that came with a pickaxe, so that its plan has no wood in it."""
@@ -123,7 +154,7 @@ class Obtainer(Crafter):
         harvester = Harvester(context)
         cutter = Woodcutter(harvester, self._logs, living_trees=True)
         area = Area(state.position.block, WIDE, budget=12_000)
-        for lacking in range(_spare_logs(depth) - self.carried(self._logs), 0, -1):
+        for lacking in range(self._spare_logs(depth) - self.carried(self._logs), 0, -1):
             cutter.wanted = lacking
             if not cutter.mine_one(area):
                 break
@@ -134,15 +165,7 @@ class Obtainer(Crafter):
         uses = self.context.client.state().tool_uses
         cheap = uses.keys() - VALUABLE_PICKAXES - {"wooden_pickaxe"}
         if sum(uses[tool] for tool in cheap if tool.endswith("_pickaxe")) < least_uses:
-            self._craft_extra(_PICKAXE, 1)
-
-    def _craft_extra(self, item: str, count: int) -> None:
-        """Something that the plan does not ask for, if what is carried suffices."""
-        with suppress(Failure):
-            total = self.carried([item]) + count
-            for _ in range(len(self.plan((item,), count, StepKind.CRAFT))):
-                if (lacking := total - self.carried([item])) > 0:
-                    super().take_step(self.plan((item,), lacking, StepKind.CRAFT))
+            self.make_extra(_PICKAXE, 1)
 
     def _smelt_in_several(self, step: SmeltStep, steps: tuple[Step, ...]) -> bool:
         context = self.context
@@ -160,7 +183,7 @@ class Obtainer(Crafter):
         if not loads:
             return False
         if len(loads) > carried:
-            self._craft_extra(FURNACE, len(loads) - carried)
+            self.make_extra(FURNACE, len(loads) - carried)
         context.report(f"Next: {describe_step(step)}.", always=True)
         with self.recording(step):
             furnaces = self.stations.place_several(FURNACE, len(loads))
@@ -169,19 +192,7 @@ class Obtainer(Crafter):
                 parallel_smelting.smelt_in_all(context, loads, furnaces[: len(loads)])
         return bool(loads)
 
-    def _make_room(self) -> None:
-        """Throws spare stone and dirt behind the bot: only what this job has dug beyond a stack."""
-        context = self.context
-        state = context.client.state()
-        if state.used_slots < _CROWDED:
-            return
-        context.client.look(self._gatherer.prospector.behind())
-        for item in set(SCAFFOLD_BLOCKS) - {self.recorded.item}:
-            dug = state.inventory.get(item, 0) - context.before.inventory.get(item, 0)
-            if (spare := dug - self._needed[item] - _SCAFFOLD_BLOCKS_KEPT) > 0:
-                throw(context, [item], spare)
-
-
-def _spare_logs(depth: int) -> int:
-    """A plan cannot know how many pickaxes a search wears out, and no tree grows below."""
-    return 4 if depth < 0 else 2
+    def _spare_logs(self, depth: int) -> int:
+        """A plan cannot know how many pickaxes a search wears out, and no tree grows below."""
+        for_the_ore = self._ore_wanted // _ORE_PER_LOG + 2 * (self._ore_wanted >= _LONG_DIG)
+        return min(_MOST_SPARE_LOGS, (4 if depth < 0 else 2) + for_the_ore)

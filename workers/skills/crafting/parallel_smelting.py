@@ -13,6 +13,7 @@ from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 from ...bot.wire import Block
 from ...context import JobContext
 from .. import claims
+from ..inventory import holding
 from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 
 MOST_FURNACES = 4
@@ -45,6 +46,7 @@ def smelt_in_all(
     # If the job is interrupted, this is where its items are.
     places = [block.position for block in furnaces]
     context.record(CraftingData(furnace=places[0], furnaces=places))
+    holding.stow_off_hand(context, {name for load in loads for name in (load.input, load.fuel)})
     with ExitStack() as held:
         for load, block in zip(loads, furnaces, strict=True):
             held.enter_context(claims.claimed(context, block.position))

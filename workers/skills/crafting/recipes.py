@@ -12,7 +12,7 @@ from ...bot.bridge import BridgeError
 from ...bot.wire import Block, Stack, WindowView
 from ...bot.wire.envelope import ErrorCode
 from ...context import JobContext
-from ..inventory import stacks
+from ..inventory import holding, stacks
 from ..inventory.click_plan import ClickPlan, room_in
 from ..inventory.containers import listed, open_window
 from ..inventory.stacks import Window
@@ -25,6 +25,7 @@ def craft(context: JobContext, steps: Sequence[CraftStep], table: Block | None) 
     """The first step, and the others too if they fit into the same burst of clicks."""
     # The clicks are worked out from what is carried, and are not checked one by one.
     context.client.inventory()
+    holding.stow_off_hand(context, {item for step in steps for item in step.ingredients})
     craft_in = partial(_craft_in, context, steps)
     if table is None:
         craft_in(Window(context, context.client.view()), 2)

@@ -8,6 +8,7 @@ from minefleet.plugins import Code, Failure
 from ...bot.wire import Block
 from ...context import JobContext
 from .. import claims
+from ..inventory import holding
 from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 
 
@@ -16,6 +17,7 @@ def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
     with claims.claimed(context, block.position) as is_ours:
         if not is_ours:
             return False
+        holding.stow_off_hand(context, (step.input, step.fuel))
         furnace = Furnace(context, block)
         slots = furnace.window.view.slots
         is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)

@@ -68,6 +68,12 @@ class Stations:
             if plan(context, goals.reach([block.position]), _ON_FOOT).found
         ]
 
+    def put_down(self, item: str) -> Block:
+        """Any block, which the caller takes back itself."""
+        block = self._place(item)
+        self._placed.discard(block.position)
+        return block
+
     def _place(self, name: str) -> Block:
         """Where the bot stands, or else a few steps away."""
         context = self._context

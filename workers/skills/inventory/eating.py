@@ -1,13 +1,15 @@
 """Eating."""
 
-from minefleet.game.food import best_food
+from collections import Counter
+
+from minefleet.game.food import FOOD_TO_HEAL, HUNGRY, STARVING, best_food, is_harmful, is_ordinary
 
 from ...bot.client import retry_after_reflex
 from ...context import JobContext
 from . import holding
 
-STARVING = 6
-"""At this food level a player cannot run, and harmful food is better than none."""
+_FULL, _BADLY_HURT = 20, 14
+_MEAL_SECONDS = 6
 
 
 @retry_after_reflex
@@ -23,8 +25,33 @@ def eat(context: JobContext, item: str) -> bool:
     return is_eaten
 
 
-def eat_if_hungry(context: JobContext, below: int) -> None:
-    while (state := context.client.state()).food < below:
-        food = best_food(state.inventory, context.registry, desperate=state.food <= STARVING)
-        if food is None or not eat(context, food):
-            return
+def next_meal(context: JobContext) -> str | None:
+    """What the bot would eat unasked."""
+    state = context.client.state()
+    allowed = (
+        name
+        for name in state.inventory.keys() - context.needs.reserved
+        if is_ordinary(name) or is_harmful(name)
+    )
+    return best_food(allowed, context.registry, desperate=state.food <= STARVING)
+
+
+def eat_until(context: JobContext, level: int) -> Counter[str]:
+    """As far as its food goes. Returns what was eaten."""
+    eaten: Counter[str] = Counter()
+    while context.client.state().food < level and (food := next_meal(context)):
+        if "hunger" not in context.needs.reflexes:
+            # Or upkeep would break into this meal with one of its own.
+            context.client.ignore("hunger", _MEAL_SECONDS)
+        if not eat(context, food):
+            break
+        eaten[food] += 1
+    return eaten
+
+
+def eat_meal(context: JobContext) -> str | None:
+    """The upkeep. A wounded bot eats its fill, since it then heals eight times as fast."""
+    health = context.client.state().health
+    level = _FULL if health <= _BADLY_HURT else FOOD_TO_HEAL if health < _FULL else HUNGRY + 1
+    eaten = ", ".join(f"{count} {name}" for name, count in eat_until(context, level).items())
+    return f"Ate {eaten}. Food is {context.client.last_state.food}." if eaten else None

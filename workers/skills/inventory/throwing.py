@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ...context import JobContext
-from . import stacks
+from . import holding, stacks
 
 _ONE, _WHOLE_STACK = 0, 1
 _THROW = 4
@@ -11,6 +11,7 @@ _THROW = 4
 
 def throw(context: JobContext, names: Collection[str], count: int) -> int:
     """Where the bot looks. Returns how many the server has taken out of the inventory."""
+    holding.stow_off_hand(context, names)
     view = context.client.view()
     clicks: list[tuple[int, int, int]] = []
     left = count

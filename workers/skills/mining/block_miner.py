@@ -1,8 +1,9 @@
 """Finds and mines blocks of one kind, one after the other, along a short route."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from minefleet.game.blocks import is_fluid, is_log, is_ore
 from minefleet.game.tools import best_tool, yields_drop
@@ -12,9 +13,11 @@ from minefleet.plugins import Code, Failure
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
 from .. import claims, protection
+from ..inventory import holding
 from ..movement import goals
 from ..movement.path_options import PathOptions
 from ..movement.walking import plan, target_of, walk
+from ..sensing.line_of_sight import matches
 from . import breaking, trees
 from .anti_xray import FakeOre, hidden_ore
 from .harvesting import Harvester
@@ -47,7 +50,8 @@ class BlockMiner:
         """Blocks to leave, such as the steps of the way home."""
         self._harvester = harvester
         self._context = harvester.context
-        self._names = names
+        self._names = names if isinstance(names, Mapping) else {name: {} for name in names}
+        """Each with the properties that it must have."""
         self._living_trees = living_trees
         self._refused: dict[Position, Failure] = {}
         self._unreached: set[Position] = set()
@@ -128,10 +132,11 @@ class BlockMiner:
             message = f"No player can mine {kinds[0].name}."
             raise Failure(Code.SAFETY_CHECK_FAILED, message, "Mine another block.", check=check)
         carried = self._context.client.state().inventory
+        usable = partial(holding.usable_on, self._context, inventory=carried)
         names = [
             kind.name
             for kind in breakable
-            if self._harvester.force or yields_drop(kind, best_tool(kind, carried))
+            if self._harvester.force or yields_drop(kind, best_tool(kind, usable(kind.name)))
         ]
         if not names:
             raise Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(breakable[0]), check="tool")
@@ -167,7 +172,7 @@ class BlockMiner:
         context = self._context
         feet = context.client.last_state.position.block
         found = context.client.search(
-            names,
+            {name: self._names[name] for name in names},
             area.centre,
             area.radius,
             _MANY if area.side else limit,
@@ -217,7 +222,7 @@ class BlockMiner:
     def _walk_and_mine(self, cell: Position, route: Route, options: PathOptions) -> bool:
         context, harvester = self._context, self._harvester
         site = breaking.inspect(context, cell)
-        if site.target.name not in self._names:
+        if not matches(site.target, self._names):
             return False
         if is_log(site.target.name):
             self._require_tree(cell)
@@ -236,7 +241,7 @@ class BlockMiner:
                 self._vein.discard(cell)
                 return False
             site = breaking.inspect(context, cell)
-            if site.target.name not in self._names or not claims.claim(context, cell):
+            if not matches(site.target, self._names) or not claims.claim(context, cell):
                 return False
             if self._keeps_dry and context.client.last_state.in_water and not self._misses[cell]:
                 # The walk ended as the block came within reach. The next one goes all the way.

@@ -33,7 +33,7 @@ def inspect(context: JobContext, cell: Position) -> Site:
         kind=context.registry.blocks[target.name],
         neighbours=dict(zip(Direction, others, strict=False)),
         below=others[len(sides) :],
-        carried=state.inventory,
+        carried=holding.usable_on(context, target.name, state.inventory),
         stance=Stance(state.position, state.in_water, footing.solid and under != cell),
     )
 
@@ -57,7 +57,7 @@ def dig(
     protection.refuse_if_protected(context, site.target.position)
     if failure := refusal(site, force=force):
         raise failure
-    holding.hold(context, holding.tool_for(context, site.kind, site.carried))
+    holding.hold_tool_for(context, site.kind, site.carried)
     upcoming = [
         cell for cell in islice(then, _MOST_UPCOMING) if not protection.protection_of(context, cell)
     ]

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, deque
+from collections.abc import Collection
 
 from minefleet.actions.results import DropsData, LeftDrop
 from minefleet.models.geometry import Point, Position
@@ -25,6 +26,9 @@ _LONGEST_WAIT = 0.25
 """For a drop that may not be picked up yet. It could roll away meanwhile."""
 _MOST_TRIES = 4
 _DEEPEST_LOOK = 12
+_ROLLING = 16
+_ITEM_LIFETIME = 7 * 24 * 3600
+"""Five minutes in the game, but a server can set any."""
 # A drop is not worth a jump that cannot be walked back.
 _ON_FOOT = PathOptions(max_drop=1, budget=2500)
 _DIGGING = PathOptions(max_drop=1, budget=1500, digging=True)
@@ -36,8 +40,8 @@ class Collector:
         """Sources of drops since the last round."""
         self._context = context
         self._spread = spread
-        self._path_options = (_ON_FOOT, _DIGGING) if digging else (_ON_FOOT,)
-        self._since = context.client.now()
+        self._path_options: tuple[PathOptions, ...] = (_ON_FOOT, _DIGGING)[: 1 + digging]
+        self._since = self._began = context.client.now()
         self._sources: deque[Point] = deque(maxlen=256)
         self._last_source_at = -math.inf
         self._tries: Counter[int] = Counter()
@@ -78,7 +82,8 @@ class Collector:
         """Collects, then puts into the result what was left and what others took."""
         self.collect()
         context = self._context
-        lying, taken = context.client.drops(self._since, self._sources, self._spread)
+        lying = self.lying()
+        taken = context.client.drops(self._began, self._sources, self._spread)[1]
         left = [LeftDrop(item=d.name, count=d.count, position=d.position.block) for d in lying]
         if left:
             context.record(DropsData(left=DropsData.model_validate(context.data).left + left))
@@ -94,11 +99,11 @@ class Collector:
         for (taker, item), count in lost.items():
             context.warn(f"{taker} picked up {count} {item} first.")
 
-    def _lying(self) -> list[Drop]:
+    def lying(self) -> list[Drop]:
         return self._context.client.drops(self._since, self._sources, self._spread)[0]
 
     def _wanted(self) -> list[Drop]:
-        now, lying = self._context.client.now(), self._lying()
+        now, lying = self._context.client.now(), self.lying()
         self._awaited = {drop: until for drop, until in self._awaited.items() if until > now}
         names = {drop.name for drop in lying if not drop.pending}
         fitting = {name for name in names if stacks.has_room_for(self._context, name)}
@@ -147,7 +152,7 @@ class Collector:
                 point = next(point for point in landings if point.xyz == route.target)
                 drop = landings[point]
                 if walk(context, goals.until_picked_up(drop.id, point), options, route):
-                    self._await(next((d for d in self._lying() if d.id == drop.id), drop), point)
+                    self._await(next((d for d in self.lying() if d.id == drop.id), drop), point)
                 else:
                     self._tries[drop.id] += 1
                 return
@@ -170,6 +175,28 @@ class Collector:
         if here.solid or here.water or floor is None:
             return point
         return Point(x=point.x, y=floor.position.y + 1, z=point.z)
+
+
+class AreaCollector(Collector):
+    """Picks up whatever lies around a place, whoever dropped it."""
+
+    def __init__(
+        self, context: JobContext, centre: Point, radius: float, names: Collection[str] = ()
+    ) -> None:
+        # An item may have rolled in from where it appeared.
+        super().__init__(context, spread=radius + _ROLLING, digging=False)
+        self._path_options = (PathOptions(max_drop=1, budget=12_000), PathOptions(budget=12_000))
+        self._since -= _ITEM_LIFETIME
+        self._centre, self._radius, self._names = centre, radius, names
+        self.expect(centre)
+
+    def lying(self) -> list[Drop]:
+        return [
+            drop
+            for drop in super().lying()
+            if drop.position.distance_to(self._centre) <= self._radius
+            and (not self._names or drop.name in self._names)
+        ]
 
 
 def _age_at_pickup(drop: Drop, landing: Point) -> float:

@@ -11,6 +11,7 @@ from minefleet.plugins import Failure
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
 from ...context import JobContext
+from ..combat.avoiding import near_monsters
 from ..movement import goals
 from ..movement.exploring import first_heading
 from ..movement.path_options import PathOptions
@@ -100,11 +101,11 @@ class Prospector:
         def gain(cell: Position) -> float:
             return worth(cell) - _DETOUR * SECONDS_PER_STEP * cell.distance_to(feet)
 
-        tries = 0
+        tries, is_unsafe = 0, near_monsters(self._context)
         for cell in sorted(floors, key=gain, reverse=True):
             if gain(cell) < _LEAST_GAIN or tries == _MOST_TRIES:
                 break
-            if any(cell.distance_to(tried) < _SAME_PLACE for tried in self._tried):
+            if is_unsafe(cell) or any(cell.distance_to(one) < _SAME_PLACE for one in self._tried):
                 continue
             tries += 1
             self._tried.append(cell)

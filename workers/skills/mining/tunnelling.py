@@ -16,6 +16,7 @@ from ..inventory import holding
 from ..movement import goals
 from ..movement.path_options import PathOptions
 from ..movement.walking import no_route, walk
+from ..survival import torches
 from . import breaking, trees
 from .harvesting import Harvester
 from .safety import Site, refusal
@@ -57,6 +58,7 @@ class Tunnel:
                 raise
             if index - self.advanced >= _ARM:
                 self._advance(index)
+                torches.light_if_dark(self._context)
                 self._harvester.collect_if_due()
         self._advance(length)
         self._harvester.collector.collect()

@@ -10,6 +10,7 @@ from minefleet.plugins import Failure
 
 from ...bot.wire import Route
 from .. import claims, protection
+from ..combat.avoiding import near_monsters
 from ..movement import goals, scaffolding
 from ..movement.path_options import PathOptions
 from ..movement.shortcuts import STAIRS, quickest, seconds_for
@@ -89,6 +90,9 @@ class VeinMiner(BlockMiner):
             and cell not in self._unreached
             and not protection.protection_of(context, cell)
         ]
+        if any(cell.distance_to(here) > _VEIN_WIDTH for cell in cells):
+            is_unsafe = near_monsters(context)
+            cells = [c for c in cells if c.distance_to(here) <= _VEIN_WIDTH or not is_unsafe(c)]
         cells = claims.unclaimed(context, cells)
         for _ in range(_MOST_VEINS):
             if not cells:

@@ -16,7 +16,7 @@ from ..mining import breaking
 from ..mining.harvesting import Harvester
 from . import goals
 from .path_options import PathOptions
-from .walking import plan, walk
+from .walking import approach, plan, walk
 
 _ON_FOOT = PathOptions(budget=12_000)
 _WORKING = PathOptions(digging=True, building=True, budget=6000)
@@ -56,6 +56,16 @@ def go_to_surface(context: JobContext, *, force: bool = False) -> None:
         "Give it a pickaxe and blocks to stand on"
         + ("." if force else ", or pass force to break through what is not natural terrain."),
     )
+
+
+def return_to(context: JobContext, place: Position) -> None:
+    """Brings a place on the surface within the range of one route, also from down a mine."""
+    if is_underground(context):
+        go_to_surface(context)
+    try:
+        approach(context, place)
+    except Failure:
+        approach(context, place, _WORKING)
 
 
 def _climb(context: JobContext, options: PathOptions) -> bool:

@@ -12,6 +12,7 @@ from ...bot.client import InterruptedByReflex, retry_after_reflex
 from ...bot.wire import Route, cell_at
 from ...bot.wire.routing import RouteRules, WalkPurpose
 from ...context import JobContext
+from ..survival import torches
 from . import dig_and_build, goals
 from .goals import Goal
 from .path_options import ON_FOOT, PathOptions
@@ -141,6 +142,7 @@ def _follow(
             ):
                 _step_along(context, ahead, options)
                 ahead = []
+                torches.light_if_dark(context)
                 _dig_through(context, cell, options, then, is_last_try=True)
         if step.place and here:
             if not dig_and_build.build(context, step.place, here, options):
@@ -151,6 +153,8 @@ def _follow(
             ahead.append(step.cell)
         here = step.cell
     _step_along(context, ahead, options, until)
+    if options.keep_stairs and any(step.dig for step in route.steps):
+        torches.light_if_dark(context)
 
 
 def _dig_through(

@@ -1,17 +1,53 @@
 """What the bot can see, as opposed to what the server has sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from minefleet.actions.results import NamedBlock
 from minefleet.errors import hint
+from minefleet.game.block_states import (
+    BadBlockState,
+    BlockState,
+    check_block_state,
+    parse_block_state,
+)
 from minefleet.game.names import UnknownName
 from minefleet.models.geometry import Position
 from minefleet.models.state import Entity
 from minefleet.plugins import Code, Failure
 
+from ...bot.wire import Block
 from ...context import JobContext
 
 _MOST_CANDIDATES = 2048
+
+
+BlockFilter = Mapping[str, Mapping[str, str]]
+"""Ids, each with the properties that a block must have."""
+
+
+def blocks_named(context: JobContext, text: str) -> BlockFilter:
+    """For a name that may carry states. Of several kinds, those that can have them."""
+    asked, found, errors = parse_block_state(text), {}, []
+    for name in context.names.blocks(asked.name):
+        try:
+            check_block_state(BlockState(name, asked.properties), context.registry)
+            found[name] = asked.properties
+        except BadBlockState as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    return found
+
+
+def matches(block: Block, names: Collection[str]) -> bool:
+    """`names` may be a BlockFilter."""
+    properties = names.get(block.name, {}) if isinstance(names, Mapping) else {}
+    is_in_state = BlockState(block.name, properties).matches(block.name, block.properties)
+    return block.name in names and is_in_state
+
+
+def describe(names: BlockFilter) -> str:
+    return str(BlockState(*next(iter(names.items()))))
 
 
 def visible_blocks(
@@ -40,8 +76,10 @@ def remembered_blocks(context: JobContext, names: Collection[str]) -> list[Named
     gone = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and b.name != s.name]
     for one in gone:
         forget_block(context, one.name, one.position)
+    # The fleet does not note states, so a block that is out of view may be in any.
+    unfit = [s for s, b in zip(noted, blocks, strict=True) if b.loaded and not matches(b, names)]
     here = context.client.last_state.position
-    return sorted(set(noted) - set(gone), key=lambda s: here.distance_to(s.position.foot))
+    return sorted(set(noted) - {*gone, *unfit}, key=lambda s: here.distance_to(s.position.foot))
 
 
 def forget_block(context: JobContext, name: str, cell: Position) -> None:

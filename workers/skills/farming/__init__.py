@@ -1,0 +1,1 @@
+"""Crops, fields and animals."""
