@@ -119,8 +119,9 @@ format: .venv/.installed-dev $(NODE_TOOLS) ## Fix what the linters can fix
 	$(BIN)/ruff format
 	$(TOOLCHAIN) $(NODE_BIN)/biome check --write
 
-docs: .venv/.installed ## Write docs/reference/actions.md from the actions' definitions
+docs: .venv/.installed ## Write the generated pages of docs/reference
 	$(BIN)/python -m minefleet.actions.reference > docs/reference/actions.md
+	PYTHONPATH=tests $(BIN)/python -m game.unplanned > docs/reference/unplanned-items.md
 
 bench: .venv/.installed-dev install ## Run the benchmarks
 	@for script in benchmarks/[!_]*.py; do echo "== $$script"; $(BIN)/python $$script || exit; done

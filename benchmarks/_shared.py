@@ -1,20 +1,23 @@
 """What several benchmarks need."""
 
+import re
 import statistics
 import subprocess
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from minefleet import Fleet, Position
-from minefleet.game.snbt import read_position
+from minefleet.game.snbt import count_items, read_position
 from minefleet.local import toolchain
 from minefleet.local.processes import end, free_port
 from minefleet.local.redis_server import redis_url, start_redis
 from minefleet.models.settings import DEFAULT_FLEET
 from minefleet.store.database import Database
+from minefleet.store.memory import Entry
 
 HERE = Path(__file__).parent
 _SKY = 320
@@ -55,6 +58,30 @@ def holds(fleet: Fleet, cell: Position, *blocks: str) -> bool:
     """By the server: whether the cell holds any of the blocks."""
     test = "execute if block {} {} {}".format(*cell.xyz)
     return any("passed" in fleet.console(f"{test} {block}") for block in blocks)
+
+
+def number_in(fleet: Fleet, command: str) -> int:
+    """The last number in the server's answer, or 0 if there is none."""
+    return int(([0, *re.findall(r"\d+", fleet.console(command))])[-1])
+
+
+def game_time(fleet: Fleet) -> int:
+    return number_in(fleet, "time query gametime")
+
+
+def carried(fleet: Fleet, bot: str) -> Counter[str]:
+    """By the server."""
+    return Counter(count_items(fleet.console(f"data get entity {bot} Inventory")))
+
+
+def events_of(fleet: Fleet, bot: str, kind: str) -> list[Entry]:
+    events = fleet.memory(bot, 10_000, kinds=["event"])
+    return [event for event in events if event.data.get("event") == kind]
+
+
+def start_at(fleet: Fleet, bot: str, position: Position | None) -> None:
+    for command in ("tp", "spawnpoint") if position else ():
+        fleet.console("{} {} {} {} {}".format(command, bot, *position.xyz))
 
 
 def position_of(fleet: Fleet, bot: str) -> Position:

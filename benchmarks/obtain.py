@@ -1,49 +1,25 @@
 """One `obtain` job from empty hands for each start, in a fresh world under Paper's rules.
 
-A start is a place in a real save, or the spawn of a `hills` seed. A file of starts is TOML:
-
-    [[starts]]
-    save = "worlds/forest"    # relative to the file
-    position = [9, 67, -2]    # left out, the save's spawn
-
-    [[starts]]
-    seed = 7
+A start is a place in a real save, or the spawn of a `hills` seed.
 """
 
 import argparse
 import statistics
 import tempfile
 import time
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from _shared import is_under_the_sky, position_of
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from _shared import events_of, is_under_the_sky, position_of, start_at
+from _starts import Start, parse_with_starts
 
-from minefleet import Fleet, Position, Result
+from minefleet import Fleet, Result
 from minefleet.errors import BadInput
 
 BOT = "alice"
-
-
-class Start(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    save: Path | None = None
-    seed: int | None = None
-    position: Position | None = None
-
-    def __str__(self) -> str:
-        world = self.save.name if self.save else f"hills {self.seed}"
-        return f"{world} {self.position or 'spawn'}"
-
-    @property
-    def terrain(self) -> dict[str, Any]:
-        return {"save": self.save} if self.save else {"generator": "hills", "seed": self.seed}
 
 
 @dataclass(frozen=True)
@@ -56,12 +32,9 @@ class Trial:
 
 
 def run_trial(options: argparse.Namespace, folder: Path, number: int, start: Start) -> Trial:
-    world = start.terrain | {"rules": "paper", "anti_xray": options.anti_xray}
+    world = start.terrain("hills") | {"rules": "paper", "anti_xray": options.anti_xray}
     with Fleet.launch(home=folder / f"{options.item}-{number}", world=world, flower=False) as fleet:
-        if start.position:
-            x, y, z = start.position.xyz
-            fleet.console(f"tp {BOT} {x} {y} {z}")
-            fleet.console(f"spawnpoint {BOT} {x} {y} {z}")
+        start_at(fleet, BOT, start.position)
         result, seconds, trace = run_job(fleet, options.limit, "obtain", item=options.item)
         is_held = fleet.console(f"clear {BOT} {options.item} 0").startswith("Found")
         steps = zip(result.data.get("steps", ()), result.data.get("step_seconds", ()), strict=True)
@@ -77,8 +50,7 @@ def run_trial(options: argparse.Namespace, folder: Path, number: int, start: Sta
             has_surfaced = result.success and is_under_the_sky(fleet, end)
             verdict = "under the sky" if has_surfaced else f"NOT OUT ({result.message})"
             lines.append(f"go_to_surface: {verdict} at {end} after {took:.0f} s")
-        events = fleet.memory(BOT, 1000, kinds=["event"])
-        deaths = sum(event.data.get("event") == "death" for event in events)
+        deaths = len(events_of(fleet, BOT, "death"))
     heading = f"{start}: {'held' if is_held else 'NOT HELD'} after {seconds:.0f} s, {deaths} deaths"
     print("\n    ".join([heading, *lines]), flush=True)
     return Trial(is_held, seconds, deaths, has_surfaced)
@@ -99,18 +71,6 @@ def run_job(
     return result, (result.finished_at - result.started_at).total_seconds(), trace
 
 
-def starts_from(options: argparse.Namespace) -> list[Start]:
-    starts = [Start(seed=seed) for seed in options.seeds]
-    if options.save:
-        starts += [Start(save=options.save, position=at) for at in options.at or [None]]
-    if options.starts:
-        listed = tomllib.loads(options.starts.read_text("utf-8-sig")).get("starts")
-        for start in TypeAdapter(list[Start]).validate_python(listed):
-            save = start.save and options.starts.parent / start.save
-            starts.append(start.model_copy(update={"save": save}))
-    return starts or [Start(seed=seed) for seed in range(1, 11)]
-
-
 def summarise(item: str, trials: list[Trial]) -> None:
     times = [trial.seconds for trial in trials if trial.is_held and not trial.deaths]
     deaths = sum(trial.deaths for trial in trials)
@@ -129,23 +89,13 @@ def main() -> None:
     )
     add = parser.add_argument
     add("--item", default="iron_pickaxe")
-    add("--starts", type=Path, help="a file of starts")
-    add("--save", type=Path, help="the folder of a save")
-    add("--at", nargs=3, type=int, action="append", metavar=("X", "Y", "Z"), help="a start in it")
-    add("--seeds", type=int, nargs="+", default=[], help="of hills; with no start given, 1 to 10")
     add("--limit", type=float, default=400, help="seconds for each job")
     add("--anti-xray", type=int, choices=(0, 1, 2), default=1, help="Paper's engine mode")
     add("--surface", action="store_true", help="follow each run with go_to_surface")
     add("--trace", action="store_true", help="print what each job reported, and when")
     add("--parallel", type=int, default=3)
     add("--keep", type=Path, help="a folder in which the fleets' homes are left")
-    options = parser.parse_args()
-    if options.at and not options.save:
-        parser.error("--at needs --save")
-    try:
-        starts = starts_from(options)
-    except (OSError, tomllib.TOMLDecodeError, ValidationError) as error:
-        parser.error(f"the starts cannot be read: {error}")
+    options, starts = parse_with_starts(parser)
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.parallel) as pool:
         run = partial(run_trial, options, options.keep or Path(scratch))
         try:

@@ -26,6 +26,7 @@ class UseKind(Enum):
     SOAK = auto()
     """Place the input in water, and mine it with the tool."""
     IN_AIR = auto()
+    SIGN = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,3 +81,4 @@ def _all_uses(registry: Registry) -> Iterator[ItemUse]:
     for fish in _FISH:
         yield ItemUse(f"{fish}_bucket", UseKind.ON_MOB, fish, "water_bucket")
     yield ItemUse("filled_map", UseKind.IN_AIR, input="map")
+    yield ItemUse("written_book", UseKind.SIGN, input="writable_book")

@@ -69,6 +69,10 @@ def missing_recipes(items: Container[str]) -> Iterator[Recipe]:
             cells = {key: (name,) for key, name in zip("abcd", names, strict=False)}
             grid = tuple(tuple(cells.get(key, ()) for key in row) for row in words(shape))
             yield Recipe(item, makes, grid)
+    dyes = tuple(dye for colour in COLOURS if (dye := f"{colour}_dye") in items)
+    if "firework_star" in items:
+        # Its recipe is code in the game.
+        yield Recipe("firework_star", 1, ((("gunpowder",), dyes),))
     for plain in DYED_CONTAINERS:
         for colour in COLOURS:
             if (item := f"{colour}_{plain}") in items:

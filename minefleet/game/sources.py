@@ -28,7 +28,11 @@ _SEARCHES = (
 )
 
 # Wild, though not terrain that a bot may clear from its way.
-_LANDMARKS = frozenset(words("pumpkin melon cocoa obsidian glowstone shroomlight amethyst_cluster"))
+_LANDMARKS = frozenset(
+    words("pumpkin melon cocoa obsidian glowstone shroomlight amethyst_cluster mangrove_propagule")
+)
+WILD_STATES = {"mangrove_propagule": {"hanging": "true", "age": "4"}}
+"""In any other state the block has been planted, or drops nothing."""
 
 # The best y before 1.18, and since.
 _ORE_DEPTHS = {

@@ -86,7 +86,41 @@ def living(stage, do):
     assert do("observe").data["inventory"]["beef"] == stage.count("beef")
 
 
+def farming(stage, do):
+    stage.give("wooden_hoe", "wheat_seeds 2", "shears", "wheat 2")
+    do("use_item", item="wooden_hoe", position=stage.at(2, 63, 0))
+    do("farm", corners=[stage.at(2, 63, 0), stage.at(2, 63, 1)], crop="wheat")
+    assert stage.all_hold((2, 64, 0), (2, 64, 1), "wheat")
+    do("use_block", position=stage.set(0, 64, 2, "lever[face=floor]"))
+    assert stage.holds(0, 64, 2, "lever[powered=true]")
+    for z in (-3, -4):
+        stage.summon("sheep", -2, 64, z)
+    do("shear")
+    do("breed", entity="sheep")
+    assert stage.count("white_wool") > 0 and stage.how_many("sheep") == 3
+    stage.summon("item", -3, 64, 3, '{Item:{id:"diamond",count:1}}')
+    do("collect_items")
+    assert stage.count("diamond") == 1
+
+
+def night(stage, do):
+    stage.give("white_bed", "diamond_sword")
+    stage.summon("zombie", 4, 64, 0, "{NoAI:1b}")
+    do("guard", seconds=5)
+    assert stage.how_many("zombie") == 0
+    stage.run("gamerule playersSleepingPercentage 0")
+    stage.run("gamerule doDaylightCycle true")
+    try:
+        assert do("sleep").data["time_of_day"] < 1000
+    finally:
+        stage.run("gamerule doDaylightCycle false")
+        stage.run("time set midnight")
+    assert stage.count("white_bed") == 1
+
+
 ACTIONS = {
+    farming: "use_item farm use_block shear breed collect_items",
+    night: "guard sleep",
     moving: "set_location move find_block move_to_block move_to_entity move_to_location "
     "swim_to_land go_to_surface",
     mining: "mine_at_position mine_by_type mine_in_direction",

@@ -37,6 +37,9 @@ describe('the process', { concurrency: 2 }, () => {
       'tp alice 9 64 9',
       'summon item 20 64 20 {Item:{id:"apple"}}',
       'summon cow 25 64 20 {NoAI:1b,Health:4f}',
+      'summon sheep 25 64 24 {NoAI:1b,Color:14b,Age:-9000}',
+      'give alice iron_pickaxe[enchantments={levels:{fortune:2}}]',
+      'gamerule doMobSpawning true',
       'gamerule doDaylightCycle false',
       'time set 777',
       'op alice',
@@ -49,13 +52,15 @@ describe('the process', { concurrency: 2 }, () => {
       'data get entity alice Pos',
       'data get entity @e[type=item,limit=1] Item',
       'data get entity @e[type=cow,limit=1] Health',
+      'data get entity @e[type=sheep,limit=1] Color',
+      'gamerule doMobSpawning',
       'execute if block -3 64 -3 chest',
       'time query daytime',
       'op alice',
     ]
     const ask = (world) => Promise.all(questions.map((question) => world.run(question)))
     const answers = await ask(first)
-    assert.ok(answers.slice(0, 5).every((answer) => answer.includes('has the following')))
+    assert.ok(answers.slice(0, 6).every((answer) => answer.includes('has the following')))
     await first.stop('SIGTERM')
     const second = await start(t, { directory, generator: 'hills', seed: 6 })
     assert.deepEqual([second.ready.generator, second.ready.seed], ['flat', 5])

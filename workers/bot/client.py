@@ -243,6 +243,9 @@ class BotClient:
     def use_in_air(self) -> None:
         self._call_guarded(requests.UseInAirRequest())
 
+    def sign_book(self) -> None:
+        self._call_guarded(requests.SignBookRequest())
+
     def lie_down(self, cell: Position) -> answers.BedOutcome:
         return self._call_guarded(requests.LieDownRequest(cell))
 

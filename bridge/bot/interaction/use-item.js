@@ -97,4 +97,18 @@ async function useInAir(session, _, signal) {
   await awaitEffect(session, signal)
 }
 
-module.exports = { useBucket, useInAir, useOnMob }
+/** @type {AsyncHandler<'signBook'>} */
+async function signBook(session, _, signal) {
+  const { bot } = session
+  const title = 'Notes'
+  // mineflayer's `signBook` writes into the inventory before the server has answered.
+  if (bot.supportFeature('editBookPacketUsesNbt')) {
+    const nbt = require('prismarine-nbt')
+    const tag = nbt.comp({ title: nbt.string(title), pages: nbt.list(nbt.string([''])) }, '')
+    const book = { present: true, itemId: bot.heldItem?.type, itemCount: 1, nbtData: tag }
+    bot._client.write('edit_book', { new_book: book, signing: true, hand: bot.quickBarSlot })
+  } else bot._client.write('edit_book', { hand: bot.quickBarSlot, pages: [''], title })
+  await awaitEffect(session, signal)
+}
+
+module.exports = { signBook, useBucket, useInAir, useOnMob }

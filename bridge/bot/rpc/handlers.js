@@ -1,7 +1,7 @@
 // All that the worker can ask of a bot that is in the game.
 const { attack, shield } = require('../interaction/attack')
 const { getUp, lieDown, stayInBed } = require('../interaction/bed')
-const { useBucket, useInAir, useOnMob } = require('../interaction/use-item')
+const { signBook, useBucket, useInAir, useOnMob } = require('../interaction/use-item')
 const { penned } = require('../sensing/mobs')
 const { abandonDig, startedDig, dig } = require('../interaction/dig')
 const { follow, walkStraight } = require('../navigation/follow-route')
@@ -119,6 +119,7 @@ const handlers = {
   lieDown,
   penned,
   stayInBed,
+  signBook,
   useBucket,
   useInAir,
   useOnMob,

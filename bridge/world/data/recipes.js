@@ -124,7 +124,18 @@ function trimmed(grid) {
 let recipes
 
 function allRecipes() {
-  recipes ??= [...foldRecipes(), ...dyeingRecipes(), ...eyeblossomRecipes(), ...resinRecipes()]
+  recipes ??= [
+    ...foldRecipes(),
+    ...dyeingRecipes(),
+    ...eyeblossomRecipes(),
+    ...resinRecipes(),
+    // The plainest of the stars, whose recipe is code in the game.
+    shapeless(
+      'firework_star',
+      ['gunpowder'],
+      COLOURS.map((colour) => `${colour}_dye`),
+    ),
+  ]
   return recipes
 }
 

@@ -56,6 +56,7 @@ const RULES = [
   require('./carving'),
   require('./bone-meal'),
   require('./buckets'),
+  require('./books'),
   require('./wearing-armour'),
   require('./attacking'),
   require('./shields'),

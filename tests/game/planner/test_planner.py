@@ -182,7 +182,7 @@ def test_carried_wool_of_any_colour_is_dyed() -> None:
         ("stick", StepKind.SMELT, "Use craft"),
         ("oak_log", StepKind.CRAFT, "Use obtain"),
         ("iron_ore", None, "gives raw_iron"),
-        ("carrot", None, "Use mine_by_type"),
+        ("torchflower_seeds", None, "Use mine_by_type"),
         ("saddle", None, "from a chest"),
         ("oak_wood oak_log", StepKind.CRAFT, "Ask for oak_wood alone"),
     ],

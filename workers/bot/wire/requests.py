@@ -220,6 +220,9 @@ class UseBucketRequest(Request[bool]):
 class UseInAirRequest(Request[None]): ...
 
 
+class SignBookRequest(Request[None]): ...
+
+
 class LieDownRequest(Request[answers.BedOutcome]):
     cell: Cell
 

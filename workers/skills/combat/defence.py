@@ -33,6 +33,8 @@ def defend(context: JobContext, entity_id: int) -> str | None:
     fought, stuck_rounds, may_retreat = "", 0, True
     while client.now() < give_up and stuck_rounds < _MOST_STUCK_ROUNDS:
         foes = foes_of(context, entity_id)
+        if killed := fight.has_killed(foes):
+            return f"Fought a {killed} and killed it."
         if any(mob.visible for mob in foes):
             seen_at = client.now()
         threat = client.threat()

@@ -40,6 +40,7 @@ class Fight:
         self._context = context
         self._client = context.client
         self._struck_at = -1.0
+        self._last_struck: Mob | None = None
         self._nearest: dict[int, tuple[float, float]] = {}
         """Each mob's least distance since the last blow, and when it got there."""
 
@@ -74,6 +75,15 @@ class Fight:
             return "moved"
         client.pause(0.1)
         return "stuck"
+
+    def has_killed(self, foes: Sequence[Mob]) -> str | None:
+        """The kind of the mob that was struck last, if it is no longer among them and is dead."""
+        mob = self._last_struck
+        if mob is None or any(foe.id == mob.id for foe in foes):
+            return None
+        self._last_struck = None
+        is_gone = all(other.id != mob.id for other in self._client.mobs(2 * BLAST_RANGE))
+        return mob.name if is_gone and self._strike(mob, 1, 1) == "dead" else None
 
     def back_off(self, foes: Sequence[Mob], distance: float, ticks: int = _ROUND_TICKS) -> bool:
         """Runs for a moment. False where there is no room, or the way leads past one of them."""
@@ -120,7 +130,7 @@ class Fight:
     def _strike(self, mob: Mob, interval: float, ticks: int) -> Round:
         match self._client.attack(mob.id, interval, ticks, wary=mob.hostile):
             case "struck":
-                self._struck_at = self._client.now()
+                self._struck_at, self._last_struck = self._client.now(), mob
                 self._nearest.pop(mob.id, None)
                 return "struck"
             case "not_ready":

@@ -8,7 +8,7 @@ from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.crops import CROPS
 from minefleet.game.drops import block_yields
 from minefleet.game.planner.types import HuntStep, MineStep
-from minefleet.game.sources import digging_depth
+from minefleet.game.sources import WILD_STATES, digging_depth
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
@@ -184,9 +184,8 @@ class Gatherer:
             return Woodcutter(harvester, names, living_trees=True)
         if is_ore(names[0]):
             return VeinMiner(harvester, tuple(filter(is_ore, names)), self.lookout)
-        miner = BlockMiner(
-            harvester, [name for name in names if not is_ore(name)], living_trees=True
-        )
+        wild = {name: WILD_STATES.get(name, {}) for name in names if not is_ore(name)}
+        miner = BlockMiner(harvester, wild, living_trees=True)
         miner.spared = self.prospector.way_home
         return miner
 

@@ -84,7 +84,9 @@ class ItemUser:
                 self._rework(use, item)
             case _:
                 holding.hold(context, item)
-                if not using.has_effect(context, retry_after_reflex(context.client.use_in_air)):
+                client = context.client
+                work_it = client.sign_book if use.kind is UseKind.SIGN else client.use_in_air
+                if not using.has_effect(context, retry_after_reflex(work_it)):
                     raise _refused(use)
         return True
 
