@@ -48,10 +48,10 @@ def run(seed: int) -> None:
         harvested = 0
         for _ in range(MOST_HARVESTS):
             harvested += do("farm", **field, water=True, gather=True)
-            if carried(fleet, BOT)["wheat"] >= 3 * BREAD:
+            if harvested >= 3 * BREAD:
                 break
             do("wait", seconds=600)
-        do("obtain", item="bread", count=BREAD)
+        do("craft", item="bread", count=BREAD)
         cells = [corner.offset(dx=x, dz=z) for x, z in product(range(SIDE), repeat=2)]
         wet = sum(holds(fleet, cell, "farmland[moisture=7]") for cell in cells)
         sown = sum(holds(fleet, cell.offset(dy=1), "wheat") for cell in cells)

@@ -60,7 +60,11 @@ def run_trial(options: argparse.Namespace, folder: Path, number: int, start: Sta
         reflexes = events_of(fleet, BOT, "reflex")
         counts = Counter(event.data["reflex"] for event in reflexes)
         if options.trace:
-            ends += [*trace, *(event.text for event in reflexes), str(carried(fleet, BOT))]
+            ends += [
+                *trace,
+                *(e.text for e in fleet.memory(BOT, kinds=["event"])),
+                str(carried(fleet, BOT)),
+            ]
     heading = (
         f"{start}: {trial.deaths} deaths, food down to {least_food}, {trial.iron} raw iron, "
         f"{dict(counts)}, {time.monotonic() - began:.0f} s"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from minefleet.game.food import is_food
+from minefleet.models.geometry import Position
 
 from .bot.client import BotClient
 from .bot.session import BotSession
@@ -21,6 +22,9 @@ class JobNeeds:
         self.is_going_underground = False
         self.reflexes: list[str] = []
         """Those that have the bot, the innermost last."""
+        self.shelter_blocks: list[Position] = []
+        """Placed for a shelter, and not taken back yet."""
+        self.is_leaving_shelter = False
         self._client = client
         self._session = session
         self._minds_night = False

@@ -28,5 +28,12 @@ def test_half_a_character_passes_in_both_directions():
 
 def test_javascript_must_write_every_field_and_may_leave_out_a_requests_defaults():
     models = wire_schema()["$defs"]
-    assert models["Stack"]["required"] == ["name", "count", "limit", "uses", "variant", "silk_touch"]
+    assert models["Stack"]["required"] == [
+        "name",
+        "count",
+        "limit",
+        "uses",
+        "variant",
+        "silk_touch",
+    ]
     assert models["DigRequest"]["required"] == ["cell", "name"]

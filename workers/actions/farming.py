@@ -19,7 +19,7 @@ def farm(context: JobContext, action: Farm) -> str:
     context.record(FarmData(harvested=0, planted=0))
     context.count_gains_as("collected")
     crop = _crop_named(context, action.crop) if action.crop else None
-    context.needs.reserve(context.registry.items.keys() & {c.seed or "" for c in CROPS.values()})
+    context.needs.reserve([crop.seed] if crop and crop.seed else [])
     context.mind_night_if_long(action)
     field = Field(context, action.corners)
     done = Farmer(context, field, crop, water=action.water, gather=action.gather).work()

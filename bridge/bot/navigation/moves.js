@@ -25,6 +25,8 @@ const COST = {
   aim: 0.5,
   swim: 1.5,
   underWater: 4,
+  /** A swimmer who slips out of it falls. */
+  upWaterfall: 20,
   besideHarm: 8,
   inHarm: 30,
   door: 3,
@@ -36,6 +38,9 @@ const HIGHEST_REVERSIBLE_DROP = 1.2
 const SOFT_LANDING = 0.5
 /** In ticks. */
 const AIR = { full: 300, reserve: 40, perBlock: 13 }
+
+/** @param {{water: boolean, properties: Record<string, unknown>}} kind */
+const isFalling = ({ water, properties }) => water && Number(properties.level) >= 8
 
 class Moves {
   /** Set for a bot that must go on however little air is left. */
@@ -278,12 +283,17 @@ class Moves {
     if (harm && !(harm.passable && (from.inHarm || !from.parent))) return
     if (top > from.height && harmIn(view, from.x, from.z, from.y + 2, top)?.passable === false)
       return
+    // Lava can hang from a cave's roof, and a jump carries the head above its landing.
+    const isBelowLava =
+      view.at(x, y + 2, z).lava || (y > from.y && view.at(from.x, y + 2, from.z).lava)
+    if (isBelowLava) return
     const isUnderWater = view.at(x, Math.floor(height + eyeHeight), z).water
     const used = AIR.perBlock * Math.max(1, Math.abs(height - from.height)) + (step.ticks ?? 0)
     const air = isUnderWater ? from.air - used : AIR.full
     if (air < AIR.reserve && !this.isDrowning) return
     let cost = (step.cost ?? 0) + moving + (harm ? COST.inHarm : 0)
     cost += isUnderWater ? COST.underWater : view.at(x, y, z).water ? COST.swim : 0
+    if (y > from.y && isFalling(view.at(x, y, z))) cost += COST.upWaterfall
     for (let side = 0; side < 4; side++) {
       const besideX = x + SIDES[side][0]
       const besideZ = z + SIDES[side][1]

@@ -2,6 +2,7 @@
 const { Vec3 } = require('vec3')
 const { fluidIn } = require('../data/blocks')
 const { chance, random } = require('../data/chance')
+const { data } = require('../data/registry')
 const { DroppedItem } = require('../entities/dropped-item')
 const { Living } = require('../entities/living')
 const { Player } = require('../entities/player')
@@ -22,7 +23,7 @@ const RAYS = SIXTEENTHS.flatMap((x) =>
   .map((ray) => ray.unit().scale(RAY_STEP))
 const EFFECTS = {
   explosionParticle: { type: 'explosion_emitter' },
-  sound: { data: { soundName: 'minecraft:entity.generic.explode' } },
+  sound: { soundId: /** @type {any} */ (data).soundsByName['entity.generic.explode'].id },
 }
 
 /** @param {Game} game @param {Vec3} centre @param {number} power */

@@ -81,7 +81,9 @@ def _is_outmatched(context: JobContext, foes: Sequence[Mob]) -> bool:
         return True
     if not weapon and foes[0].name == "creeper":
         return True
-    is_hard = len(foes) > 1 or foes[0].archer
+    # Hiding is of no use to one who cannot heal.
+    may_heal = state.food >= FOOD_TO_HEAL or eating.next_meal(context) is not None
+    is_hard = may_heal and (len(foes) > 1 or foes[0].archer)
     too_many = _TOO_MANY if is_armed else _TOO_MANY - 1
     return (is_hard and state.health <= _CAREFUL_HEALTH) or len(foes) > too_many
 
@@ -127,5 +129,9 @@ def _rest_behind_walls(context: JobContext, foe: Mob) -> bool:
             if has_rested and not shelter.is_besieged():
                 break
             shelter.wait(1)
-        shelter.open()
+        # One who has not healed would only be driven in again.
+        lurking = next((mob for mob in client.mobs(_SIGHT) if mob.hostile), None)
+        is_weak = client.state().health <= _CAREFUL_HEALTH
+        if not (lurking and is_weak and shelter.tunnel_away(lurking.position)):
+            shelter.open()
     return True

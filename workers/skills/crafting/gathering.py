@@ -141,6 +141,9 @@ class Gatherer:
                     except Failure as failure:
                         if failure.code is Code.INVENTORY_FULL:
                             raise
+            elif picker.harvested:
+                # The next plan may know a nearer source, such as grass for seeds.
+                break
             else:
                 self._search_on(ripe, "Grow some with farm, or wait until it is ripe.")
         picker.finish()
@@ -204,8 +207,9 @@ class Gatherer:
         here = self._context.client.last_state.position.block
         if is_ore(names[0]):
             return Area(here, _FURTHEST_ORE, budget=8000, dry=True)
-        # Stone is never far below, and a wide search is slow where all is behind walls.
-        if "stone" in names or (depth is not None and self.search.legs % 4):
+        # Plain rock is never far, and a wide search is slow where all is behind walls.
+        is_plain = "stone" in names or "deepslate" in names
+        if is_plain or (depth is not None and self.search.legs % 4 != 1):
             return Area(here, CLOSE, budget=600, dry=True)
         # What lies under water takes 25 times as long to dig, so it is the last resort.
         return Area(here, WIDE, budget=12_000, dry=depth is not None or not self._allows_water)

@@ -26,7 +26,7 @@ from ..mining.woodcutting import Woodcutter
 from . import parallel_smelting
 from .crafter import Crafter, describe_step
 from .gathering import Gatherer
-from .provisions import Provisions
+from .provisions import LONG_DIG, Provisions
 from .searching import VALUABLE_PICKAXES, WIDE
 from .stations import FURNACE
 from .using import ItemUser, source_name
@@ -38,8 +38,6 @@ _USES_PER_LEG, _USES_FOR_A_SEARCH = 24, 150
 _USES_PER_LEVEL, _USES_AT_DEPTH = 3, 100
 _PLANNED_SPARE = 3
 """Logs that a plan has to spare already: its margin, and what it rounds up."""
-_LONG_DIG = 12
-"""Ore that is worth a store of food, and a shield from the first iron."""
 _ORE_PER_LOG, _MOST_SPARE_LOGS = 16, 16
 
 
@@ -83,8 +81,12 @@ class Obtainer(Crafter):
         context = self.context
         depths = self._ore_depths(steps)
         bound_for = None
+        cuts_wood = isinstance(step, MineStep) and is_log(step.blocks[0])
+        if self._ore_wanted and not (cuts_wood or self._has_rations):
+            self._has_rations = True
+            self._provisions.pack_for_dig(self._ore_wanted)
         if isinstance(step, MineStep) and depths:
-            if is_log(step.blocks[0]) and not self._has_spare_wood:
+            if cuts_wood and not self._has_spare_wood:
                 self._has_spare_wood = True
                 count = step.count + self._spare_logs(min(depths)) - _PLANNED_SPARE
                 step = replace(step, count=max(1, count))
@@ -126,22 +128,14 @@ class Obtainer(Crafter):
         # For the few steps down to stone, a wooden pickaxe will do.
         if is_far or self.context.client.state().tool_uses.get("wooden_pickaxe", 0) < _USES_PER_LEG:
             self._make_pickaxes(_USES_PER_LEG)
-        self._provisions.arm(with_shield=self._ore_wanted >= _LONG_DIG)
+        self._provisions.arm(self._ore_wanted)
         self.stations.take_back()
 
     def _look_after_bot(self) -> None:
-        context, provisions = self.context, self._provisions
-        if not self._has_rations and self._ore_wanted >= _LONG_DIG and self._is_armed():
-            self._has_rations = True
-            if context.client.has_monsters():
-                provisions.stock_up(legs=0)
-                provisions.cook()
+        provisions = self._provisions
         provisions.keep_fed()
-        provisions.arm(with_shield=False)
+        provisions.arm(0)
         provisions.make_room(self._needed, self._gatherer.prospector.behind)
-
-    def _is_armed(self) -> bool:
-        return any(name.endswith("_sword") for name in self.context.client.last_state.inventory)
 
     def _fetch_spare_wood(self, depth: int) -> None:
         """For a bot that came with a pickaxe, so that its plan has no wood in it."""
@@ -194,5 +188,5 @@ class Obtainer(Crafter):
 
     def _spare_logs(self, depth: int) -> int:
         """A plan cannot know how many pickaxes a search wears out, and no tree grows below."""
-        for_the_ore = self._ore_wanted // _ORE_PER_LOG + 2 * (self._ore_wanted >= _LONG_DIG)
+        for_the_ore = self._ore_wanted // _ORE_PER_LOG + 2 * (self._ore_wanted >= LONG_DIG)
         return min(_MOST_SPARE_LOGS, (4 if depth < 0 else 2) + for_the_ore)

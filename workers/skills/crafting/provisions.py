@@ -24,14 +24,22 @@ from ..movement.exploring import Explorer
 from ..survival import night
 from .crafter import Crafter
 from .searching import WIDE
+from .stations import FURNACE
 
 _MEATS = words("cow pig sheep chicken rabbit mooshroom")
 _RATIONS = 80
 """Food points, counted as cooked, for a day or two of mining."""
-_LOW_FOOD = 10
+_LOW_FOOD, _HURT = 10, 14
+_STONES_TO_COOK = 14
+"""For a furnace, with some left for tools."""
 _MOST_FORAGING_LEGS = 8
 _FORAGING_REST_SECONDS = 240
 _LEAST_SWORD_USES = 12
+LONG_DIG = 12
+"""Ore that is worth a full store of food."""
+_WORTH_A_SHIELD, _WORTH_ARMOUR = 3, 64
+_ARMOUR = {"chestplate": 8, "leggings": 7, "helmet": 5, "boots": 4}
+"""With the ingots that each takes."""
 _CROWDED, _BLOCKS_KEPT = 32, 64
 _RUBBISH = (
     *words("gravel flint sand red_sand clay_ball snowball pointed_dripstone wheat_seeds"),
@@ -46,33 +54,51 @@ class Provisions:
         self._crafter = crafter
         self._explorer = Explorer(context)
         self._foraged_at = -float(_FORAGING_REST_SECONDS)
+        self._has_raw_food = False
         self._tried: set[int | Position] = set()
 
     def keep_fed(self) -> None:
         """Eats, and looks for food when it has run out."""
         context, client = self._context, self._context.client
+        if self._has_raw_food:
+            self.cook()
         eating.eat_until(context, HUNGRY)
         state = client.last_state
-        is_due = client.now() - self._foraged_at > _FORAGING_REST_SECONDS
-        needs_food = state.food <= _LOW_FOOD or (
-            state.health <= _LOW_FOOD and state.food < FOOD_TO_HEAL
-        )
-        if not (needs_food and is_due) or self._rations():
+        if state.food >= FOOD_TO_HEAL or client.now() - self._foraged_at < _FORAGING_REST_SECONDS:
             return
-        is_unsafe = client.has_monsters() and night.is_night(context)
-        if is_unsafe and state.food > STARVING / 2:
+        is_urgent = min(state.food, state.health) <= _LOW_FOOD
+        has_monsters = client.has_monsters()
+        # Among monsters, one who cannot heal does not last.
+        if not (is_urgent or has_monsters) or self._rations():
             return
-        self.stock_up(_MOST_FORAGING_LEGS if state.food <= STARVING or client.has_monsters() else 0)
+        is_hurt = state.health <= _HURT
+        if has_monsters and night.is_night(context) and state.food > STARVING / 2:
+            return
+        searches = state.food <= STARVING or (has_monsters and (is_urgent or is_hurt))
+        self.stock_up(_MOST_FORAGING_LEGS if searches else 0)
         self._foraged_at = client.now()
         self.cook()
         eating.eat_until(context, HUNGRY)
 
-    def stock_up(self, legs: int) -> None:
+    def pack_for_dig(self, ore: int) -> None:
+        """While it is still on the surface, in a world that has monsters."""
+        context = self._context
+        is_packed = self._rations() >= _RATIONS / (2 if ore >= LONG_DIG else 8)
+        if is_packed or context.client.last_state.underground or not context.client.has_monsters():
+            return
+        if not any(name.endswith("_sword") for name in context.client.state().inventory):
+            self._crafter.make_extra("wooden_sword", 1)
+        self._crafter.stations.take_back()
+        rations = _RATIONS if ore >= LONG_DIG else _RATIONS // 2
+        self.stock_up(0 if night.is_night(context) else _MOST_FORAGING_LEGS, rations)
+
+    def stock_up(self, legs: int, rations: int = _RATIONS) -> None:
         """Takes the food that is in sight. Finding none, it searches for this many legs."""
-        while self._rations() < _RATIONS:
+        while self._rations() < rations:
             if self._hunt() or self._pick():
+                self._has_raw_food = True
                 continue
-            if self._rations() >= _RATIONS / 4 or (legs := legs - 1) < 0:
+            if self._rations() >= rations / 2 or (legs := legs - 1) < 0:
                 return
             self._context.report("Looking for food.", always=True)
             if not self._explorer.roam():
@@ -81,29 +107,38 @@ class Provisions:
     def cook(self) -> None:
         """Cooked, meat feeds five times as well."""
         context = self._context
-        for item, count in list(context.client.state().inventory.items()):
+        inventory = context.client.state().inventory
+        has_stone = any(inventory.get(stone, 0) >= _STONES_TO_COOK for stone in TOOL_STONES)
+        if not (has_stone or FURNACE in inventory or self._crafter.stations.nearby(FURNACE)):
+            return
+        self._has_raw_food = False
+        for item, count in list(inventory.items()):
             cooked = smelting_result(item, context.registry)
             is_gained = count > context.before.inventory.get(item, 0)
             is_spare = not context.needs.reserved & {item, cooked}
             if cooked and is_food(cooked, context.registry) and is_gained and is_spare:
                 self._crafter.make_extra(cooked, count, _INDOORS)
 
-    def arm(self, *, with_shield: bool) -> None:
-        """From what is carried, in a world that has monsters."""
+    def arm(self, ore: int) -> None:
+        """From what is carried, in a world that has monsters. More `ore` to dig is worth more."""
         context = self._context
         state = context.client.state()
-        uses = sum(n for tool, n in state.tool_uses.items() if tool.endswith("_sword"))
+        swords = (tool for tool in state.tool_uses if tool.endswith("_sword"))
+        uses = sum(state.tool_uses[tool] for tool in swords if tool != "wooden_sword")
         has_stone = sum(state.inventory.get(stone, 0) for stone in TOOL_STONES) >= 2
-        has_iron = not state.inventory.keys().isdisjoint(("raw_iron", "iron_ingot"))
-        wants_sword = uses < _LEAST_SWORD_USES and has_stone
-        wants_shield = with_shield and has_iron and "shield" not in state.inventory
-        if not (wants_sword or wants_shield) or not context.client.has_monsters():
-            return
-        if wants_sword:
-            self._crafter.make_extra("stone_sword", 1)
-        if wants_shield:
-            self._crafter.make_extra("shield", 1, _INDOORS)
-            armour.put_on(context)
+        iron = sum(state.inventory.get(item, 0) for item in ("raw_iron", "iron_ingot"))
+        owned = {name.rpartition("_")[2] for name in (*state.inventory, *state.equipment.values())}
+        wanted = ["stone_sword"] if uses < _LEAST_SWORD_USES and has_stone else []
+        if ore >= _WORTH_A_SHIELD and iron and "shield" not in owned:
+            wanted.append("shield")
+        lacking = next((piece for piece in _ARMOUR if piece not in owned), None)
+        if ore >= _WORTH_ARMOUR and lacking and iron >= _ARMOUR[lacking]:
+            wanted.append(f"iron_{lacking}")
+        if wanted and context.client.has_monsters():
+            for item in wanted:
+                self._crafter.make_extra(item, 1, _INDOORS)
+            if context.session.upkeep.armour:
+                armour.put_on(context)
 
     def make_room(self, needed: Counter[str], behind: Callable[[], Point]) -> None:
         """Throws away what this job has picked up and cannot use. It keeps a stack of stone."""

@@ -11,7 +11,7 @@ from minefleet.plugins import Failure
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
 from ...context import JobContext
-from ..combat.avoiding import near_monsters
+from ..combat.avoiding import leads_to_monsters, near_monsters
 from ..movement import goals
 from ..movement.exploring import first_heading
 from ..movement.path_options import PathOptions
@@ -77,7 +77,8 @@ class Prospector:
         seconds = partial(seconds_for, self._context)
         if straight.found and route.found and seconds(straight) <= seconds(route):
             route = straight
-        return route.found and self._walk(anywhere, route, STAIRS)
+        is_safe = route.found and not leads_to_monsters(self._context, route)
+        return is_safe and self._walk(anywhere, route, STAIRS)
 
     def behind(self) -> Point:
         """At eye level, where the bot has come from."""
@@ -110,7 +111,8 @@ class Prospector:
             tries += 1
             self._tried.append(cell)
             goal = goals.near([cell.foot], 2)
-            if choice := quickest(self._context, goal, 4000, worth(cell) - _LEAST_GAIN):
+            choice = quickest(self._context, goal, 4000, worth(cell) - _LEAST_GAIN)
+            if choice and not leads_to_monsters(self._context, choice[0]):
                 self._context.report(f"Walking on to {cell}, to look for ore.", always=True)
                 self._wandered += max(0, seconds_for(self._context, choice[0]) - descent(cell))
                 return self._walk(goal, *choice)
@@ -132,8 +134,8 @@ class Prospector:
         is_open = {turn: not wall.full for turn, wall in zip(ahead, walls, strict=True)}
         turns = sorted(ahead, key=lambda turn: (turn == 2, is_open[turn]))
         return any(
-            self._dig_to(goals.near([ahead[turn].foot], slack), budget)
-            for slack, budget in ((0, 300), (2, 3000))
+            self._dig_to(goals.near([ahead[turn].foot], slack), budget, is_wary)
+            for slack, budget, is_wary in ((0, 300, True), (2, 3000, True), (2, 3000, False))
             for turn in turns
             if slack or turn != 2
         )
@@ -163,8 +165,10 @@ class Prospector:
                     continue
             return
 
-    def _dig_to(self, goal: goals.Goal, budget: int = STAIRS.budget) -> bool:
+    def _dig_to(self, goal: goals.Goal, budget: int, is_wary: bool) -> bool:
         route = plan(self._context, goal, replace(STAIRS, budget=budget))
+        if is_wary and leads_to_monsters(self._context, route):
+            return False
         return route.found and self._walk(goal, route, STAIRS)
 
     def _walk(self, goal: goals.Goal, route: Route, options: PathOptions) -> bool:

@@ -10,7 +10,7 @@ from minefleet.plugins import Failure
 
 from ...bot.wire import Route
 from .. import claims, protection
-from ..combat.avoiding import near_monsters
+from ..combat.avoiding import leads_to_monsters, near_monsters
 from ..movement import goals, scaffolding
 from ..movement.path_options import PathOptions
 from ..movement.shortcuts import STAIRS, quickest, seconds_for
@@ -98,7 +98,8 @@ class VeinMiner(BlockMiner):
             if not cells:
                 break
             vein = [cell for cell in cells if cell.distance_to(cells[0]) <= _VEIN_WIDTH]
-            if choice := self._route_to_ore(list(filter(self._is_dry, vein)), area):
+            choice = self._route_to_ore(list(filter(self._is_dry, vein)), area)
+            if choice and not leads_to_monsters(context, choice[0]):
                 return choice
             self._unreached.update(vein)
             self._failed_from |= {cell: cell.distance_to(here) for cell in vein}

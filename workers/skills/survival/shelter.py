@@ -23,6 +23,8 @@ from ..movement.walking import walk
 
 _A_FEW_STEPS = PathOptions(budget=300)
 _CLIMBING_OUT = PathOptions(digging=True, building=True, escaping=True, budget=1500)
+_DIGGING_ON = PathOptions(digging=True, building=True, escaping=True, budget=60)
+_TUNNEL_LENGTH = 12
 _PIT_DEPTH = 3
 """The least at which the roof has the ground beside it to be placed against."""
 _SITE_RADIUS = 6
@@ -36,7 +38,7 @@ Blocks = Mapping[Position, Block]
 class Shelter:
     def __init__(self, context: JobContext) -> None:
         self._context = context
-        self._placed: list[Position] = []
+        self._placed = context.needs.shelter_blocks
         self._pit_top: Position | None = None
 
     def close(self, towards: Point | None = None) -> bool:
@@ -74,11 +76,19 @@ class Shelter:
     def open(self) -> None:
         """Takes its blocks back from the top down, and fills a pit as it climbs out."""
         context, collector = self._context, Collector(self._context)
-        for cell in sorted(self._placed, key=lambda cell: -cell.y):
-            with suppress(Failure):
-                self._take_back(cell)
-                collector.expect_from(cell)
-        self._placed.clear()
+        if context.needs.is_leaving_shelter:
+            # A fight has interrupted that, and it goes on with these blocks too.
+            return
+        context.needs.is_leaving_shelter = True
+        try:
+            while self._placed:
+                cell = max(self._placed, key=lambda cell: cell.y)
+                self._placed.remove(cell)
+                with suppress(Failure):
+                    self._take_back(cell)
+                    collector.expect_from(cell)
+        finally:
+            context.needs.is_leaving_shelter = False
         if self._pit_top:
             self.wait(_PICKUP_SECONDS)
             scaffold = list(context.scaffold)
@@ -86,6 +96,22 @@ class Shelter:
                 walk(context, goals.SURFACE, _CLIMBING_OUT)
             context.scaffold[:] = scaffold
         collector.collect()
+
+    def tunnel_away(self, foe: Point) -> bool:
+        """Leaves the walls standing between them, digs down and away, and closes the tunnel."""
+        context = self._context
+        start = cell = context.feet()
+        side = max(SIDES, key=lambda side: foe.distance_to(start.step(side).foot))
+        for length in range(_TUNNEL_LENGTH):
+            behind, cell = cell, cell.step(side).offset(dy=-(length < _PIT_DEPTH))
+            if not walk(context, goals.at(cell), _DIGGING_ON):
+                break
+            for up in (0, 1) if length == _PIT_DEPTH else ():
+                with suppress(Failure):
+                    self._fill(behind.offset(dy=up), cell)
+        if has_left := context.feet().distance_to(start) > _PIT_DEPTH:
+            self._placed.clear()
+        return has_left
 
     @retry_after_reflex
     def _take_back(self, cell: Position) -> None:
@@ -103,8 +129,11 @@ class Shelter:
         return [*SCAFFOLD_BLOCKS, *wood, "grass_block"]
 
     def _materials(self) -> dict[str, int]:
-        inventory = self._context.client.state().inventory
-        return {name: inventory[name] for name in self._kinds if name in inventory}
+        """First what it can take back quickly."""
+        inventory, blocks = self._context.client.state().inventory, self._context.registry.blocks
+        names = [name for name in self._kinds if name in inventory]
+        names.sort(key=lambda n: not yields_drop(blocks[n], best_tool(blocks[n], inventory)))
+        return {name: inventory[name] for name in names}
 
     def _survey(self, radius: int) -> Blocks:
         feet, across = self._context.feet(), range(-radius - 1, radius + 2)
@@ -165,8 +194,10 @@ class Shelter:
         if not is_free(block):
             breaking.clear(context, cell, force=True)
         holding.hold(context, next(iter(materials)))
-        if (outcome := context.client.place(cell)) == "placed":
-            self._placed.append(cell)
+        # Listed first, since a reflex may interrupt the wait for the server's answer.
+        self._placed.append(cell)
+        if (outcome := context.client.place(cell)) != "placed":
+            self._placed.remove(cell)
         return outcome
 
     def _suits_pit(self, spot: Position, blocks: Blocks, has_lid: bool) -> bool:
