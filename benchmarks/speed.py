@@ -112,6 +112,26 @@ def repeats(terrain: dict[str, Any], options: argparse.Namespace) -> None:
     print(f"{same} of {len(runs)} runs with {options.bots} bots end alike: {ends}")
 
 
+def mobs(terrain: dict[str, Any], options: argparse.Namespace) -> None:
+    """At night, when most spawn. The bot cannot be hurt, so that it does much the same in both."""
+    works = {
+        "an iron pickaxe": (PICKAXE, "max"),
+        "standing still": ({"action_type": "wait", "seconds": 500}, "max"),
+        "standing still at the normal rate": ({"action_type": "wait", "seconds": 30}, 1),
+    }
+    for work, (action, speed) in works.items():
+        costs = []
+        for rule in ("false", "true"):
+            commands = ("time set 14000", "effect give alice resistance 9999 4")
+            world = terrain | {"speed": speed}
+            done = run(action, world, 1, f"gamerule doMobSpawning {rule}", *commands)
+            costs.append(1000 * done.cpu["world"] / done.ticks)
+        print(
+            f"{work}: the world takes {costs[0]:.2f} ms a tick, and {costs[1]:.2f} with mobs: "
+            f"{costs[1] / costs[0]:.2f}x"
+        )
+
+
 def moves(terrain: dict[str, Any], options: argparse.Namespace) -> None:
     rates = {}
     for speed, steps in ((1, 20), ("max", 200)):
@@ -129,18 +149,19 @@ def moves(terrain: dict[str, Any], options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (pickaxe, smelting, moves, repeats)}
+    parts = {part.__name__: part for part in (pickaxe, smelting, moves, repeats, mobs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--save", type=Path, help="play on this save, and not in hills")
-    parser.add_argument("--seed", type=int, default=1, help="of hills")
+    parser.add_argument("--save", type=Path, help="play on this save, and not in generated land")
+    parser.add_argument("--generator", choices=("hills", "wilds"), default="hills")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--item", default="iron_pickaxe", help="for the repeats")
     parser.add_argument("--bots", type=int, default=1, help="for the repeats")
     parser.add_argument("--runs", type=int, default=10, help="half of them on busy cores")
     options = parser.parse_args()
-    hills = {"generator": "hills", "seed": options.seed}
+    generated = {"generator": options.generator, "seed": options.seed}
     for name in options.only:
-        parts[name]({"save": options.save} if options.save else hills, options)
+        parts[name]({"save": options.save} if options.save else generated, options)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ class JobNeeds:
         self.shelters_until = math.inf
         """By the client's clock."""
         self.is_going_underground = False
+        self.packs_stations = False
+        """A table or a furnace that `obtain` left standing could be in the job's way."""
         self.reflexes: list[str] = []
         """Those that have the bot, the innermost last."""
         self.shelter_blocks: list[Position] = []

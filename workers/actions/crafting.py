@@ -44,5 +44,7 @@ def obtain(context: JobContext, action: Obtain) -> str:
     context.needs.mind_night()
     obtainer = Obtainer(context)
     made = obtainer.make(goal, action.count)
+    if context.needs.packs_stations:
+        obtainer.stations.take_back()
     item = next((item for item in goal if item in context.client.last_state.inventory), goal[0])
     return f"Carrying {obtainer.carried(goal)} {item}{f', {made} of them new' if made else ''}."

@@ -20,6 +20,7 @@ def farm(context: JobContext, action: Farm) -> str:
     context.count_gains_as("collected")
     crop = _crop_named(context, action.crop) if action.crop else None
     context.needs.reserve([crop.seed] if crop and crop.seed else [])
+    context.needs.packs_stations = True
     context.mind_night_if_long(action)
     field = Field(context, action.corners)
     done = Farmer(context, field, crop, water=action.water, gather=action.gather).work()

@@ -27,6 +27,7 @@ const COST = {
   underWater: 4,
   /** A swimmer who slips out of it falls. */
   upWaterfall: 20,
+  offFarmland: 20,
   besideHarm: 8,
   inHarm: 30,
   door: 3,
@@ -293,6 +294,14 @@ class Moves {
     if (air < AIR.reserve && !this.isDrowning) return
     let cost = (step.cost ?? 0) + moving + (harm ? COST.inHarm : 0)
     cost += isUnderWater ? COST.underWater : view.at(x, y, z).water ? COST.swim : 0
+    if (
+      height - from.height > SOFT_LANDING &&
+      view.at(from.x, from.y - 1, from.z).name === 'farmland'
+    ) {
+      // There is no way back down.
+      if (this.isReversible) return
+      cost += COST.offFarmland
+    }
     if (y > from.y && isFalling(view.at(x, y, z))) cost += COST.upWaterfall
     for (let side = 0; side < 4; side++) {
       const besideX = x + SIDES[side][0]

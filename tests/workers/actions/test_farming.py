@@ -78,6 +78,14 @@ def test_a_bot_does_not_jump_down_onto_farmland(stage):
     assert stage.all_hold((-4, 63, -4), (4, 63, -2), "farmland")
 
 
+def test_a_bot_does_not_strand_itself_on_a_block_in_a_field(stage):
+    corners = field(stage, (-4, -4), (4, 4))
+    stage.fill((2, 63, 0), (2, 64, 0), "stone")
+    stage.summon("item", 2, 65, 0, '{Item:{id:"apple",count:1}}')
+    stage.do("collect_items")
+    stage.succeeds("move", position=corners[0].offset(dy=1))
+
+
 def test_farm_harvests_replants_and_then_has_nothing_to_do(stage):
     corners = field(stage, (2, -1), (4, 1), "carrots[age=7]")
     stage.set(3, 64, 0, "carrots[age=3]")

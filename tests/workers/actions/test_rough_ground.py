@@ -142,6 +142,21 @@ def test_does_not_drop_onto_farmland(stage):
     arrives(stage, (6, 64, 0))
 
 
+def test_does_not_jump_with_lava_overhead(stage):
+    corridor(stage, 6, depth=1)
+    stage.fill((2, 64, 0), (6, 64, 0), "stone")
+    stage.run("tick freeze")
+    try:
+        stage.set(1, 67, 0, "lava")
+        result = stage.fleet.submit(
+            stage.alice, {"action_type": "move", "position": stage.at(5, 65, 0)}
+        )
+        assert result.wait(60).code == "UNREACHABLE"
+    finally:
+        stage.set(1, 67, 0, "bedrock")
+        stage.run("tick unfreeze")
+
+
 def test_keeps_to_a_winding_ledge_of_ice(stage):
     for first, last in (((0, 0), (6, 0)), ((6, 0), (6, 4)), ((6, 4), (1, 4))):
         stage.fill((first[0], 70, first[1]), (last[0], 70, last[1]), "packed_ice")

@@ -82,7 +82,8 @@ class Shelter:
         context.needs.is_leaving_shelter = True
         try:
             while self._placed:
-                cell = max(self._placed, key=lambda cell: cell.y)
+                # The roof hides the block that it was placed against.
+                cell = max(reversed(self._placed), key=lambda cell: cell.y)
                 self._placed.remove(cell)
                 with suppress(Failure):
                     self._take_back(cell)
@@ -151,7 +152,9 @@ class Shelter:
         if not all(block and self._may_fill(block) for block in gaps):
             return None
         # A wall over a hole needs a footing, and a roof a block beside it.
-        footings = (blocks.get(spot.step(side).offset(dy=-1)) for side in SIDES)
+        footings = [blocks.get(spot.step(side).offset(dy=-1)) for side in SIDES]
+        if any(block and block.name == "farmland" for block in footings):
+            return None
         return len(gaps) + sum(not (block and block.solid) for block in footings) + bool(gaps)
 
     def _may_fill(self, block: Block) -> bool:
