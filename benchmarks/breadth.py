@@ -77,7 +77,9 @@ class Chooser:
     def next(self) -> tuple[str, int] | None:
         """An item and a count. From a new source, enough for all that is made of it."""
         new = {item: steps.keys() - self._found for item, steps in self._waiting.items()}
-        if item := next((item for item, sources in new.items() if not sources), None):
+        inventory = carried(self._fleet, BOT)
+        at_hand = (item for item, sources in new.items() if not sources)
+        if item := next((item for item in at_hand if not self._needs_a_dig(item, inventory)), None):
             del self._waiting[item]
             return item, 1
         opened = Counter(min(sources) for sources in new.values() if len(sources) == 1)
@@ -93,6 +95,15 @@ class Chooser:
     def note_find(self, item: str) -> None:
         if item == self._latest[1]:
             self._found.add(self._latest[0])
+
+    def _needs_a_dig(self, item: str, inventory: Counter[str]) -> bool:
+        """Another trip below is not worth one item."""
+        return any(
+            isinstance(step, MineStep)
+            and (is_ore(source) or source == "deepslate")
+            and inventory[step.items[0]] < step.count
+            for source, step in self._waiting[item].items()
+        )
 
     def _is_promising(self, source: str) -> bool:
         """Rock, the ore of the overworld, a farm animal, or a block that the bot can see."""

@@ -25,6 +25,7 @@ class Keys:
     """Hash: a bot's name in lower case, to its settings."""
     worker_requests = _key("worker-requests")
     """List: new bots, each of which one supervisor takes and starts a worker for."""
+    taken_requests = _keys("worker-requests:{receipt}")
     languages = _key("languages")
     """The names from the fleet's language files, since workers do not share its disk."""
     plugins = _key("plugins")

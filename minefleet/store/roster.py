@@ -75,7 +75,7 @@ class Roster(Store):
     def take_worker_requests(self, receipt: str | None = None) -> list[str]:
         """A call whose reply was lost can be repeated with the same `receipt`."""
         requests = self._keys.worker_requests
-        taken = f"{requests}:{receipt or secrets.token_hex(8)}"
+        taken = self._keys.taken_requests(receipt or secrets.token_hex(8))
         if not self._redis.exists(requests, taken):
             return []
         writes = self._redis.pipeline()

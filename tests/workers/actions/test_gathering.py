@@ -23,11 +23,17 @@ def test_obtain_finishes_a_tree_and_digs_the_rubble_to_stand_on(stage):
     assert stage.all_hold((3, 64, 0), (3, 72, 0), "air")
 
 
-def test_leaves_a_giant_tree_standing_on_part_of_its_trunk(stage):
+@pytest.mark.parametrize("loses_a_drop", [False, True])
+def test_leaves_a_giant_tree_standing_on_part_of_its_trunk(stage, loses_a_drop):
     tree(stage, 2, 0, wood="spruce", height=14)
     stage.fill((2, 64, 0), (3, 77, 1), "spruce_log")
     stage.give("diamond_axe")
-    stage.succeeds("obtain", item="spruce_log", count=6)
+    if loses_a_drop:
+        job = stage.submit("obtain", item="spruce_log", count=6)
+        until(lambda: "Killed" in stage.run("kill @e[type=item,y=64,distance=..12]"))
+        assert job.wait().success
+    else:
+        stage.succeeds("obtain", item="spruce_log", count=6)
     columns = [(x, z) for x in (2, 3) for z in (0, 1)]
     assert any(stage.all_hold((x, 64, z), (x, 77, z), "spruce_log") for x, z in columns)
 

@@ -38,6 +38,7 @@ class Woodcutter(BlockMiner):
         """How many more logs are needed. Given that, trees of a fitting size are preferred."""
         self._tree: frozenset[Position] = frozenset()
         self._broken: set[Position] = set()
+        self._props: set[tuple[int, int]] = set()
 
     def finish(self, area: Area) -> None:
         """Fells the rest of the tree, unless that takes too long."""
@@ -100,6 +101,7 @@ class Woodcutter(BlockMiner):
         logs = [cell for cell in near if cell in self._tree]
         feet = self._context.client.last_state.position.block
         prop = self._prop()
+        self._props |= {prop} if prop else set()
         others = [cell for cell in logs if (cell.x, cell.z) != prop]
         return sorted(others or logs, key=lambda cell: (cell.y, cell.distance_to(feet)))
 
@@ -112,6 +114,8 @@ class Woodcutter(BlockMiner):
 
     def _candidates(self, area: Area, names: list[str], limit: int) -> list[Position]:
         cells = self._candidates_in(area, names, limit)
+        # It may come back to a tree that it has left, when a drop was lost.
+        cells = [cell for cell in cells if (cell.x, cell.z) not in self._props] or cells
         if self.wanted is None or not cells:
             return cells
         feet = self._context.client.last_state.position.block
