@@ -359,6 +359,11 @@ class Fleet(GoalClient, HistoryClient):
                 # One that was given meanwhile. From now on `give_goal` finds the bot missing.
                 self.stores.drop_goal(bot)
             withdrawals.complete()
+            news = self.database.redis.pipeline(transaction=False)
+            for bot in bots:
+                # With no job's id, it stops what the bot does by itself.
+                news.publish(self.database.keys.cancellations(bot), "")
+            news.execute()
         return [
             self._dispatcher.handle(job_id, bot)
             for bot in bots

@@ -50,6 +50,7 @@ class JobClock:
     def start(self, seconds: float, *, fixed: bool = False) -> None:
         """A `fixed` deadline is the user's own, and stays."""
         self._began, self._allowed, self._is_fixed = self._client.now(), seconds, fixed
+        self._suspended = 0.0
         self._arm(seconds)
 
     def allow(self, seconds: float) -> None:

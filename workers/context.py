@@ -72,6 +72,7 @@ class JobContext(ActionContext):
         """While these are gathered, no tool is used that would make their blocks drop others."""
         self.kills: dict[int, str] = {}
         """The mobs that the job and its reflexes have killed, by their numbers."""
+        self.struck: set[int] = set()
         self.needs = JobNeeds(self.client, session)
         self._stores = stores
         self._plugins = plugins
@@ -116,12 +117,14 @@ class JobContext(ActionContext):
     def run(self, action: Action | Mapping[str, Any]) -> Outcome:
         inner, own_time = copy.copy(self), self.clock.remaining
         inner._reset(self._depth + 1, self.clock.elapsed)
+        needs = self.needs.saved()
         try:
             message = inner._run_nested(action)
         except Exception as error:
             if not (cause := as_failure(error)):
                 raise
             self.client.release()
+            self.needs.restore(needs)
             inner.conclude()
             failure = NestedFailure(
                 cause.code, inner.with_progress(cause.message), cause.suggestion
@@ -131,6 +134,7 @@ class JobContext(ActionContext):
         finally:
             self.did_something |= inner.did_something
             self._allow(own_time)
+        self.needs.restore(needs)
         inner.conclude()
         return Outcome(status=Status.SUCCEEDED, message=message, data=inner.data)
 

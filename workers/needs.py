@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 
 from minefleet.game.food import is_food
-from minefleet.models.geometry import Position
 
 from .bot.client import BotClient
 from .bot.session import BotSession
@@ -24,8 +23,6 @@ class JobNeeds:
         """A table or a furnace that `obtain` left standing could be in the job's way."""
         self.reflexes: list[str] = []
         """Those that have the bot, the innermost last."""
-        self.shelter_blocks: list[Position] = []
-        """Placed for a shelter, and not taken back yet."""
         self.is_leaving_shelter = False
         self._client = client
         self._session = session
@@ -36,6 +33,15 @@ class JobNeeds:
         self.reserved |= added
         # The bridge looks only for food and for gear.
         if any(is_food(name, registry) or registry.items[name].max_durability for name in added):
+            self._client.expect(self.reserved, night=self._minds_night)
+
+    def saved(self) -> tuple[frozenset[str], bool]:
+        return frozenset(self.reserved), self._minds_night
+
+    def restore(self, saved: tuple[frozenset[str], bool]) -> None:
+        """After a nested action, whose release has made the bridge forget."""
+        self.reserved, self._minds_night = set(saved[0]), saved[1]
+        if self.reserved or self._minds_night:
             self._client.expect(self.reserved, night=self._minds_night)
 
     def mind_night(self) -> None:

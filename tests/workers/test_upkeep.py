@@ -50,12 +50,14 @@ def test_an_idle_bot_with_steaks_eats_and_does_not_starve(stage):
     assert stage.count("golden_apple") == stage.count("rotten_flesh") == 1
 
 
-def test_a_bot_does_not_eat_what_its_job_is_to_deliver(stage):
+def test_a_bot_does_not_eat_what_its_job_needs_or_is_to_deliver(stage):
     stage.give("beef 3", "coal", "furnace")
-    stage.run(f"effect give {stage.alice} hunger 4 120")
-    stage.succeeds("obtain", item="cooked_beef", count=3)
-    assert stage.remembered(kinds=["result"])[-1].data["status"] == "succeeded"
-    assert stage.count("cooked_beef") + len(upkeep(stage, "hunger")) >= 3
+    job = stage.submit("smelt", item="beef", count=3)
+    until(lambda: "Next: smelt" in job.result().message)
+    stage.starve(to=10)
+    with stage.in_lockstep():
+        done = job.wait()
+    assert (done.status, done.data["gained"]) == ("succeeded", {"cooked_beef": 3})
 
 
 def test_a_bot_puts_on_its_best_armour_and_its_shield_for_a_fight(stage):
@@ -88,6 +90,30 @@ def test_after_a_death_the_job_has_failed_and_every_drop_is_fetched(stage):
     assert job.wait().code == "DIED"
     stage.succeeds("observe")
     assert stage.inventory() == dict.fromkeys(items, 5)
+
+
+def test_stop_calls_a_bot_back_from_its_way_to_its_items(stage):
+    stage.give("diamond")
+    stage.put(stage.alice, 35, 64, 15)
+    stage.run(f"kill {stage.alice}")
+    until(lambda: stage.fleet.bot(stage.alice).reflex == "recover")
+    stage.fleet.stop(stage.alice)
+    until(lambda: not stage.fleet.bot(stage.alice).reflex)
+    assert stage.succeeds("wait", seconds=1).ticks < 60
+    assert stage.count("diamond") == 0
+
+
+@pytest.mark.practice_world
+def test_the_job_after_a_stop_in_a_shelter_takes_it_down(stage):
+    stage.give("oak_planks 20", "diamond_axe")
+    nightfall_with_monsters_about(stage)
+    with stage.in_lockstep():
+        job = stage.submit("wait", seconds=3600)
+        until(lambda: "Sheltering" in job.result().message)
+        job.cancel()
+        job.wait()
+    stage.succeeds("move", position=stage.at(6, 64, 0))
+    assert "No blocks" in stage.run("fill ~-8 63 ~-8 ~8 68 ~8 air replace oak_planks")
 
 
 @pytest.mark.practice_world

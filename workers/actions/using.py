@@ -107,8 +107,8 @@ def _click_with(context: JobContext, item: str, block: Block) -> bool:
     is_covered = item.endswith(("_hoe", "_shovel")) and is_weed(above) and not is_air(above.name)
     if is_covered and walk(context, goals.reach([above.position])):
         retry_after_reflex(breaking.clear)(context, above.position, force=False)
-    before = holding.count(context, [item])
-    return using.click_block(context, item, cell) or holding.count(context, [item]) < before
+    before = using.amount_of(context, item)
+    return using.click_block(context, item, cell) or using.amount_of(context, item) < before
 
 
 def _use_on_mob(context: JobContext, item: str, name: str, collector: Collector) -> str:
@@ -116,10 +116,9 @@ def _use_on_mob(context: JobContext, item: str, name: str, collector: Collector)
     context.record(UseData(entity=nearest.name))
     mobs = [mob for mob in context.client.mobs(hunting.EVERYWHERE) if mob.name == nearest.name]
     for mob in mobs[:_MOST_MOBS]:
-        carried = context.client.inventory()
-        reached = using.use_on_mob(context, item, mob)
+        reached, is_spent = using.use_on_mob(context, item, mob)
         after = hunting.find(context, mob.id)
-        if context.client.inventory() != carried or (after and after.fleece != reached.fleece):
+        if is_spent or (after and after.fleece != reached.fleece):
             collector.expect(reached.position)
             return str(reached)
     message = f"Using {item} on a {nearest.name} changed nothing."

@@ -14,6 +14,7 @@ from minefleet.actions.registry import parse_recorded
 from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.models.results import Code, Outcome, Status
 from minefleet.models.state import GameState
+from minefleet.plugins import Failure
 from minefleet.store.jobs import JobSpec
 
 from ..bot.bridge import BridgeError
@@ -22,6 +23,7 @@ from ..context import JobContext
 from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
 from ..plugins import WorkerPlugins, checked_outcome, time_limit_of
 from ..skills.protection import refuse_if_protected
+from ..skills.survival.shelter import Shelter
 from ..stores import BotStores
 from ..timer import SharedTimer
 from . import reflexes
@@ -72,6 +74,15 @@ class ActionExecutor:
     def stop(self, job_id: str | None, reason: Outcome) -> None:
         """Stops this job if it has the bot; with None, whatever has it."""
         if (context := self._context) and job_id in (None, context.job_id):
+            context.clock.stop(reason)
+
+    def stop_recovery(self, reason: Outcome) -> None:
+        """Calls back an idle bot that is on its way to its items."""
+        if (
+            (context := self._context)
+            and not context.job_id
+            and "recover" in context.needs.reflexes
+        ):
             context.clock.stop(reason)
 
     @contextmanager
@@ -150,6 +161,8 @@ class ActionExecutor:
         context.begin(settle=action.listed, queued=self._seconds_queued(order))
         if self._connection.has_died:
             self._see_to_death(context, recovers=action.listed)
+        if (shelter := context.session.shelter).blocks or shelter.pit_top:
+            self._leave_shelter(context, is_reset=not action.listed)
         if order.timeout is None:
             context.clock.start(time_limit_of(action, context.before.position))
         return context.handle(action)
@@ -162,6 +175,15 @@ class ActionExecutor:
         elif context.session.upkeep.recover:
             self._react()
             context.begin()
+
+    def _leave_shelter(self, context: JobContext, *, is_reset: bool) -> None:
+        if is_reset:
+            context.session.shelter.blocks.clear()
+            context.session.shelter.pit_top = None
+            return
+        with context.clock.suspended(), suppress(Failure):
+            Shelter(context).open()
+        context.begin()
 
     def _seconds_queued(self, order: JobSpec) -> float:
         """A job must see what happened before it was sent, and what the jobs in `after` did.

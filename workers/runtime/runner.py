@@ -78,10 +78,12 @@ class JobRunner:
                 while not self._stopping.is_set():
                     is_idle = not (self._unattended or self._busy.locked())
                     seconds = _IDLE_TIDY_SECONDS if is_idle else _TIDY_SECONDS
-                    if message := channel.get_message(True, seconds):
-                        self._executor.stop(message["data"], CANCELLED)
-                    else:
+                    if not (message := channel.get_message(True, seconds)):
                         self.tidy()
+                    elif job_id := message["data"]:
+                        self._executor.stop(job_id, CANCELLED)
+                    else:
+                        self._executor.stop_recovery(CANCELLED)
             time.sleep(_TIDY_SECONDS)
 
     def tidy(self) -> None:

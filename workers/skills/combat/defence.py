@@ -21,7 +21,7 @@ _ROOM_TO_BUILD = 5
 _LONGEST_FIGHT, _LONGEST_FLIGHT, _LONGEST_REST, _SHORTEST_REST = 40, 12, 90, 20
 _OUT_OF_SIGHT_SECONDS = 1
 _IGNORE_SECONDS = 20
-_MOST_STUCK_ROUNDS = 3
+_MOST_STUCK_ROUNDS, _MOST_NESTED = 3, 3
 
 
 def defend(context: JobContext, entity_id: int) -> str | None:
@@ -30,7 +30,9 @@ def defend(context: JobContext, entity_id: int) -> str | None:
     if context.session.upkeep.armour:
         armour.put_on(context)
     give_up, seen_at = client.now() + _LONGEST_FIGHT, client.now()
-    fought, stuck_rounds, may_retreat = "", 0, True
+    # Walls that have let a mob in are no help a second time.
+    is_first = context.needs.reflexes.count("combat") < _MOST_NESTED
+    fought, stuck_rounds, may_retreat = "", 0, is_first
     while client.now() < give_up and stuck_rounds < _MOST_STUCK_ROUNDS:
         foes = foes_of(context, entity_id)
         if killed := fight.has_killed(foes):
@@ -39,6 +41,9 @@ def defend(context: JobContext, entity_id: int) -> str | None:
             seen_at = client.now()
         threat = client.threat()
         is_worse = threat is not None and threat.kind in ("lava", "air", "buried")
+        if not foes:
+            # It has struck from afar, and would count as a threat for a while yet.
+            client.ignore(entity_id, _IGNORE_SECONDS, unless_closing=True)
         if not foes or is_worse or client.now() - seen_at > _OUT_OF_SIGHT_SECONDS:
             return None
         target = _target_among(foes)
@@ -56,7 +61,7 @@ def defend(context: JobContext, entity_id: int) -> str | None:
                 stuck_rounds += 1
     foes = foes_of(context, entity_id)
     is_under_fire = any(mob.archer and mob.visible for mob in foes)
-    if is_under_fire and (report := _retreat(context, fight, foes)):
+    if is_under_fire and is_first and (report := _retreat(context, fight, foes)):
         return report
     client.ignore(entity_id, _IGNORE_SECONDS, unless_closing=True)
     return f"Fought a {fought}, which got away." if fought else None

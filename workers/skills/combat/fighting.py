@@ -131,6 +131,7 @@ class Fight:
         match self._client.attack(mob.id, interval, ticks, wary=mob.hostile):
             case "struck":
                 self._struck_at, self._last_struck = self._client.now(), mob
+                self._context.struck.add(mob.id)
                 self._nearest.pop(mob.id, None)
                 return "struck"
             case "not_ready":
@@ -138,7 +139,8 @@ class Fight:
             case "out_of_reach":
                 return "stuck"
             case "dead":
-                self._context.kills[mob.id] = mob.name
+                if mob.id in self._context.struck:
+                    self._context.kills[mob.id] = mob.name
                 return "dead"
             case _:
                 return "gone"

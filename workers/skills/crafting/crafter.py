@@ -17,6 +17,7 @@ from minefleet.game.planner.types import (
     Step,
     StepKind,
     UseStep,
+    exchange,
 )
 from minefleet.plugins import Code, Failure
 
@@ -57,7 +58,9 @@ class Crafter:
         try:
             while (lacking := total - self.carried(goal)) > 0:
                 before = context.client.last_state.inventory
-                self.take_step(self.plan(goal, lacking, self._allowed, self._last))
+                steps = self.plan(goal, lacking, self._allowed, self._last)
+                context.needs.reserve(item for step in steps for item in exchange(step)[0])
+                self.take_step(steps)
                 self._note_gain(goal, first)
                 idle_steps = idle_steps + 1 if context.client.last_state.inventory == before else 0
                 if idle_steps >= _MOST_IDLE_STEPS:

@@ -126,7 +126,10 @@ class Provisions:
         swords = (tool for tool in state.tool_uses if tool.endswith("_sword"))
         uses = sum(state.tool_uses[tool] for tool in swords if tool != "wooden_sword")
         has_stone = sum(state.inventory.get(stone, 0) for stone in TOOL_STONES) >= 2
-        iron = sum(state.inventory.get(item, 0) for item in ("raw_iron", "iron_ingot"))
+        # Only what this job has mined. A plan would take the user's ingots first.
+        gained = Counter(state.inventory) - Counter(context.before.inventory)
+        had_ingots = "iron_ingot" in context.before.inventory
+        iron = 0 if had_ingots else gained["raw_iron"] + gained["iron_ingot"]
         owned = {name.rpartition("_")[2] for name in (*state.inventory, *state.equipment.values())}
         wanted = ["stone_sword"] if uses < _LEAST_SWORD_USES and has_stone else []
         if ore >= _WORTH_A_SHIELD and iron and "shield" not in owned:

@@ -69,7 +69,7 @@ class ItemUser:
                 with suppress(Failure):
                     if use.kind is UseKind.SHEAR:
                         animals.shear(context, mob)
-                    elif using.has_effect(context, lambda: using.use_on_mob(context, item, mob)):
+                    elif using.use_on_mob(context, item, mob)[1]:
                         self._tried.discard(mob.id)
             case UseKind.FILL | UseKind.SOAK:
                 source = "water" if use.kind is UseKind.SOAK else use.source

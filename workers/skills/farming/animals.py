@@ -20,7 +20,7 @@ _BIRTH_SECONDS = 20
 def shear(context: JobContext, sheep: Mob) -> bool:
     """Picks up the wool too. Returns whether the server shows the sheep as sheared."""
     collector = Collector(context, spread=2, digging=False)
-    collector.expect(using.use_on_mob(context, "shears", sheep).position)
+    collector.expect(using.use_on_mob(context, "shears", sheep)[0].position)
     after = hunting.find(context, sheep.id)
     collector.finish()
     return after is not None and after.fleece is None
@@ -37,14 +37,15 @@ class Breeder:
 
     def breed_pair(self) -> bool | None:
         """Whether a young one came. None when no two are left that would eat."""
-        young = {mob.id for mob in self._herd() if mob.young}
         first = self._feed_one(lambda mob: self._mate_distance(mob) <= RANGE)
         if not first or not self._feed_one(lambda mob: mob.name == first.name, near=first):
             return None
-        client = self._context.client
+        # A birth takes three seconds, so these were there before.
+        client, known = self._context.client, {mob.id for mob in self._herd()}
         give_up = client.now() + _BIRTH_SECONDS
         while client.now() < give_up:
-            if any(mob.young and mob.id not in young for mob in self._herd()):
+            near = (mob for mob in self._herd() if mob.distance <= 2 * _MATING_RANGE)
+            if any(mob.young and mob.id not in known for mob in near):
                 return True
             retry_after_reflex(client.pause)(0.25)
         return False
@@ -71,12 +72,11 @@ class Breeder:
         while mob := min(filter(suits, self._candidates()), key=rank, default=None):
             self._tried.add(mob.id)
             food = holding.carried(context, self._foods)
-            before = holding.count(context, [food])
             try:
-                mob = using.use_on_mob(context, food, mob)
+                mob, has_eaten = using.use_on_mob(context, food, mob)
             except Failure as failure:
-                self.failure = failure
-            if holding.count(context, [food]) < before:
+                self.failure, has_eaten = failure, False
+            if has_eaten:
                 self.fed += 1
                 return mob
         return None

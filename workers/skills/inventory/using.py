@@ -59,8 +59,8 @@ def use_bucket(
 
 
 @retry_after_reflex
-def use_on_mob(context: JobContext, item: str, mob: Mob) -> Mob:
-    """Returns the mob as it was when it was reached."""
+def use_on_mob(context: JobContext, item: str, mob: Mob) -> tuple[Mob, bool]:
+    """Returns the mob as it was when it was reached, and whether the item was spent or worn."""
     client, stuck_tries = context.client, 0
     give_up = client.now() + _LONGEST_CHASE + mob.distance
     while stuck_tries < _MOST_STUCK_TRIES and client.now() < give_up:
@@ -69,13 +69,19 @@ def use_on_mob(context: JobContext, item: str, mob: Mob) -> Mob:
         mob = seen
         if mob.distance <= 2 * _BESIDE:
             holding.hold(context, item)
+            before = amount_of(context, item)
             if client.use_on_mob(mob.id):
-                client.state(confirmed=True)
-                return mob
+                return mob, amount_of(context, item) < before
         if not close_in(context, mob.position, _BESIDE):
             stuck_tries += 1
             client.pause(0.5)
     raise no_route(context, f"the {mob}")
+
+
+def amount_of(context: JobContext, item: str) -> int:
+    """As the server has confirmed: a tool's uses, or else the count."""
+    state = context.client.state(confirmed=True)
+    return state.tool_uses.get(item) or state.inventory.get(item, 0)
 
 
 def has_effect(context: JobContext, use: Callable[[], object]) -> bool:

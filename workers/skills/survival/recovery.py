@@ -23,14 +23,16 @@ _ANY_WAY = PathOptions(digging=True, building=True, budget=20_000)
 def recover(context: JobContext, grave: Position | None) -> str | None:
     """The upkeep. A second death on the way is not followed by another try."""
     state = context.client.synchronise()
+    if grave and state.inventory and state.position.distance_to(grave.foot) > 2 * _SCATTER:
+        # The server lets players keep their items.
+        return None
     if grave is None or state.position.distance_to(grave.foot) > _FURTHEST:
         return "Its items lie too far away to be fetched in time."
     context.report(f"Going back for the items at {grave}.", always=True)
     with suppress(Failure):
         approach(context, grave)
         collector = AreaCollector(context, grave.foot, _SCATTER)
-        if not collector.lying() and state.inventory:
-            # The server lets players keep their items.
+        if state.inventory and not collector.lying():
             return None
         there = goals.near([grave.foot], _BESIDE)
         if walk(context, there) or (collector.lying() and walk(context, there, _ANY_WAY)):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from minefleet.game.blocks import falls, is_fluid, is_ground, is_log, is_natural
+from minefleet.game.blocks import falls, is_fluid, is_ground, is_log
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.geometry import SIDES, Point, Position
@@ -38,8 +38,8 @@ Blocks = Mapping[Position, Block]
 class Shelter:
     def __init__(self, context: JobContext) -> None:
         self._context = context
-        self._placed = context.needs.shelter_blocks
-        self._pit_top: Position | None = None
+        self._remains = context.session.shelter
+        self._placed = self._remains.blocks
 
     def close(self, towards: Point | None = None) -> bool:
         """Where the bot stands, or right beside it. The side `towards` a foe is built first."""
@@ -90,10 +90,11 @@ class Shelter:
                     collector.expect_from(cell)
         finally:
             context.needs.is_leaving_shelter = False
-        if self._pit_top:
+        top, self._remains.pit_top = self._remains.pit_top, None
+        if top and top.distance_to(context.feet()) <= _SITE_RADIUS:
             self.wait(_PICKUP_SECONDS)
             scaffold = list(context.scaffold)
-            if not walk(context, goals.at(self._pit_top), _CLIMBING_OUT):
+            if not walk(context, goals.at(top), _CLIMBING_OUT):
                 walk(context, goals.SURFACE, _CLIMBING_OUT)
             context.scaffold[:] = scaffold
         collector.collect()
@@ -117,7 +118,8 @@ class Shelter:
     @retry_after_reflex
     def _take_back(self, cell: Position) -> None:
         context = self._context
-        if context.client.block(cell).name not in self._kinds:
+        is_near = cell.distance_to(context.feet()) <= _TUNNEL_LENGTH
+        if not is_near or context.client.block(cell).name not in self._kinds:
             return
         is_far = breaking.clear(context, cell, force=True) == "out_of_reach"
         if is_far and walk(context, goals.reach([cell]), _A_FEW_STEPS):
@@ -130,10 +132,11 @@ class Shelter:
         return [*SCAFFOLD_BLOCKS, *wood, "grass_block"]
 
     def _materials(self) -> dict[str, int]:
-        """First what it can take back quickly."""
+        """First what it can take back quickly, and last what the job is to deliver."""
         inventory, blocks = self._context.client.state().inventory, self._context.registry.blocks
         names = [name for name in self._kinds if name in inventory]
         names.sort(key=lambda n: not yields_drop(blocks[n], best_tool(blocks[n], inventory)))
+        names.sort(key=self._context.needs.reserved.__contains__)
         return {name: inventory[name] for name in names}
 
     def _survey(self, radius: int) -> Blocks:
@@ -158,9 +161,7 @@ class Shelter:
         return len(gaps) + sum(not (block and block.solid) for block in footings) + bool(gaps)
 
     def _may_fill(self, block: Block) -> bool:
-        is_weed = is_natural(block.name) and not block.solid
-        is_allowed = not protection.protection_of(self._context, block.position)
-        return is_allowed and (is_free(block) or is_weed or block.name.endswith("torch"))
+        return is_free(block) and not protection.protection_of(self._context, block.position)
 
     def _seal(self, spot: Position, towards: Point | None = None) -> bool:
         walls = _walls_of(spot)
@@ -194,8 +195,6 @@ class Shelter:
         block = context.client.block(cell)
         if not self._may_fill(block) or not (materials := self._materials()):
             return "refused"
-        if not is_free(block):
-            breaking.clear(context, cell, force=True)
         holding.hold(context, next(iter(materials)))
         # Listed first, since a reflex may interrupt the wait for the server's answer.
         self._placed.append(cell)
@@ -224,7 +223,7 @@ class Shelter:
 
     def _dig_in(self, top: Position) -> bool:
         context = self._context
-        self._pit_top = top
+        self._remains.pit_top = top
         for depth in range(_PIT_DEPTH):
             if not walk(context, goals.at(top.offset(dy=-depth)), _A_FEW_STEPS):
                 return False
