@@ -52,6 +52,8 @@ def run_trial(options: argparse.Namespace, folder: Path, number: int, start: Sta
                 trace.append(f"{ticks:6} {position_of(fleet, BOT)} {last}")
             if result.status.final:
                 ends.append(f"at tick {ticks} a job ended as {result.status}: {result.message}")
+                # In lockstep, a job that fails at once lets no time pass.
+                fleet.submit(BOT, {"action_type": "wait", "seconds": 10})
                 job = fleet.submit(BOT, MINING)
             time.sleep(0.2)
         trial = Trial(

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from minefleet.actions.results import CraftingData
+from minefleet.game.food import is_food
 from minefleet.game.planner.planning import plan
 from minefleet.game.planner.types import (
     CraftStep,
@@ -59,7 +60,8 @@ class Crafter:
             while (lacking := total - self.carried(goal)) > 0:
                 before = context.client.last_state.inventory
                 steps = self.plan(goal, lacking, self._allowed, self._last)
-                context.needs.reserve(item for step in steps for item in exchange(step)[0])
+                inputs = (item for step in steps for item in exchange(step)[0])
+                context.needs.reserve(item for item in inputs if is_food(item, context.registry))
                 self.take_step(steps)
                 self._note_gain(goal, first)
                 idle_steps = idle_steps + 1 if context.client.last_state.inventory == before else 0

@@ -72,6 +72,8 @@ class Obtainer(Crafter):
         mining = (step for step in steps if isinstance(step, MineStep))
         self._ore_wanted = sum(step.count for step in mining if is_ore(step.blocks[0]))
         step = steps[0]
+        if isinstance(step, CraftStep):
+            self._provisions.make_room(self._needed, self._gatherer.prospector.behind)
         if isinstance(step, MineStep | HuntStep | UseStep):
             self._gather(step, steps)
         elif not (isinstance(step, SmeltStep) and self._smelt_in_several(step, steps)):
