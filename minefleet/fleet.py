@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TextIO
 from minefleet.actions.base import Action
 from minefleet.actions.published import PluginReport
 from minefleet.actions.registry import definitions, is_built_in, parse_action
+from minefleet.blueprint_client import BlueprintClient
 from minefleet.dispatch import Dispatcher
 from minefleet.errors import BadInput, FleetUnavailable, hint
 from minefleet.history import HistoryClient
@@ -56,7 +57,7 @@ def _known_kinds(kinds: Collection[str]) -> list[str]:
     return kinds
 
 
-class Fleet(GoalClient, HistoryClient):
+class Fleet(GoalClient, HistoryClient, BlueprintClient):
     """Sends jobs to bots and reads what they did. Safe to share between threads."""
 
     def __init__(self, redis_url: str, name: str = DEFAULT_FLEET) -> None:
@@ -183,11 +184,27 @@ class Fleet(GoalClient, HistoryClient):
         """Queues one action for each bot in one step, so that in lockstep they start together."""
         orders = []
         for bot, action in actions.items():
-            name, parsed = self._checked(bot, action)
             options = Options.read({"timeout": (timeouts or {}).get(bot)}, "job").model_dump()
-            asked = {"action_type": parsed.action_type, "parameters": parsed.parameters()}
-            orders.append(JobSpec(id=new_job_id(), bot=name, **asked, **options))
+            orders.append(self._order(bot, action, **options))
         return dict(zip(actions, self._dispatcher.queue(orders), strict=True))
+
+    @explained
+    def submit_team(
+        self,
+        bots: Sequence[str] | None,
+        action: Action | Mapping[str, Any],
+        *,
+        urgent: bool = False,
+        timeout: float | None = None,
+    ) -> list[Job]:
+        """Queues the same action for each of these bots, or for all with None, in one step."""
+        bots = [bots] if isinstance(bots, str) else bots
+        found = self._roster.bots() if bots is None else map(self._roster.find, bots)
+        if not (names := dict.fromkeys(bot.name for bot in found)):
+            raise BadInput("A team needs at least one bot. Name one.")
+        options = Options.read({"timeout": timeout}, "job").model_dump()
+        orders = [self._order(name, action, urgent=urgent, **options) for name in names]
+        return self._dispatcher.queue(orders)
 
     @explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
@@ -346,6 +363,11 @@ class Fleet(GoalClient, HistoryClient):
             )
             raise BadInput(" ".join([plugins().missing.get(kind, unknown), *plugins().errors[:3]]))
         return name, parsed
+
+    def _order(self, bot: str, action: Action | Mapping[str, Any], **options: Any) -> JobSpec:
+        name, parsed = self._checked(bot, action)
+        asked = {"action_type": parsed.action_type, "parameters": parsed.parameters()}
+        return JobSpec(id=new_job_id(), bot=name, **asked, **options)
 
     def _stop(self, bots: list[str], *, retire: bool = False) -> list[Job]:
         withdrawals = self._dispatcher.withdrawals

@@ -24,6 +24,8 @@ _MODULES = {
     "cancel": "jobs",
     "stop": "jobs",
     "state": "state",
+    "where": "where",
+    "blueprint": "blueprints",
     "memory": "memory",
     "logs": "logs",
     "prompt": "prompt",

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import NamedTuple
 
+from rich.console import Group
 from rich.constrain import Constrain
 from rich.live import Live
+from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.table import Table
 
@@ -18,6 +20,7 @@ from minefleet.models.results import Result, Status
 from minefleet.store.retry import Outage
 
 from .output import line, note, say, stdout
+from .team_progress import TeamProgress
 from .views import obstacle, result_line, task_of
 
 _POLL_SECONDS = 0.2
@@ -40,11 +43,11 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
     results: dict[str, Result] = {}
     is_live = stdout.is_interactive and not as_json
     display = _LiveTable(Counter(job.bot for job in jobs)) if is_live else _LogLines()
-    outage = Outage()
+    outage, team = Outage(), TeamProgress()
     with display.shown():
         while waiting:
             try:
-                news = {}
+                news, running = {}, []
                 for bot, left in list(waiting.items()):
                     while left and (result := left[0].result()).status.final:
                         results[left.popleft().id] = result
@@ -52,9 +55,11 @@ def watch(fleet: Fleet, jobs: Sequence[Job], *, as_json: bool, each: bool) -> li
                             (note if as_json else say)(result_line(result))
                     if left:
                         news[bot] = _progress_of(fleet, result, len(left))
+                        running.append(result)
                     else:
                         del waiting[bot]
-                display.show(news)
+                team.update(running)
+                display.show(news, team if team.total else None)
                 outage.end()
                 if first := next(iter(waiting.values()), None):
                     with suppress(StillRunning):
@@ -84,13 +89,14 @@ class _LiveTable:
     def __init__(self, totals: Counter[str]) -> None:
         self._totals = totals
         self._news: dict[str, _BotProgress] = {}
+        self._team: TeamProgress | None = None
         self._spinner = Spinner("line", style="cyan")
 
     def shown(self) -> AbstractContextManager[object]:
         return Live(console=stdout, transient=True, get_renderable=self._draw)
 
-    def show(self, news: dict[str, _BotProgress]) -> None:
-        self._news = news
+    def show(self, news: dict[str, _BotProgress], team: TeamProgress | None = None) -> None:
+        self._news, self._team = news, team
 
     def _draw(self) -> Constrain:
         table = Table.grid(padding=(0, 1))
@@ -102,8 +108,11 @@ class _LiveTable:
                 line((f"{total - news.jobs_left + 1}/{total}", "dim")),
                 line((news.text, "yellow" if news.is_blocked else "")),
             )
+        overall = Table.grid(padding=(0, 1))
+        if team := self._team:
+            overall.add_row(ProgressBar(team.total, team.done, width=30), line(str(team)))
         # Leaves room for the ^C that the terminal echoes, which would otherwise wrap.
-        return Constrain(table, stdout.width - 3)
+        return Constrain(Group(overall, table) if team else table, stdout.width - 3)
 
 
 class _LogLines:
@@ -115,8 +124,11 @@ class _LogLines:
     def shown(self) -> AbstractContextManager[object]:
         return nullcontext()
 
-    def show(self, news: dict[str, _BotProgress]) -> None:
+    def show(self, news: dict[str, _BotProgress], team: TeamProgress | None = None) -> None:
         now = time.monotonic()
+        if team:
+            blocked = {bot: one for bot, one in news.items() if one.is_blocked}
+            news = blocked | {"Done:": _BotProgress(str(team), 0)}
         for bot, (text, _, is_blocked) in news.items():
             last, when = self._printed.setdefault(bot, ("", now))
             if text != last and (is_blocked or now - when > _QUIET_SECONDS):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from minefleet.game.food import is_food
+from minefleet.models.geometry import Position
 
 from .bot.client import BotClient
 from .bot.session import BotSession
@@ -19,6 +20,8 @@ class JobNeeds:
         self.shelters_until = math.inf
         """By the client's clock."""
         self.is_going_underground = False
+        self.spared_chests: set[Position] = set()
+        """Storage that the job is filling, and so takes nothing from."""
         self.packs_stations = False
         """A table or a furnace that `obtain` left standing could be in the job's way."""
         self.reflexes: list[str] = []

@@ -26,12 +26,17 @@ class Operation(Input):
     action_type: Annotated[Literal["put_items", "take_items"], AnyCase]
     """Into the container, or out of it."""
     item: GameName
+    """An id or a name. A chest's `put_items` also takes `all`."""
     count: Annotated[Count | Literal["all"], AnyCase, WrapValidator(_count_or_all)] = "all"
     """How many."""
 
     @property
     def puts(self) -> bool:
         return self.action_type == "put_items"
+
+    @property
+    def means_everything(self) -> bool:
+        return self.puts and self.item.casefold() == "all"
 
 
 class FurnaceOperation(Operation):
@@ -43,6 +48,10 @@ class FurnaceOperation(Operation):
         if self.puts and self.slot == "output":
             raise ValueError("nothing can be put into the output slot. Use input or fuel")
         return self
+
+    @property
+    def means_everything(self) -> bool:
+        return False
 
 
 class UseChest(Action):

@@ -192,6 +192,33 @@ class ShearData(CollectedData):
     sheared: int = _key(0, "Sheep that were sheared.")
 
 
+class ClearAreaData(MiningData):
+    remaining: int = _key(0, "Blocks that are still in the area, whoever is to break them.")
+    kept: ItemCounts = _key({}, "Those of them that are not natural terrain, by id.")
+    sealed: int = _key(0, "Blocks that this bot placed against water or lava.")
+    stored: ItemCounts = _key({}, "What it put into storage.")
+
+
+class StorageData(ActionData):
+    containers: list[NamedBlock] = _key([], "Those that were added or removed.")
+    contents: ItemCounts = _key({}, "All that the fleet's storage is known to hold now.")
+
+
+class FetchData(ActionData):
+    taken: ItemCounts = _key({}, "From storage.")
+    given: int = _key(0, "With `to`: how many the receiver picked up.")
+
+
+class UnloadData(ActionData):
+    stored: ItemCounts = _key({}, "What it put into storage.")
+
+
+class StockData(ActionData):
+    put: ItemCounts = _key({}, "What it put into the chest.")
+    contents: ItemCounts = _key({}, "What the chest held when the bot last looked.")
+    missing: ItemCounts = _key({}, "What the chest still lacks.")
+
+
 class ChatData(ActionData):
     lines: int = _key(0, "The lines that the server has passed on.")
 

@@ -20,7 +20,10 @@ def require_known_names(action: Input, names: Names) -> None:
         if not (is_placed and is_known(names.items, name)):
             names.blocks(name)
     for operation in getattr(action, "operations", ()):
-        require_known_names(operation, names)
+        if not operation.means_everything:
+            require_known_names(operation, names)
+    for text in (*getattr(action, "keep", ()), *getattr(action, "items", ())):
+        names.items(text)
 
 
 def is_known(lookup: Callable[[str], object], text: str) -> bool:

@@ -300,6 +300,8 @@ class SharedSettings(Input):
     """Bots report the terrain and their trails. In a fleet without a dashboard they never do."""
     protected: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()
     """Nothing is broken or placed here, even with `force`."""
+    storage: Annotated[tuple[Region, ...], Field(max_length=1000)] = ()
+    """Bots take from and unload into the containers here."""
     containers: Annotated[tuple[Region, ...], Field(max_length=1000)] | None = None
     """Where containers may be opened. Default: anywhere."""
     language_files: Annotated[tuple[Path, ...], Field(max_length=20)] = ()

@@ -161,7 +161,8 @@ class ContainerTracker(ItemTracker):
         there = (
             box
             for box in containers
-            if box.position.xyz == self.position.xyz and _lies_in(box.dimension, self.dimension)
+            if self.position in (box.position, getattr(box, "other_half", None))
+            and _lies_in(box.dimension, self.dimension)
         )
         return max((self.among(box.contents) for box in there), default=None)
 

@@ -29,6 +29,8 @@ class Keys:
     languages = _key("languages")
     """The names from the fleet's language files, since workers do not share its disk."""
     plugins = _key("plugins")
+    blueprints = _key("blueprints")
+    """Hash: a name in lower case, to the blueprint."""
     """Hash: a bot's name in lower case, to what its worker says of its plugins."""
     urls = _key("urls")
     counters = _key("counters")
@@ -62,6 +64,10 @@ class Keys:
     """What all experiments share: `format`, `line`, `runners`, `servers` and `dispatcher`."""
     locations = _keys("world:{world}:locations")
     containers = _keys("world:{world}:containers")
+    storage = _keys("world:{world}:storage")
+    """Set: the places of the containers that `add_storage` has given to the fleet."""
+    placed = _keys("world:{world}:placed")
+    """Sorted set: the blocks that bots have placed, scored by when."""
     tiles = _keys("world:{world}:tiles")
     """Hash: a chunk, to its surface."""
     tile_revisions = _keys("world:{world}:tile-revisions")

@@ -5,14 +5,20 @@ import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Position, Region
 from minefleet.models.state import Location, Record
 from minefleet.store.database import Database, Store
 
 MAX_SEEN = 1000
 """Positions kept for each kind of block in each dimension; the oldest go first."""
+MAX_PLACED = 100_000
 CLAIM_SECONDS = 45
 """A claim is renewed at each step of the work, and lapses when its bot dies."""
+
+
+def is_store(block: str) -> bool:
+    """Whether it can be storage. An ender chest shows each player other items."""
+    return block.endswith(("chest", "barrel", "shulker_box")) and block != "ender_chest"
 
 
 class Container(Record):
@@ -22,6 +28,12 @@ class Container(Record):
     contents: dict[str, int]
     seen_by: str
     seen_at: datetime
+    other_half: Position | None = None
+    """Of a double chest, which is one container."""
+
+    @property
+    def cells(self) -> tuple[Position, ...]:
+        return (self.position, self.other_half) if self.other_half else (self.position,)
 
 
 class Knowledge(Store):
@@ -49,8 +61,45 @@ class Knowledge(Store):
         return sorted(map(Container.model_validate_json, texts), key=lambda box: box.seen_at)
 
     def note_container(self, container: Container) -> None:
-        field = f"{container.dimension}:{_text(container.position)}"
-        self._redis.hset(self._keys.containers(self._world), field, container.model_dump_json())
+        key, writes = self._keys.containers(self._world), self._redis.pipeline()
+        fields = [f"{container.dimension}:{_text(cell)}" for cell in container.cells]
+        writes.hdel(key, *fields).hset(key, fields[0], container.model_dump_json()).execute()
+
+    def storage(self, regions: Sequence[Region]) -> list[Container]:
+        """The known containers that were given to the fleet, one by one or as these regions."""
+        given = self._redis.smembers(self._keys.storage(self._world))
+        if not given and not regions:
+            return []
+        return [
+            box
+            for box in self.containers()
+            if is_store(box.block)
+            and any(
+                f"{box.dimension}:{_text(cell)}" in given
+                or any(region.holds(cell, box.dimension) for region in regions)
+                for cell in box.cells
+            )
+        ]
+
+    def add_storage(self, dimension: str, cells: Iterable[Position]) -> None:
+        fields = [f"{dimension}:{_text(cell)}" for cell in cells]
+        self._redis.sadd(self._keys.storage(self._world), *fields)
+
+    def remove_storage(self, dimension: str, cells: Iterable[Position]) -> None:
+        fields = [f"{dimension}:{_text(cell)}" for cell in cells]
+        self._redis.srem(self._keys.storage(self._world), *fields)
+
+    def note_placed(self, dimension: str, block: str, cell: Position) -> None:
+        key = self._keys.placed(self._world)
+        writes = self._redis.pipeline(transaction=False)
+        writes.zadd(key, {f"{dimension}:{_text(cell)}:{block}": time.time()})
+        writes.zremrangebyrank(key, 0, -MAX_PLACED - 1).execute()
+
+    def were_placed(self, dimension: str, blocks: Sequence[tuple[str, Position]]) -> list[bool]:
+        """For each, whether a bot of the fleet has put such a block there."""
+        members = [f"{dimension}:{_text(cell)}:{block}" for block, cell in blocks]
+        scores = self._redis.zmscore(self._keys.placed(self._world), members) if members else []
+        return [score is not None for score in scores]
 
     def seen(self, dimension: str, block: str) -> list[Position]:
         places = self._redis.zrange(self._keys.seen(self._world, dimension, block), 0, -1)

@@ -42,6 +42,8 @@ class LoopState(Record):
     inventory: dict[str, int] = {}
     """At the start of the turn."""
     fruitless_turns: int = 0
+    waiting_turns: int = 0
+    """Turns in a row in which a policy chose to do nothing."""
     idled: bool = False
     """The last turn did nothing, so the next waits for news."""
 

@@ -157,9 +157,8 @@ class Stage:
         """What earlier tests left would show in prompts, and tests have no fixed order."""
         redis, keys = self.fleet.database.redis, self.fleet.database.keys
         world = self.fleet.stores.roster.settings().world_key
-        redis.delete(
-            keys.locations(world), keys.containers(world), *map(keys.experiences, self.bots)
-        )
+        known = (keys.locations(world), keys.containers(world), keys.storage(world))
+        redis.delete(*known, *map(keys.experiences, self.bots))
         for bot in self.bots:
             redis.xtrim(keys.memory(bot), 0, approximate=False)
 

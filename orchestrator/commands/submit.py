@@ -1,5 +1,6 @@
 """`do` and `run`."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from minefleet.fleet import Fleet
+from minefleet.job import Job
 
 from ..arguments import read_action
 from ..output import AsJson
@@ -15,7 +17,7 @@ from ..sending import NoWait, send
 
 
 def do(
-    bot: Annotated[str, Argument(metavar="BOT")],
+    bot: Annotated[str, Argument(metavar="BOT", help="One, several with commas, or `all`.")],
     action: Annotated[
         str, Argument(metavar="ACTION", help="One of `minefleet actions`, or a JSON object.")
     ],
@@ -29,21 +31,29 @@ def do(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Have a bot do one action, and wait for the result. Ctrl-C cancels it.
+    """Have a bot or a team do one action, and wait for the result. Ctrl-C cancels it.
 
     \b
     minefleet do alice mine_by_type blockType=iron_ore count=5
+    minefleet do alice,bob clear_area corners=0,63,0,11,58,11
     minefleet do alice '{"action_type": "move", "x": 10, "y": 64, "z": -3}'
     """
     parsed = read_action(action, pairs or [], cache(available_plugins))
     with Fleet.connect() as fleet:
-        send(
-            fleet,
-            lambda: [fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)],
-            no_wait=no_wait,
-            as_json=as_json,
-            single=True,
+        names = re.findall(r"[^\s,，]+", bot)
+        # A bot that is called `all` keeps its name.
+        is_all = bot.lower() == "all" and all(
+            one.name.lower() != "all" for one in fleet.status().bots
         )
+        is_single = not is_all and names == [bot]
+
+        def submit() -> list[Job]:
+            if is_single:
+                return [fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)]
+            team = None if is_all else names
+            return fleet.submit_team(team, parsed, urgent=urgent, timeout=timeout)
+
+        send(fleet, submit, no_wait=no_wait, as_json=as_json, single=is_single)
 
 
 def run(

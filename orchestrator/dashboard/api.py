@@ -17,6 +17,7 @@ from minefleet.models.goals import Goal
 from minefleet.models.results import Result
 from minefleet.models.state import Record
 from minefleet.models.validation import Seconds
+from minefleet.stock import Holding
 from minefleet.store.calls import Call
 from minefleet.store.map_tiles import Footprint, Tile
 
@@ -142,6 +143,12 @@ def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
         if game and is_built_in(action.action_type):
             require_known_names(action, game[1])
     return fleet.submit(bot, action, **job.model_dump(exclude={"action"})).result()
+
+
+@router.get("/api/where")
+def where(fleet: TheFleet, item: str) -> list[Holding]:
+    """The containers and the bots that hold an item, with the time when that was seen."""
+    return fleet.where(item)
 
 
 @router.get("/api/bots/{bot}/logs")

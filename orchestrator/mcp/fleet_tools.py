@@ -54,6 +54,16 @@ class PlacesTool(_Tool):
         return reply({"locations": fleet.locations(), "containers": fleet.containers()})
 
 
+class WhereTool(_Tool):
+    """List the containers and the bots that hold an item, with the time when that was seen."""
+
+    item: Name
+    """An id, or a name in English or Chinese."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"holdings": fleet.where(self.item)})
+
+
 class JobTool(_Tool):
     """A job's result, or its progress so far."""
 

@@ -69,7 +69,10 @@ def finish_turn(agent: GoalAgent, last: PlannedJob | None) -> None:
         agent.note("rejected", objection)
         _fail_turn(agent, objection, setbacks=kept)
     elif last or loop_state.claims_done:
-        agent.keep(**_TURN_OVER, setbacks=kept, fruitless_turns=0)
+        agent.keep(**_TURN_OVER, setbacks=kept, fruitless_turns=0, waiting_turns=0)
+    elif agent.policy_config.policy:
+        # Code that finds nothing to do is waiting. A model that says nothing is stuck.
+        agent.keep(**_TURN_OVER, waiting_turns=loop_state.waiting_turns + 1)
     else:
         agent.keep(**_TURN_OVER, fruitless_turns=loop_state.fruitless_turns + 1)
 

@@ -118,7 +118,20 @@ def night(stage, do):
     assert stage.count("white_bed") == 1
 
 
+def storing(stage, do):
+    stage.give("diamond_shovel")
+    chest = stage.chest(-2, 64, 0, "coal 3")
+    do("add_storage", corners=[chest, chest])
+    do("clear_area", corners=[stage.at(2, 63, 0), stage.at(3, 63, 0)])
+    do("fetch", item="coal", count=3)
+    do("stock_chest", position=stage.chest(0, 64, 2), items={"coal": 1})
+    do("unload")
+    assert stage.contents(chest) == {"coal": 2, "dirt": 2}
+    assert do("remove_storage", corners=[chest, chest]).data["contents"] == {}
+
+
 ACTIONS = {
+    storing: "add_storage clear_area fetch stock_chest unload remove_storage",
     farming: "use_item farm use_block shear breed collect_items",
     night: "guard sleep",
     moving: "set_location move find_block move_to_block move_to_entity move_to_location "

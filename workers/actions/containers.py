@@ -7,38 +7,26 @@ from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.plugins import Code, handler
 
-from ..bot.client import retry_after_reflex
 from ..context import JobContext
-from ..skills import claims
 from ..skills.inventory import holding, stacks
 from ..skills.inventory.containers import (
     TransferLog,
+    chest_window,
     find_container,
-    go_to,
     listed,
-    open_window,
     share_contents,
     wanted,
 )
 from ..skills.inventory.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, describe, is_furnace
 
-_TURN_SECONDS = 15
-"""How long to let teammates finish at the chest. Sharing it is safe, but confuses the counts."""
-
 
 @handler(UseChest)
 def use_chest(context: JobContext, action: UseChest) -> str:
-    operations = [(one, context.names.items(one.item)) for one in action.operations]
+    operations = [(one, _items_of(context, one)) for one in action.operations]
     _set_aside(context, operations)
     block = find_container(context, action.position, _is_chest, "chest")
     transfers = TransferLog(context, block)
-    go_to(context, block)
-    give_up = context.client.now() + _TURN_SECONDS
-    with claims.claimed(context, block.position) as is_ours:
-        while not is_ours and context.client.now() < give_up:
-            retry_after_reflex(context.client.pause)(0.03)
-            is_ours = claims.claim(context, block.position)
-        window = open_window(context, block)
+    with chest_window(context, block) as window:
         try:
             transfers.transfer_all(window, operations, window.view.other)
         finally:
@@ -46,14 +34,19 @@ def use_chest(context: JobContext, action: UseChest) -> str:
             if window.is_settled:
                 free_slots = window.view.slots[: window.view.own_start].count(None)
                 context.record(ChestData(contents=contents, free_slots=free_slots))
-                share_contents(context, block, contents)
     return transfers.close(f"The {block.name} holds {listed(contents)}.")
+
+
+def _items_of(context: JobContext, operation: Operation) -> Sequence[str]:
+    if not operation.means_everything:
+        return context.names.items(operation.item)
+    return [*context.before.inventory] or ["items"]
 
 
 def _set_aside(context: JobContext, operations: Sequence[tuple[Operation, Sequence[str]]]) -> None:
     """What is to be put in must be where the window shows it, and must not be eaten."""
     items = {name for operation, names in operations if operation.puts for name in names}
-    context.needs.reserve(items)
+    context.needs.reserve(items & context.registry.items.keys())
     holding.stow_off_hand(context, items)
 
 

@@ -24,6 +24,14 @@ def refuse_if_protected(context: JobContext, cell: Position) -> None:
         raise failure
 
 
+def refuse_if_any_protected(context: JobContext, box: Box) -> None:
+    for bounds in protected_boxes(context):
+        shared = [(max(a[0], b[0]), min(a[1], b[1])) for a, b in zip(box, bounds, strict=True)]
+        if all(low <= high for low, high in shared):
+            x, y, z = (low for low, _ in shared)
+            refuse_if_protected(context, Position(x=x, y=y, z=z))
+
+
 def protected_boxes(context: JobContext) -> list[Box]:
     return [
         region.bounds for region in context.settings.protected if region.lies_in(context.dimension)

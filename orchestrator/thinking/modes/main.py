@@ -91,5 +91,6 @@ def _await_news(agent: GoalAgent) -> None:
     def has_news() -> bool:
         return any(entry.kind is not Kind.DECISION for entry in memory.latest(agent.bot, 1))
 
-    agent.wait(min(_LONGEST_REST, 2 ** (agent.loop_state.fruitless_turns - 1)), unless=has_news)
+    idle_turns = agent.loop_state.fruitless_turns + agent.loop_state.waiting_turns
+    agent.wait(min(_LONGEST_REST, 2 ** (idle_turns - 1)), unless=has_news)
     agent.keep(idled=False)

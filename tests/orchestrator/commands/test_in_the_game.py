@@ -9,6 +9,7 @@ import pytest
 import requests
 
 from minefleet.orchestrator.commands import demo
+from support import blueprints
 from support.shell import ROOT, Shell, finish
 from support.stage import until
 
@@ -209,3 +210,35 @@ def test_everything_listens_on_loopback(shell):
 def test_a_second_up_is_refused_and_harms_nothing(shell):
     assert "already running" in shell.run("up", status=2).err
     shell("do", "alice", "observe")
+
+
+def test_do_sends_one_action_to_a_team(shell):
+    names = [bot["name"] for bot in shell.json("status")["bots"]]
+    assert [result["bot"] for result in shell.json("do", "ALL", "observe")] == names
+    assert [result["bot"] for result in shell.json("do", "bob，alice", "observe")] == [
+        "bob",
+        "alice",
+    ]
+    refused = shell("do", "alice,nobody", "wait", "seconds=600")
+    assert (refused.returncode, shell.json("status")["bots"][0]["running"]) == (2, None)
+
+
+def test_where_and_blueprint_show_count_the_same_chest(shell, tmp_path):
+    shell.console('setblock 2 64 -6 chest{Items:[{Slot:0b,id:"oak_slab",count:5}]}')
+    shell.run("do", "alice", "add_storage", "corners=2,64,-6,2,64,-6")
+    assert "5      oak_slab  chest (storage)  (2, 64, -6)" in shell.run("where", "橡木台阶").stdout
+    file = blueprints.save(tmp_path / "小屋.litematic", blueprints.litematica())
+    assert "Added 小屋: 5 blocks in 3 x 2 x 2." in shell.run("blueprint", "add", file).stdout
+    assert "--replace" in shell("blueprint", "add", file).stderr
+    shown = shell.json("blueprint", "show", "小屋")
+    assert shown["materials"] == {
+        "cobblestone": 2,
+        "oak_slab": 2,
+        "oak_stairs": 1,
+        "short_grass": 1,
+    }
+    assert shown["missing"].keys() == shown["materials"].keys() - {"oak_slab"}
+    assert "From above" in shell.run("blueprint", "show", "小屋").stdout
+    shell.run("blueprint", "remove", "小屋")
+    assert shell.json("blueprint", "list") == []
+    shell.run("do", "alice", "remove_storage", "corners=2,64,-6,2,64,-6")

@@ -34,6 +34,12 @@ def test_a_policy_that_does_not_do_the_work_is_to_blame(think, decide, outcome):
     assert (ending.outcome, ending.blame) == (outcome, "policy")
 
 
+def test_a_policy_that_waits_is_not_stuck(think, monkeypatch):
+    monkeypatch.setattr("minefleet.orchestrator.thinking.modes.main._LONGEST_REST", 0.01)
+    ending = think("obtain coal", policy=policy_that(lambda _: Decision()), max_turns=12).ending
+    assert ending.outcome == "turn_limit"
+
+
 def test_a_policy_that_hangs_is_left_behind(think):
     over = threading.Event()
     ending = think(policy=policy_that(lambda _: over.wait()), max_seconds=0.5).ending

@@ -59,6 +59,7 @@ def place(
     if is_half_of(block, wanted):
         context.advance(f"Placed one {item}.")
         block = _set(context, item, cell, wanted)
+    context.shared(lambda known: known.note_placed(context.dimension, block.name, cell))
     return _adjust(context, block, wanted)
 
 

@@ -28,6 +28,8 @@ from ...context import JobContext
 from .. import claims
 from ..inventory import holding
 from ..inventory.containers import listed
+from ..storage import supplies
+from ..storage.storeroom import Storeroom
 from .recipes import craft, crafts_done
 from .smelting import smelt
 from .stations import FURNACE, TABLE, Stations
@@ -44,6 +46,7 @@ class Crafter:
     ) -> None:
         self.context = context
         self.stations = Stations(context)
+        self.storeroom = Storeroom(context, within=supplies.NEARBY)
         self.kept: Collection[str] = ()
         """Items that no plan may use."""
         self._allowed = allowed
@@ -58,6 +61,9 @@ class Crafter:
         first, idle_steps = self.carried(goal), 0
         try:
             while (lacking := total - self.carried(goal)) > 0:
+                if self._draw_from_storage(goal, lacking):
+                    self._note_gain(goal, first)
+                    continue
                 before = context.client.last_state.inventory
                 steps = self.plan(goal, lacking, self._allowed, self._last)
                 inputs = (item for step in steps for item in exchange(step)[0])
@@ -81,13 +87,20 @@ class Crafter:
         return holding.count(self.context, items)
 
     def plan(
-        self, goal: tuple[str, ...], count: int, allowed: StepKind, last: StepKind | None = None
+        self,
+        goal: tuple[str, ...],
+        count: int,
+        allowed: StepKind,
+        last: StepKind | None = None,
+        stock: Counter[str] | None = None,
     ) -> tuple[Step, ...]:
+        """It counts on the `stock` as if that were carried."""
         state = self.context.client.state()
+        inventory = Counter(state.inventory) + (stock or Counter())
         # A Silk Touch tool would not give the drops that the plan counts on.
         unfit = {*self.kept, *holding.only_with_silk_touch(self.context)}
         situation = PlannerInput(
-            {item: count for item, count in state.inventory.items() if item not in unfit},
+            {item: count for item, count in inventory.items() if item not in unfit},
             {tool: n - state.silk_touch_uses.get(tool, 0) for tool, n in state.tool_uses.items()},
             frozenset(name for name in (TABLE, FURNACE) if self.stations.nearby(name)),
             self.in_sight(),
@@ -150,6 +163,25 @@ class Crafter:
             texts = earlier.steps + [describe_step(step) for step in done]
             seconds = [round((context.client.now() - began) / len(done), 1) for _ in done]
             context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
+
+    def _draw_from_storage(self, goal: tuple[str, ...], lacking: int) -> bool:
+        """All that the plan needs of it, at once, so that no teammate plans on the same stack."""
+        context, storeroom = self.context, self.storeroom
+        known = context.registry.items
+        if not (stock := Counter({k: n for k, n in storeroom.stock().items() if k in known})):
+            return False
+        is_stocked = StepKind.GATHER in self._allowed and any(stock[item] for item in goal)
+        if is_stocked and storeroom.take(goal, lacking):
+            return True
+        for item in goal:
+            del stock[item]
+        steps = self.plan(goal, lacking, self._allowed, self._last, stock)
+        nearby = [name for name in (TABLE, FURNACE) if self.stations.nearby(name)]
+        drawn = supplies.drawn_from(context, steps, stock, nearby)
+        context.needs.reserve(drawn)
+        taken = [storeroom.take([item], count) for item, count in drawn.items()]
+        # If a chest had changed, the next plan goes by what is known of it now.
+        return any(taken)
 
     def _use_station(self, steps: Sequence[Step]) -> None:
         context, first = self.context, steps[0]

@@ -21,6 +21,7 @@ from ..farming.crops import CropPicker
 from ..inventory import armour, eating
 from ..inventory.throwing import throw
 from ..movement.exploring import Explorer
+from ..storage import supplies
 from ..survival import night
 from .crafter import Crafter
 from .searching import WIDE
@@ -71,6 +72,9 @@ class Provisions:
         # Among monsters, one who cannot heal does not last.
         if not (is_urgent or has_monsters) or self._rations():
             return
+        if supplies.fetch_food(context, self._crafter.storeroom):
+            eating.eat_until(context, HUNGRY)
+            return
         is_hurt = state.health <= _HURT
         if has_monsters and night.is_night(context) and state.food > STARVING / 2:
             return
@@ -85,6 +89,8 @@ class Provisions:
         context = self._context
         is_packed = self._rations() >= _RATIONS / (2 if ore >= LONG_DIG else 8)
         if is_packed or context.client.last_state.underground or not context.client.has_monsters():
+            return
+        if supplies.fetch_food(context, self._crafter.storeroom):
             return
         if not any(name.endswith("_sword") for name in context.client.state().inventory):
             self._crafter.make_extra("wooden_sword", 1)
@@ -144,11 +150,18 @@ class Provisions:
                 armour.put_on(context)
 
     def make_room(self, needed: Counter[str], behind: Callable[[], Point]) -> None:
-        """Throws away what this job has picked up and cannot use. It keeps a stack of stone."""
+        """Stores or throws away what this job has picked up and cannot use."""
         context = self._context
         state = context.client.state()
         if state.used_slots < _CROWDED:
             return
+        if self._crafter.storeroom.exists():
+            spare = supplies.spare_items(
+                context, context.needs.reserved | {*context.before.inventory}
+            )
+            self._crafter.storeroom.put(spare - needed - Counter({"cobblestone": _BLOCKS_KEPT}))
+            if (state := context.client.state()).used_slots < _CROWDED:
+                return
         context.client.look(behind())
         gained = Counter(state.inventory) - Counter(context.before.inventory) - needed
         kept = max(TOOL_STONES, key=gained.__getitem__)

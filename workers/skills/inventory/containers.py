@@ -1,20 +1,21 @@
 """Opening a container, and the operations on it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from minefleet.actions.base import MAX_COUNT
 from minefleet.actions.containers import Operation
 from minefleet.actions.results import ContainerData
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import SIDES, Direction, Position
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Block
 from ...context import JobContext
-from .. import protection
+from .. import claims, protection
 from ..movement import goals
 from ..movement.walking import approach, no_route, walk
 from . import stacks
@@ -22,6 +23,9 @@ from .click_plan import best_source
 from .stacks import Transfer, Window
 
 _TRIES = 4
+_TURN_SECONDS = 15
+"""How long to let teammates finish at a chest. Sharing it is safe, but confuses the counts."""
+_HALVES = {"left": 1, "right": -1}
 
 
 def find_container(
@@ -81,8 +85,35 @@ def share_contents(context: JobContext, block: Block, contents: dict[str, int]) 
         contents=contents,
         seen_by=context.bot,
         seen_at=datetime.now(UTC),
+        other_half=other_half(block),
     )
     context.shared(lambda known: known.note_container(seen))
+
+
+def other_half(block: Block) -> Position | None:
+    """Of a double chest. The left half of one that faces north is the western one."""
+    if not block.name.endswith("chest") or (half := block.properties.get("type")) not in _HALVES:
+        return None
+    facing = SIDES.index(Direction(block.properties["facing"]))
+    return block.position.step(SIDES[(facing + _HALVES[half]) % len(SIDES)])
+
+
+@contextmanager
+def chest_window(context: JobContext, block: Block) -> Iterator[Window]:
+    """Waits for its turn among teammates, and tells the fleet what the chest holds afterwards."""
+    go_to(context, block)
+    give_up = context.client.now() + _TURN_SECONDS
+    cell = min(block.position, other_half(block) or block.position, key=lambda cell: cell.xyz)
+    with claims.claimed(context, cell) as is_ours:
+        while not is_ours and context.client.now() < give_up:
+            retry_after_reflex(context.client.pause)(0.03)
+            is_ours = claims.claim(context, cell)
+        window = open_window(context, block)
+        try:
+            yield window
+        finally:
+            if window.is_settled:
+                share_contents(context, block, stacks.contents(window.view, window.view.other))
 
 
 class TransferLog:

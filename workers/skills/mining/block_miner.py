@@ -12,6 +12,7 @@ from minefleet.plugins import Code, Failure
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Route
+from ...bot.wire.routing import Box
 from .. import claims, protection
 from ..inventory import holding
 from ..movement import goals
@@ -38,6 +39,7 @@ class Area:
     budget: int = PathOptions.budget
     dry: bool = False
     """Leaves blocks that touch water, and digs from dry ground, which is five times as fast."""
+    within: Box | None = None
 
 
 class BlockMiner:
@@ -182,6 +184,7 @@ class BlockMiner:
             side=area.side,
             without={*self._refused, *(self._unreached - self._vein), *self.spared},
             spared=protection.protected_boxes(context),
+            within=area.within,
         )
         if self._harvester.force:
             self._fake_ore.head_for(found)

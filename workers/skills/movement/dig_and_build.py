@@ -120,6 +120,7 @@ def build(context: JobContext, cell: Position, feet: Position, options: PathOpti
     )
     if placed == "placed":
         context.scaffold.append(cell)
+        context.shared(lambda known: known.note_placed(context.dimension, materials[0], cell))
     return placed == "placed"
 
 

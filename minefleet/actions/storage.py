@@ -1,0 +1,78 @@
+"""The containers that the user has given to the fleet."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from minefleet.actions import results
+from minefleet.actions.areas import _AreaAction
+from minefleet.actions.base import Action, Count, GameName, walking_time
+from minefleet.models.geometry import Point, Position
+from minefleet.models.state import GameState
+from minefleet.models.validation import Name, OneOrMany
+
+MAX_KINDS = 54
+"""The slots of a double chest."""
+_ROUND_SECONDS = 600
+"""For the way to storage and from chest to chest, which the sender does not know."""
+
+
+class _Unoffered(Action):
+    shown = "never"
+
+    @classmethod
+    def should_activate(cls, state: GameState) -> bool:
+        return False
+
+    def time_limit(self, origin: Point) -> float:
+        return _ROUND_SECONDS
+
+
+class AddStorage(_AreaAction):
+    """Give the chests, barrels and shulker boxes in an area to the fleet, and look into each."""
+
+    result_model = results.StorageData
+
+    def time_limit(self, origin: Point) -> float:
+        return walking_time(origin, self.corners[0]) + _ROUND_SECONDS
+
+
+class RemoveStorage(_AreaAction):
+    """Take the containers in an area out of the fleet's storage. Their contents stay."""
+
+    result_model = results.StorageData
+
+
+class Fetch(_Unoffered):
+    """Take items from storage, and hand them to someone if asked."""
+
+    result_model = results.FetchData
+
+    item: GameName
+    count: Count = 1
+    """How many."""
+    to: Name | None = None
+    """A player or a bot."""
+
+
+class Unload(_Unoffered):
+    """Put all but tools, armour and food into storage, like with like."""
+
+    result_model = results.UnloadData
+
+    keep: Annotated[tuple[GameName, ...], Field(max_length=MAX_KINDS), OneOrMany] = ()
+    """Other items to keep."""
+
+
+class StockChest(_Unoffered):
+    """Bring a chest up to these counts, from the inventory, from storage or by making them."""
+
+    result_model = results.StockData
+
+    position: Position
+    """The chest."""
+    items: Annotated[dict[Name, Count], Field(min_length=1, max_length=MAX_KINDS)]
+    """The count that each item should reach, such as `{"torch": 64}`."""
+
+    def time_limit(self, origin: Point) -> float:
+        return walking_time(origin, self.position) + 1800 + 60 * sum(self.items.values())

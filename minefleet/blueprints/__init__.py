@@ -1,0 +1,1 @@
+"""Blueprints: reading their files, and what they take to build."""

@@ -1,0 +1,1 @@
+"""Work on every block between two corners, which several bots can share."""

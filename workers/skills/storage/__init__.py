@@ -1,0 +1,1 @@
+"""Taking from the fleet's storage, and unloading into it."""
