@@ -7,6 +7,7 @@ const { FACES, chunkKey } = require('./geometry')
 const { guarded } = require('./log')
 const { frame } = require('./net/frames')
 const { Pacer } = require('./pacing/pacer')
+const { Parking } = require('./entities/parking')
 const { BlockUpdates } = require('./terrain/block-updates')
 const { Terrain } = require('./terrain/terrain')
 
@@ -63,6 +64,7 @@ class Game extends EventEmitter {
     this.terrain = new Terrain(generator)
     this.updates = new BlockUpdates(this)
     this.pacer = new Pacer(this)
+    this.parking = new Parking(this)
   }
 
   /** Runs every tick, in the order added, even while the game is frozen. @param {() => void} step */
@@ -140,6 +142,7 @@ class Game extends EventEmitter {
   }
 
   updateClients() {
+    this.parking.wake()
     for (const step of this.#updates) guarded('updating clients', step)
   }
 

@@ -69,6 +69,21 @@ describe('the process', { concurrency: 2 }, () => {
     await second.stop('SIGINT')
   })
 
+  test('an animal that everyone has left is saved, and is there when they come back', async (t) => {
+    const directory = scratch(t)
+    const first = await start(t, { directory })
+    const alice = await first.join('alice')
+    const leaving = ['tp alice 500 64 0', 'summon cow 503 64 0 {NoAI:1b}', 'tp alice 0 64 0']
+    for (const command of ['tick rate 200', ...leaving]) await first.run(command)
+    await first.ticks(120)
+    await first.run('save-all')
+    assert.match(fs.readFileSync(path.join(directory, 'world.json'), 'utf8'), /"cow"/)
+    await first.run('tp alice 500 64 0')
+    assert.match(await first.run('execute if entity @e[type=cow]'), /count: 1/)
+    await until(() => alice.nearestEntity(({ name }) => name === 'cow'))
+    await first.stop()
+  })
+
   test('a newer or damaged save is refused and left alone', async (t) => {
     const directory = scratch(t)
     const file = path.join(directory, 'world.json')

@@ -87,6 +87,7 @@ function readSelector(reader) {
 function candidates({ kind }, { game, entity }) {
   if (kind === 's') return entity ? [entity] : []
   if (kind !== 'e' && kind !== 'n') return [...game.players]
+  game.parking.wake()
   const all = [...game.entities.values()]
   return all.filter((one) => (!(one instanceof Living) || one.alive) && game.isLoaded(one.position))
 }

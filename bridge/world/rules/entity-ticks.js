@@ -1,9 +1,15 @@
 const { Living } = require('../entities/living')
+const { Mob } = require('../entities/mob')
 const { isIdleMob } = require('./idle-mobs')
+
+const PARK_EVERY_TICKS = 100
 
 /** @param {Game} game */
 function install(game) {
   game.everyTick(() => {
+    // A monster that spawned by itself must stay in view of the rule that removes it.
+    if (game.isRunning && game.gameTime % PARK_EVERY_TICKS === 0)
+      game.parking.park((entity) => !(entity instanceof Mob && entity.traits.natural))
     game.active = [...game.entities.values()].filter(
       (entity) =>
         entity.type === 'player' ||

@@ -34,7 +34,9 @@ function snapshot(game) {
     pendingUpdates: [...game.updates.pending.values()],
     containers: [...game.containers.values()],
     players: [...game.absent.values(), ...online],
-    entities: [...game.entities.values()].flatMap((entity) => saveEntity(entity) ?? []),
+    entities: [...game.entities.values(), ...game.parking.entities].flatMap(
+      (entity) => saveEntity(entity) ?? [],
+    ),
   }
 }
 
