@@ -113,22 +113,20 @@ def repeats(terrain: dict[str, Any], options: argparse.Namespace) -> None:
 
 
 def mobs(terrain: dict[str, Any], options: argparse.Namespace) -> None:
-    """At night, when most spawn. The bot cannot be hurt, so that it does much the same in both."""
-    works = {
-        "an iron pickaxe": (PICKAXE, "max"),
-        "standing still": ({"action_type": "wait", "seconds": 500}, "max"),
-        "standing still at the normal rate": ({"action_type": "wait", "seconds": 30}, 1),
-    }
-    for work, (action, speed) in works.items():
-        costs = []
-        for rule in ("false", "true"):
-            commands = ("time set 14000", "effect give alice resistance 9999 4")
-            world = terrain | {"speed": speed}
-            done = run(action, world, 1, f"gamerule doMobSpawning {rule}", *commands)
-            costs.append(1000 * done.cpu["world"] / done.ticks)
+    """At night, when most spawn. The bot cannot be hurt, and does not shelter."""
+    works = {"an iron pickaxe": PICKAXE, "standing still": {"action_type": "wait", "seconds": 300}}
+    night = ("gamerule doDaylightCycle false", "time set midnight")
+    for work, action in works.items():
+        costs: dict[str, list[float]] = {"false": [], "true": []}
+        for rule in [*costs] * 3:
+            rules = (f"gamerule doMobSpawning {rule}", "effect give alice resistance 9999 4")
+            done = run(action, terrain | {"speed": "max"}, 1, *night, *rules)
+            costs[rule].append(done.cpu["world"] * 1000 / done.ticks)
+            print(f"  doMobSpawning {rule}: {done}", flush=True)
+        without, with_mobs = map(statistics.median, costs.values())
         print(
-            f"{work}: the world takes {costs[0]:.2f} ms a tick, and {costs[1]:.2f} with mobs: "
-            f"{costs[1] / costs[0]:.2f}x"
+            f"{work}: the world takes {without:.2f} ms a tick, and {with_mobs:.2f} with mobs: "
+            f"{with_mobs / without:.2f}x"
         )
 
 

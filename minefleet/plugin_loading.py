@@ -33,7 +33,7 @@ IMPORT_SECONDS = 30
 MAX_ACTIONS = 200
 RESERVED_TYPES = (
     *("status", "state", "memory", "places", "job", "jobs", "retry", "logs", "cancel", "stop"),
-    *("think", "unknown_action"),
+    *("think", "where", "unknown_action"),
 )
 """The other MCP tools, and a Celery task."""
 RESERVED_PARAMETERS = (

@@ -25,7 +25,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, password: str | None) -> None:
         self._app = app
         self._password = password

@@ -20,7 +20,7 @@ from minefleet.models.validation import explain_problems
 from ..experiments.results_reader import ResultsReader
 from . import api
 from .feed import Feed
-from .guard import Guard
+from .guard import RequestGuard
 
 
 def application(fleet: Fleet, password: str | None, is_stopping: Callable[[], bool]) -> FastAPI:
@@ -40,7 +40,7 @@ def application(fleet: Fleet, password: str | None, is_stopping: Callable[[], bo
     app.state.feed = Feed(fleet, app.state.reader, is_stopping)
     app.include_router(api.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    app.add_middleware(Guard, password=password)
+    app.add_middleware(RequestGuard, password=password)
     return app
 
 

@@ -22,6 +22,7 @@ _RULES = {
     "accepts": lambda old, new: new is None or _grows(old, new),
     "choices": lambda old, new: new is None or _grows(old, new),
     "bases": _grows,
+    "defaults": _grows,
     "gives": _shrinks,
     "required": _shrinks,
     **dict.fromkeys(_LOWER_BOUNDS, lambda old, new: new is None or new <= old),
@@ -39,6 +40,8 @@ def breaks(released, current):
             continue
         for aspect, old in promise.items():
             new = current[name].get(aspect)
+            if aspect == "default" and old in current[name].get("defaults", ()):
+                continue
             if not (_RULES[aspect](old, new) if aspect in _RULES else old == new):
                 found.append(f"{name}: {aspect} was {old!r}, and is {new!r}")
     return found
@@ -62,6 +65,11 @@ def of_input(name, schema, root=None):
         default = next((one["default"] for one in options if "default" in one), None)
         if default is not None and not isinstance(default, dict):
             promise["default"] = default
+            # Where a route takes any action, one key has several. Each action promises its own.
+            if others := [
+                one["default"] for one in values if one.get("default", default) != default
+            ]:
+                promise["defaults"] = [default, *others]
         yield path, {aspect: value for aspect, value in promise.items() if value is not None}
 
 

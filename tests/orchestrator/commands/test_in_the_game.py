@@ -219,17 +219,17 @@ def test_do_sends_one_action_to_a_team(shell):
         "bob",
         "alice",
     ]
-    refused = shell("do", "alice,nobody", "wait", "seconds=600")
-    assert (refused.returncode, shell.json("status")["bots"][0]["running"]) == (2, None)
+    assert "nobody" in shell("do", "alice,nobody", "wait", "seconds=600", status=2).err
+    assert shell.json("status")["bots"][0]["running"] is None
 
 
 def test_where_and_blueprint_show_count_the_same_chest(shell, tmp_path):
     shell.console('setblock 2 64 -6 chest{Items:[{Slot:0b,id:"oak_slab",count:5}]}')
     shell.run("do", "alice", "add_storage", "corners=2,64,-6,2,64,-6")
-    assert "5      oak_slab  chest (storage)  (2, 64, -6)" in shell.run("where", "橡木台阶").stdout
+    assert "5      oak_slab  chest (storage)  (2, 64, -6)" in shell.run("where", "橡木台阶").out
     file = blueprints.save(tmp_path / "小屋.litematic", blueprints.litematica())
-    assert "Added 小屋: 5 blocks in 3 x 2 x 2." in shell.run("blueprint", "add", file).stdout
-    assert "--replace" in shell("blueprint", "add", file).stderr
+    assert "Added 小屋: 5 blocks in 3 x 2 x 2." in shell.run("blueprint", "add", file).out
+    assert "--replace" in shell("blueprint", "add", file, status=2).err
     shown = shell.json("blueprint", "show", "小屋")
     assert shown["materials"] == {
         "cobblestone": 2,
@@ -238,7 +238,7 @@ def test_where_and_blueprint_show_count_the_same_chest(shell, tmp_path):
         "short_grass": 1,
     }
     assert shown["missing"].keys() == shown["materials"].keys() - {"oak_slab"}
-    assert "From above" in shell.run("blueprint", "show", "小屋").stdout
+    assert "From above" in shell.run("blueprint", "show", "小屋").out
     shell.run("blueprint", "remove", "小屋")
     assert shell.json("blueprint", "list") == []
     shell.run("do", "alice", "remove_storage", "corners=2,64,-6,2,64,-6")

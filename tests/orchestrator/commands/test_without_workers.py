@@ -74,11 +74,11 @@ def queued(shell):
         ("up --bots 0", "from 1 to 256"),
         ("up --bots alice,Alice", "named twice"),
         ("up --bots a/b", "letters, digits or _"),
-        ("up --world hill", "'flat' or 'hills'"),
+        ("up --world hill", "'hills' or 'wilds'"),
         ("up --server localhost:99999", "HOST:PORT"),
         ("up --server localhost --seed 1", "Remove them, or the server"),
         ("up --server localhost --rcon localhost", "MINEFLEET_RCON_PASSWORD"),
-        ("world --world nether", "'flat' or 'hills'"),
+        ("world --world nether", "'hills' or 'wilds'"),
     ],
 )
 def test_bad_input_gets_the_fix_and_queues_nothing(shell, command, fix):

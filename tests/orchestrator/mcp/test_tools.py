@@ -128,7 +128,7 @@ def test_jobs_in_the_background_goals_and_bad_input(tmp_path, monkeypatch):
             assert (again["retry_of"], again["status"]) == (first, "queued")
             assert await answer(client, "logs", bot="alice") == {"lines": []}
             assert await answer(client, "places") == {"locations": [], "containers": []}
-            assert await answer(client, "where", item="beacon") == {"holdings": []}
+            assert "No bot has been in the game" in await refusal(client, "where", item="coal")
 
     with fleet_without_workers(tmp_path, "alice") as shell, shell.connect() as fleet:
         monkeypatch.setenv("MINEFLEET_REDIS_URL", fleet.status().redis_url)

@@ -20,7 +20,7 @@ class Layer:
     leaks: list[Block] = field(default_factory=list)
     """Fluid that touches the area from outside."""
     sources: list[Block] = field(default_factory=list)
-    """Those within it."""
+    """Those within it. What flows from them drains by itself."""
     kept: list[Block] = field(default_factory=list)
     """What this job may not break."""
     flooded: int = 0

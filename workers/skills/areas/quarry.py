@@ -84,6 +84,9 @@ class Quarry:
                 if y > bottom and any(self._remaining[below] for below in range(bottom, y + 1)):
                     self._dig_step(y)
                 self._clear_layer(y)
+                if self._survey(y).flooded:
+                    # What could not be sealed would pour onto the bots below.
+                    break
             scaffolding.take_down(context)
             self._harvester.collector.collect()
             # Teammates' scaffolding, or what has fallen or flowed in, may lie in the levels above.
@@ -97,7 +100,12 @@ class Quarry:
     def _clear_layer(self, y: int) -> None:
         client, sealer = self._context.client, self._sealer
         worked_at, left = client.now(), math.inf
-        while not (layer := self._survey(y)).is_done:
+        while True:
+            if (layer := self._survey(y)).is_done:
+                # The last block may have laid a leak open.
+                if sealer.plug(layer):
+                    continue
+                break
             if layer.remaining < left:
                 worked_at = client.now()
             left = layer.remaining

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
+from minefleet.game.blocks import is_lava
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.models.geometry import Position
 from minefleet.plugins import Failure
@@ -34,16 +35,20 @@ class Sealer:
 
     def plug(self, layer: Layer) -> bool:
         """Whether it filled any. The rim goes first, which a block inside would hide."""
-        return self._fill(layer.leaks) or self._fill(layer.sources)
+        return any(self._fill(some, layer.flooded > 0) for some in (layer.leaks, layer.sources))
 
-    def _fill(self, fluids: Sequence[Block]) -> bool:
+    def _fill(self, fluids: Sequence[Block], is_flooded: bool) -> bool:
         context, before = self._context, self.sealed
         waiting = [fluid.position for fluid in fluids if self._is_worth_a_try(fluid.position)]
+        lava = {fluid.position for fluid in fluids if is_lava(fluid.name)}
         while waiting and (filler := self.filler()):
-            cell = min(waiting, key=context.feet().distance_to)
+            # Lava that has just been laid open must be closed before it flows.
+            cell = min(lava.intersection(waiting) or waiting, key=self._nearness)
             waiting.remove(cell)
             with claims.claimed(context, cell) as is_ours, suppress(Failure):
-                if is_ours and context.client.visible([cell], _WALK):
+                # Flowing lava hides its source, but a click passes through it.
+                is_open = (is_flooded and cell in lava) or context.client.visible([cell], _WALK)
+                if is_ours and is_open:
                     self._tries[cell] += 1
                     placing.place(context, filler, cell)
                     self.sealed += 1
@@ -73,6 +78,9 @@ class Sealer:
                 for leak in site.inlets:
                     del self._tries[leak.position]
         return True
+
+    def _nearness(self, cell: Position) -> tuple[float, tuple[int, int, int]]:
+        return self._context.client.last_state.position.distance_to(cell.foot), cell.xyz
 
     def filler(self) -> str | None:
         inventory = self._context.client.state().inventory
