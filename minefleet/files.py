@@ -24,8 +24,7 @@ _MARKS = (
 )
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """The text of a UTF-8 or UTF-16 file, without a byte order mark and with \\n line ends."""
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with Path(path).open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -33,6 +32,12 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(raw) > MAX_FILE_BYTES:
         raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+    return raw
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The text of a UTF-8 or UTF-16 file, without a byte order mark and with \\n line ends."""
+    raw = read_bytes(path)
     try:
         text = raw.decode(_encoding_of(raw))
     except UnicodeDecodeError as error:

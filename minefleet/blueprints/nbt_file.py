@@ -4,13 +4,12 @@ import gzip
 import io
 import os
 import zlib
-from pathlib import Path
 from typing import Any
 
 import nbtlib
 
 from minefleet.errors import BadInput
-from minefleet.files import MAX_FILE_BYTES
+from minefleet.files import read_bytes
 
 MAX_UNPACKED_BYTES = 64 * 1024 * 1024
 _MOST_READS = 3_000_000
@@ -39,13 +38,7 @@ class _StrictReader(io.BytesIO):
 
 
 def read_nbt(path: str | os.PathLike[str]) -> dict[str, Any]:
-    try:
-        with Path(path).open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise BadInput(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB. Split the build.")
+    raw = read_bytes(path)
     try:
         if raw.startswith(_GZIP):
             raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(MAX_UNPACKED_BYTES + 1)

@@ -68,6 +68,7 @@ class Quarry:
         self._obstacle: Failure | None = None
         self._miners: dict[frozenset[str], _LayerMiner] = {}
         harvester.collector = Collector(self._context, digging=False)
+        harvester.collector.is_shared = True
 
     def clear(self) -> None:
         """Raises Failure if blocks remain."""

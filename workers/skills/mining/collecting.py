@@ -38,6 +38,8 @@ class Collector:
     def __init__(self, context: JobContext, *, spread: float = 0.8, digging: bool = True) -> None:
         self.pending = 0
         """Sources of drops since the last round."""
+        self.is_shared = False
+        """In a team's work, it is no loss when someone else picks a drop up."""
         self._context = context
         self._spread = spread
         self._path_options: tuple[PathOptions, ...] = (_ON_FOOT, _DIGGING)[: 1 + digging]
@@ -94,7 +96,7 @@ class Collector:
             context.warn(f"{drop.count} {drop.name} was left at {drop.position.block}, {why}.")
         lost: Counter[tuple[str, str]] = Counter()
         for pickup in taken:
-            if pickup.by != context.session.username:
+            if pickup.by != context.session.username and not self.is_shared:
                 lost[pickup.by or "Someone", pickup.name] += pickup.count
         for (taker, item), count in lost.items():
             context.warn(f"{taker} picked up {count} {item} first.")
