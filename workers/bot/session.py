@@ -23,4 +23,4 @@ class BotSession:
     game: GameData
     username: str
     upkeep: UpkeepSettings
-    shelter: ShelterRemains = field(default_factory=ShelterRemains)
+    shelter: ShelterRemains = field(default_factory=ShelterRemains, compare=False)

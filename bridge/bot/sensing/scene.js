@@ -18,6 +18,13 @@ const TIMES = [
   [22000, 'midnight'],
 ]
 
+/** Voyager lists that stack only as equipment. @param {Bot} bot @param {Record<string, number>} carried */
+function withoutOffHand(bot, carried) {
+  const aside = bot.inventory.slots[bot.getEquipmentDestSlot('off-hand')]
+  const counts = aside ? { ...carried, [aside.name]: carried[aside.name] - aside.count } : carried
+  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0))
+}
+
 class Scene {
   /** Since the last reset or the start of the last code step. */
   ticks = 0
@@ -81,7 +88,7 @@ class Scene {
         dimension: state.dimension,
         spawnPoint: { ...bot.spawnPoint },
       },
-      inventory: state.inventory,
+      inventory: withoutOffHand(bot, state.inventory),
       nearbyChests: this.#chestsSoFar(),
       blockRecords: [...this.#passed].filter((name) => !(name in state.inventory)).sort(),
     }

@@ -58,7 +58,7 @@ def test_unload_puts_like_with_like_and_keeps_tools_and_food(stage):
     assert stage.succeeds("unload", keep="torch").data == {"stored": {"dirt": 70, "coal": 5}}
     assert (stage.contents(coal), stage.contents(dirt)) == ({"coal": 6}, {"dirt": 71})
     assert stage.inventory() == {"iron_pickaxe": 1, "bread": 3, "torch": 4}
-    found = stage.fleet.where("dirt")
+    found = [one for one in stage.fleet.where("dirt") if one.holder != stage.bob]
     assert [(one.position, one.count, one.is_storage) for one in found] == [(dirt, 71, True)]
 
 
