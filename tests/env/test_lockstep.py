@@ -10,6 +10,7 @@ pytestmark = pytest.mark.slow
 DIG = {"action_type": "mine_at_position", "position": [3, 63, 0]}
 
 
+@pytest.mark.long
 def test_episodes_count_game_time_and_can_start_in_a_fresh_world(tmp_path):
     with MinecraftEnv(speed="max", home=tmp_path, max_seconds=30) as env:
         env.reset()

@@ -137,6 +137,7 @@ def test_a_second_worker_stands_by_and_takes_over_from_a_frozen_one(stage, stage
                 os.kill(first, signal.SIGCONT)
 
 
+@pytest.mark.long
 def test_a_frozen_worker_answers_its_caller_leaves_the_game_and_is_replaced(stage):
     running, queued = busy(stage)
     os.kill(stage.fleet.bot(stage.alice).worker_pid, signal.SIGSTOP)

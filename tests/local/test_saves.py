@@ -68,6 +68,7 @@ def test_a_wrong_folder_and_a_home_inside_the_save_are_refused(save):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_bot_works_in_a_save_and_its_changes_outlive_the_fleet(save, tmp_path):
     (tmp_path / "fleet.toml").write_text("flower = false\norchestrator = false")
     up = ("up", tmp_path / "fleet.toml", "--detach")

@@ -147,6 +147,7 @@ def test_a_check_leaves_the_bot_its_items_and_the_chat_as_they_were(tmp_path, sh
     assert "minefleet check" not in (tmp_path / "world.log").read_text()
 
 
+@pytest.mark.long
 def test_a_distant_paper_server_passes_in_public_too(tmp_path, shell):
     with practice_world(tmp_path, rules="paper", latency_ms=200) as (world, _):
         whispered = shell.json("check-server", "--server", world.address)

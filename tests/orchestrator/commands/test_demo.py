@@ -8,6 +8,7 @@ from support.shell import Shell
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.long
 def test_the_demo_fills_the_chest_and_leaves_nothing(tmp_path):
     # Variables that are meant for a real fleet must not reach the demo's.
     variables = {"MINEFLEET_SERVER": "not an address", "MINEFLEET_NAME": "real"}

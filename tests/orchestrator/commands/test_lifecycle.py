@@ -85,6 +85,7 @@ def test_up_drives_a_server_and_a_redis_that_were_started_separately(tmp_path):
         assert shell.processes() == []
 
 
+@pytest.mark.long
 def test_an_unreachable_server_is_named_and_nothing_stays_behind(tmp_path):
     (tmp_path / "fleet.toml").write_text("flower = false")
     address = f"127.0.0.1:{free_port()}"

@@ -28,6 +28,7 @@ def get(url, **options):
     return requests.get(url, proxies={"http": ""}, timeout=60, **options)
 
 
+@pytest.mark.long
 def test_a_plain_up_has_the_guards_and_the_jobs_of_the_last_one(tmp_path):
     (tmp_path / "fleet.toml").write_text(GUARDED)
     with Shell(tmp_path) as shell:

@@ -209,6 +209,7 @@ def test_the_list_of_actions_comes_from_their_definitions(shell):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_doctor_names_what_to_fix(shell, tmp_path):
     assert Shell(tmp_path).json("doctor")["ok"]
     (tmp_path / "file").touch()

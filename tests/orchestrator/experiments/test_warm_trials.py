@@ -23,6 +23,7 @@ setup = ["setblock 0 64 6 chest keep", "fill 5 64 0 5 64 1 coal_ore"]
 """
 
 
+@pytest.mark.long
 def test_a_repeated_trial_has_a_fresh_world_and_memory_and_so_the_same_course(tmp_path):
     (tmp_path / "study.toml").write_text(STUDY)
     with Shell(tmp_path) as shell:

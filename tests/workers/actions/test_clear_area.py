@@ -1,5 +1,7 @@
 """Quarries."""
 
+import pytest
+
 from support.scenery import tree
 
 
@@ -45,6 +47,7 @@ def test_a_protected_region_is_checked_before_any_work(stage):
     assert stage.holds(0, 63, 2, "grass_block")
 
 
+@pytest.mark.long
 def test_it_seals_water_and_lava(stage):
     stage.give("diamond_pickaxe", "cobblestone 32")
     stage.fill((0, 56, -6), (10, 63, 4), "stone")
@@ -56,6 +59,7 @@ def test_it_seals_water_and_lava(stage):
     assert stage.number(stage.alice, "Health") == 20
 
 
+@pytest.mark.long
 def test_it_fells_a_tree_that_stands_in_the_area(stage):
     stage.give("diamond_axe", "diamond_hoe", "diamond_shovel", "dirt 16")
     tree(stage, 5, 0, height=7)
