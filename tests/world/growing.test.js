@@ -41,7 +41,8 @@ describe('random ticks', { concurrency: true }, () => {
     const plot = await world.plot(
       t,
       'fill ~3 ~ ~-1 ~5 ~ ~1 glass',
-      'setblock ~3 ~ ~ air',
+      // Farmland under glass would turn to dirt before the stem is set.
+      'fill ~3 ~ ~ ~4 ~ ~ air',
       'setblock ~5 ~-1 ~ water',
       'setblock ~4 ~-1 ~ farmland[moisture=7]',
       'setblock ~4 ~ ~ pumpkin_stem[age=7]',

@@ -113,6 +113,8 @@ describe('the process', { concurrency: 2 }, () => {
   test('hills has a dry spawn, trees, open ore and ores at their depths, the same each time', async (t) => {
     async function survey() {
       const world = await start(t, { generator: 'hills', seed: 3 })
+      // Or grass would spread before the survey.
+      await world.run('gamerule randomTickSpeed 0')
       const bot = await world.join('alice')
       await until(() => bot.world.getColumns().length === 25)
       assert.equal(bot.blockAt(bot.entity.position.offset(0, -1, 0)).name, 'grass_block')
