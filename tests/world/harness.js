@@ -137,9 +137,12 @@ class World {
     })
     Object.assign(bot, { heard: [], received: [], kickedFor: null })
     bot.on('error', () => {}).on('messagestr', (text) => bot.heard.push(text))
-    bot.on('kicked', (reason) => {
-      bot.kickedFor = JSON.stringify(reason)
-    })
+    // On the client, because a refusal can come before mineflayer's own plugins listen.
+    for (const packet of ['disconnect', 'kick_disconnect']) {
+      bot._client.on(packet, ({ reason }) => {
+        bot.kickedFor = JSON.stringify(reason)
+      })
+    }
     bot._client.on('packet', (packet, { name }) => bot.received.push({ ...packet, packet: name }))
     // mineflayer's own answer names no pack, and Paper's rules ignore it.
     bot._client.on('add_resource_pack', ({ uuid }) => {
