@@ -1,32 +1,34 @@
 """The Python client of a fleet."""
 
+import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import TYPE_CHECKING, Any, Self
 
 from minefleet.actions.base import Action
 from minefleet.actions.published import PluginReport
 from minefleet.actions.registry import definitions, is_built_in, parse_action
 from minefleet.blueprint_client import BlueprintClient
 from minefleet.dispatch import Dispatcher
-from minefleet.errors import BadInput, FleetUnavailable, hint
+from minefleet.errors import BadInput, hint
 from minefleet.history import HistoryClient
 from minefleet.interrupts import uninterrupted
-from minefleet.job import Job, endless, find_record
+from minefleet.job import Job, find_record
 from minefleet.jobfile import Options, new_job_id, orders_from, read_jobs
 from minefleet.local.home import Home
+from minefleet.memory_client import MemoryClient
 from minefleet.models.results import Result
 from minefleet.models.settings import DEFAULT_FLEET, BotSettings
-from minefleet.models.state import BotStatus, FleetStatus, GameState, Location, Presence
-from minefleet.models.validation import check_limit, plain_id
+from minefleet.models.state import BotStatus, FleetStatus, Presence
+from minefleet.models.validation import plain_id
 from minefleet.rcon import Rcon
+from minefleet.schedule_client import ScheduleClient
 from minefleet.store.database import Database, explained
 from minefleet.store.jobs import JobSpec, JobStore
-from minefleet.store.knowledge import Container, Knowledge
-from minefleet.store.memory import Entry, Kind, MemoryStore
+from minefleet.store.memory import MemoryStore
 from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 from minefleet.thinking.client import GoalClient
@@ -49,15 +51,11 @@ def locate(
     return record.redis_url, name or record.name
 
 
-def _known_kinds(kinds: Collection[str]) -> list[str]:
-    kinds = [kinds] if isinstance(kinds, str) else list(kinds)
-    known = [kind.value for kind in Kind]
-    if unknown := [kind for kind in kinds if kind not in known]:
-        raise BadInput(f"Unknown kind of entry {unknown[0]!r}. {hint(unknown[0], known)}")
-    return kinds
+def _id_from(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
 
 
-class Fleet(GoalClient, HistoryClient, BlueprintClient):
+class Fleet(GoalClient, HistoryClient, MemoryClient, BlueprintClient, ScheduleClient):
     """Sends jobs to bots and reads what they did. Safe to share between threads."""
 
     def __init__(self, redis_url: str, name: str = DEFAULT_FLEET) -> None:
@@ -196,15 +194,20 @@ class Fleet(GoalClient, HistoryClient, BlueprintClient):
         *,
         urgent: bool = False,
         timeout: float | None = None,
+        key: str | None = None,
     ) -> list[Job]:
-        """Queues the same action for each of these bots, or for all with None, in one step."""
-        bots = [bots] if isinstance(bots, str) else bots
-        found = self._roster.bots() if bots is None else map(self._roster.find, bots)
-        if not (names := dict.fromkeys(bot.name for bot in found)):
+        """Queues the same action for each of these bots, or for all with None, in one step.
+
+        A `key` of the caller's own makes the call safe to repeat: the jobs' ids follow from it.
+        """
+        is_all = bots is None or self._roster.means_all([bots] if isinstance(bots, str) else bots)
+        if not (names := self._roster.team(None if is_all else bots)):
             raise BadInput("A team needs at least one bot. Name one.")
         options = Options.read({"timeout": timeout}, "job").model_dump()
         orders = [self._order(name, action, urgent=urgent, **options) for name in names]
-        return self._dispatcher.queue(orders)
+        if key is not None:
+            orders = [order.but(id=_id_from(f"{key} {order.bot}")) for order in orders]
+        return self._dispatcher.queue(orders, ids_are_known=key is not None)
 
     @explained
     def submit_all(self, jobs: Sequence[Mapping[str, Any]], bot: str | None = None) -> list[Job]:
@@ -238,9 +241,7 @@ class Fleet(GoalClient, HistoryClient, BlueprintClient):
     @explained
     def stop_bots(self, bots: Sequence[str] | None = None) -> list[Job]:
         """`stop` for these bots, or for all, in one step."""
-        bots = [bots] if isinstance(bots, str) else bots
-        found = self._roster.bots() if bots is None else map(self._roster.find, bots)
-        return self._stop(list(dict.fromkeys(bot.name for bot in found)))
+        return self._stop(self._roster.team(bots))
 
     @explained
     def add_bots(self, names: Sequence[str], *, wait: bool = True) -> list[BotStatus]:
@@ -286,52 +287,6 @@ class Fleet(GoalClient, HistoryClient, BlueprintClient):
             speed=seen.speed,
             actual_speed=seen.actual_speed,
         )
-
-    @explained
-    def state(self, bot: str) -> GameState:
-        """The latest game state that the bot's worker wrote. It does not wait for the queue."""
-        if state := self._memory.state(self._with_memory(bot)):
-            return state
-        raise FleetUnavailable(f"{bot} has not been in the game yet. See `minefleet status`.")
-
-    @explained
-    def memory(
-        self, bot: str, limit: int | None = None, kinds: Collection[str] = ()
-    ) -> list[Entry]:
-        """The bot's memory, oldest first: all of it, or the last `limit` entries of `kinds`."""
-        check_limit(limit)
-        return self._memory.latest(self._with_memory(bot), limit, _known_kinds(kinds))
-
-    def follow(self, bot: str, after: str = "0", kinds: Collection[str] = ()) -> Iterator[Entry]:
-        """The entries after the one with this id, then each new one as it is written."""
-        wanted = _known_kinds(kinds) or list(Kind)
-        with self._database.explained():
-            read = partial(self._memory.after, self._with_memory(bot))
-        yield from (entry for entry in endless(self._database, read, after) if entry.kind in wanted)
-
-    @explained
-    def export_memory(self, file: TextIO, bots: Sequence[str] = ()) -> int:
-        """Writes these bots' memories, or all, and what the fleet knows. Returns the entries."""
-        from minefleet.memory_export import export
-
-        names = [*map(self._with_memory, bots)] or [bot.name for bot in self._roster.bots()]
-        return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file)
-
-    @explained
-    def import_memory(self, path: FilePath) -> dict[str, int]:
-        """Adds what an export holds and the fleet lacks. Returns each bot's new entries."""
-        from minefleet.memory_export import restore
-
-        return restore(self._memory, self._knowledge(), path)
-
-    @explained
-    def locations(self) -> list[Location]:
-        return self._knowledge().locations()
-
-    @explained
-    def containers(self) -> list[Container]:
-        """Every container that a bot has opened, with what it held then."""
-        return self._knowledge().containers()
 
     @explained
     def console(self, command: str) -> str:
@@ -399,14 +354,6 @@ class Fleet(GoalClient, HistoryClient, BlueprintClient):
         if len(bots) != 1:
             raise BadInput(f'it names no bot. Add "bot", or pass --bot. {hint("", bots)}')
         return bots[0]
-
-    def _with_memory(self, bot: str) -> str:
-        """A bot of the fleet, or one that has left and whose memory remains."""
-        is_former = bot.isascii() and self._memory.exists(bot)
-        return bot if is_former else self._roster.find(bot).name
-
-    def _knowledge(self) -> Knowledge:
-        return Knowledge(self._database, self._roster.settings().world_key)
 
     @cached_property
     def _rcon(self) -> Rcon:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from minefleet.actions.registry import PluginLookup, PluginSet, action_check
+from minefleet.actions.registry import PluginLookup, PluginSet, action_check, parse_action
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
 from minefleet.models.settings import FleetSettings, WorldSettings, terrain_keys
@@ -58,6 +58,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
     plugins = plugin_paths(Path() if given.get("plugins") else base, settings.plugins)
     if settings.thinking.blocked_actions:
         settings = FleetSettings.read(merged, source, action_check(from_files(plugins)))
+    _check_schedules(settings, from_files(plugins), source)
     files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
     if files:
         from minefleet.game.language_file import load_language_file
@@ -67,6 +68,14 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
     # A save that the caller names is relative to the working folder, not to the file.
     world = settings.world.located(Path() if names_terrain(given) else base)
     return with_paths_from(base, settings).but(language_files=files, world=world, plugins=plugins)
+
+
+def _check_schedules(settings: FleetSettings, plugins: PluginLookup, source: str) -> None:
+    for number, schedule in enumerate(settings.schedules, 1):
+        try:
+            parse_action(schedule.action, plugins)
+        except BadInput as error:
+            raise BadInput(f"{source}: schedules[{number}].action: {error}") from None
 
 
 def plugin_paths(folder: Path, files: Iterable[Path]) -> tuple[Path, ...]:

@@ -26,6 +26,7 @@ _MODULES = {
     "state": "state",
     "where": "where",
     "blueprint": "blueprints",
+    "schedule": "schedules",
     "memory": "memory",
     "logs": "logs",
     "prompt": "prompt",

@@ -14,11 +14,13 @@ from redis import RedisError
 from minefleet.actions.base import Action
 from minefleet.actions.registry import PluginLookup, handlers, is_built_in, parse_action
 from minefleet.actions.results import ActionData
+from minefleet.blueprints.model import Blueprint
 from minefleet.game.block_states import BlockState, as_text
 from minefleet.models.geometry import Position
 from minefleet.models.results import Code, Outcome, Status
 from minefleet.models.state import GameState, Location
 from minefleet.plugins import MAX_DEPTH, ActionContext, Failure
+from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.programs import stored_programs
 from minefleet.store.retry import retry_redis
@@ -228,6 +230,9 @@ class JobContext(ActionContext):
 
     def programs(self, digest: str) -> str:
         return retry_redis(lambda: stored_programs(self._stores.database, digest), self.check)
+
+    def blueprint(self, name: str) -> Blueprint:
+        return retry_redis(lambda: BlueprintStore(self._stores.database).get(name), self.check)
 
     def check(self) -> None:
         """Raises when the job has been stopped. Every call to the client does the same."""

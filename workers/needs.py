@@ -1,5 +1,6 @@
 """What upkeep must know of the running job, which the actions nested in it share."""
 
+import copy
 import math
 from collections.abc import Iterable
 
@@ -8,6 +9,7 @@ from minefleet.models.geometry import Position
 
 from .bot.client import BotClient
 from .bot.session import BotSession
+from .bot.wire.routing import Box
 
 LONG_JOB_SECONDS = 600
 """A job that may take this long does not go on in the open at night."""
@@ -15,13 +17,15 @@ LONG_JOB_SECONDS = 600
 
 class JobNeeds:
     def __init__(self, client: BotClient, session: BotSession) -> None:
-        self.reserved: set[str] = set()
+        self.reserved: frozenset[str] = frozenset()
         """What the job is to deliver or to plant. Upkeep does not eat, wear or place it."""
         self.shelters_until = math.inf
         """By the client's clock."""
         self.is_going_underground = False
-        self.spared_chests: set[Position] = set()
+        self.spared_chests: frozenset[Position] = frozenset()
         """Storage that the job is filling, and so takes nothing from."""
+        self.spared_boxes: tuple[Box, ...] = ()
+        """A building site, in which the gathering of its materials breaks and places nothing."""
         self.packs_stations = False
         """A table or a furnace that `obtain` left standing could be in the job's way."""
         self.reflexes: list[str] = []
@@ -38,12 +42,14 @@ class JobNeeds:
         if any(is_food(name, registry) or registry.items[name].max_durability for name in added):
             self._client.expect(self.reserved, night=self._minds_night)
 
-    def saved(self) -> tuple[frozenset[str], bool]:
-        return frozenset(self.reserved), self._minds_night
+    def saved(self) -> "JobNeeds":
+        return copy.copy(self)
 
-    def restore(self, saved: tuple[frozenset[str], bool]) -> None:
+    def restore(self, saved: "JobNeeds") -> None:
         """After a nested action, whose release has made the bridge forget."""
-        self.reserved, self._minds_night = set(saved[0]), saved[1]
+        self.reserved, self._minds_night = saved.reserved, saved._minds_night
+        self.spared_chests, self.spared_boxes = saved.spared_chests, saved.spared_boxes
+        self.packs_stations = saved.packs_stations
         if self.reserved or self._minds_night:
             self._client.expect(self.reserved, night=self._minds_night)
 

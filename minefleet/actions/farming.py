@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from minefleet.actions import results
 from minefleet.actions.base import Action, Corners, Count, walking_time
-from minefleet.models.geometry import Point
+from minefleet.models.geometry import Point, Region
 from minefleet.models.state import GameState
 from minefleet.models.validation import Name
 
@@ -51,7 +51,7 @@ class Farm(Action):
         return walking_time(origin, self.corners[0]) + work
 
     def _sides(self) -> list[int]:
-        return [abs(a - b) + 1 for a, b in zip(*(one.xyz for one in self.corners), strict=True)]
+        return Region(corners=(self.corners[0], self.corners[1])).sides
 
 
 class Breed(Action):

@@ -199,6 +199,16 @@ class ClearAreaData(MiningData):
     stored: ItemCounts = _key({}, "What it put into storage.")
 
 
+class BuildData(MiningData):
+    placed: int = _key(0, "Blocks of the work that this bot placed.")
+    remaining: int = _key(0, "Places that still differ from what is wanted, whoever is to do them.")
+    wrong: int = _key(0, "Those of them that hold another block, or the block in another state.")
+    first_remaining: list[NamedBlock] = _key([], "Up to 20 such places, with what is wanted there.")
+    missing: ItemCounts = _key({}, "What the rest takes, and neither the team nor storage has.")
+    unplaceable: ItemCounts = _key({}, "Blocks that a bot cannot place, by id. Not in `remaining`.")
+    scaffolding: int = _key(0, "Blocks of scaffolding that are still standing.")
+
+
 class StorageData(ActionData):
     containers: list[NamedBlock] = _key([], "Those that were added or removed.")
     contents: ItemCounts = _key({}, "All that the fleet's storage is known to hold now.")

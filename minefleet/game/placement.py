@@ -76,6 +76,18 @@ def check_placeable(state: BlockState, registry: Registry) -> None:
         raise BadBlockState(f"With attached=false, the rotation of {name} is 0, 4, 8 or 12.")
 
 
+def chosen_part(state: BlockState, registry: Registry) -> BlockState:
+    """Without the properties that the surroundings or time decide, and those unknown here."""
+    known = registry.properties_of(state.name)
+    kept = {
+        key: value
+        for key, value in state.properties.items()
+        if key in known and value in known[key].values and key != "waterlogged"
+        if _is_chosen(state.name, key, value) or key in ("half", "part")
+    }
+    return BlockState(state.name, kept)
+
+
 def _is_chosen(name: str, key: str, value: str) -> bool:
     if key in _CHOSEN_FOR:
         return bool(re.search(_CHOSEN_FOR[key], name))

@@ -24,6 +24,7 @@ from minefleet.store.counters import Counters
 from minefleet.store.database import Database
 from minefleet.store.goals import GoalStore
 from minefleet.store.roster import Roster
+from minefleet.store.schedules import ScheduleStore
 from minefleet.thinking.goal_builder import goals_of
 
 log = logging.getLogger("minefleet.supervisor")
@@ -130,6 +131,7 @@ class Supervisor(Daemon):
         for goal in goals_of(self._settings.but(bots=enrolled)):
             if not goals.same_as(goal):
                 goals.give(goal)
+        ScheduleStore(database).follow_file(self._settings.schedules)
         if self._settings.orchestrator:
             self._add("thinking", partial(self._run, "thinking", "orchestrator.thinking"))
 

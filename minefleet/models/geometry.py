@@ -190,6 +190,15 @@ class Region(Input):
         first, second = self.corners
         return [(min(pair), max(pair)) for pair in zip(first.xyz, second.xyz, strict=True)]
 
+    @property
+    def sides(self) -> list[int]:
+        return [high - low + 1 for low, high in self.bounds]
+
+    @property
+    def centre(self) -> Position:
+        x, y, z = ((low + high) // 2 for low, high in self.bounds)
+        return Position(x=x, y=y, z=z)
+
     def lies_in(self, dimension: str) -> bool:
         return self.dimension is None or dimension_id(self.dimension) == dimension
 

@@ -1,4 +1,4 @@
-"""Reads the start of a period, such as `8h` or `2026-03-01 22:00`."""
+"""Reads a length of time, such as `8h`, or the start of a period, such as `2026-03-01 22:00`."""
 
 import re
 from contextlib import suppress
@@ -41,12 +41,19 @@ def start_of(since: Since, now: datetime) -> datetime:
     )
 
 
+def seconds_in(text: str) -> float | None:
+    """Of a length of time with its units, such as `1h30m`."""
+    text = normalize("NFKC", text).strip().lower()
+    if len(text) > _LONGEST_TEXT or not re.fullmatch(f"(?:{_PART})+", text):
+        return None
+    parts = re.findall(_PART, text)
+    is_known = all(unit in _UNITS for _, unit in parts)
+    return sum(float(number) * _UNITS[unit] for number, unit in parts) if is_known else None
+
+
 def _read(text: str) -> float | datetime:
     if len(text) > _LONGEST_TEXT:
         raise ValueError(text)
-    text = normalize("NFKC", text).strip().lower()
-    if re.fullmatch(f"(?:{_PART})+", text):
-        parts = re.findall(_PART, text)
-        if all(unit in _UNITS for _, unit in parts):
-            return sum(float(number) * _UNITS[unit] for number, unit in parts)
-    return datetime.fromisoformat(text.upper())
+    if (seconds := seconds_in(text)) is not None:
+        return seconds
+    return datetime.fromisoformat(normalize("NFKC", text).strip().upper())

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from minefleet.errors import BadInput
 from minefleet.models.geometry import Region
+from minefleet.models.schedules import MAX_SCHEDULES, ScheduleSettings
 from minefleet.models.thinking_settings import (
     GoalText,
     ModelName,
@@ -328,6 +329,7 @@ class FleetSettings(SharedSettings):
     redis_url: str | None = Field(default=None, repr=False)
     """By default, a Redis is started."""
     world: WorldSettings = WorldSettings()
+    schedules: Annotated[tuple[ScheduleSettings, ...], Field(max_length=MAX_SCHEDULES)] = ()
     orchestrator: bool = True
     """False leaves the goals to a process of the user's, such as `minefleet think`."""
     workers: bool = True
@@ -350,6 +352,8 @@ class FleetSettings(SharedSettings):
         names = [bot.name.lower() for bot in self.bots]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"the bot {twice} is named twice. Give each bot its own name")
+        if self.schedules and not self.orchestrator:
+            raise ValueError("the orchestrator runs the schedules. Remove orchestrator = false")
         if self.server.address and self.world.speed:
             raise ValueError(SPEED_OF_SERVER)
         if self.server.address and self.world != WorldSettings():

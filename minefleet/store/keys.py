@@ -29,9 +29,11 @@ class Keys:
     languages = _key("languages")
     """The names from the fleet's language files, since workers do not share its disk."""
     plugins = _key("plugins")
+    """Hash: a bot's name in lower case, to what its worker says of its plugins."""
     blueprints = _key("blueprints")
     """Hash: a name in lower case, to the blueprint."""
-    """Hash: a bot's name in lower case, to what its worker says of its plugins."""
+    schedules = _key("schedules")
+    """Hash: an id, to the schedule."""
     urls = _key("urls")
     counters = _key("counters")
     """Hash: the totals behind the metrics."""
@@ -131,6 +133,10 @@ class Keys:
 
     def claim(self, world: str, dimension: str, place: str) -> str:
         return self._named("world", world, "claim", dimension, place)
+
+    def site(self, world: str, site: str, part: str) -> str:
+        """Hashes: a building site's `members` by name, and its `scaffolds` by place."""
+        return self._named("world", world, "site", site, part)
 
     def heard(self, bot: str, entry_id: str) -> str:
         """Exists once an orchestrator has acted on this line of chat."""

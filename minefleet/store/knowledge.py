@@ -8,6 +8,7 @@ from datetime import datetime
 from minefleet.models.geometry import Position, Region
 from minefleet.models.state import Location, Record
 from minefleet.store.database import Database, Store
+from minefleet.store.sites import SiteStore
 
 MAX_SEEN = 1000
 """Positions kept for each kind of block in each dimension; the oldest go first."""
@@ -100,6 +101,9 @@ class Knowledge(Store):
         members = [f"{dimension}:{_text(cell)}:{block}" for block, cell in blocks]
         scores = self._redis.zmscore(self._keys.placed(self._world), members) if members else []
         return [score is not None for score in scores]
+
+    def site(self, name: str) -> SiteStore:
+        return SiteStore(self._database, self._world, name)
 
     def seen(self, dimension: str, block: str) -> list[Position]:
         places = self._redis.zrange(self._keys.seen(self._world, dimension, block), 0, -1)

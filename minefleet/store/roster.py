@@ -54,6 +54,17 @@ class Roster(Store):
         names = [bot.name for bot in self.bots()]
         raise BadInput(f"Unknown bot {shorten(name)}. {hint(str(name), names)}")
 
+    def team(self, names: Sequence[str] | None) -> list[str]:
+        """Each once, in its own spelling. None stands for all."""
+        names = [names] if isinstance(names, str) else names
+        found = self.bots() if names is None else map(self.find, names)
+        return list(dict.fromkeys(bot.name for bot in found))
+
+    def means_all(self, names: Sequence[str]) -> bool:
+        """A bot that is called `all` keeps its name."""
+        is_all = [name.lower() for name in names] == ["all"]
+        return is_all and not self._redis.hexists(self._keys.roster, "all")
+
     def enrol(self, bot: BotSettings) -> BotSettings:
         """Adds or updates a bot. A known one keeps the spelling that its data is stored under."""
         if text := self._redis.hget(self._keys.roster, bot.name.lower()):

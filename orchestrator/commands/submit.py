@@ -41,17 +41,12 @@ def do(
     parsed = read_action(action, pairs or [], cache(available_plugins))
     with Fleet.connect() as fleet:
         names = re.findall(r"[^\s,，]+", bot)
-        # A bot that is called `all` keeps its name.
-        is_all = bot.lower() == "all" and all(
-            one.name.lower() != "all" for one in fleet.status().bots
-        )
-        is_single = not is_all and names == [bot]
+        is_single = names == [bot] and not fleet.stores.roster.means_all(names)
 
         def submit() -> list[Job]:
             if is_single:
                 return [fleet.submit(bot, parsed, urgent=urgent, timeout=timeout)]
-            team = None if is_all else names
-            return fleet.submit_team(team, parsed, urgent=urgent, timeout=timeout)
+            return fleet.submit_team(names, parsed, urgent=urgent, timeout=timeout)
 
         send(fleet, submit, no_wait=no_wait, as_json=as_json, single=is_single)
 

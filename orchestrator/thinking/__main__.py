@@ -12,6 +12,7 @@ from minefleet.fleet import Fleet
 from minefleet.local.home import Home
 from minefleet.local.processes import LOG_FORMAT
 
+from ..scheduler import Scheduler
 from .host import GoalHost
 
 
@@ -30,6 +31,8 @@ def main() -> None:
             Fleet.connect() as fleet,
             closing(GoalHost(fleet, token=token, resident=is_resident)) as host,
         ):
+            if is_resident:
+                threading.Thread(target=Scheduler(fleet).run, args=[stopping], daemon=True).start()
             host.run(lambda: stopping.is_set() or (home and not home.is_running()))
     except MinefleetError as error:
         sys.exit(str(error))

@@ -84,8 +84,8 @@ def _use_at(context: JobContext, item: str, cell: Position, collector: Collector
 
 def _use_bucket(context: JobContext, item: str, cell: Position) -> bool:
     there = context.client.block(cell)
-    is_source = there.water or there.name in ("lava", "powder_snow")
-    if item == "bucket" and not (is_source and str(there.properties.get("level", 0)) == "0"):
+    fills_bucket = there.water or there.name in ("lava", "powder_snow")
+    if item == "bucket" and not (fills_bucket and there.is_source):
         message = f"A bucket fills only at a source, and there is {there}."
         raise Failure(
             Code.NO_BLOCK, message, "Look for one with `find_block block=water[level=0]`."

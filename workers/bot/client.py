@@ -13,7 +13,7 @@ from .wire import answers, requests
 from .wire.answers import Block, Drop, Mob, Pickup, PlaceOutcome, Route, Threat, WindowView
 from .wire.base import Request, cell_at
 from .wire.envelope import ErrorCode
-from .wire.routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
+from .wire.routing import BlockChoice, Box, Placement, RouteGoal, RouteRules, WalkPurpose
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -122,6 +122,10 @@ class BotClient:
     def block(self, cell: Position) -> Block:
         return self.blocks([cell])[0]
 
+    def survey(self, box: Box) -> answers.Survey:
+        """Every block of a box, in a form that is far cheaper than `blocks`."""
+        return self._call(requests.SurveyRequest(box))
+
     def ground_height(self, place: Column) -> int | None:
         """The cell above the highest ground, roof or water. Trees do not count."""
         return self._call(requests.GroundRequest(place.x, place.z))
@@ -187,9 +191,11 @@ class BotClient:
         ticks: int | None = None,
         hurry: bool = False,
         until: WalkPurpose | None = None,
+        max_drop: int = 3,
     ) -> tuple[answers.WalkOutcome, int]:
         """How the walk ended, and how many of the cells were reached."""
-        walked = self._call_guarded(requests.FollowRequest(list(cells), ticks, hurry, until))
+        request = requests.FollowRequest(list(cells), ticks, hurry, until, max_drop)
+        walked = self._call_guarded(request)
         return walked.outcome, walked.reached
 
     def walk_straight(self, point: Point, ticks: int) -> None:
@@ -216,6 +222,10 @@ class BotClient:
         """Places the held block in any one of the states, or else as it comes."""
         self.before_change(cell)
         return self._call_guarded(requests.PlaceRequest(cell, choices or None))
+
+    def placeable(self, placements: list[Placement]) -> list[answers.Placeability]:
+        """Where each can be done from. `here` means with no step, jump or leaning."""
+        return self._call(requests.PlaceableRequest(placements))
 
     def supports(self, cell: Position, choices: list[BlockChoice]) -> dict[Direction, bool]:
         """The sides on which a block would allow the placement, and whether it must stay."""

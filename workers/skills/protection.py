@@ -16,6 +16,9 @@ def protection_of(context: JobContext, cell: Position) -> Failure | None:
                 f"{cell} lies in {where}, where nothing is broken or placed.",
                 "Work outside it, or change `protected` in the fleet file.",
             )
+    for box in context.needs.spared_boxes:
+        if all(low <= at <= high for at, (low, high) in zip(cell.xyz, box, strict=True)):
+            return Failure(Code.PROTECTED, f"{cell} lies in the building site.", "Work outside it.")
     return None
 
 
@@ -33,9 +36,8 @@ def refuse_if_any_protected(context: JobContext, box: Box) -> None:
 
 
 def protected_boxes(context: JobContext) -> list[Box]:
-    return [
-        region.bounds for region in context.settings.protected if region.lies_in(context.dimension)
-    ]
+    regions = (one for one in context.settings.protected if one.lies_in(context.dimension))
+    return [*(region.bounds for region in regions), *context.needs.spared_boxes]
 
 
 def may_open(context: JobContext, cell: Position) -> bool:

@@ -2,7 +2,15 @@
 const { Vec3 } = require('vec3')
 const { creepTo, leanFor } = require('./sneak-edge')
 const { waitForLanding, useBlock } = require('./hand')
-const { JUMP, bestClick, canJumpAt, clicksFor, lookFor, stepOf } = require('./placement-clicks')
+const {
+  JUMP,
+  bestClick,
+  canJumpAt,
+  canMake,
+  clicksFor,
+  lookFor,
+  stepOf,
+} = require('./placement-clicks')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { watch, withGrace } = require('../waiting')
 const facts = require('../../game-facts.json')
@@ -41,6 +49,18 @@ async function place(session, placement, signal) {
     }
     sneak(bot, false)
   }
+}
+
+/** @type {AsyncHandler<'placeable'>} */
+async function placeable({ bot, chunks }, { placements }, signal) {
+  await waitForLanding(bot, signal)
+  const terrain = chunks.terrain()
+  const stance = { feet: /** @type {Triple} */ (bot.entity.position.toArray()), range: REACH }
+  return placements.map((placement) => {
+    const clicks = clicksFor(terrain, placement)
+    if (!clicks.length) return 'unsupported'
+    return clicks.some((click) => canMake(terrain, stance, click)) ? 'here' : 'elsewhere'
+  })
 }
 
 /**
@@ -181,4 +201,4 @@ async function awaitPlacement({ bot, windows }, cell, signal) {
   return isPlaced ? 'placed' : 'refused'
 }
 
-module.exports = { adjust, place, awaitPlacement, sneak }
+module.exports = { adjust, place, placeable, awaitPlacement, sneak }

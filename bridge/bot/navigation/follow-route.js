@@ -37,7 +37,8 @@ class Walk {
 
   /** The search has judged the air already. */
   #freshMoves() {
-    return Object.assign(new Moves(this.session.chunks.terrain(), {}), { isDrowning: true })
+    const moves = new Moves(this.session.chunks.terrain(), { max_drop: this.request.max_drop })
+    return Object.assign(moves, { isDrowning: true })
   }
 
   /** @returns {Wire.WalkReport['outcome'] | undefined} */

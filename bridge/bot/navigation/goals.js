@@ -93,6 +93,35 @@ function isDry({ terrain }, { x, y, z, inHarm }) {
   return !inHarm && terrain.at(x, y - 1, z).floor > 0 && !terrain.at(x, y, z).water
 }
 
+/**
+ * Where a block can be placed: from anywhere that a walk may end, or from over the cell's edge.
+ * @param {Terrain} terrain
+ * @param {Wire.PlaceRequest} placement
+ * @param {boolean} plainly with no jump and no leaning
+ * @returns {Goal}
+ */
+function placeGoal(terrain, placement, plainly) {
+  const clicks = clicksFor(terrain, placement)
+  const centre = centreOf(placement.cell)
+  /** @type {(feet: Triple, jumping: boolean) => boolean} */
+  const canClick = (feet, jumping) =>
+    clicks.some((click) => canMake(terrain, { feet, range: REACH, jumping }, click))
+  /** @param {Triple} feet */
+  const servesAt = (feet) =>
+    canClick(feet, false) || (!plainly && canJumpAt(terrain, feet) && canClick(feet, true))
+  return {
+    heuristic: estimate([centre], REACH),
+    isEnd({ x, y, z }) {
+      if (distance([x + 0.5, y, z + 0.5], centre) > FARTHEST_PLACED) return false
+      const height = restingHeight(terrain, x, y, z) ?? y
+      return (
+        CORNERS.every(([dx, dz]) => servesAt([x + 0.5 + dx, height, z + 0.5 + dz])) ||
+        (!plainly && Boolean(leanFor(terrain, [x + 0.5, height, z + 0.5], clicks)))
+      )
+    },
+  }
+}
+
 /** @type {{[Kind in RouteGoal['kind']]: (moves: Moves, spec: RouteGoal & {kind: Kind}) => Goal}} */
 const goals = {
   /** Within `range` of any of the `points`. */
@@ -135,25 +164,17 @@ const goals = {
     }
   },
 
-  /** Where the block can be placed: from anywhere that a walk may end, or from over the cell's edge. */
-  place({ terrain }, placement) {
-    const clicks = clicksFor(terrain, placement)
-    const centre = centreOf(placement.cell)
-    /** @type {(feet: Triple, jumping: boolean) => boolean} */
-    const canClick = (feet, jumping) =>
-      clicks.some((click) => canMake(terrain, { feet, range: REACH, jumping }, click))
-    /** @param {Triple} feet */
-    const servesAt = (feet) =>
-      canClick(feet, false) || (canJumpAt(terrain, feet) && canClick(feet, true))
+  place: ({ terrain }, placement) => placeGoal(terrain, placement, false),
+
+  /** Where one of several blocks can be placed. */
+  placeAny({ terrain }, { placements, plainly }) {
+    const each = placements.map((one) => placeGoal(terrain, one, Boolean(plainly)))
+    const centres = placements.map(({ cell }) => centreOf(cell))
     return {
-      heuristic: estimate([centre], REACH),
-      isEnd({ x, y, z }) {
-        if (distance([x + 0.5, y, z + 0.5], centre) > FARTHEST_PLACED) return false
-        const height = restingHeight(terrain, x, y, z) ?? y
-        return (
-          CORNERS.every(([dx, dz]) => servesAt([x + 0.5 + dx, height, z + 0.5 + dz])) ||
-          Boolean(leanFor(terrain, [x + 0.5, height, z + 0.5], clicks))
-        )
+      heuristic: estimate(centres, REACH),
+      isEnd(node) {
+        this.target = placements[each.findIndex((goal) => goal.isEnd(node))]?.cell
+        return Boolean(this.target)
       },
     }
   },

@@ -154,7 +154,7 @@ class Moves {
     if (this.isReversible && top - height > this.maxDrop) return false
     if (this.view.at(x, y, z).water) return true
     if (apex - height > SOFT_LANDING && this.view.at(x, y - 1, z).name === 'farmland') return false
-    return apex - height <= SAFE_FALL && top - height <= this.maxDrop
+    return apex - height <= Math.max(SAFE_FALL, this.maxDrop) && top - height <= this.maxDrop
   }
 
   /**

@@ -9,12 +9,13 @@ const { Ground } = require('../navigation/ground-height')
 const { eat, waitForLanding, turnTo } = require('../interaction/hand')
 const { watchBlocks, stopWatching } = require('../sensing/block-watcher')
 const { canBeAt } = require('../navigation/clearance')
-const { adjust, place } = require('../interaction/place')
+const { adjust, place, placeable } = require('../interaction/place')
 const { wantedSupports } = require('../interaction/placement-clicks')
 const { describeRegistry } = require('../registry')
 const { route, visible } = require('../navigation/plan-route')
 const { afloat, placeOverEdge, pillar } = require('../interaction/scaffold')
 const { search } = require('../sensing/block-search')
+const { survey } = require('../sensing/survey')
 const { entitiesOf, stateOf } = require('../sensing/state')
 const { pause, until } = require('../waiting')
 
@@ -131,6 +132,8 @@ const handlers = {
   watchBlocks,
   pillar,
   place,
+  placeable,
+  survey,
   walkStraight,
   visible,
 }

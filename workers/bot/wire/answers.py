@@ -14,6 +14,7 @@ from .base import Cell, Message
 WalkOutcome = Literal["arrived", "stalled", "changed", "paused"]
 DigOutcome = Literal["broken", "refused", "changed", "out_of_reach"]
 PlaceOutcome = Literal["placed", "refused", "out_of_reach", "unsupported"]
+Placeability = Literal["here", "elsewhere", "unsupported"]
 AttackOutcome = Literal["dead", "gone", "out_of_reach", "not_ready", "struck"]
 BedOutcome = Literal[
     "asleep", "no_sleep", "not_safe", "occupied", "too_far_away", "obstructed", "refused"
@@ -37,8 +38,26 @@ class Block(Message):
     """Water, or waterlogged."""
     properties: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_source(self) -> bool:
+        """Of a fluid: whether it is still, and not flowing."""
+        return str(self.properties.get("level", 0)) == "0"
+
     def __str__(self) -> str:
         return f"{self.name} at {self.position}"
+
+
+class SurveyedState(Message):
+    name: str
+    properties: dict[str, str]
+    solid: bool
+
+
+class Survey(Message):
+    palette: list[SurveyedState]
+    """A place that the server has not sent is `unloaded`."""
+    cells: str
+    """An index into the palette for each place, in y, z, x order: 16 bits, base64."""
 
 
 class RouteStep(Message):

@@ -12,7 +12,7 @@ from . import answers
 from .base import Cell, Message, Request, Spot
 from .envelope import FleetActivity
 from .events import BridgeEvent
-from .routing import BlockChoice, Box, RouteGoal, RouteRules, WalkPurpose
+from .routing import BlockChoice, Box, Placement, RouteGoal, RouteRules, WalkPurpose
 
 
 class JoinRequest(Request[None]):
@@ -105,6 +105,10 @@ class BlocksRequest(Request[list[answers.Block]]):
         return [answers.Block(cell, **one) for cell, one in zip(self.cells, value, strict=True)]
 
 
+class SurveyRequest(Request[answers.Survey]):
+    box: Box
+
+
 class GroundRequest(Request[int | None]):
     x: int
     z: int
@@ -152,6 +156,7 @@ class FollowRequest(Request[answers.WalkReport]):
     hurry: bool = False
     """Runs even when hungry."""
     until: WalkPurpose | None = None
+    max_drop: int = 3
 
 
 class WalkStraightRequest(Request[None]):
@@ -173,6 +178,10 @@ class StartedDigRequest(Request[Cell | None]): ...
 class PlaceRequest(Request[answers.PlaceOutcome]):
     cell: Cell
     choices: list[BlockChoice] | None = None
+
+
+class PlaceableRequest(Request[list[answers.Placeability]]):
+    placements: list[Placement]
 
 
 class SupportsRequest(Request[list[answers.Support]]):

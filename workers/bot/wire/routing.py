@@ -17,6 +17,11 @@ class BlockChoice(Message):
     """What is left out may come as it will."""
 
 
+class Placement(Message):
+    cell: Cell
+    choices: list[BlockChoice]
+
+
 class WalkPurpose(Message):
     """A walk ends early once this drop is picked up, or this block is in reach."""
 
@@ -56,6 +61,13 @@ class PlaceGoal(BaseGoal):
     kind: Literal["place"] = "place"
 
 
+class PlaceAnyGoal(BaseGoal):
+    placements: list[Placement]
+    plainly: bool = False
+    """With no jump, and no leaning over an edge, each of which takes about a second."""
+    kind: Literal["placeAny"] = "placeAny"
+
+
 class PickupGoal(BaseGoal):
     points: list[Spot]
     kind: Literal["pickup"] = "pickup"
@@ -88,6 +100,7 @@ RouteGoal = (
     | ThrowGoal
     | ReachGoal
     | PlaceGoal
+    | PlaceAnyGoal
     | PickupGoal
     | ColumnGoal
     | LevelGoal

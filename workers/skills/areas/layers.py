@@ -45,7 +45,7 @@ def survey(context: JobContext, bounds: Box, y: int, *, force: bool) -> Layer:
     own = found[: len(inside)]
     layer = Layer(flooded=sum(block.position in fluids for block in own))
     layer.leaks = [block for block in found[len(inside) :] if block.position in fluids]
-    layer.sources = [b for b in own if b.position in fluids and _is_source(b)]
+    layer.sources = [b for b in own if b.position in fluids and b.is_source]
     solid = [block for block in own if not is_air(block.name) and block.position not in fluids]
     for block, may_break in zip(solid, _may_break(context, solid, force), strict=True):
         is_wet = any(block.position.step(side) in fluids for side in (*SIDES, Direction.UP))
@@ -77,10 +77,6 @@ def _may_break(context: JobContext, blocks: list[Block], force: bool) -> list[bo
     }
     kinds = context.registry.blocks
     return [b.loaded and kinds[b.name].breakable and b.position not in foreign for b in blocks]
-
-
-def _is_source(block: Block) -> bool:
-    return str(block.properties.get("level", 0)) == "0"
 
 
 def _span(ends: tuple[int, int]) -> range:

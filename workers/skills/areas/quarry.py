@@ -9,7 +9,6 @@ from minefleet.game.blocks import is_fluid, is_natural
 from minefleet.game.food import HUNGRY
 from minefleet.game.registry import BlockType
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
-from minefleet.game.tools import best_tool, lowest_tool, yields_drop
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
@@ -24,7 +23,7 @@ from ..mining.collecting import Collector
 from ..mining.harvesting import Harvester
 from ..mining.safety import missing_tool
 from ..movement import goals, scaffolding
-from ..movement.path_options import PathOptions
+from ..movement.path_options import MAKING_A_WAY, PathOptions
 from ..movement.walking import approach, plan, walk
 from ..storage import supplies
 from ..storage.storeroom import Storeroom
@@ -39,7 +38,6 @@ _STEP_HEIGHT = 3
 _MOST_PASSES = 4
 _FILLER_KEPT = 32
 _NEARBY = PathOptions(budget=4000)
-_MAKING_A_WAY = PathOptions(digging=True, building=True, budget=20_000)
 
 
 class _LayerMiner(BlockMiner):
@@ -159,9 +157,9 @@ class Quarry:
         cells = [block.position for block in layer.dry if block.name not in self._lacks_tool]
         if not (cells := sorted(cells, key=start.distance_to)[:8]):
             return False
-        if not walk(context, goals.reach(cells, step_off=True), _MAKING_A_WAY):
+        if not walk(context, goals.reach(cells, step_off=True), MAKING_A_WAY):
             scaffolding.take_down(context)
-            walk(context, goals.reach(cells, step_off=True), _MAKING_A_WAY)
+            walk(context, goals.reach(cells, step_off=True), MAKING_A_WAY)
         return self._mine(self._survey(y), y)
 
     def _dig_step(self, y: int) -> None:
@@ -199,17 +197,13 @@ class Quarry:
     def _equip(self, kind: BlockType) -> None:
         """With storage, it fetches a tool or else makes one."""
         context = self._context
-        if yields_drop(kind, best_tool(kind, context.client.state().inventory)):
+        if supplies.is_equipped(context, kind):
             self._lacks_tool.pop(kind.name, None)
             return
         if kind.name in self._lacks_tool:
             return
         self._harvester.collector.collect()
-        if not supplies.fetch_tool(context, self._storeroom, kind) and self._storeroom.exists():
-            tool = (lowest_tool(kind) or "").replace("wooden_", "stone_")
-            with suppress(Failure):
-                context.run({"action_type": "obtain", "item": tool})
-        if not yields_drop(kind, best_tool(kind, context.client.state().inventory)):
+        if not supplies.equip(context, self._storeroom, kind, or_make=self._storeroom.exists()):
             failure = Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(kind), check="tool")
             self._lacks_tool[kind.name] = failure
 
@@ -229,7 +223,7 @@ class Quarry:
         context = self._context
         out = goals.near([cell.foot for cell in layers.ring(self._bounds, home.y)] + [home.foot], 2)
         if self._harvester.mined and not plan(context, out).found:
-            walk(context, out, _MAKING_A_WAY)
+            walk(context, out, MAKING_A_WAY)
         self._unload(filler_kept=0)
 
     def _survey(self, y: int) -> Layer:

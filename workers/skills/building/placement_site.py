@@ -91,7 +91,7 @@ class PlacementSite:
 
     def _require_wetness(self, wanted: BlockState) -> None:
         there = self.present
-        is_source = is_water(there.name) and str(there.properties.get("level", 0)) == "0"
+        is_source = is_water(there.name) and there.is_source
         if wanted.properties.get("waterlogged") == str(not is_source).lower():
             message = f"{wanted} cannot be placed into {there}."
             raise _place_error(

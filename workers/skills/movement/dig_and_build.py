@@ -88,7 +88,7 @@ def clear(
         if is_air(name) or (is_fluid(name) and not site.kind.breakable):
             return True
         # The route may have been planned through a decoy, or the block may have changed since.
-        if not _may_break(name, options):
+        if not _may_break(name, options) or _is_foreign(context, name, cell, options):
             raise Failure(
                 Code.PROTECTED, f"The {site.target} is not natural terrain.", "Go around it."
             )
@@ -115,11 +115,14 @@ def build(context: JobContext, cell: Position, feet: Position, options: PathOpti
     if not (materials := _materials(context, options, client.state().inventory)):
         return False
     holding.hold(context, materials[0])
+    if options.before_building:
+        options.before_building(cell, feet)
     placed = (
         client.pillar(cell) if cell == feet else client.place_over_edge(cell, feet.offset(dy=-1))
     )
     if placed == "placed":
-        context.scaffold.append(cell)
+        if not options.before_building:
+            context.scaffold.append(cell)
         context.shared(lambda known: known.note_placed(context.dimension, materials[0], cell))
     return placed == "placed"
 
@@ -128,7 +131,7 @@ def _materials(
     context: JobContext, options: PathOptions, inventory: Mapping[str, int]
 ) -> list[str]:
     """What is carried, the most expendable first."""
-    names = [name for name in SCAFFOLD_BLOCKS if name in inventory]
+    names = [name for name in options.materials if name in inventory]
     if options.escaping:
         others = (name for name in inventory if is_plain_block(name, context.registry))
         names += sorted(set(others) - set(names), key=lambda name: (-inventory[name], name))
@@ -136,13 +139,19 @@ def _materials(
 
 
 def _may_break(name: str, options: PathOptions) -> bool:
-    if is_natural(name):
+    if is_natural(name) or name in options.own_blocks:
         return True
     if options.breaking_out:
         return not is_fluid(name) and not is_air(name)
     return options.escaping and (
         name in SCAFFOLD_BLOCKS or name in _FOUND_UNDERGROUND or is_log(name)
     )
+
+
+def _is_foreign(context: JobContext, name: str, cell: Position, options: PathOptions) -> bool:
+    if name not in options.own_blocks or is_natural(name):
+        return False
+    return not context.shared(lambda known: known.were_placed(context.dimension, [(name, cell)]))[0]
 
 
 def _digging_time(

@@ -14,6 +14,7 @@ SURFACE = routing.EscapeGoal("surface")
 
 throw = routing.ThrowGoal
 place = routing.PlaceGoal
+place_any = routing.PlaceAnyGoal
 level = routing.LevelGoal
 away = routing.AwayGoal
 

@@ -1,6 +1,10 @@
 """What a walk may do on its way."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
+from minefleet.models.geometry import Position
 
 
 @dataclass(frozen=True)
@@ -15,8 +19,16 @@ class PathOptions:
     scaffold blocks and logs, and builds with any plain block."""
     breaking_out: bool = False
     """Digs through blocks that are not natural terrain, too."""
+    own_blocks: frozenset[str] = frozenset()
+    """Digs through these too, where the fleet has placed them."""
+    materials: tuple[str, ...] = SCAFFOLD_BLOCKS
+    """What it builds with, the most expendable first."""
+    before_building: Callable[[Position, Position], None] | None = None
+    """Told of each block and of where the feet are. It then has the duty of taking it down."""
+    avoid: tuple[Position, ...] = ()
+    """Neither entered, broken nor built in."""
     max_drop: int = 3
-    """With 1, the way can be walked back."""
+    """With 1, the way can be walked back. Above 3, the fall hurts."""
     keep_stairs: bool = False
     """Digs around the steps that earlier walks have left."""
     hurry: bool = False
@@ -25,3 +37,4 @@ class PathOptions:
 
 
 ON_FOOT = PathOptions()
+MAKING_A_WAY = PathOptions(digging=True, building=True, budget=20_000)

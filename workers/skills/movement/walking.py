@@ -41,7 +41,7 @@ def plan(
         max_drop=options.max_drop,
         digging=dig_and_build.digging_rules(context, options) if options.digging else None,
         building=dig_and_build.building_rules(context, options) if options.building else None,
-        avoid=avoid,
+        avoid=(*avoid, *options.avoid),
     )
     return context.client.route(goal, rules, options.budget)
 
@@ -186,6 +186,10 @@ def _step_along(
     until: WalkPurpose | None = None,
 ) -> None:
     if cells:
-        outcome, reached = context.client.follow(cells, hurry=options.hurry, until=until)
+        # A body that slips may fall further than was planned.
+        drop = max(options.max_drop, ON_FOOT.max_drop)
+        outcome, reached = context.client.follow(
+            cells, hurry=options.hurry, until=until, max_drop=drop
+        )
         if outcome != "arrived":
             raise _RouteBlocked(cells[reached] if outcome == "stalled" else None)

@@ -16,11 +16,10 @@ from ..inventory import holding, stacks
 from ..inventory.containers import chest_window, find_container, other_half
 from ..inventory.stacks import Transfer, Window
 from ..movement import goals
-from ..movement.path_options import PathOptions
+from ..movement.path_options import MAKING_A_WAY
 from ..movement.walking import approach, walk
 
 MOST_CONTAINERS = 512
-_MAKING_A_WAY = PathOptions(digging=True, building=True, budget=20_000)
 _WIDEST_SEARCH = 96
 
 
@@ -88,6 +87,26 @@ class Storeroom:
             self._visit(box.position, work)
         return taken
 
+    def take_all(self, items: Counter[str]) -> Counter[str]:
+        """Opens each container once, for all that it has of them."""
+        taken, visited = Counter[str](), set[Position]()
+
+        def work(window: Window) -> None:
+            before = window.view
+            try:
+                wanted = [Transfer([name], n, False) for name, n in (items - taken).items()]
+                window.transfer(wanted, before.other)
+            finally:
+                taken.update(+stacks.gains(before, window.view))
+
+        while left := items - taken:
+            boxes = (box for box in self.containers() if visited.isdisjoint(box.cells))
+            if not (box := next((box for box in boxes if left.keys() & box.contents.keys()), None)):
+                break
+            visited.add(box.position)
+            self._visit(box.position, work)
+        return taken
+
     def put(self, items: Counter[str]) -> Counter[str]:
         """Each goes first to a container that holds some already. Returns what was stored."""
         stored = Counter[str]()
@@ -117,9 +136,7 @@ class Storeroom:
     def find_in(self, region: Region) -> list[Block]:
         """Goes there. Of a double chest, one half is listed."""
         context, bounds = self._context, region.bounds
-        x, y, z = ((low + high) // 2 for low, high in bounds)
-        centre = Position(x=x, y=y, z=z)
-        approach(context, centre)
+        approach(context, centre := region.centre)
         radius = min(_WIDEST_SEARCH, math.hypot(*(high - low for low, high in bounds)) / 2 + 2)
         kinds = list(filter(is_store, context.registry.blocks))
         cells = context.client.search(
@@ -153,8 +170,8 @@ class Storeroom:
                 approach(context, cell)
             if not walk(context, goals.reach([cell])):
                 # Out of a quarry or a mine.
-                approach(context, cell, _MAKING_A_WAY)
-                walk(context, goals.reach([cell]), _MAKING_A_WAY)
+                approach(context, cell, MAKING_A_WAY)
+                walk(context, goals.reach([cell]), MAKING_A_WAY)
             with chest_window(context, find_container(context, cell, is_store, "chest")) as window:
                 work(window)
         except Failure as failure:

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from minefleet.game.food import is_food, is_ordinary
 from minefleet.game.planner.types import MineStep, Step, UseStep, exchange
 from minefleet.game.registry import BlockType
-from minefleet.game.tools import best_tool, yields_drop
+from minefleet.game.tools import best_tool, lowest_tool, yields_drop
+from minefleet.plugins import Failure
 
 from ...context import JobContext
 from .storeroom import Storeroom
@@ -30,10 +32,22 @@ def spare_items(context: JobContext, keep: Collection[str] = ()) -> Counter[str]
     )
 
 
-def fetch_tool(context: JobContext, storeroom: Storeroom, kind: BlockType) -> bool:
-    """The fastest for this block, if storage has one that makes it drop."""
-    tool = best_tool(kind, storeroom.stock())
-    return bool(tool and yields_drop(kind, tool) and storeroom.take([tool], 1))
+def is_equipped(context: JobContext, kind: BlockType) -> bool:
+    return yields_drop(kind, best_tool(kind, context.client.state().inventory))
+
+
+def equip(context: JobContext, storeroom: Storeroom, kind: BlockType, *, or_make: bool) -> bool:
+    """For a bot with no tool for the block. Returns whether it can now make the block drop."""
+    carried = best_tool(kind, context.client.state().inventory)
+    if carried and yields_drop(kind, carried):
+        return True
+    if (tool := best_tool(kind, storeroom.stock())) and yields_drop(kind, tool):
+        storeroom.take([tool], 1)
+    if or_make and not is_equipped(context, kind):
+        with suppress(Failure):
+            tool = (lowest_tool(kind) or "").replace("wooden_", "stone_")
+            context.run({"action_type": "obtain", "item": tool})
+    return is_equipped(context, kind)
 
 
 def fetch_food(context: JobContext, storeroom: Storeroom) -> bool:
@@ -56,8 +70,8 @@ def drawn_from(
             tools = step.use.tools
         elif isinstance(step, MineStep):
             kind = context.registry.blocks[step.blocks[0]]
-            is_equipped = yields_drop(kind, best_tool(kind, +have))
-            tools = [] if is_equipped else [best_tool(kind, stock)]
+            has_tool = yields_drop(kind, best_tool(kind, +have))
+            tools = [] if has_tool else [best_tool(kind, stock)]
         stocked = [tool for tool in tools if tool and stock[tool]]
         is_lacking = stocked and not any(tool and have[tool] for tool in tools)
         lacking = (takes - have) + Counter(stocked[:1] if is_lacking else ())

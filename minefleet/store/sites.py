@@ -1,0 +1,74 @@
+"""What the bots at one building site share. It outlasts them, so that the work can go on."""
+
+from collections.abc import Iterable
+
+from minefleet.models.geometry import Position
+from minefleet.models.state import Record
+from minefleet.store.database import Database, Store
+
+_KEEP_SECONDS = 30 * 24 * 3600
+Xyz = tuple[int, int, int]
+
+
+class SiteMember(Record):
+    """What a builder tells its teammates."""
+
+    bot: str
+    job_id: str | None
+    is_busy: bool = True
+    """False while it only waits for the others."""
+    carried: dict[str, int] = {}
+    gathering: dict[str, int] = {}
+    unobtainable: tuple[str, ...] = ()
+    asks_for: dict[str, int] = {}
+    put_off: tuple[Xyz, ...] = ()
+    """Places that it cannot do yet. The work goes on above them."""
+    way_out: tuple[Xyz, ...] = ()
+    """Holes that it has made in the building, which must stay open."""
+
+
+class ScaffoldBlock(Record):
+    position: Position
+    placed_from: Position
+    """Where the feet were. In a pillar, that is the block's own place."""
+    owner: str = ""
+    """The bot that needs it. Anyone may remove one that has no owner."""
+    order: int = 0
+
+
+class SiteStore(Store):
+    def __init__(self, database: Database, world: str, site: str) -> None:
+        super().__init__(database)
+        self._members = self._keys.site(world, site, "members")
+        self._scaffolds = self._keys.site(world, site, "scaffolds")
+
+    def members(self) -> list[SiteMember]:
+        """By name, those whose jobs are running and whose workers are alive."""
+        found = list(map(SiteMember.model_validate_json, self._redis.hvals(self._members)))
+        keys = [key(one.bot) for one in found for key in (self._keys.running, self._keys.lease)]
+        values = self._redis.mget(keys) if keys else []
+        states = zip(found, values[::2], values[1::2], strict=True)
+        live = (one for one, running, lease in states if lease and running == one.job_id)
+        return sorted(live, key=lambda one: one.bot)
+
+    def publish(self, member: SiteMember) -> None:
+        self._put(self._members, {member.bot: member.model_dump_json()})
+
+    def leave(self, bot: str) -> None:
+        self._redis.hdel(self._members, bot)
+
+    def scaffolds(self) -> list[ScaffoldBlock]:
+        found = map(ScaffoldBlock.model_validate_json, self._redis.hvals(self._scaffolds))
+        return sorted(found, key=lambda block: (block.order, block.position.xyz))
+
+    def note_scaffolds(self, blocks: Iterable[ScaffoldBlock]) -> None:
+        self._put(self._scaffolds, {str(one.position): one.model_dump_json() for one in blocks})
+
+    def forget_scaffold(self, position: Position) -> None:
+        self._redis.hdel(self._scaffolds, str(position))
+
+    def _put(self, key: str, fields: dict[str, str]) -> None:
+        if fields:
+            self._redis.pipeline().hset(key, mapping=dict(fields.items())).expire(
+                key, _KEEP_SECONDS
+            ).execute()

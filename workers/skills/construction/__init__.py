@@ -1,0 +1,1 @@
+"""Builds a layout from the bottom up, alone or in a team."""

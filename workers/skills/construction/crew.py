@@ -1,0 +1,74 @@
+"""The bots that work on one site, and what this one tells the others."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from minefleet.models.geometry import Point, Position
+from minefleet.store.sites import SiteMember, SiteStore
+
+from ...bot.wire import cell_at
+from ...context import JobContext
+from .site import Mask, Site
+
+_T = TypeVar("_T")
+
+
+class Crew:
+    def __init__(self, context: JobContext, site: Site) -> None:
+        self.own = SiteMember(bot=context.bot, job_id=context.job_id)
+        self.teammates: list[SiteMember] = []
+        self.players: dict[str, Point] = {}
+        """Everyone else in sight, in the team or not."""
+        self.share: Mask = site.wanted
+        self._context, self._site = context, site
+        self._name = "{}:{},{},{}".format(context.dimension, *site.origin.xyz)
+        self._place = (0, 1)
+        self.stored(lambda store: store.publish(self.own))
+
+    def stored(self, use: Callable[[SiteStore], _T]) -> _T:
+        return self._context.shared(lambda known: use(known.site(self._name)))
+
+    def tell(self, **changes: Any) -> None:
+        if (own := self.own.but(**changes)) != self.own:
+            self.own = own
+            self.stored(lambda store: store.publish(own))
+
+    def refresh(self) -> None:
+        bot = self._context.bot
+        self.teammates = [one for one in self.stored(SiteStore.members) if one.bot != bot]
+        place = (sum(one.bot < bot for one in self.teammates), len(self.teammates) + 1)
+        if place != self._place:
+            self._place, self.share = place, self._site.share(*place)
+        self.look_around()
+
+    def look_around(self) -> None:
+        entities = self._context.client.entities()
+        self.players = {one.name: one.position for one in entities if one.kind == "player"}
+
+    @property
+    def members(self) -> list[SiteMember]:
+        return [self.own, *self.teammates]
+
+    def carried_by_teammates(self) -> Counter[str]:
+        return sum((Counter(one.carried) for one in self.teammates), Counter())
+
+    def being_gathered(self) -> Counter[str]:
+        return sum((Counter(one.gathering) for one in self.teammates), Counter())
+
+    def put_off(self, cells: Iterable[Position]) -> None:
+        self.tell(put_off=tuple({*self.own.put_off, *(cell.xyz for cell in cells)}))
+
+    def put_off_by(self, members: Iterable[SiteMember]) -> Mask:
+        return self._site.mask_of(cell_at(xyz) for one in members for xyz in one.put_off)
+
+    def ways_out(self) -> Mask:
+        return self._site.mask_of(cell_at(xyz) for one in self.members for xyz in one.way_out)
+
+    def is_near_someone(self, cell: Position, across: float, below: float, above: float) -> bool:
+        """Whether someone's feet are within these distances of the middle of the cell's floor."""
+        return any(
+            max(abs(feet.x - cell.x - 0.5), abs(feet.z - cell.z - 0.5)) < across
+            and -below < feet.y - cell.y < above
+            for feet in self.players.values()
+        )
