@@ -5,8 +5,10 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from minefleet.actions.building import InlineBlueprint
 from minefleet.blueprints.model import BlueprintReport, BlueprintSummary, summary_of
 from minefleet.errors import BadInput
+from minefleet.files import read_json
 from minefleet.stock import StockClient, any_game
 from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.database import explained
@@ -33,6 +35,7 @@ class BlueprintClient(StockClient):
         self, path: str | os.PathLike[str], name: str | None = None, *, replace: bool = False
     ) -> BlueprintSummary:
         """Reads a file, and stores it under the name, or else under the file's."""
+        from minefleet.blueprints.inline import read_inline
         from minefleet.blueprints.reading import read_blueprint
 
         name = (Path(path).stem if name is None else name).strip()
@@ -40,7 +43,11 @@ class BlueprintClient(StockClient):
             raise BadInput(
                 f"A blueprint's name should be 1 to {MAX_NAME} printable characters. Use --name."
             )
-        blueprint = read_blueprint(path, name, legacy_names)
+        if Path(path).suffix.lower() == ".json":
+            written = InlineBlueprint.read(read_json(path), str(path))
+            blueprint = read_inline(written, name, *any_game(FleetStores(self._database)))
+        else:
+            blueprint = read_blueprint(path, name, legacy_names)
         BlueprintStore(self._database).add(blueprint, replace=replace)
         return summary_of(blueprint)
 

@@ -33,7 +33,8 @@ IMPORT_SECONDS = 30
 MAX_ACTIONS = 200
 RESERVED_TYPES = (
     *("status", "state", "memory", "places", "job", "jobs", "retry", "logs", "cancel", "stop"),
-    *("think", "where", "unknown_action"),
+    *("think", "where", "team", "blueprints", "add_blueprint", "remove_blueprint", "schedules"),
+    *("add_schedule", "remove_schedule", "unknown_action"),
 )
 """The other MCP tools, and a Celery task."""
 RESERVED_PARAMETERS = (

@@ -6,8 +6,10 @@ from typing import Any
 from minefleet.actions.base import Action
 from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
+from minefleet.models.results import Result
 from minefleet.models.schedules import Schedule, ScheduleSettings
 from minefleet.store.database import Database, explained
+from minefleet.store.jobs import JobStore
 from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 from minefleet.store.schedules import ScheduleStore
@@ -15,6 +17,7 @@ from minefleet.store.schedules import ScheduleStore
 
 class ScheduleClient:
     _database: Database
+    _jobs: JobStore
 
     @explained
     def add_schedule(
@@ -39,6 +42,11 @@ class ScheduleClient:
     @explained
     def schedules(self) -> list[Schedule]:
         return ScheduleStore(self._database).all()
+
+    @explained
+    def last_run(self, schedule: Schedule) -> list[Result]:
+        """The results so far of the jobs that it queued last."""
+        return [record.result for record in self._jobs.get_many(schedule.last_jobs) if record]
 
     @explained
     def remove_schedule(self, schedule_id: str) -> Schedule:

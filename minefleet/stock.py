@@ -1,14 +1,13 @@
 """The part of `Fleet` that knows where items are."""
 
-from collections import Counter
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from minefleet.errors import FleetUnavailable
 from minefleet.models.geometry import Position
-from minefleet.models.state import Record
+from minefleet.models.state import ItemDetail, Record
 from minefleet.store.database import Database, explained
-from minefleet.store.knowledge import Container
+from minefleet.store.knowledge import Container, total_in
 from minefleet.store.stores import FleetStores
 
 if TYPE_CHECKING:
@@ -27,12 +26,13 @@ class Holding(Record):
     dimension: str
     is_bot: bool = False
     is_storage: bool = False
+    details: tuple[ItemDetail, ...] = ()
+    """Its worn, enchanted or named stacks. Known for containers only."""
     seen_at: datetime
 
 
 def any_game(stores: FleetStores) -> "tuple[Registry, Names]":
-    """All bots of a fleet play one version."""
-    if game := next(filter(None, (stores.game(bot.name) for bot in stores.roster.bots())), None):
+    if game := stores.any_game():
         return game
     raise FleetUnavailable(
         "No bot has been in the game yet, so its items are unknown. See `minefleet status`."
@@ -50,14 +50,15 @@ class StockClient:
 
     def stock(self) -> dict[str, int]:
         """What storage last held, in all."""
-        return dict(sum((Counter(box.contents) for box in self.storage()), Counter()))
+        return dict(total_in(self.storage()))
 
     @explained
     def where(self, item: str) -> list[Holding]:
         """The known containers and the bots that hold an item, the largest amount first."""
         stores = FleetStores(self._database)
         names = any_game(stores)[1].items(item)
-        storage = {(box.dimension, box.position) for box in self.storage()}
+        given = stores.knowledge.storage(stores.settings.storage)
+        storage = {(box.dimension, box.position) for box in given}
         found = [
             Holding(
                 item=name,
@@ -66,6 +67,7 @@ class StockClient:
                 position=box.position,
                 dimension=box.dimension,
                 is_storage=(box.dimension, box.position) in storage,
+                details=tuple(one for one in box.details if one.item == name),
                 seen_at=box.seen_at,
             )
             for box in stores.knowledge.containers()

@@ -1,14 +1,19 @@
 """What the dashboard and the MCP server both take from their callers."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
+from minefleet.actions.base import Action
+from minefleet.actions.building import Build
+from minefleet.actions.registry import is_built_in, parse_action
 from minefleet.errors import BadInput
 from minefleet.fleet import Fleet
+from minefleet.game.action_names import require_known_names
 from minefleet.jobfile import MAX_JOBS
 from minefleet.models.goals import Goal
 from minefleet.models.results import Result, Status
+from minefleet.models.schedules import Schedule, ScheduleSettings
 from minefleet.models.settings import MAX_BOTS
 from minefleet.models.state import Record
 from minefleet.models.thinking_settings import GoalText, ModelName
@@ -22,6 +27,7 @@ from minefleet.models.validation import (
     is_stream_id,
     shorten,
 )
+from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.logs import LogLine
 from minefleet.store.memory import Entry, Kind
 
@@ -99,6 +105,44 @@ class GoalRequest(ApiRequest):
     def run(self, fleet: Fleet) -> Goal:
         options = self.model_dump(exclude={"bots", "goal"}, exclude_none=True)
         return fleet.think(self.bots, self.goal, **options)
+
+
+class TeamRequest(ApiRequest):
+    bots: Bots
+    """Each gets one job. `all` means every bot."""
+    action: dict[str, Any]
+    """`action_type` and the parameters. Bots share `build`, `clear_area`, `fill_area` and `farm`."""
+    urgent: bool = False
+    """Run next, ahead of the bots' queued jobs."""
+    timeout: Seconds | None = None
+    """Replaces the action's own deadline."""
+    key: Name | None = None
+    """Your own key makes the request safe to repeat: a known one queues nothing."""
+
+    def run(self, fleet: Fleet) -> list[Result]:
+        action, options = (
+            checked_action(fleet, self.action),
+            self.model_dump(exclude={"bots", "action"}),
+        )
+        return fleet.results(fleet.submit_team(self.bots, action, **options))
+
+
+class ScheduleRequest(ApiRequest, ScheduleSettings):
+    def run(self, fleet: Fleet) -> Schedule:
+        action = checked_action(fleet, self.action)
+        return fleet.add_schedule(self.bots, action, every=self.every, cron=self.cron)
+
+
+def checked_action(fleet: Fleet, given: dict[str, Any], bot: str | None = None) -> Action:
+    """It refuses a block, an item or a blueprint that the job would not find."""
+    action = parse_action(given, lambda: fleet.plugins(bot).stand_ins())
+    if is_built_in(action.action_type):
+        with fleet.database.explained():
+            if game := fleet.stores.any_game():
+                require_known_names(action, game[1])
+            if isinstance(action, Build) and isinstance(action.blueprint, str):
+                BlueprintStore(fleet.database).get(action.blueprint)
+    return action
 
 
 class StopRequest(ApiRequest):

@@ -92,6 +92,7 @@ class JobContext(ActionContext):
         self._began = began
         self._progress = ""
         self._gains_key: str | None = None
+        self._put_away = Counter[str]()
 
     @property
     def elapsed(self) -> float:
@@ -216,10 +217,14 @@ class JobContext(ActionContext):
         self._gains_key = key
         self.conclude()
 
+    def count_as_gained(self, items: Counter[str]) -> None:
+        """For gains that are no longer carried."""
+        self._put_away += items
+
     def conclude(self) -> None:
         if self._gains_key:
             now, before = self.client.last_state.inventory, self.before.inventory
-            self.data[self._gains_key] = dict(Counter(now) - Counter(before))
+            self.data[self._gains_key] = dict(Counter(now) + self._put_away - Counter(before))
 
     def with_progress(self, message: str) -> str:
         return f"{self._progress} {message}".strip()

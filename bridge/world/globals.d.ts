@@ -64,6 +64,9 @@ type Stack = Readonly<{
   damage?: number
   /** Levels by name, in the order of the names. */
   enchantments?: Counts
+  customName?: string
+  /** Of a shulker box. */
+  contents?: Items
 }>
 type Counts = Record<string, number>
 type Items = (Stack | null)[]

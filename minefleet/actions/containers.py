@@ -55,7 +55,7 @@ class FurnaceOperation(Operation):
 
 
 class UseChest(Action):
-    """Put items into a chest or barrel, take items out, or just look inside."""
+    """Put items into a chest, barrel, hopper or the like, take some out, or just look inside."""
 
     result_model = results.ChestData
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from minefleet.models.geometry import Point, Position
-from minefleet.models.state import Location, Record
+from minefleet.models.state import ItemDetail, Location, Record
 
 ItemCounts = dict[str, int]
 SafetyCheck = Literal["fluid", "unbreakable", "falling", "tool", "visibility", "drop"]
@@ -111,6 +111,7 @@ class ContainerData(ActionData):
 
 class ChestData(ContainerData):
     free_slots: int = _key(0, "Its empty slots.")
+    details: list[ItemDetail] = _key([], "Its worn, enchanted or named stacks, if there are any.")
 
 
 class FurnaceData(ContainerData):
@@ -221,6 +222,11 @@ class FetchData(ActionData):
 
 class UnloadData(ActionData):
     stored: ItemCounts = _key({}, "What it put into storage.")
+
+
+class SortData(ActionData):
+    moved: int = _key(0, "Items that it carried from one container to another.")
+    freed: int = _key(0, "How many more slots are empty than before.")
 
 
 class StockData(ActionData):

@@ -64,6 +64,15 @@ class Unload(_Unoffered):
     """Other items to keep."""
 
 
+class SortStorage(_Unoffered):
+    """Merge the stacks in storage, and put like with like."""
+
+    result_model = results.SortData
+
+    def time_limit(self, origin: Point) -> float:
+        return 6 * _ROUND_SECONDS
+
+
 class StockChest(_Unoffered):
     """Bring a chest up to these counts, from the inventory, from storage or by making them."""
 

@@ -3,7 +3,7 @@
 import base64
 import zlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from minefleet.models.state import Record
 
@@ -15,6 +15,8 @@ MAX_SIDE, MAX_VOLUME, MAX_STATES = 512, 4_000_000, 30_000
 UNTOUCHED = ""
 """In a palette: the place is left as it is."""
 AIR = "air"
+Cells: TypeAlias = "NDArray[np.uint16]"
+"""An index into a palette for each place, by y, z and x."""
 
 
 class Blueprint(Record):
@@ -48,8 +50,7 @@ class Blueprint(Record):
             notes=tuple(notes),
         )
 
-    def cells(self) -> "NDArray[np.uint16]":
-        """Indexed by y, z and x."""
+    def cells(self) -> Cells:
         # Imported here, since every command loads this module and few need the cells.
         import numpy as np
 

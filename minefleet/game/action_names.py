@@ -22,6 +22,8 @@ def require_known_names(action: Input, names: Names) -> None:
     for operation in getattr(action, "operations", ()):
         if not operation.means_everything:
             require_known_names(operation, names)
+    for text in getattr(getattr(action, "blueprint", None), "palette", {}).values():
+        names.blocks(parse_block_state(text).name)
     for text in (*getattr(action, "keep", ()), *getattr(action, "items", ())):
         names.items(text)
 

@@ -24,6 +24,22 @@ class Entity(Record):
     distance: float
 
 
+class ItemDetail(Record):
+    """A stack that is worn, enchanted or named."""
+
+    item: str
+    count: int
+    uses_left: int | None = None
+    enchantments: dict[str, int] = {}
+    custom_name: str = ""
+
+    def __str__(self) -> str:
+        traits = [f"named {self.custom_name!r}"] if self.custom_name else []
+        traits += [f"{name} {level}" for name, level in self.enchantments.items()]
+        traits += [] if self.uses_left is None else [f"{self.uses_left} uses left"]
+        return f"{self.item} ({', '.join(traits)})"
+
+
 class Location(Record):
     name: str
     position: Position

@@ -70,6 +70,8 @@ class Keys:
     """Set: the places of the containers that `add_storage` has given to the fleet."""
     placed = _keys("world:{world}:placed")
     """Sorted set: the blocks that bots have placed, scored by when."""
+    builds = _keys("world:{world}:builds")
+    """Hash: a building site, to how far it has come."""
     tiles = _keys("world:{world}:tiles")
     """Hash: a chunk, to its surface."""
     tile_revisions = _keys("world:{world}:tile-revisions")

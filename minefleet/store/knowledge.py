@@ -2,11 +2,12 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from minefleet.models.geometry import Position, Region
-from minefleet.models.state import Location, Record
+from minefleet.models.state import ItemDetail, Location, Record
 from minefleet.store.database import Database, Store
 from minefleet.store.sites import SiteStore
 
@@ -22,6 +23,18 @@ def is_store(block: str) -> bool:
     return block.endswith(("chest", "barrel", "shulker_box")) and block != "ender_chest"
 
 
+def is_container(block: str) -> bool:
+    """Whether `use_chest` opens it."""
+    return is_store(block) or block in ("ender_chest", "hopper", "dispenser", "dropper")
+
+
+def total_in(containers: Iterable["Container"]) -> Counter[str]:
+    total = Counter[str]()
+    for container in containers:
+        total.update(container.contents)
+    return total
+
+
 class Container(Record):
     block: str
     position: Position
@@ -31,6 +44,7 @@ class Container(Record):
     seen_at: datetime
     other_half: Position | None = None
     """Of a double chest, which is one container."""
+    details: tuple[ItemDetail, ...] = ()
 
     @property
     def cells(self) -> tuple[Position, ...]:

@@ -1,12 +1,16 @@
 """What the bots at one building site share. It outlasts them, so that the work can go on."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
+from minefleet.blueprints.model import Blueprint
 from minefleet.models.geometry import Position
 from minefleet.models.state import Record
 from minefleet.store.database import Database, Store
 
 _KEEP_SECONDS = 30 * 24 * 3600
+_MOST_BUILDS = 8
+UNBUILT = 0x8000
 Xyz = tuple[int, int, int]
 
 
@@ -21,6 +25,7 @@ class SiteMember(Record):
     gathering: dict[str, int] = {}
     unobtainable: tuple[str, ...] = ()
     asks_for: dict[str, int] = {}
+    heading_for: Xyz | None = None
     put_off: tuple[Xyz, ...] = ()
     """Places that it cannot do yet. The work goes on above them."""
     way_out: tuple[Xyz, ...] = ()
@@ -36,9 +41,28 @@ class ScaffoldBlock(Record):
     order: int = 0
 
 
+class BuildProgress(Record):
+    site: str
+    position: Position
+    total: int
+    remaining: int
+    bots: tuple[str, ...]
+    seen_at: datetime
+    picture: Blueprint
+    """A place that is not built yet has `UNBUILT` added to its index."""
+
+
+def builds_in(database: Database, world: str) -> list[BuildProgress]:
+    """The latest first."""
+    texts = database.redis.hvals(database.keys.builds(world))
+    found = map(BuildProgress.model_validate_json, texts)
+    return sorted(found, key=lambda build: build.seen_at, reverse=True)
+
+
 class SiteStore(Store):
     def __init__(self, database: Database, world: str, site: str) -> None:
         super().__init__(database)
+        self._world = world
         self._members = self._keys.site(world, site, "members")
         self._scaffolds = self._keys.site(world, site, "scaffolds")
 
@@ -56,6 +80,12 @@ class SiteStore(Store):
 
     def leave(self, bot: str) -> None:
         self._redis.hdel(self._members, bot)
+
+    def show(self, progress: BuildProgress) -> None:
+        key = self._keys.builds(self._world)
+        if self._redis.hset(key, progress.site, progress.model_dump_json()):
+            for old in builds_in(self._database, self._world)[_MOST_BUILDS:]:
+                self._redis.hdel(key, old.site)
 
     def scaffolds(self) -> list[ScaffoldBlock]:
         found = map(ScaffoldBlock.model_validate_json, self._redis.hvals(self._scaffolds))

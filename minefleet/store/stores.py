@@ -53,6 +53,10 @@ class FleetStores:
             self._games[version] = registry, Names(registry, self.roster.languages())
         return self._games.get(version)
 
+    def any_game(self) -> "tuple[Registry, Names] | None":
+        """All bots of a fleet play one version."""
+        return next(filter(None, (self.game(bot.name) for bot in self.roster.bots())), None)
+
     def drop_goal(self, bot: str) -> bool:
         """Whether the bot was pursuing one."""
         if goal := self.goals.of(bot):

@@ -18,7 +18,9 @@ BlueprintName = Annotated[str, Argument(metavar="NAME")]
 
 @blueprint.command()
 def add(
-    file: Annotated[Path, Argument(metavar="FILE", help=".schem, .litematic, .nbt or .schematic.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help=".schem, .litematic, .nbt, .schematic or .json.")
+    ],
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="Default: the file's.")
     ] = None,

@@ -65,8 +65,7 @@ def remove(schedule_id: Annotated[str, Argument(metavar="ID")], as_json: AsJson 
 
 
 def _row(fleet: Fleet, one: Schedule) -> list[Part]:
-    records = filter(None, fleet.stores.jobs.get_many(one.last_jobs))
-    last = one.problem or ", ".join(dict.fromkeys(record.result.status for record in records))
+    last = one.problem or ", ".join(dict.fromkeys(result.status for result in fleet.last_run(one)))
     parameters = dict(one.action)
     task = describe(str(parameters.pop("action_type", "")), parameters)
     return [one.id, ",".join(one.bots), _timing(one), str(one.runs), str(one.skipped), last, task]

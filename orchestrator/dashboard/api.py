@@ -9,10 +9,9 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import Field, WithJsonSchema
 
-from minefleet.actions.registry import definitions, is_built_in, parse_action
+from minefleet.actions.registry import definitions
 from minefleet.actions.schema import schema_of
 from minefleet.fleet import Fleet
-from minefleet.game.action_names import require_known_names
 from minefleet.models.goals import Goal
 from minefleet.models.results import Result
 from minefleet.models.state import Record
@@ -135,13 +134,7 @@ def actions(fleet: TheFleet) -> dict[str, dict[str, Any]]:
 @router.post("/api/bots/{bot}/jobs", status_code=202)
 def submit(fleet: TheFleet, bot: str, job: JobRequest) -> Result:
     """Queues an action, and returns at once. It refuses a name that the bot's game lacks."""
-    stores, action = fleet.stores, parse_action(job.action, lambda: fleet.plugins(bot).stand_ins())
-    with stores.database.explained():
-        # All bots play one version, so for one that has not joined yet any other will do.
-        bots = stores.roster.find(bot), *stores.roster.bots()
-        game = next(filter(None, (stores.game(one.name) for one in bots)), None)
-        if game and is_built_in(action.action_type):
-            require_known_names(action, game[1])
+    action = requests.checked_action(fleet, job.action, fleet.bot(bot).name)
     return fleet.submit(bot, action, **job.model_dump(exclude={"action"})).result()
 
 

@@ -8,6 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from minefleet.files import MAX_FILE_BYTES
 from minefleet.origin_check import why_forbidden
 
 MAX_BODY_BYTES = 1024 * 1024
@@ -52,8 +53,9 @@ class RequestGuard:
             return refusal
         if "transfer-encoding" in headers:
             return _error(411, "Send the body with a Content-Length.")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return _error(413, f"A body may have at most {MAX_BODY_BYTES} bytes.")
+        most = MAX_FILE_BYTES if scope["path"] == "/api/blueprints" else MAX_BODY_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return _error(413, f"A body may have at most {most} bytes.")
         return None
 
 

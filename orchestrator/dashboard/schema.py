@@ -5,11 +5,15 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from minefleet.blueprints.model import BlueprintReport, BlueprintSummary
+from minefleet.store.sites import BuildProgress
+
 from ..requests import JobsPage, LogPage, MemoryPage
-from . import api, views
+from . import api, crew_api, views
 
 _FLEET = views.FleetFacts, views.BotCard, views.BotDetail, views.PlaceList, views.ExperimentList
-_REPLIES = *_FLEET, api.Stopped, api.TilePage, JobsPage, LogPage, MemoryPage
+_CREW = crew_api.ScheduleView, BlueprintReport, BlueprintSummary, BuildProgress
+_REPLIES = *_FLEET, *_CREW, api.Stopped, api.TilePage, JobsPage, LogPage, MemoryPage
 
 
 class _ReplySchema(GenerateJsonSchema):

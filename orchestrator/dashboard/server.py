@@ -18,7 +18,7 @@ from minefleet.fleet import Fleet
 from minefleet.models.validation import explain_problems
 
 from ..experiments.results_reader import ResultsReader
-from . import api
+from . import api, crew_api
 from .feed import Feed
 from .guard import RequestGuard
 
@@ -39,6 +39,7 @@ def application(fleet: Fleet, password: str | None, is_stopping: Callable[[], bo
     app.state.reader = ResultsReader(redis_url=database.url, name=database.keys.fleet)
     app.state.feed = Feed(fleet, app.state.reader, is_stopping)
     app.include_router(api.router)
+    app.include_router(crew_api.router)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     app.add_middleware(RequestGuard, password=password)
     return app

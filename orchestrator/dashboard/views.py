@@ -160,6 +160,10 @@ def _progress(result: Result) -> float | None:
     if result.action == "wait" and result.started_at:
         done = (datetime.now(UTC) - result.started_at).total_seconds()
         whole = result.parameters.get("seconds", 1)
+    elif "remaining" in result.data:
+        # Of shared work, this is the bot's own part and all that is left.
+        done = result.data.get("placed", 0) + result.data.get("mined", 0)
+        whole = done + result.data["remaining"]
     else:
         done = next((result.data[key] for key in _COUNTED if key in result.data), None)
         count = all_definitions()[result.action].model_fields.get("count")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar
 from anyio.to_thread import run_sync
 from mcp import types
 from pydantic import Field
+from pydantic.alias_generators import to_snake
 
 from minefleet.actions.schema import inlined
 from minefleet.errors import StillRunning
@@ -135,7 +136,85 @@ class ThinkTool(_Tool, requests.GoalRequest):
         return reply(goal.summary(goal.team[0]))
 
 
-_TOOLS = {tool.__name__.removesuffix("Tool").lower(): tool for tool in _Tool.__subclasses__()}
+class TeamTool(_Tool, requests.TeamRequest):
+    """Send one action to several bots. It returns at once; `job` follows each."""
+
+    read_only = False
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"jobs": self.run(fleet)})
+
+
+class BlueprintsTool(_Tool):
+    """List the stored blueprints, or show one with its picture and the materials that it takes."""
+
+    name: Name | None = None
+    """Default: list them."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(
+            fleet.blueprint(self.name) if self.name else {"blueprints": fleet.blueprints()}
+        )
+
+
+class AddBlueprintTool(_Tool):
+    """Store a .schem, .litematic, .nbt, .schematic or .json file as a blueprint for `build`."""
+
+    read_only = False
+
+    file: Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]+$")]
+    """Its path, on the machine that runs this server."""
+    name: Name | None = None
+    """Default: the file's."""
+    replace: bool = False
+    """Replace one of that name."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(fleet.add_blueprint(self.file, self.name, replace=self.replace))
+
+
+class RemoveBlueprintTool(_Tool):
+    """Remove a stored blueprint."""
+
+    read_only = False
+
+    name: Name
+    """The blueprint's name."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        fleet.remove_blueprint(self.name)
+        return reply({"removed": self.name})
+
+
+class SchedulesTool(_Tool):
+    """List the schedules, which send an action again and again."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"schedules": fleet.schedules()})
+
+
+class AddScheduleTool(_Tool, requests.ScheduleRequest):
+    """Have an action sent again and again. A run is skipped while the last one has not ended."""
+
+    read_only = False
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply(self.run(fleet))
+
+
+class RemoveScheduleTool(_Tool):
+    """Remove a schedule. Jobs that it has queued go on."""
+
+    read_only = False
+
+    id: Name
+    """The schedule's id."""
+
+    def answer(self, fleet: Fleet) -> types.CallToolResult:
+        return reply({"removed": fleet.remove_schedule(self.id).id})
+
+
+_TOOLS = {to_snake(tool.__name__.removesuffix("Tool")): tool for tool in _Tool.__subclasses__()}
 
 
 def tools() -> list[types.Tool]:

@@ -12,12 +12,16 @@ from ..skills.inventory.containers import listed
 
 @handler(Build)
 def build(context: JobContext, action: Build) -> str:
+    from minefleet.blueprints.inline import read_inline
     from minefleet.blueprints.layout import LayoutReader
 
     from ..skills.construction.builder import Builder
 
     given = action.blueprint
-    blueprint = context.blueprint(given) if isinstance(given, str) else given
+    if isinstance(given, str):
+        blueprint = context.blueprint(given)
+    else:
+        blueprint = read_inline(given, "blueprint", context.registry, context.names)
     reader = LayoutReader(context.registry, context.names)
     layout = reader.of_blueprint(blueprint, action.rotation, action.substitutes)
     _begin(context)

@@ -6,12 +6,14 @@ from minefleet.actions.containers import FurnaceOperation, Operation, UseChest, 
 from minefleet.actions.results import ChestData
 from minefleet.game.smelting import burn_ticks, can_cook, smelting_result
 from minefleet.plugins import Code, handler
+from minefleet.store.knowledge import is_container
 
 from ..context import JobContext
 from ..skills.inventory import holding, stacks
 from ..skills.inventory.containers import (
     TransferLog,
     chest_window,
+    details_in,
     find_container,
     listed,
     share_contents,
@@ -24,7 +26,7 @@ from ..skills.inventory.furnaces import FUEL, INPUT, OUTPUT, SLOTS, Furnace, des
 def use_chest(context: JobContext, action: UseChest) -> str:
     operations = [(one, _items_of(context, one)) for one in action.operations]
     _set_aside(context, operations)
-    block = find_container(context, action.position, _is_chest, "chest")
+    block = find_container(context, action.position, is_container, "chest")
     transfers = TransferLog(context, block)
     with chest_window(context, block) as window:
         try:
@@ -34,7 +36,10 @@ def use_chest(context: JobContext, action: UseChest) -> str:
             if window.is_settled:
                 free_slots = window.view.slots[: window.view.own_start].count(None)
                 context.record(ChestData(contents=contents, free_slots=free_slots))
-    return transfers.close(f"The {block.name} holds {listed(contents)}.")
+    if details := details_in(context, window.view):
+        context.record(ChestData(details=details))
+    special = f" Among them: {'; '.join(map(str, details))}." if details else ""
+    return transfers.close(f"The {block.name} holds {listed(contents)}.{special}")
 
 
 def _items_of(context: JobContext, operation: Operation) -> Sequence[str]:
@@ -48,10 +53,6 @@ def _set_aside(context: JobContext, operations: Sequence[tuple[Operation, Sequen
     items = {name for operation, names in operations if operation.puts for name in names}
     context.needs.reserve(items & context.registry.items.keys())
     holding.stow_off_hand(context, items)
-
-
-def _is_chest(name: str) -> bool:
-    return name.endswith(("chest", "barrel", "shulker_box"))
 
 
 @handler(UseFurnace)
@@ -74,8 +75,8 @@ def use_furnace(context: JobContext, action: UseFurnace) -> str:
     finally:
         view = furnace.window.view
         if furnace.window.is_settled:
-            context.record(data := describe(view))
-            share_contents(context, block, data.contents)
+            context.record(describe(view))
+            share_contents(context, block, view)
     held = [f"{stack.count} {stack.name}" if stack else "empty" for stack in view.slots[:3]]
     return transfers.close(f"Input: {held[INPUT]}; fuel: {held[FUEL]}; output: {held[OUTPUT]}.")
 

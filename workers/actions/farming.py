@@ -12,6 +12,7 @@ from ..skills.farming.farmer import Farmer
 from ..skills.farming.field import Field
 from ..skills.inventory import holding
 from ..skills.mining.harvesting import collected_text
+from ..skills.storage.resupplying import Resupplier
 
 
 @handler(Farm)
@@ -23,7 +24,8 @@ def farm(context: JobContext, action: Farm) -> str:
     context.needs.packs_stations = True
     context.mind_night_if_long(action)
     field = Field(context, action.corners)
-    done = Farmer(context, field, crop, water=action.water, gather=action.gather).work()
+    farmer = Farmer(context, field, crop, water=action.water, gather=action.gather)
+    done = Resupplier(context).during(farmer.work)
     work = f"Harvested {done.harvested}, planted {done.planted}{collected_text(context)}"
     return f"{work} {done.growing} plants are growing."
 

@@ -23,6 +23,7 @@ from ..skills.movement import goals
 from ..skills.movement.path_options import ON_FOOT, PathOptions
 from ..skills.movement.walking import approach, no_route, plan, walk
 from ..skills.sensing import line_of_sight
+from ..skills.storage.resupplying import Resupplier
 
 _REFILL_SECONDS = 5
 _TRIES = 4
@@ -113,9 +114,9 @@ def mine_by_type(context: JobContext, action: MineByType) -> str:
         context.mind_night_if_long(action)
         miner = (Woodcutter if all(map(is_log, names)) else BlockMiner)(harvester, names)
         area = Area(context.before.position.block, action.radius, action.direction)
-        mined_at = context.client.now()
+        mined_at, resupplier = context.client.now(), Resupplier(context)
         while harvester.mined < action.count:
-            if miner.mine_one(area):
+            if resupplier.during(lambda: miner.mine_one(area)):
                 harvester.report(f"Mined {harvester.mined} of {action.count} {what}.")
                 mined_at = context.client.now()
             elif miner.is_contested and context.client.now() < mined_at + _TEAMMATE_SECONDS:
@@ -142,7 +143,7 @@ def mine_in_direction(context: JobContext, action: MineInDirection) -> str:
     context.record(TunnelData(advanced=0))
     with mining_job(context, force=action.force, collect=action.collect) as harvester:
         tunnel = Tunnel(harvester, action.direction, report)
-        tunnel.extend(action.count)
+        Resupplier(context).during(lambda: tunnel.extend(action.count))
     way = f"{tunnel.advanced} blocks towards {action.direction}"
     return f"Advanced {way}, mined {harvester.mined}{collected_text(context)}"
 

@@ -4,15 +4,23 @@ from collections import Counter
 from functools import partial
 
 from minefleet.actions.results import FetchData, NamedBlock, StockData, StorageData, UnloadData
-from minefleet.actions.storage import AddStorage, Fetch, RemoveStorage, StockChest, Unload
+from minefleet.actions.storage import (
+    AddStorage,
+    Fetch,
+    RemoveStorage,
+    SortStorage,
+    StockChest,
+    Unload,
+)
 from minefleet.plugins import Code, Failure, handler
-from minefleet.store.knowledge import Knowledge, is_store
+from minefleet.store.knowledge import Knowledge, is_container, total_in
 
 from ..bot.wire import Block
 from ..context import JobContext
 from ..skills.inventory import holding, stacks
 from ..skills.inventory.containers import chest_window, find_container, listed, other_half
 from ..skills.movement.walking import approach
+from ..skills.storage.sorting import Sorter
 from ..skills.storage.storeroom import Storeroom
 from ..skills.storage.supplies import spare_items
 
@@ -58,7 +66,7 @@ def remove_storage(context: JobContext, action: RemoveStorage) -> str:
 
 
 def _all_in(storeroom: Storeroom) -> dict[str, int]:
-    return dict(sum((Counter(box.contents) for box in storeroom.known()), Counter()))
+    return dict(total_in(storeroom.known()))
 
 
 @handler(Fetch)
@@ -106,12 +114,20 @@ def unload(context: JobContext, action: Unload) -> str:
     return f"Stored {listed(stored)}."
 
 
+@handler(SortStorage)
+def sort_storage(context: JobContext, _: SortStorage) -> str:
+    storeroom = Storeroom(context)
+    storeroom.require()
+    done = Sorter(context, storeroom).sort()
+    return f"Storage is in order. It moved {done.moved} items, and freed {done.freed} slots."
+
+
 @handler(StockChest)
 def stock_chest(context: JobContext, action: StockChest) -> str:
     wanted = {context.names.items(text): count for text, count in action.items.items()}
     context.record(StockData(put={}))
     context.needs.reserve(name for names in wanted for name in names)
-    chest = find_container(context, action.position, is_store, "chest")
+    chest = find_container(context, action.position, is_container, "chest")
     context.needs.spared_chests |= {chest.position, other_half(chest) or chest.position}
     context.needs.packs_stations = True
     put, idle_rounds = Counter[str](), 0

@@ -33,7 +33,7 @@ _RESPONDS = (
 )
 _PICKED = ("sweet_berry_bush", "cave_vines", "cave_vines_plant", "composter")
 _OTHER_ACTIONS = {
-    r".*(chest|barrel|shulker_box)": "use_chest",
+    r".*(chest|barrel|shulker_box)|hopper|dispenser|dropper": "use_chest",
     r".*furnace|smoker": "use_furnace",
     r"crafting_table": "craft",
     r".*_bed": "sleep",

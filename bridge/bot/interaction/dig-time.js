@@ -38,4 +38,4 @@ function enchantmentsOf(bot, item) {
 const silkTouchOn = (bot, item) =>
   enchantmentsOf(bot, item).some(({ name }) => name === 'silk_touch')
 
-module.exports = { digTime, silkTouchOn }
+module.exports = { digTime, enchantmentsOf, silkTouchOn }

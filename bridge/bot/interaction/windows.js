@@ -4,9 +4,10 @@
 const loadItem = /** @type {any} */ (require('prismarine-item'))
 const { Barrier, CURSOR, isCursor } = require('../connection/barrier')
 const { CallError } = require('../rpc/calls')
-const { silkTouchOn } = require('./dig-time')
+const { enchantmentsOf } = require('./dig-time')
 const { waitForLanding, useBlock } = require('./hand')
 const { OutgoingPackets } = require('../connection/outgoing-packets')
+const { plainText } = require('../connection/text')
 const { REACH, aimAt, eyeOf } = require('../sensing/sight')
 const { usesLeft } = require('../sensing/state')
 const { TICK_MS, pause, watch } = require('../waiting')
@@ -28,7 +29,7 @@ const RECENT_MS = 1000
 /** More than any stack holds. */
 const IMPOSSIBLE_COUNT = 127
 /** Other windows hand their items back when they are closed. */
-const KEEPS_ITEMS = /generic|furnace|smoker|shulker/
+const KEEPS_ITEMS = /generic|furnace|smoker|shulker|hopper/
 
 class Windows {
   /** The open window's progress bars. @type {Record<number, number>} */
@@ -327,12 +328,14 @@ class Windows {
 function stackOf(bot, item) {
   if (!item) return null
   const extras = item.components?.length ? item.components : item.nbt
+  const enchantments = extras ? enchantmentsOf(bot, item) : []
   return {
     name: item.name,
     count: item.count,
     limit: item.stackSize,
     uses: usesLeft(item),
-    silk_touch: Boolean(extras) && silkTouchOn(bot, item),
+    enchantments: Object.fromEntries(enchantments.map(({ name, lvl }) => [name, lvl])),
+    custom_name: extras && item.customName ? plainText(bot, item.customName).slice(0, 100) : '',
     variant: extras
       ? JSON.stringify(extras, (_, value) => (typeof value === 'bigint' ? `${value}` : value))
       : '',

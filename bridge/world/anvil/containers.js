@@ -1,7 +1,8 @@
-// What chests, barrels and furnaces hold, from their block entities.
+// What containers hold, from their block entities.
 
 const { enchantmentsFrom } = require('../data/enchantments')
 const { stackLimit } = require('../data/stacks')
+const { savedName } = require('../data/text')
 const { warn } = require('../notices')
 const { itemName } = require('./names')
 
@@ -22,7 +23,16 @@ function readStack(item) {
   if (!name || name === 'air' || !(count > 0)) return null
   const damage = item.components?.['minecraft:damage'] ?? item.tag?.Damage
   const enchantments = enchantmentsFrom(readLevels(item))
-  const stack = { name, count, enchantments, ...(damage > 0 && { damage }) }
+  const customName = savedName(
+    item.components?.['minecraft:custom_name'] ?? item.tag?.display?.Name,
+  )
+  const stack = {
+    name,
+    count,
+    enchantments,
+    ...(customName && { customName }),
+    ...(damage > 0 && { damage }),
+  }
   return { ...stack, count: Math.min(count, stackLimit(stack)) }
 }
 

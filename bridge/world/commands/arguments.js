@@ -4,10 +4,11 @@ const { Vec3 } = require('vec3')
 const { blockNamed, propertiesOf } = require('../data/blocks')
 const { enchantmentsFrom } = require('../data/enchantments')
 const { data } = require('../data/registry')
+const { savedName } = require('../data/text')
 const { MAX_Y, MIN_Y } = require('../geometry')
 const { blockTag, levelsIn } = require('./nbt-views')
 const { failure } = require('./reader')
-const { contains, readCompound, readOptionalCompound } = require('./snbt')
+const { contains, readCompound, readQuoted, readOptionalCompound } = require('./snbt')
 
 const WORLD_EDGE = 30_000_000
 
@@ -133,17 +134,18 @@ function readBlockTest(reader, { game }) {
 /** @param {Reader} reader @returns {Stack} */
 function readItemParts(reader) {
   const name = readName(reader, data.itemsByName, 'argument.item.id.invalid')
-  let [damage, enchantments] = /** @type {[number?, Counts?]} */ ([])
+  let [damage, enchantments, customName] = /** @type {[number?, Counts?, string?]} */ ([])
   if (reader.skip('[')) {
     reader.entries(']', () => {
-      const known = { damage: true, enchantments: true }
+      const known = { damage: true, enchantments: true, custom_name: true }
       const component = readName(reader, known, 'arguments.item.component.unknown')
       reader.expect('=')
       if (component === 'damage') damage = reader.bareNumber('int', 0)
+      else if (component === 'custom_name') customName = savedName(readQuoted(reader))
       else enchantments = readEnchantments(reader)
     })
   }
-  return { name, count: 1, damage, enchantments }
+  return { name, count: 1, damage, enchantments, customName }
 }
 
 /** @param {Reader} reader */

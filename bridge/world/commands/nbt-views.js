@@ -5,6 +5,7 @@ const { enchantmentsFrom } = require('../data/enchantments')
 const { data } = require('../data/registry')
 const { FURNACES } = require('../data/smelting')
 const { stackLimit } = require('../data/stacks')
+const { savedName } = require('../data/text')
 const { DroppedItem } = require('../entities/dropped-item')
 const { OFF_HAND } = require('../entities/inventory')
 const { Living } = require('../entities/living')
@@ -16,17 +17,23 @@ const { traitsTag } = require('./mob-traits')
 const { byte, double, float, int, isCompound, numberIn, short } = require('./snbt')
 
 /** @param {Stack} stack @param {number} [slot] @returns {Compound} */
-function stackTag({ name, count, damage, enchantments }, slot) {
+function stackTag({ name, count, damage, enchantments, customName, contents }, slot) {
   const levels = Object.entries(enchantments ?? {}).map(([id, n]) => [`minecraft:${id}`, int(n)])
   /** @type {Compound} */
   const components = {
     ...(damage ? { 'minecraft:damage': int(damage) } : {}),
     ...(enchantments && { 'minecraft:enchantments': { levels: Object.fromEntries(levels) } }),
+    ...(customName && { 'minecraft:custom_name': JSON.stringify(customName) }),
+    ...(contents && {
+      'minecraft:container': contents.flatMap((one, at) =>
+        one ? [{ item: stackTag(one), slot: int(at) }] : [],
+      ),
+    }),
   }
   return {
     count: int(count),
     ...(slot === undefined ? {} : { Slot: byte(slot) }),
-    ...(damage || enchantments ? { components } : {}),
+    ...(Object.keys(components).length > 0 && { components }),
     id: `minecraft:${name}`,
   }
 }
@@ -54,6 +61,7 @@ function stackFromTag(tag) {
     count: wholeIn(tag.count, 1),
     damage,
     enchantments: enchantmentsFrom(levels),
+    customName: savedName(components['minecraft:custom_name'] ?? components.custom_name),
   }
   return { ...stack, count: Math.min(stack.count, stackLimit(stack)) }
 }
@@ -86,6 +94,7 @@ function playerTag(player) {
     SelectedItemSlot: int(player.selected),
     ...(player.held ? { SelectedItem: stackTag(player.held) } : {}),
     Inventory: itemsTag(player.inventory, savedSlot),
+    EnderItems: itemsTag(player.enderItems),
   }
 }
 

@@ -14,12 +14,14 @@ const sameKind = (a, b) =>
   !!b &&
   a.name === b.name &&
   (a.damage ?? 0) === (b.damage ?? 0) &&
+  a.customName === b.customName &&
+  a.contents === b.contents &&
   JSON.stringify(a.enchantments) === JSON.stringify(b.enchantments)
 
 /** @param {Stack | null} a @param {Stack | null} b */
 const sameStack = (a, b) => a === b || (sameKind(a, b) && a?.count === b?.count)
 
-/** @param {Stack | null} stack */
+/** @param {Stack | null} stack @returns {object} */
 function toWire(stack) {
   if (!stack) return { itemCount: 0 }
   /** @type {{type: string, data: unknown}[]} */
@@ -31,6 +33,10 @@ function toWire(stack) {
     }))
     components.push({ type: 'enchantments', data: { enchantments, showTooltip: true } })
   }
+  if (stack.customName)
+    components.push({ type: 'custom_name', data: { type: 'string', value: stack.customName } })
+  if (stack.contents)
+    components.push({ type: 'container', data: { contents: stack.contents.map(toWire) } })
   return {
     itemCount: stack.count,
     itemId: data.itemsByName[stack.name].id,
@@ -52,6 +58,7 @@ function fromWire(slot) {
     name: data.items[slot.itemId]?.name ?? 'unknown',
     count: slot.itemCount,
     damage: part('damage'),
+    customName: part('custom_name')?.value,
     enchantments: enchantmentsFrom(levels.map(({ id, level }) => [ENCHANTMENTS[id] ?? '', level])),
   }
 }

@@ -25,4 +25,19 @@ function fields(text) {
 /** The form that packets carry. @param {Text} text */
 const toNbt = (text) => ({ type: 'compound', value: fields(text) })
 
-module.exports = { translate, plain, toNbt }
+/**
+ * The words of a name as it is saved: JSON up to 1.21.4, and plain or a compound later.
+ * @param {any} saved
+ * @returns {string | undefined}
+ */
+function savedName(saved) {
+  if (typeof saved !== 'string') return saved?.text
+  try {
+    const parsed = JSON.parse(saved)
+    return typeof parsed === 'string' ? parsed : parsed?.text
+  } catch {
+    return saved
+  }
+}
+
+module.exports = { translate, plain, savedName, toNbt }

@@ -17,6 +17,7 @@ class Player extends Living {
   exhaustion = 0
   /** @type {Items} hotbar 0-8, main 9-35, armour 36-39 from the feet up, off hand 40 */
   inventory = new Array(41).fill(null)
+  /** @type {Items} */ enderItems = new Array(27).fill(null)
   selected = 0
   /** @type {Vec3 | null} */ spawnPoint = null
   /** The spawn point is a bed's, and counts only while the bed stands. */

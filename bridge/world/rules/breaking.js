@@ -1,16 +1,19 @@
 const { dropsOf } = require('../data/block-drops')
 const { remainsOf } = require('../data/blocks')
 const { dropFromBlock } = require('../entities/dropped-item')
+const { containerAt, isShulkerBox } = require('./containers')
 
 /**
- * Removes a block and scatters what it drops.
+ * Removes a block and scatters what it drops. A shulker box takes its contents along.
  * @param {Game} game @param {Vec3} position @param {{tool?: Stack | null, drops?: boolean}} [how]
  */
 function breakBlock(game, position, { tool = null, drops = true } = {}) {
   const block = game.block(position)
+  const held = isShulkerBox(block.name) ? containerAt(game, position)?.items : undefined
+  const kept = held?.some(Boolean) && { contents: held }
   game.setBlock(position, remainsOf(block))
-  if (!drops || !game.gamerules.doTileDrops) return
-  for (const stack of dropsOf(block, tool)) dropFromBlock(game, position, stack)
+  if (!(drops || kept) || !game.gamerules.doTileDrops) return
+  for (const stack of dropsOf(block, tool)) dropFromBlock(game, position, { ...stack, ...kept })
 }
 
 /**

@@ -3,7 +3,7 @@
 const { withProps } = require('../data/blocks')
 const { translate } = require('../data/text')
 const { FACES, OPPOSITE, chunkKeyAt, turn } = require('../geometry')
-const { Menu, playerSlots, range, slotsOf } = require('../windows/menu')
+const { slotsOf, storageMenu } = require('../windows/menu')
 const { openMenu } = require('../windows/opening')
 const { canKeepOpen, containerAt } = require('./containers')
 
@@ -53,6 +53,12 @@ function halvesAt(game, position) {
   return cells.flatMap((cell) => containerAt(game, cell) ?? [])
 }
 
+/** @param {Game} game @param {Vec3} position */
+function isLidBlocked(game, position) {
+  const above = game.blockBeside(position, 'up')
+  return above.isCube && !above.info.transparent
+}
+
 /** @type {WeakMap<Container, number>} */
 const viewers = new WeakMap()
 
@@ -72,9 +78,9 @@ function countViewer(game, container, change) {
 /** @param {Player} player @param {Container[]} halves */
 function open(player, halves) {
   const size = halves.length * 27
-  const slots = [...halves.flatMap(({ items }) => slotsOf(items)), ...playerSlots(player)]
-  const menu = new Menu(player, slots, (index) =>
-    index < size ? range(size, size + 36).reverse() : range(0, size),
+  const menu = storageMenu(
+    player,
+    halves.flatMap(({ items }) => slotsOf(items)),
   )
   menu.stillValid = () => halves.every((half) => canKeepOpen(player, half))
   menu.onClose = () => {
@@ -90,10 +96,7 @@ function install(game) {
   game.blockUses.push(({ player, position, block }) => {
     if (!isChest(block) && block.name !== 'barrel') return false
     const halves = halvesAt(game, position)
-    const lidBlocked = halves.some((half) => {
-      const above = game.blockBeside(half.position, 'up')
-      return above.isCube && !above.info.transparent
-    })
+    const lidBlocked = halves.some((half) => isLidBlocked(game, half.position))
     if (!isChest(block) || !lidBlocked) open(player, halves)
     return true
   })
@@ -108,4 +111,4 @@ function install(game) {
   })
 }
 
-module.exports = { install, joinedChest }
+module.exports = { install, halvesAt, isLidBlocked, joinedChest }

@@ -1,7 +1,7 @@
 const { mayBuild } = require('./protection')
 
 const CLICKABLE =
-  /_sign$|anvil$|shulker_box$|^(cartography|enchanting|smithing)_table$|^(beacon|brewing_stand|comparator|crafter|daylight_detector|dispenser|dropper|ender_chest|grindstone|hopper|loom|note_block|repeater|stonecutter)$/
+  /_sign$|anvil$|^(cartography|enchanting|smithing)_table$|^(beacon|brewing_stand|comparator|crafter|daylight_detector|grindstone|loom|note_block|repeater|stonecutter)$/
 
 /** The setting that a click moves on. @param {Block} block @returns {Props | null} */
 function nextSetting({ name, props }) {

@@ -1,9 +1,23 @@
+const { data } = require('../data/registry')
 const { dropFromBlock } = require('../entities/dropped-item')
 const { blockKey } = require('../geometry')
 const { staysInReach } = require('./reach')
 
 /** @type {Record<string, number>} */
-const SIZES = { chest: 27, trapped_chest: 27, barrel: 27, furnace: 3, smoker: 3, blast_furnace: 3 }
+const SIZES = {
+  ...{ chest: 27, trapped_chest: 27, barrel: 27, hopper: 5, dispenser: 9, dropper: 9 },
+  ...{ furnace: 3, smoker: 3, blast_furnace: 3 },
+  ...Object.fromEntries(
+    Object.keys(data.blocksByName)
+      .filter(isShulkerBox)
+      .map((box) => [box, 27]),
+  ),
+}
+
+/** @param {string} name */
+function isShulkerBox(name) {
+  return name.endsWith('shulker_box')
+}
 
 /**
  * One that came with the terrain is taken over, with its contents, when first asked for.
@@ -29,7 +43,7 @@ function install(game) {
   game.on('blockReplaced', (position, before, { name }) => {
     if (before.name in SIZES) {
       for (const stack of containerAt(game, position, before.name)?.items ?? []) {
-        if (stack) dropFromBlock(game, position, stack)
+        if (stack && !isShulkerBox(before.name)) dropFromBlock(game, position, stack)
       }
       game.containers.delete(blockKey(position))
     }
@@ -40,4 +54,4 @@ function install(game) {
   })
 }
 
-module.exports = { install, containerAt, canKeepOpen }
+module.exports = { install, containerAt, canKeepOpen, isShulkerBox }

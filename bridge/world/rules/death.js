@@ -49,6 +49,7 @@ function respawn(dead) {
   dead.remove()
   const player = Object.assign(new Player(game, dead.connection, dead.id), { gameMode })
   Object.assign(player.inventory, dead.inventory)
+  player.enderItems = dead.enderItems
   const bedside = spawnsAtBed && bedsideOf(dead)
   if (spawnsAtBed && !bedside)
     player.send('game_state_change', { reason: 'no_respawn_block_available', gameMode: 0 })

@@ -4,6 +4,7 @@ const { Player } = require('../entities/player')
 const { FACES, MAX_Y, MIN_Y, grown, overlaps, shifted } = require('../geometry')
 const { joinedChest } = require('./chests')
 const { settingIn } = require('./concrete')
+const { containerAt } = require('./containers')
 const { blockOfItem, placedState } = require('./placed-state')
 const { otherHalfSide } = require('./support')
 
@@ -69,6 +70,8 @@ function install(game) {
     )
     if (blocks.length === 0 || !fits) return false
     for (const [position, block] of blocks) game.setBlock(position, block)
+    const { contents } = use.player.inventory[use.slot] ?? {}
+    if (contents) Object.assign(containerAt(game, blocks[0][0])?.items ?? [], contents)
     useUp(use.player, use.slot)
     return true
   })

@@ -15,7 +15,14 @@ const pick = (from, fields) => Object.fromEntries(fields.map((field) => [field, 
 function savePlayer(player) {
   const fields = [...COMMON_FIELDS, ...LIVING_FIELDS, ...PLAYER_FIELDS]
   return {
-    ...pick(player, [...fields, 'position', 'spawnPoint', 'spawnsAtBed', 'inventory']),
+    ...pick(player, [
+      ...fields,
+      'position',
+      'spawnPoint',
+      'spawnsAtBed',
+      'inventory',
+      'enderItems',
+    ]),
     effects: [...player.effects],
   }
 }
@@ -29,6 +36,7 @@ function restorePlayer(player, saved) {
   player.effects = new Map(saved.effects)
   // In place, because the player's windows look into this array.
   Object.assign(player.inventory, saved.inventory)
+  Object.assign(player.enderItems, saved.enderItems)
 }
 
 /** @param {Entity} entity @returns {any} null for what is not saved this way */

@@ -124,7 +124,19 @@ class Menu {
 const otherRow = (index, start) =>
   index < start + 27 ? range(start + 27, start + 36) : range(start, start + 27)
 
+/**
+ * A window of plain slots. A shift click moves a stack between them and the player's.
+ * @param {Player} player @param {Slot[]} slots
+ */
+function storageMenu(player, slots) {
+  const size = slots.length
+  return new Menu(player, [...slots, ...playerSlots(player)], (index) =>
+    index < size ? range(size, size + 36).reverse() : range(0, size),
+  )
+}
+
 exports.Menu = Menu
+exports.storageMenu = storageMenu
 exports.range = range
 exports.slotsOf = slotsOf
 exports.playerSlots = playerSlots

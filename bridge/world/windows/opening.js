@@ -7,9 +7,12 @@ const { stow, useUp } = require('../entities/inventory')
 const WINDOW_TYPES = {
   rows3: 2,
   rows6: 5,
+  square: 6,
   blast_furnace: 10,
   crafting: 12,
   furnace: 14,
+  hopper: 16,
+  shulker_box: 20,
   smoker: 22,
 }
 

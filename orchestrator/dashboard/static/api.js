@@ -1,15 +1,19 @@
 const TIMEOUT_SECONDS = 20
 
 /**
- * A GET, or with a body a POST. What it throws has a message for the user.
+ * A GET, or with a body or a file a POST. What it throws has a message for the user.
  * @param {string} path
  * @param {object} [body]
  * @returns {Promise<any>}
  */
 export async function callApi(path, body) {
-  const post = { method: 'POST', headers: { 'Content-Type': 'application/json' } }
+  const isFile = body instanceof Blob
+  const type = isFile ? 'application/octet-stream' : 'application/json'
+  const post = { method: 'POST', headers: { 'Content-Type': type } }
   const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000)
-  const options = body ? { ...post, body: JSON.stringify(body), signal } : { signal }
+  const options = body
+    ? { ...post, body: isFile ? body : JSON.stringify(body), signal }
+    : { signal }
   const reply = await fetch(apiUrl(path), options).catch(() => undefined)
   const answer = await reply?.json().catch(() => undefined)
   if (!reply || (signal.aborted && !answer)) {

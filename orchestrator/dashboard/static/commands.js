@@ -1,6 +1,7 @@
 // What each `data-command` does with its `data-subject`.
 import { actionForm } from './action-form.js'
 import { callApi } from './api.js'
+import { buildForm, removeBlueprintForm, showBlueprint, uploadForm } from './blueprint-forms.js'
 import { toast } from './dialogs.js'
 import { goalForm } from './goal-form.js'
 import { knownTargets, pick } from './map-targets.js'
@@ -10,7 +11,13 @@ import { showCall, showLog } from './viewers.js'
 
 /** @type {Record<string, (subject: string) => Promise<void> | void>} */
 export const commands = {
-  act: actionForm,
+  act: (bot) => actionForm(bot),
+  actHere: (action) => actionForm('', { action }),
+  build: buildForm,
+  uploadBlueprint: uploadForm,
+  showBlueprint,
+  removeBlueprint: removeBlueprintForm,
+  schedule: () => actionForm('', { action: 'stock_chest', isSchedule: true }),
   goal: goalForm,
   stop: stopForm,
   cancelExperiment: cancelExperimentForm,
@@ -29,6 +36,11 @@ export const commands = {
     /** @type {{jobs: Api.Result[]}} */
     const { jobs } = await callApi('jobs/retry', { ids: [id] })
     toast(`Queued ${jobs[0].bot}’s ${taskOf(jobs[0])} again.`)
+  },
+
+  async removeSchedule(id) {
+    await callApi(`schedules/${id}/remove`, {})
+    toast('Removed the schedule. Jobs that it has queued go on.')
   },
 
   pick(key) {

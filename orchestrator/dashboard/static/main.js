@@ -2,6 +2,7 @@
 import { messageOf } from './api.js'
 import { botView } from './bot-view.js'
 import { commands } from './commands.js'
+import { CrewView } from './crew-view.js'
 import { closeDialogs, toast } from './dialogs.js'
 import { byId, h, keepingFocus, patch } from './dom.js'
 import { ignoreDoubleClicks } from './double-clicks.js'
@@ -25,6 +26,7 @@ function navigate() {
   pick(undefined)
   if (page === 'bots' && name) view = botView(name)
   else if (page === 'jobs') view = new JobsView(name)
+  else if (page === 'crew') view = new CrewView()
   else view = page === 'experiments' ? experimentsView() : fleetView()
   view.element.hidden = true
   byId('view').replaceChildren(view.element)
@@ -49,6 +51,7 @@ function showTopBar() {
   patch(
     byId('pages'),
     link('Fleet', '#/'),
+    link('Crew', '#/crew'),
     link('Jobs', '#/jobs'),
     link('Experiments', '#/experiments'),
     externalLink('openapi.json', 'API'),

@@ -52,7 +52,13 @@ export function draw(canvas, camera, terrain, markers) {
   for (const marker of markers) drawTrail(context, marker, camera, project)
   const here = markers.filter(({ dimension }) => dimension === camera.dimension)
   for (const marker of here) drawMarker(context, marker, ...project(marker.x, marker.z))
-  if (picked?.dimension === camera.dimension) {
+  if (picked?.far && picked.dimension === camera.dimension) {
+    const [left, top] = project(picked.position.x, picked.position.z)
+    const [right, bottom] = project(picked.far.x + 1, picked.far.z + 1)
+    Object.assign(context, { fillStyle: '#ffffff44', strokeStyle: '#fff', lineWidth: 2 })
+    context.fillRect(left, top, right - left, bottom - top)
+    context.strokeRect(left, top, right - left, bottom - top)
+  } else if (picked?.dimension === camera.dimension) {
     drawRing(context, ...project(picked.position.x + 0.5, picked.position.z + 0.5))
   }
   /** @type {DOMRect[]} */
@@ -61,7 +67,7 @@ export function draw(canvas, camera, terrain, markers) {
     return new DOMRect(left - 6, top - 6, 12, 12)
   })
   // Where the zoom buttons are, and what lies beyond the right edge.
-  taken.push(new DOMRect(width - 44, 0, 44, 112), new DOMRect(width, 0, width, height))
+  taken.push(new DOMRect(width - 44, 0, 44, 148), new DOMRect(width, 0, width, height))
   for (const marker of here.toReversed()) {
     if (marker.label) drawLabel(context, marker, project(marker.x, marker.z), taken)
   }

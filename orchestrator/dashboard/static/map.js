@@ -4,7 +4,7 @@ import { spaced } from './format.js'
 import { live } from './live.js'
 import { draw } from './map-drawing.js'
 import { Markers } from './map-markers.js'
-import { groundTarget, onPick, pick, picked } from './map-targets.js'
+import { areaTarget, groundTarget, onPick, pick, picked } from './map-targets.js'
 import { Terrain } from './terrain.js'
 import { button, commandButton, panel } from './widgets.js'
 
@@ -12,6 +12,13 @@ const [MIN_SCALE, MAX_SCALE, DEFAULT_SCALE] = [0.02, 32, 7]
 const ZOOM_STEP = 1.5
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
+
+const AREA_ACTIONS = {
+  Clear: 'clear_area',
+  Fill: 'fill_area',
+  Farm: 'farm',
+  'Give as storage': 'add_storage',
+}
 
 // Shared by the views, so that changing between them loads nothing again.
 const terrain = new Terrain()
@@ -21,7 +28,7 @@ export class WorldMap {
     tabindex: 0,
     role: 'application',
     'aria-label':
-      'Map. The arrow keys move it, plus and minus zoom, 0 finds the bots, and Enter picks the middle.',
+      'Map. The arrow keys move it, plus and minus zoom, 0 finds the bots, Enter picks the middle, and A marks one corner of an area and then the other.',
   })
   #caption = h('p', 'caption')
   #choice = h('div', 'choice')
@@ -29,6 +36,11 @@ export class WorldMap {
   #dimensions = h('select', { 'aria-label': 'Dimension', hidden: true })
   #markers = new Markers()
   #camera = { dimension: 'overworld', x: 0, z: 0, scale: DEFAULT_SCALE }
+  #areaTool = toolButton('▭', 'Select an area', () =>
+    this.#selectArea(this.#areaTool.ariaPressed !== 'true'),
+  )
+  /** Where the area that is being marked starts. @type {import('./map-targets.js').MapTarget | undefined} */
+  #corner
   #isFollowing = true
   #isFramed = false
   #wasLost = false
@@ -43,6 +55,7 @@ export class WorldMap {
       toolButton('+', 'Zoom in', () => this.#zoom(ZOOM_STEP)),
       toolButton('−', 'Zoom out', () => this.#zoom(1 / ZOOM_STEP)),
       toolButton('◎', 'Find the bots', () => this.#follow()),
+      this.#areaTool,
     ]
     const legend = ['bot', 'container', 'place'].map((kind) => h('span', `key ${kind}`, kind))
     const foot = h('div', 'map-foot', this.#caption, this.#choice)
@@ -76,7 +89,12 @@ export class WorldMap {
   #showPick(reveal) {
     const send = commandButton('Send an action here', 'act', this.#bot ?? '', 'small primary')
     const drop = commandButton('×', 'pick', '', 'small', 'Forget the position')
-    const parts = picked && [h('span', { role: 'status' }, picked.title), send, drop]
+    const forArea = Object.entries(AREA_ACTIONS).map(([label, action]) =>
+      commandButton(label, 'actHere', action, 'small'),
+    )
+    const build = picked?.kind === 'ground' && commandButton('Build here', 'build', '', 'small')
+    const offers = picked?.far ? forArea : [send, build]
+    const parts = picked && [h('span', { role: 'status' }, picked.title), ...offers, drop]
     keepingFocus(() => patch(this.#choice, parts))
     if (picked && reveal) {
       const { dimension, position } = picked
@@ -86,6 +104,21 @@ export class WorldMap {
       this.#choice.querySelector('button')?.focus()
     }
     this.#redraw()
+  }
+
+  /** @param {boolean} isOn */
+  #selectArea(isOn) {
+    this.#areaTool.ariaPressed = String(isOn)
+    this.#canvas.classList.toggle('selecting', isOn)
+    this.#corner = undefined
+  }
+
+  /** @param {number[]} pixel from the middle */
+  #stretchArea(pixel) {
+    const { ground } = this.#inspect(pixel)
+    this.#corner ??= ground
+    this.#isFollowing = false
+    pick(areaTarget(this.#corner, ground, (x, z) => terrain.at(ground.dimension, x, z)?.y))
   }
 
   #redraw() {
@@ -169,27 +202,31 @@ export class WorldMap {
     const [column, row] = [Math.floor(x), Math.floor(z)]
     const ground = groundTarget(dimension, column, row, terrain.at(dimension, column, row))
     patch(this.#caption, (marker ?? ground).about)
-    return { marker, target: marker?.target ?? ground }
+    return { marker, ground, target: marker?.target ?? ground }
   }
 
   /** @param {HTMLCanvasElement} canvas */
   #listen(canvas) {
     let dragged = 0
     new ResizeObserver(() => this.#redraw()).observe(canvas)
-    canvas.onpointerdown = ({ pointerId }) => {
+    canvas.onpointerdown = (event) => {
       dragged = 0
-      canvas.setPointerCapture(pointerId)
+      canvas.setPointerCapture(event.pointerId)
+      if (event.shiftKey || this.#areaTool.ariaPressed === 'true')
+        this.#stretchArea(this.#fromMiddle(event))
     }
     canvas.onpointermove = (event) => {
       if (canvas.hasPointerCapture(event.pointerId)) {
         dragged += Math.hypot(event.movementX, event.movementY)
-        if (dragged > 3) this.#pan(-event.movementX, -event.movementY)
+        if (this.#corner) this.#stretchArea(this.#fromMiddle(event))
+        else if (dragged > 3) this.#pan(-event.movementX, -event.movementY)
       }
       const { marker } = this.#inspect(this.#fromMiddle(event))
       canvas.classList.toggle('pointing', Boolean(marker))
     }
     canvas.onclick = (event) => {
       const { marker, target } = this.#inspect(this.#fromMiddle(event))
+      if (this.#corner) return this.#selectArea(false)
       if (dragged > 3) return
       if (marker?.kind === 'bot') location.hash = `#/bots/${marker.label}`
       else pick(target)
@@ -212,7 +249,10 @@ export class WorldMap {
       else if (key === '0') this.#follow()
       else if (key === 'Enter') pick(this.#inspect([0, 0]).target)
       else if (key === 'Escape') pick(undefined)
-      else return
+      else if (key !== 'a') return
+      const isLastCorner = key === 'a' && this.#corner
+      if (key === 'a' || (this.#corner && key in ARROWS)) this.#stretchArea([0, 0])
+      if (isLastCorner || key === 'Escape') this.#selectArea(false)
       event.preventDefault()
       this.#inspect([0, 0])
     }

@@ -46,7 +46,7 @@ function controlFor(name, schema, required, value) {
   // A list of plain values is typed as JSON.
   if (schema.properties || schema.items?.properties) {
     const { element, read } = schema.items
-      ? listOf(schema.items)
+      ? listOf(schema.items, value)
       : fieldsFor(schema, required, value)
     const help = h('small', 'quiet', schema.description)
     return { element: h('fieldset', schema.type, h('legend', {}, label), element, help), read }
@@ -59,7 +59,20 @@ function controlFor(name, schema, required, value) {
   if (value !== undefined) input.value = value
   const element = field(label, input, schema.description)
   element.classList.toggle('wide', (schema.maxLength ?? 0) > 100)
-  return { element, read: () => input.value || undefined }
+  const isJson = () => /^(object|array)$/.test(schema.type ?? '') && /^\s*[[{]/.test(input.value)
+  return { element, read: () => (isJson() ? parsed(label, input.value) : input.value || undefined) }
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+function parsed(label, text) {
+  try {
+    return JSON.parse(text)
+  } catch {
+    throw new Error(`${label} should be JSON, such as {"torch": 64} or ["coal"].`)
+  }
 }
 
 /**
@@ -91,14 +104,17 @@ function textOf(value) {
 
 /**
  * @param {Schema} schema of each entry
+ * @param {Record<string, any>[]} [values] the entries to start with
  * @returns {Control}
  */
-function listOf(schema) {
+function listOf(schema, values = []) {
   /** @type {Set<Control>} */
   const entries = new Set()
   const add = button('Add', { class: 'small' })
-  add.onclick = () => {
-    const entry = fieldsFor(schema)
+  const element = h('div', {}, add)
+  /** @param {Record<string, any>} [value] */
+  const addEntry = (value) => {
+    const entry = fieldsFor(schema, true, value)
     const remove = button('Remove', { class: 'small' })
     const row = h('div', 'listed', entry.element, remove)
     remove.onclick = () => {
@@ -111,5 +127,7 @@ function listOf(schema) {
     add.before(row)
     row.querySelector('select')?.focus()
   }
-  return { element: h('div', {}, add), read: () => [...entries].map(({ read }) => read()) }
+  add.onclick = () => addEntry()
+  for (const value of values) addEntry(value)
+  return { element, read: () => [...entries].map(({ read }) => read()) }
 }

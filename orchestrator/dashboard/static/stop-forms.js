@@ -9,7 +9,7 @@ const KEPT = 'Its finished trials are kept, and running its file again resumes.'
 
 /** @param {string} name empty for every bot */
 export function stopForm(name) {
-  const warning = `This ends the goal and the running job of ${name || 'every bot'}, and clears the queue. The fleet stays up.`
+  const warning = `This ends the goal and the running job of ${name || 'every bot'}, and clears the queue. The fleet stays up, and its schedules go on.`
   const offers = h('div', 'offers')
   // The form does not wait for this: stopping the bots may be urgent.
   if (!name) offerExperiments(offers)

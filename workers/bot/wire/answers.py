@@ -158,7 +158,12 @@ class Stack(Message):
     uses: int | None = None
     variant: str = ""
     """Stacks merge only when this is equal too."""
-    silk_touch: bool = False
+    enchantments: Mapping[str, int] = field(default_factory=dict)
+    custom_name: str = ""
+
+    @property
+    def silk_touch(self) -> bool:
+        return "silk_touch" in self.enchantments
 
     def merges_with(self, other: "Stack") -> bool:
         return (self.name, self.variant) == (other.name, other.variant)

@@ -5,7 +5,7 @@ from itertools import product
 
 from minefleet.game.blocks import is_air, is_fluid, is_log, is_natural
 from minefleet.models.geometry import SIDES, Direction, Position
-from minefleet.store.knowledge import is_store
+from minefleet.store.knowledge import is_container
 
 from ...bot.wire import Block
 from ...bot.wire.routing import Box
@@ -73,7 +73,7 @@ def _may_break(context: JobContext, blocks: list[Block], force: bool) -> list[bo
     foreign = {
         cell
         for (name, cell), is_ours in zip(made, were_placed, strict=True)
-        if not force and (not is_ours or is_store(name))
+        if not force and (not is_ours or is_container(name))
     }
     kinds = context.registry.blocks
     return [b.loaded and kinds[b.name].breakable and b.position not in foreign for b in blocks]

@@ -21,7 +21,7 @@ from ..mining import breaking
 from ..mining.block_miner import Area, BlockMiner
 from ..mining.collecting import Collector
 from ..mining.harvesting import Harvester
-from ..mining.safety import missing_tool
+from ..mining.safety import MissingTool
 from ..movement import goals, scaffolding
 from ..movement.path_options import MAKING_A_WAY, PathOptions
 from ..movement.walking import approach, plan, walk
@@ -128,7 +128,8 @@ class Quarry:
         names = frozenset(block.name for block in layer.dry).difference(self._lacks_tool)
         if not names:
             return False
-        miner = self._miners.setdefault(names, _LayerMiner(self._harvester, sorted(names)))
+        if not (miner := self._miners.get(names)):
+            miner = self._miners[names] = _LayerMiner(self._harvester, sorted(names))
         miner.takes_any_log = self._force
         miner.spared = {block.position for block in (*layer.wet, *layer.kept)}
         miner.retry_unreached()
@@ -204,8 +205,7 @@ class Quarry:
             return
         self._harvester.collector.collect()
         if not supplies.equip(context, self._storeroom, kind, or_make=self._storeroom.exists()):
-            failure = Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(kind), check="tool")
-            self._lacks_tool[kind.name] = failure
+            self._lacks_tool[kind.name] = MissingTool(kind)
 
     def _unload(self, filler_kept: int = _FILLER_KEPT) -> bool:
         """What this job has gathered."""

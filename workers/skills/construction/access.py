@@ -5,6 +5,7 @@ the tower whenever it could no longer walk back to it. Other scaffolding is a sh
 there, or from the ground, and is taken down on the way back.
 """
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
@@ -36,6 +37,7 @@ _STAIRS = PathOptions(digging=True, max_drop=1, budget=3000)
 _ANY_BUILDING = replace(_ANY_WALK, building=True)
 _SHORT_WALK, _SHORT_EXTENSION, _LONGEST_TRIP = 5, 3, 32
 _LONG_WALK, _STEPS_PER_BLOCK = 10, 6
+_TOWER_EFFORT, _MOST_CLIMBS = 50, 3
 _LANDINGS = 32
 _NEAR_ENOUGH = 3
 _HEALTH_KEPT = 8
@@ -51,7 +53,8 @@ class Access:
         self._context, self._site, self._crew, self._scaffolds = context, site, crew, scaffolds
         self._kept = len(scaffolds.chain)
         """How much of the chain is the tower and its bridge."""
-        self._safe_height = self._climbed_to = -np.inf
+        self._safe_height = -np.inf
+        self._climbs = Counter[int]()
         names = {target.state.name for target in site.layout.targets if target.item}
         self._breakable = frozenset(n for n in names if not n.endswith(_FRAGILE)).union(
             SCAFFOLD_BLOCKS
@@ -129,19 +132,29 @@ class Access:
             self._scaffolds.let_go_after(self._kept)
 
     def may_climb_to(self, level: int) -> bool:
-        """Once for each layer. A bot that has come down again since had work to do there."""
-        return level > self._climbed_to and not self.is_on_a_trip
+        """A bot that keeps coming down again has work to do down there."""
+        return self._climbs[level] < _MOST_CLIMBS
 
     def climb(self, to: Position) -> None:
         """Onto the top of what stands so far, near this place."""
-        if landings := self._landings(to):
-            goal = goals.near([cell.foot for cell in landings], 0)
-            is_low = not self.has_tower and to.y <= self._ground_level() + 2
-            if is_low and self.reach(goal):
-                self._scaffolds.let_go_after(self._kept)
-            elif not (self.has_tower and self.reach(goal, on_foot=True)):
-                self._raise_tower(landings)
-        self._climbed_to = to.y
+        self._climbs[to.y] += 1
+        self.end_trip()
+        if not (landings := self._landings(to)):
+            return
+        goal = goals.near([cell.foot for cell in landings], 0)
+        if self.has_tower or to.y <= self._ground_level() + 2:
+            for options in (
+                self._options(_REVERSIBLE),
+                self._lasting(replace(_BUILDING, budget=400)),
+            ):
+                route = plan(self._context, goal, options)
+                built = sum(step.place is not None for step in route.steps)
+                is_short = built <= _SHORT_EXTENSION and _effort(route) < _TOWER_EFFORT
+                if is_short and self._follow(goal, options, route):
+                    # So few can be removed from where the bot now stands.
+                    self._scaffolds.let_go_after(self._kept)
+                    return
+        self._raise_tower(landings)
 
     def keep_way_down(self) -> None:
         """To be called as the bot rises with the building."""
@@ -168,7 +181,8 @@ class Access:
         if self._return_to_tower():
             scaffolds.retreat(0)
         scaffolds.let_go_after(0)
-        self._kept, self._safe_height, self._climbed_to = 0, -np.inf, -np.inf
+        self._kept, self._safe_height = 0, -np.inf
+        self._climbs.clear()
         is_out = self._is_out() or self._go_out()
         scaffolds.let_go_after(0)
         if is_out:
@@ -195,7 +209,7 @@ class Access:
         return is_beside and all(b.position != feet.offset(dy=-1) for b in self._scaffolds.all)
 
     def _go_out(self) -> bool:
-        home = goals.near([cell.foot for cell in self._ground()], 1)
+        home = self._home()
         if self.force_way(home, breaking_in=True):
             return True
         context = self._context
@@ -215,7 +229,9 @@ class Access:
         scaffolds.let_go_after(length)
         self._kept = length
         if not is_there and self._context.feet().y >= top.y - 3:
-            is_there = self.force_way(goal, breaking_in=True)
+            is_there = self.force_way(goal, breaking_in=False)
+            if not is_there and not self._has_way(self._home(), _ANY_WALK):
+                is_there = self.force_way(goal, breaking_in=True)
         scaffolds.let_go_after(length)
         return bool(is_there)
 
@@ -224,7 +240,9 @@ class Access:
         context, scaffolds = self._context, self._scaffolds
         goal, level = goals.near([cell.foot for cell in landings], 0), max(c.y for c in landings)
         if not self._return_to_tower():
+            climbs = self._climbs.copy()
             self.leave()
+            self._climbs = climbs
             places = ground.tower_places(context, self._site, landings, self._scaffold_cells())
             if not any(walk(context, goals.at(base), self._options(_ANY_WALK)) for base in places):
                 return False
@@ -235,7 +253,9 @@ class Access:
             if is_quicker or not self._pillar_up():
                 break
         self._kept = len(scaffolds.chain)
-        has_arrived = self.reach(goal) is not None
+        bridging = self._lasting(_BUILDING)
+        route = plan(context, goal, bridging)
+        has_arrived = bool(self._follow(goal, bridging, route) or self.reach(goal))
         self._kept, self._safe_height = len(scaffolds.chain), context.feet().y
         return has_arrived
 
@@ -271,6 +291,9 @@ class Access:
                 return found
         return []
 
+    def _home(self) -> Goal:
+        return goals.near([cell.foot for cell in self._ground()], 1)
+
     def _ground(self) -> list[Position]:
         return ground.around(self._context, self._site, self._scaffold_cells())
 
@@ -282,6 +305,12 @@ class Access:
 
     def _options(self, base: PathOptions, avoid: tuple[Position, ...] = ()) -> PathOptions:
         return self._scaffolds.options(replace(base, avoid=avoid))
+
+    def _lasting(self, base: PathOptions) -> PathOptions:
+        """For scaffolding that stays a while, which must not take the place of a block."""
+        site, feet = self._site, self._context.feet()
+        waiting = site.nearest(site.needing(Work.PLACE), feet, 1000)
+        return self._options(replace(base, kept_free=tuple(waiting)))
 
     def _has_way(self, goal: Goal, base: PathOptions) -> bool:
         return plan(self._context, goal, self._options(base)).found

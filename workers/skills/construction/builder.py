@@ -8,7 +8,7 @@ from collections import Counter
 
 import numpy as np
 
-from minefleet.actions.results import BuildData, NamedBlock
+from minefleet.actions.results import BuildData
 from minefleet.blueprints.layout import Layout
 from minefleet.blueprints.targets import Work
 from minefleet.models.geometry import Position
@@ -25,16 +25,16 @@ from .clearing import Clearer
 from .crew import Crew
 from .labourer import Labourer
 from .materials import Materials
+from .reporting import BuildReporter
 from .scaffolds import Scaffolds
 from .site import Mask, Site
 
 _NEARBY = 8
 _CANDIDATES = 24
 _LAYERS_DUG_AT_ONCE = 3
-_LEAD = 3
+_LEAD = 2
 """Layers by which a bot may be ahead of the team."""
 _TRIP_SECONDS, _PATIENCE_SECONDS = 60, 120
-_LISTED = 20
 
 
 class Builder:
@@ -48,7 +48,7 @@ class Builder:
         force: bool,
         gather: bool,
     ) -> None:
-        self._context, self._breaks = context, breaks
+        self._context = context
         self._site = site = Site(context, layout, origin)
         protection.refuse_if_any_protected(context, site.bounds)
         self._crew = crew = Crew(context, site)
@@ -59,7 +59,8 @@ class Builder:
         self._labourer = Labourer(context, site, crew, scaffolds, self._access, self._clearer)
         self._fluids = site.where(target.is_fluid for target in layout.targets)
         self._doors = site.where("hinge" in target.state.properties for target in layout.targets)
-        self._done, self._idle_since = 0, 0.0
+        self._reporter = BuildReporter(context, site, crew, breaks=breaks)
+        self._idle_since = 0.0
 
     def build(self) -> BuildData:
         """Raises Failure if anything remains."""
@@ -82,7 +83,7 @@ class Builder:
         self._crew.tell(is_busy=False, carried={})
         self._materials.put_away()
         self._look()
-        context.record(data := self._outcome())
+        data = self._reporter.conclude(self._materials.missing(), len(self._scaffolds.all))
         if data.remaining or data.scaffolding:
             raise self._shortfall(data)
         return data
@@ -109,16 +110,15 @@ class Builder:
     @retry_after_reflex
     def _step(self) -> bool:
         """False if there is nothing that this bot can do now."""
-        if (
-            self._scaffolds.sweep()
-            or self._materials.hand_over()
-            or self._clear()
-            or self._gather()
-        ):
+        if self._scaffolds.sweep() or self._hand_over() or self._clear() or self._gather():
             return True
         if self._labourer.is_finishing:
             return self._finish()
-        return self._remove_scaffolds(within=_NEARBY) or self._rise()
+        return self._remove_scaffolds(only_in_the_way=True) or self._rise()
+
+    def _hand_over(self) -> bool:
+        """What is thrown high up may fall out of reach."""
+        return not self._access.has_tower and self._materials.hand_over()
 
     def _clear(self) -> bool:
         site, clearer, access = self._site, self._clearer, self._access
@@ -168,45 +168,51 @@ class Builder:
         self._look()
 
     def _rise(self) -> bool:
-        site, materials, feet = self._site, self._materials, self._context.feet()
-        if not (front := self._front()).any():
-            return False
-        lowest, carried = site.lowest(front), site.taking(materials.carried)
-        ready = self._open() & (site.heights <= lowest + _LEAD)
-        share = ready & self._crew.share & (carried | site.taking(materials.stock))
-        if self._context.client.now() - self._idle_since > _TRIP_SECONDS:
-            # By now, the bot whose share it is would have fetched it.
-            carried_or_stocked = carried | site.taking(materials.stock)
-        else:
-            carried_or_stocked = carried
-        if not (places := share if share.any() else front & carried_or_stocked).any():
+        site, materials, access = self._site, self._materials, self._access
+        feet, carried = self._context.feet(), site.taking(materials.carried)
+        if not (places := self._next_places()).any():
             return False
         level = site.lowest(places)
-        places &= site.heights == level
-        if not (places & carried).any():
+        if not (places & carried & (site.heights == level)).any():
             return self._fetch(places | (self._to_do(Work.PLACE) & self._crew.share))
-        places &= carried
-        if (places & self._doors).any():
+        # A bot that stands on one layer lays the next as it goes. More would wall it in.
+        places &= carried & (site.heights <= np.clip(feet.y, level, level + 1))
+        if (doors := places & self._doors).any():
             # The walls beside a door would decide its hinge.
-            places &= self._doors
+            places = doors
+        self._access.keep_way_down()
+        if self._labourer.place_at_hand(places):
+            return True
         nearest = site.nearest(places, feet, 1)[0]
         approach(self._context, nearest)
         # Inside a room that will be closed, the bot must get onto the walls while it can.
         highest = feet.y + (1 if site.has(site.sealed, feet) else 2)
-        if level > highest and self._access.may_climb_to(level):
+        if level > highest and access.may_climb_to(level):
             if not self._fetch_scaffolds(level - feet.y):
-                self._access.climb(nearest)
-            return True
-        self._access.keep_way_down()
-        is_in_turn = (site.heights <= level) & (~(self._doors & places).any() | self._doors)
-        at_hand = self._placeable() & carried & is_in_turn & (self._crew.share | places)
-        if not self._labourer.place_at_hand(at_hand):
+                access.climb(nearest)
+        else:
             self._place_one(places)
         return True
 
+    def _next_places(self) -> Mask:
+        """Of the bot's own share. If there are none, those in which it can help the others."""
+        site, materials, share = self._site, self._materials, self._crew.share
+        places = self._open()
+        lowest = site.lowest(places)
+        covering = np.roll(places, 1, axis=0) & (site.heights > site.origin.y)
+        places &= ~covering & (site.heights <= lowest + _LEAD)
+        if (own := places & share & site.taking({*materials.carried, *materials.stock})).any():
+            return own
+        # What its own share needs would have to be fetched again. It is the last to be lent.
+        items = materials.carried - site.items_for(self._to_do(Work.PLACE) & share)
+        idle_seconds = self._context.client.now() - self._idle_since
+        items += materials.carried if idle_seconds > _TRIP_SECONDS / 2 else Counter()
+        items += materials.stock if idle_seconds > _TRIP_SECONDS else Counter()
+        return np.asarray(places & site.taking(items) & ~self._crew.teammates_work())
+
     def _finish(self) -> bool:
         site, materials, labourer = self._site, self._materials, self._labourer
-        feet, places = self._context.feet(), self._placeable()
+        feet, places = self._context.feet(), self._placeable() & ~self._crew.teammates_work()
         if site.has(site.sealed, feet):
             places &= ~site.shell
         carried = site.taking(materials.carried)
@@ -215,7 +221,7 @@ class Builder:
             if not (labourer.place_at_hand(places & carried) or self._fetch_scaffolds(height - 2)):
                 self._place_one(places & carried)
             return True
-        if self._remove_scaffolds(within=np.inf):
+        if self._remove_scaffolds(only_in_the_way=False):
             return True
         fluids = self._to_do(Work.PLACE) & self._fluids
         if (stocked := (places | fluids) & ~carried & site.taking(materials.stock)).any():
@@ -235,10 +241,17 @@ class Builder:
         if crew.own.put_off != put_off and self._fetch_scaffolds(1):
             crew.tell(put_off=put_off)
 
-    def _remove_scaffolds(self, within: float) -> bool:
-        feet, put_off = self._context.feet(), set(self._crew.own.put_off)
-        loose = (cell for cell in self._scaffolds.loose() if cell.xyz not in put_off)
-        cells = sorted((c for c in loose if c.distance_to(feet) < within), key=feet.distance_to)
+    def _remove_scaffolds(self, *, only_in_the_way: bool) -> bool:
+        """Those in a block's place, or in a room that will be closed, cannot wait."""
+        site, crew, feet = self._site, self._crew, self._context.feet()
+        put_off, urgent = set(crew.own.put_off), site.wanted | site.sealed
+        cells = [
+            cell
+            for cell in self._scaffolds.loose()
+            if cell.xyz not in put_off and not crew.is_teammates_work(cell)
+            if not only_in_the_way or (site.has(urgent, cell) and cell.distance_to(feet) < _NEARBY)
+        ]
+        cells.sort(key=feet.distance_to)
         if cells and not self._fetch_scaffolds(cells[0].y - feet.y - 4):
             self._labourer.dig_one(cells[:_CANDIDATES])
         return bool(cells)
@@ -286,9 +299,10 @@ class Builder:
 
     def _wait(self) -> None:
         crew, site = self._crew, self._site
-        crew.tell(is_busy=False)
+        crew.tell(is_busy=False, heading_for=None)
         self._access.end_trip()
-        giver = self._materials.ask_teammates(self._open() & crew.share)
+        is_down = not self._access.has_tower
+        giver = self._materials.ask_teammates(self._open() & crew.share) if is_down else None
         there, feet = crew.players.get(giver or ""), self._context.client.last_state.position
         if there and there.distance_to(feet) > 5:
             self._access.reach(goals.near([there], 4), on_foot=True)
@@ -297,7 +311,7 @@ class Builder:
 
     def _await_team(self, left: int) -> bool:
         """Until no teammate is at work. Whether they have changed anything."""
-        self._crew.tell(is_busy=False)
+        self._crew.tell(is_busy=False, heading_for=None)
         while any(mate.is_busy for mate in self._crew.teammates) and self._left():
             retry_after_reflex(self._context.client.pause)(1)
             self._look()
@@ -316,38 +330,10 @@ class Builder:
         self._crew.refresh()
         self._scaffolds.refresh()
         self._materials.refresh()
-        placed, mined = self._labourer.mason.placed, self._clearer.mined
-        data = BuildData(placed=placed, mined=mined, remaining=int(self._remaining().sum()))
-        if placed + mined > self._done:
-            self._done = placed + mined
-            context.advance(f"Placed {placed}.", data)
-        context.record(data)
-
-    def _remaining(self) -> Mask:
-        kinds = (Work.PLACE, Work.ADJUST, Work.UNSEEN, *[Work.DIG] * self._breaks)
-        return self._site.needing(*kinds)
+        self._reporter.progress(self._labourer.mason.placed, self._clearer.mined)
 
     def _left(self) -> int:
-        return int(self._remaining().sum()) + len(self._scaffolds.all)
-
-    def _outcome(self) -> BuildData:
-        site, remaining = self._site, self._remaining()
-        counts = np.bincount(site.layout.cells.ravel(), minlength=len(site.layout.targets))
-        unplaceable = Counter[str]()
-        for target, count in zip(site.layout.targets, counts.tolist(), strict=True):
-            unplaceable[target.unplaceable] += count * bool(target.unplaceable)
-        first = site.nearest(remaining, site.origin, _LISTED)
-        return BuildData(
-            placed=self._labourer.mason.placed,
-            remaining=int(remaining.sum()),
-            wrong=int((remaining & site.needing(Work.DIG, Work.ADJUST)).sum()),
-            first_remaining=[
-                NamedBlock(name=str(site.target_at(c).state), position=c) for c in first
-            ],
-            missing=self._materials.missing() if remaining.any() else {},
-            unplaceable=+unplaceable,
-            scaffolding=len(self._scaffolds.all),
-        )
+        return int(self._reporter.remaining().sum()) + len(self._scaffolds.all)
 
     def _shortfall(self, data: BuildData) -> Failure:
         site, crew, materials = self._site, self._crew, self._materials

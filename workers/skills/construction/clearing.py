@@ -9,7 +9,7 @@ from minefleet.game.block_states import as_text
 from minefleet.game.blocks import is_lava, is_log, is_natural
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
-from minefleet.store.knowledge import is_store
+from minefleet.store.knowledge import is_container
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Block
@@ -83,7 +83,9 @@ class Clearer:
         if self._force or is_natural(name):
             return True
         # A chest may hold anybody's items, whoever placed it.
-        return not is_store(name) and (is_ours or (is_log(name) and self._is_tree(block.position)))
+        return not is_container(name) and (
+            is_ours or (is_log(name) and self._is_tree(block.position))
+        )
 
     def _is_tree(self, cell: Position) -> bool:
         if cell not in self._trunks:

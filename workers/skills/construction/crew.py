@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any, TypeVar
 
 from minefleet.models.geometry import Point, Position
@@ -12,6 +13,7 @@ from ...context import JobContext
 from .site import Mask, Site
 
 _T = TypeVar("_T")
+_ELBOW_ROOM = 2
 
 
 class Crew:
@@ -22,12 +24,12 @@ class Crew:
         """Everyone else in sight, in the team or not."""
         self.share: Mask = site.wanted
         self._context, self._site = context, site
-        self._name = "{}:{},{},{}".format(context.dimension, *site.origin.xyz)
+        self.site_name = "{}:{},{},{}".format(context.dimension, *site.origin.xyz)
         self._place = (0, 1)
         self.stored(lambda store: store.publish(self.own))
 
     def stored(self, use: Callable[[SiteStore], _T]) -> _T:
-        return self._context.shared(lambda known: use(known.site(self._name)))
+        return self._context.shared(lambda known: use(known.site(self.site_name)))
 
     def tell(self, **changes: Any) -> None:
         if (own := self.own.but(**changes)) != self.own:
@@ -64,6 +66,16 @@ class Crew:
 
     def ways_out(self) -> Mask:
         return self._site.mask_of(cell_at(xyz) for one in self.members for xyz in one.way_out)
+
+    def is_teammates_work(self, cell: Position) -> bool:
+        """Whether one is on its way there, or to a place nearby."""
+        aims = (one.heading_for for one in self.teammates if one.heading_for)
+        return any(cell_at(aim).distance_to(cell) <= _ELBOW_ROOM for aim in aims)
+
+    def teammates_work(self) -> Mask:
+        aims = (cell_at(one.heading_for) for one in self.teammates if one.heading_for)
+        span = range(-_ELBOW_ROOM, _ELBOW_ROOM + 1)
+        return self._site.mask_of(aim.offset(*by) for aim in aims for by in product(span, repeat=3))
 
     def is_near_someone(self, cell: Position, across: float, below: float, above: float) -> bool:
         """Whether someone's feet are within these distances of the middle of the cell's floor."""

@@ -156,6 +156,7 @@ class Labourer:
                 return goal.placements[found.index("here")].cell
             if cell := access.step_to(replace(goal, plainly=True)):
                 return cell
+        self._crew.tell(heading_for=cells[0].xyz)
         # A bot that went in through the last hole would shut itself in.
         is_outside = not site.has(site.sealed, self._context.feet())
         avoid = tuple(

@@ -31,7 +31,7 @@ def best_source(
     source: Iterable[int],
     target: Sequence[int],
 ) -> tuple[int, Stack] | None:
-    """The smallest stack that is enough, or else the largest."""
+    """The smallest stack that is enough, or else the largest. The bot gets the least worn tool."""
     options = [
         (slot, stack)
         for slot in source
@@ -39,6 +39,7 @@ def best_source(
     ]
     if not options or most <= 0:
         return None
+    options.sort(key=lambda option: (option[1].uses or 0) * (1 if option[0] in view.own else -1))
     enough = [option for option in options if option[1].count >= most]
     return (min if enough else max)(enough or options, key=lambda option: option[1].count)
 

@@ -9,11 +9,12 @@ from minefleet.actions.base import MAX_COUNT
 from minefleet.actions.containers import Operation
 from minefleet.actions.results import ContainerData
 from minefleet.models.geometry import SIDES, Direction, Position
+from minefleet.models.state import ItemDetail
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
 
 from ...bot.client import retry_after_reflex
-from ...bot.wire import Block
+from ...bot.wire import Block, WindowView
 from ...context import JobContext
 from .. import claims, protection
 from ..movement import goals
@@ -67,27 +68,44 @@ def open_window(context: JobContext, block: Block, *, predict: bool = False) -> 
             return Window(context, view, block.position)
         if view := context.client.open(block.position):
             return Window(context, view)
-    above = context.client.block(block.position.offset(dy=1))
+    is_box = block.name.endswith("shulker_box")
+    above = context.client.block(
+        block.position.step(Direction(block.properties["facing"] if is_box else "up"))
+    )
     raise Failure(
         Code.NO_CONTAINER,
         f"The server did not open the {block}.",
         f"Remove the {above} that blocks its lid."
-        if above.full and "chest" in block.name
+        if (above.full and "chest" in block.name) or (above.solid and is_box)
         else "It may be locked, or protected by the server.",
     )
 
 
-def share_contents(context: JobContext, block: Block, contents: dict[str, int]) -> None:
+def share_contents(context: JobContext, block: Block, view: WindowView) -> None:
     seen = Container(
         block=block.name,
         position=block.position,
         dimension=context.dimension,
-        contents=contents,
+        contents=stacks.contents(view, view.other),
+        details=tuple(details_in(context, view)),
         seen_by=context.bot,
         seen_at=datetime.now(UTC),
         other_half=other_half(block),
     )
     context.shared(lambda known: known.note_container(seen))
+
+
+def details_in(context: JobContext, view: WindowView) -> list[ItemDetail]:
+    found = []
+    for stack in filter(None, view.slots[: view.own_start]):
+        kind = context.registry.items.get(stack.name)
+        is_worn = stack.uses is not None and kind and stack.uses < (kind.max_durability or 0)
+        if is_worn or stack.enchantments or stack.custom_name:
+            traits = {"enchantments": stack.enchantments, "custom_name": stack.custom_name}
+            found.append(
+                ItemDetail(item=stack.name, count=stack.count, uses_left=stack.uses, **traits)
+            )
+    return found
 
 
 def other_half(block: Block) -> Position | None:
@@ -113,7 +131,7 @@ def chest_window(context: JobContext, block: Block) -> Iterator[Window]:
             yield window
         finally:
             if window.is_settled:
-                share_contents(context, block, stacks.contents(window.view, window.view.other))
+                share_contents(context, block, window.view)
 
 
 class TransferLog:

@@ -22,7 +22,7 @@ from ..sensing.line_of_sight import matches
 from . import breaking, trees
 from .anti_xray import FakeOre, hidden_ore
 from .harvesting import Harvester
-from .safety import missing_tool, refusal
+from .safety import MissingTool, refusal
 
 _FEW, _MANY = 48, 2048
 """Candidates that one route is planned for: the nearest, and when those fail, the rest."""
@@ -141,7 +141,7 @@ class BlockMiner:
             if self._harvester.force or yields_drop(kind, best_tool(kind, usable(kind.name)))
         ]
         if not names:
-            raise Failure(Code.SAFETY_CHECK_FAILED, *missing_tool(breakable[0]), check="tool")
+            raise MissingTool(breakable[0])
         return names
 
     def _choose(self, area: Area, names: list[str]) -> tuple[Route, PathOptions] | None:

@@ -90,18 +90,19 @@ def _falling(site: Site) -> Objection:
     )
 
 
+class MissingTool(Failure):
+    def __init__(self, kind: BlockType) -> None:
+        self.kind, tool = kind, lowest_tool(kind)
+        message = f"Nothing carried makes {kind.name} drop anything: it needs {tool} or better."
+        advice = f"Get one first, for example with `obtain item={tool}`."
+        super().__init__(Code.SAFETY_CHECK_FAILED, message, advice, check="tool")
+
+
 def _tool(site: Site) -> Objection:
     if yields_drop(site.kind, best_tool(site.kind, site.carried)):
         return None
-    return missing_tool(site.kind)
-
-
-def missing_tool(kind: BlockType) -> tuple[str, str]:
-    tool = lowest_tool(kind)
-    return (
-        f"Nothing carried makes {kind.name} drop anything: it needs {tool} or better.",
-        f"Get one first, for example with `obtain item={tool}`.",
-    )
+    failure = MissingTool(site.kind)
+    return failure.message, failure.suggestion or ""
 
 
 def _visibility(site: Site) -> Objection:
@@ -145,5 +146,6 @@ def refusal(site: Site, *, force: bool = False, waived: Collection[str] = ()) ->
         names = ["fluid" if is_fluid(site.target.name) else "unbreakable"]
     for name in names:
         if objection := CHECKS[name](site):
-            return Failure(Code.SAFETY_CHECK_FAILED, *objection, check=name)
+            failure = Failure(Code.SAFETY_CHECK_FAILED, *objection, check=name)
+            return MissingTool(site.kind) if name == "tool" else failure
     return None

@@ -46,7 +46,7 @@ class Tunnel:
             self._dig_up() if self._direction is Direction.UP else self._dig_down()
 
     def _dig_level(self, length: int) -> None:
-        for index in range(1, length + 1):
+        for index in range(self.advanced + 1, length + 1):
             cell = self._origin.step(self._direction, index)
             try:
                 after = [cell.step(self._direction).offset(dy=1)] if index < length else []

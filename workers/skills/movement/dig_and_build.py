@@ -75,6 +75,7 @@ def building_rules(context: JobContext, options: PathOptions) -> BuildingRules:
         blocks=sum(inventory[name] for name in _materials(context, options, inventory)),
         replaceable=list(filter(is_replaceable, context.registry.blocks)),
         spared=protection.protected_boxes(context),
+        kept_free=options.kept_free,
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from minefleet.models.geometry import Position, Region
 from minefleet.plugins import Code, Failure
-from minefleet.store.knowledge import Container, is_store
+from minefleet.store.knowledge import Container, is_store, total_in
 
 from ...bot.wire import Block
 from ...context import JobContext
@@ -63,7 +63,7 @@ class Storeroom:
         return [box for box in boxes if box.dimension == context.dimension]
 
     def stock(self) -> Counter[str]:
-        return sum((Counter(box.contents) for box in self.containers()), Counter())
+        return total_in(self.containers())
 
     def take(self, names: Collection[str], count: int, *, searching: bool = False) -> Counter[str]:
         """With `searching`, it also opens those that had none when they were last seen."""
@@ -79,12 +79,13 @@ class Storeroom:
         while taken.total() < count:
             boxes = [box for box in self.containers() if visited.isdisjoint(box.cells)]
             likely = [box for box in boxes if not box.contents.keys().isdisjoint(names)]
+            likely.sort(key=lambda box: -_most_uses(box, names))
             if not (box := next(iter(likely or (boxes if searching else ())), None)):
                 break
             if taken and not any(stacks.has_room_for(self._context, name) for name in taken):
                 break
             visited.add(box.position)
-            self._visit(box.position, work)
+            self.visit(box.position, work)
         return taken
 
     def take_all(self, items: Counter[str]) -> Counter[str]:
@@ -104,7 +105,7 @@ class Storeroom:
             if not (box := next((box for box in boxes if left.keys() & box.contents.keys()), None)):
                 break
             visited.add(box.position)
-            self._visit(box.position, work)
+            self.visit(box.position, work)
         return taken
 
     def put(self, items: Counter[str]) -> Counter[str]:
@@ -121,7 +122,7 @@ class Storeroom:
                     stored.update(-stacks.gains(before, window.view))
 
             if names:
-                self._visit(box.position, work)
+                self.visit(box.position, work)
 
         boxes = self.containers()
         housed = {name for box in boxes for name in box.contents}
@@ -149,7 +150,7 @@ class Storeroom:
         return list(found.values())
 
     def look_into(self, cell: Position) -> bool:
-        return self._visit(cell, lambda _: None)
+        return self.visit(cell, lambda _: None)
 
     def _survey_regions(self) -> None:
         """Those of the fleet file, in which no container is known yet."""
@@ -163,7 +164,7 @@ class Storeroom:
                     for block in self.find_in(region):
                         self.look_into(block.position)
 
-    def _visit(self, cell: Position, work: Callable[[Window], None]) -> bool:
+    def visit(self, cell: Position, work: Callable[[Window], None]) -> bool:
         context = self._context
         try:
             with suppress(Failure):
@@ -183,3 +184,10 @@ class Storeroom:
                 context.client.close()
         context.client.inventory()
         return True
+
+
+def _most_uses(box: Container, names: Collection[str]) -> float:
+    """Of its least worn tool of these. One that is new has no details."""
+    worn = [one.uses_left for one in box.details if one.item in names and one.uses_left is not None]
+    has_new = sum(box.contents.get(name, 0) for name in names) > len(worn)
+    return math.inf if has_new else max(worn, default=0)

@@ -1,0 +1,80 @@
+"""Says how far a build has come: in the job's data, and as a picture for the dashboard."""
+
+import math
+from collections import Counter
+from datetime import UTC, datetime
+from functools import partial
+
+import numpy as np
+
+from minefleet.actions.results import BuildData, NamedBlock
+from minefleet.blueprints.model import Blueprint
+from minefleet.blueprints.targets import Work
+from minefleet.store.sites import UNBUILT, BuildProgress, SiteStore
+
+from ...context import JobContext
+from .crew import Crew
+from .site import Mask, Site
+
+_LISTED = 20
+_PICTURE_SECONDS, _PLACES_PER_SECOND = 4, 10_000
+"""A large site takes longer to survey, so its picture is renewed less often."""
+
+
+class BuildReporter:
+    def __init__(self, context: JobContext, site: Site, crew: Crew, *, breaks: bool) -> None:
+        self._context, self._site, self._crew = context, site, crew
+        self._kinds = (Work.PLACE, Work.ADJUST, Work.UNSEEN, *[Work.DIG] * breaks)
+        self._done, self._shown_at = 0, -math.inf
+
+    def remaining(self) -> Mask:
+        return self._site.needing(*self._kinds)
+
+    def progress(self, placed: int, mined: int) -> None:
+        context = self._context
+        interval = max(_PICTURE_SECONDS, self._site.work.size / _PLACES_PER_SECOND)
+        if context.client.now() >= self._shown_at + interval:
+            self._show()
+        data = BuildData(placed=placed, mined=mined, remaining=int(self.remaining().sum()))
+        if placed + mined > self._done:
+            self._done = placed + mined
+            context.advance(f"Placed {placed}.", data)
+        context.record(data)
+
+    def conclude(self, missing: Counter[str], scaffolding: int) -> BuildData:
+        self._show()
+        site, remaining = self._site, self.remaining()
+        counts = np.bincount(site.layout.cells.ravel(), minlength=len(site.layout.targets))
+        unplaceable = Counter[str]()
+        for target, count in zip(site.layout.targets, counts.tolist(), strict=True):
+            unplaceable[target.unplaceable] += count * bool(target.unplaceable)
+        first = site.nearest(remaining, site.origin, _LISTED)
+        data = BuildData(
+            remaining=int(remaining.sum()),
+            wrong=int((remaining & site.needing(Work.DIG, Work.ADJUST)).sum()),
+            first_remaining=[
+                NamedBlock(name=str(site.target_at(c).state), position=c) for c in first
+            ],
+            missing=missing if remaining.any() else {},
+            unplaceable=+unplaceable,
+            scaffolding=scaffolding,
+        )
+        self._context.record(data)
+        return BuildData.model_validate(self._context.data)
+
+    def _show(self) -> None:
+        site, crew, layout = self._site, self._crew, self._site.layout
+        self._shown_at = self._context.client.now()
+        site.survey()
+        cells = layout.cells | (site.work != Work.NONE) * np.uint16(UNBUILT)
+        palette = [str(target.state) for target in layout.targets]
+        progress = BuildProgress(
+            site=crew.site_name,
+            position=site.origin,
+            total=int(site.wanted.sum()),
+            remaining=int((self.remaining() & site.wanted).sum()),
+            bots=tuple(sorted(one.bot for one in crew.members)),
+            seen_at=datetime.now(UTC),
+            picture=Blueprint.of(layout.name, "site", palette, cells, ()),
+        )
+        crew.stored(partial(SiteStore.show, progress=progress))
