@@ -14,7 +14,7 @@ TOOLCHAIN := $(BIN)/python -m minefleet.local.toolchain
 NODE_BIN := bridge/node_modules/.bin
 NODE_TOOLS := bridge/node_modules/.package-lock.json
 
-.PHONY: help install demo experiment resume test test-fast test-long test-python test-world test-versions test-normal-rate test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol api-types lint format docs bench
+.PHONY: help install demo build-demo experiment resume test test-fast test-long test-python test-world test-versions test-normal-rate test-latency test-lowest test-newest test-compose test-server compare-data chaos partition soak record-release protocol api-types lint format docs bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -24,6 +24,9 @@ install: .venv/.installed ## Install minefleet into .venv, and Node and Redis if
 
 demo: .venv/.installed ## Watch three bots think, mine, smelt and store iron
 	@$(BIN)/minefleet demo
+
+build-demo: install ## Watch three bots gather for a cottage and build it; SAVE=FOLDER plays on a save
+	@$(BIN)/python benchmarks/cottage.py $(if $(SAVE),--save "$(SAVE)")
 
 experiment: .venv/.installed ## Compare one bot with two in 18 trials, and write a report
 	@$(BIN)/minefleet experiment run config/experiments/first.toml --parallel 2

@@ -1,11 +1,17 @@
 """What the benchmarks of crews share: stocked storage, a team's job, and the server's verdict."""
 
+import math
+import os
+import signal
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
+from pathlib import Path
 from typing import Any
 
+import psutil
 from _shared import carried, game_time, holds
 
 from minefleet import Fleet, Position
@@ -13,9 +19,13 @@ from minefleet.blueprints.model import AIR, UNTOUCHED, Blueprint
 from minefleet.blueprints.renaming import name_in
 from minefleet.game.block_states import BlockState, parse_block_state
 from minefleet.game.snbt import count_items
+from minefleet.job import Job
+from minefleet.local.home import Home
 from minefleet.models.results import Result
 from minefleet.stock import any_game
 
+BOTS = ("alice", "bob", "carol")
+COTTAGE = Path(__file__).parents[1] / "config/blueprints/cottage.json"
 _SLOTS = 27
 
 
@@ -55,6 +65,46 @@ def run_team(
     return results, ticks
 
 
+def kill_and_resume(fleet: Fleet, home: Path, action: Mapping[str, Any]) -> Fleet:
+    """Kills bob's worker at a third of the work, and every process of the fleet at two thirds.
+
+    Returns the fleet as it has been started again, with no job running. The practice world is
+    saved first, since a real server would not have gone down with the fleet.
+    """
+    jobs = fleet.submit_team(BOTS, action)
+    total = _remaining(jobs, below=math.inf)
+    _remaining(jobs, below=total * 2 / 3)
+    os.kill(fleet.bot("bob").worker_pid or 0, signal.SIGKILL)
+    print(f"  bob's worker was killed: {jobs[1].wait().status}", flush=True)
+    jobs[1] = fleet.submit("bob", action)
+    left = _remaining(jobs, below=total / 3)
+    record = Home(home).read()
+    world = psutil.Process(record.processes["world"].pid)
+    processes = [psutil.Process(one.pid) for one in record.processes.values()]
+    victims = dict.fromkeys(p for one in processes for p in (one, *one.children(recursive=True)))
+    for process in victims.keys() - {world}:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    world.terminate()
+    psutil.wait_procs(list(victims), 30)
+    fleet.close()
+    print(f"  the whole fleet was killed, with {left} of {total} left", flush=True)
+    return Fleet.launch(home=home)
+
+
+def _remaining(jobs: Sequence[Job], below: float) -> int:
+    while True:
+        results = [job.result() for job in jobs]
+        assert not all(result.status.final for result in results), results
+        if (
+            0
+            < (left := min(result.data.get("remaining", 10**9) for result in results))
+            < min(below, 10**9)
+        ):
+            return int(left)
+        time.sleep(0.05)
+
+
 def holdings(fleet: Fleet, bots: Iterable[str], containers: Iterable[Position]) -> Counter[str]:
     """By the server."""
     replies = (fleet.console("data get block {} {} {} Items".format(*at.xyz)) for at in containers)
@@ -63,15 +113,17 @@ def holdings(fleet: Fleet, bots: Iterable[str], containers: Iterable[Position]) 
 
 
 def compare(
-    fleet: Fleet, blueprint: Blueprint, origin: Position
+    fleet: Fleet, blueprint: Blueprint, origin: Position, margin: int = 4
 ) -> tuple[dict[Position, str], list[Position]]:
     """By the server: the blocks that are not in their whole state, and what stands in the air.
 
-    The air is that of the blueprint, and four blocks all round it, above its floor.
+    The air is that of the blueprint, and a margin all round it, above its floor.
     """
     registry, cells = any_game(fleet.stores)[0], blueprint.cells()
     wrong, extra = {}, []
-    for x, y, z in product(*(range(-4 * (i != 1), n + 4) for i, n in enumerate(blueprint.size))):
+    for x, y, z in product(
+        *(range(-margin * (i != 1), n + margin) for i, n in enumerate(blueprint.size))
+    ):
         is_inside = all(0 <= at < n for at, n in zip((x, y, z), blueprint.size, strict=True))
         text, cell = blueprint.palette[cells[y, z, x]] if is_inside else AIR, origin.offset(x, y, z)
         if text == AIR:

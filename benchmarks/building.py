@@ -1,41 +1,43 @@
 """One bot and a team build a blueprint from storage on flat ground. One bot then fills a solid box.
 
 The server is asked for every block's whole state, and for anything that stands in the air.
+Storage holds exactly the blueprint's materials, so one that is lost leaves a place unbuilt.
 """
 
 import argparse
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 from _shared import fresh_fleet
-from _sites import compare, holdings, run_team, stock_barrels
+from _sites import BOTS, COTTAGE, compare, holdings, kill_and_resume, run_team, stock_barrels
 
 from minefleet import Position
 from minefleet.store.blueprints import BlueprintStore
 
-BOTS = ("alice", "bob", "carol")
 WORLD = {"speed": "max", "rules": "paper"}
 ORIGIN, STORAGE = Position(x=8, y=64, z=8), Position(x=0, y=64, z=10)
-COTTAGE = Path(__file__).parents[1] / "config/blueprints/cottage.json"
 
 
-def build(file: Path, size: int, **settings: object) -> int:
+def build(file: Path, size: int, *, with_kills: bool = False, **settings: object) -> int:
     bots = BOTS[:size]
-    with fresh_fleet(bots=bots, world=WORLD, **settings) as (fleet, _):
+    with ExitStack() as closing:
+        fleet, home = closing.enter_context(fresh_fleet(bots=bots, world=WORLD, **settings))
         name = fleet.add_blueprint(file).name
         report = fleet.blueprint(name)
-        extras = {"dirt": 128 * size, **{f"iron_{t}": size for t in ("shovel", "axe", "pickaxe")}}
-        barrels = stock_barrels(
-            fleet, bots[0], STORAGE, Counter(report.materials) + Counter(extras)
-        )
-        print(f"{size} building {name}:")
+        extras = Counter({f"diamond_{tool}": size for tool in ("shovel", "axe", "pickaxe")})
+        extras["dirt"] = 256 * size
+        barrels = stock_barrels(fleet, bots[0], STORAGE, Counter(report.materials) + extras)
+        print(f"{size} building {name}, with {dict(extras)} beside its materials:", flush=True)
         action = {"action_type": "build", "blueprint": name, "position": ORIGIN, "gather": False}
+        if with_kills:
+            fleet = closing.enter_context(kill_and_resume(fleet, home, action))
         _, ticks = run_team(fleet, bots, action)
         wrong, extra = compare(fleet, BlueprintStore(fleet.database).get(name), ORIGIN)
         right = report.blocks - len(wrong)
         print(f"  {right} of {report.blocks} in the right state, {len(extra)} stray blocks")
         print(f"  wrong: {dict(Counter(wrong.values()))}")
-        print(f"  left over: {dict(holdings(fleet, bots, barrels))}")
+        print(f"  left over: {dict(holdings(fleet, bots, barrels))}", flush=True)
         return ticks
 
 
@@ -55,7 +57,11 @@ def fill(**settings: object) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("blueprint", type=Path, nargs="?", default=COTTAGE)
-    file = parser.parse_args().blueprint
-    alone, together = build(file, 1), build(file, len(BOTS))
-    print(f"{len(BOTS)} bots are {alone / together:.2f} times as fast as one")
-    fill()
+    parser.add_argument("--kill", action="store_true", help="kill a worker, and then the fleet")
+    options = parser.parse_args()
+    if options.kill:
+        build(options.blueprint, len(BOTS), with_kills=True)
+    else:
+        alone, together = build(options.blueprint, 1), build(options.blueprint, len(BOTS))
+        print(f"{len(BOTS)} bots are {alone / together:.2f} times as fast as one")
+        fill()

@@ -111,7 +111,7 @@ class TeamRequest(ApiRequest):
     bots: Bots
     """Each gets one job. `all` means every bot."""
     action: dict[str, Any]
-    """`action_type` and the parameters. Bots share `build`, `clear_area`, `fill_area` and `farm`."""
+    """`action_type` and the parameters. Bots share `build`, `clear_area` and the like."""
     urgent: bool = False
     """Run next, ahead of the bots' queued jobs."""
     timeout: Seconds | None = None

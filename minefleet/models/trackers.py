@@ -54,10 +54,12 @@ class Evidence:
     """The same bots when the task began. One that is left out began with nothing."""
     start_containers: Sequence[ContainerContents] = ()
     """The containers as they were first seen."""
+    work: Mapping[str, float] = field(default_factory=dict)
+    """How far the work of each `WorkTracker` has come, by its `key`."""
 
 
 class Tracker(Input):
-    """The base of the six kinds. `model_dump(mode="json")` gives what `read_tracker` reads."""
+    """The base of every kind. `model_dump(mode="json")` gives what `read_tracker` reads."""
 
     @abstractmethod
     def progress(self, evidence: Evidence) -> float:
@@ -201,6 +203,72 @@ class LocationTracker(Tracker):
         return f"{f'{self.bot} is' if self.bot else 'be'} within {self.radius:g} of {self.position}"
 
 
+class WorkTracker(Tracker):
+    """Holds when some work is done. Whoever gathers the evidence measures that."""
+
+    @property
+    @abstractmethod
+    def action(self) -> dict[str, Any]:
+        """The action that does the work, and compares the world with what is wanted."""
+
+    @property
+    def key(self) -> str:
+        return self.model_dump_json()
+
+    def progress(self, evidence: Evidence) -> float:
+        return evidence.work.get(self.key, 0)
+
+
+class StructureTracker(WorkTracker):
+    """The blueprint stands at the position."""
+
+    type: Annotated[Literal["structure"], AnyCase] = "structure"
+    blueprint: Name
+    position: Position
+    rotation: Literal[0, 90, 180, 270] = 0
+
+    @property
+    def action(self) -> dict[str, Any]:
+        return {"action_type": "build", **self.model_dump(exclude={"type"}, exclude_defaults=True)}
+
+    def __str__(self) -> str:
+        return f"{self.blueprint} stands at {self.position}"
+
+
+class ClearedTracker(WorkTracker):
+    """There is only air between the corners."""
+
+    type: Annotated[Literal["cleared"], AnyCase] = "cleared"
+    corners: tuple[Position, Position]
+
+    @property
+    def action(self) -> dict[str, Any]:
+        return {"action_type": "clear_area", "corners": [dict(one) for one in self.corners]}
+
+    def __str__(self) -> str:
+        return "the area from {} to {} is clear".format(*self.corners)
+
+
+class FetchedTracker(WorkTracker):
+    """A bot has taken the items from storage, and has handed them over if there is a `to`."""
+
+    type: Annotated[Literal["fetched"], AnyCase] = "fetched"
+    item: Name
+    count: Annotated[int, Field(ge=1, le=4096), NoBoolean] = 1
+    to: Name | None = None
+
+    @property
+    def action(self) -> dict[str, Any]:
+        return {"action_type": "fetch", **self.model_dump(exclude={"type"}, exclude_none=True)}
+
+    def resolved(self, item_ids: Callable[[str], Sequence[str]]) -> Self:
+        item_ids(self.item)
+        return self
+
+    def __str__(self) -> str:
+        return f"{self.count} {self.item} fetched{f' for {self.to}' if self.to else ''}"
+
+
 def _parsed(given: Any) -> Tracker:
     if isinstance(given, Tracker):
         return given
@@ -262,6 +330,9 @@ KINDS: dict[str, type[Tracker]] = {
     "craft": CraftTracker,
     "location": LocationTracker,
     "container": ContainerTracker,
+    "structure": StructureTracker,
+    "cleared": ClearedTracker,
+    "fetched": FetchedTracker,
     "and": AndTracker,
     "or": OrTracker,
 }

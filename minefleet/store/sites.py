@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Literal
 
 from minefleet.blueprints.model import Blueprint
 from minefleet.models.geometry import Position
@@ -19,8 +20,8 @@ class SiteMember(Record):
 
     bot: str
     job_id: str | None
-    is_busy: bool = True
-    """False while it only waits for the others."""
+    state: Literal["working", "waiting", "done"] = "working"
+    """It waits for the others to catch up, or has done what it can."""
     carried: dict[str, int] = {}
     gathering: dict[str, int] = {}
     unobtainable: tuple[str, ...] = ()
@@ -28,6 +29,8 @@ class SiteMember(Record):
     heading_for: Xyz | None = None
     put_off: tuple[Xyz, ...] = ()
     """Places that it cannot do yet. The work goes on above them."""
+    left_for_last: tuple[Xyz, ...] = ()
+    """Those that it had put off, while it tries them again."""
     way_out: tuple[Xyz, ...] = ()
     """Holes that it has made in the building, which must stay open."""
 

@@ -7,6 +7,7 @@ from minefleet.actions.general import Chat
 from minefleet.actions.registry import parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import PolicyConfig
+from minefleet.models.trackers import FetchedTracker
 from minefleet.store.memory import Entry
 from minefleet.thinking.goal_builder import check_usable, draft_goal, policy_config_for
 
@@ -87,6 +88,8 @@ class ChatListener:
         except BadInput as error:
             fleet.submit(order.bots[0], Chat(message=f"{owner}: {error}"[:500]), urgent=True)
             return
+        if isinstance(goal.tracker, FetchedTracker):
+            goal = goal.but(tracker=goal.tracker.but(to=owner))
         stores.goals.give(goal.but(given_by=owner, given_at=entry.time, keeper=self._context.token))
 
     def _policy_config_of(self, bot: str) -> PolicyConfig:

@@ -14,6 +14,7 @@ from minefleet.thinking.policy import Situation, Teammate
 from .agent import Agent
 from .bot_activity import bot_activities
 from .policies.memory_selection import recent_entries
+from .work_evidence import work_done
 
 
 def situation_of(agent: Agent, *, whole_goal: bool = False) -> Situation:
@@ -72,7 +73,7 @@ def evidence_for(stores: FleetStores, goal: Goal) -> Evidence:
     known = stores.knowledge.containers() if places else []
     fresh = [box for box in known if (box.dimension, box.position.xyz) in places]
     states = states_of(stores, goal)
-    return Evidence(states, fresh, states | start, opened)
+    return Evidence(states, fresh, states | start, opened, work_done(stores, goal))
 
 
 def narrowed(evidence: Evidence, bot: str, task: Task, start: Mapping[str, GameState]) -> Evidence:

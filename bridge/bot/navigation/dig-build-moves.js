@@ -24,7 +24,6 @@ class DigBuildMoves {
     this.decoys = new Set(digging?.decoys)
     this.scaffoldSources = new Set(digging?.scaffold_sources)
     this.replaceable = new Set(building?.replaceable)
-    this.keptFree = new Set(building?.kept_free?.map((cell) => hashOf(...cell)))
   }
 
   /** What the search should expect a level step through rock to cost. */
@@ -97,7 +96,6 @@ class DigBuildMoves {
       const isUnderfoot = floor > 0 && floor <= THIN && y === way[way.length - 1][1]
       return harmful || !(empty || climbable || isUnderfoot)
     })
-    if (place && this.keptFree.has(hashOf(...place))) return
     if (place && !this.#mayPlace(place)) {
       // A flower or deep snow must go first.
       if (view.at(...place).water || this.#isSpared(place)) return

@@ -119,7 +119,8 @@ class Walk {
     }
     const isHanging = step.height === step.y && terrain.at(step.x, step.y - 1, step.z).floor !== 1
     if (isHanging && (feet.climbable || feet.door)) {
-      return above > (next ? -0.3 : 0) && above < 0.6 && across < 0.25
+      // On the edge of the ladder below, the feet are level with the cell and get no higher.
+      return above > (next || onGround ? -0.3 : 0) && above < 0.6 && across < 0.25
     }
     if (!isCareful) {
       const hasFooting = onGround || !step.jumps || next?.top === step.height

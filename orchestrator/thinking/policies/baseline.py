@@ -8,24 +8,29 @@ from minefleet.models.results import Code
 from minefleet.models.trackers import (
     ContainerTracker,
     CraftTracker,
+    FetchedTracker,
     InventoryTracker,
     ItemTracker,
     OrTracker,
     Tracker,
+    WorkTracker,
 )
 from minefleet.store.memory import Kind
 from minefleet.thinking.policy import Decision, Policy, Situation, Visit
 from minefleet.thinking.templates import listed
 
+from ..work_evidence import is_about
 from .goal_division import divide
 
 _HOPELESS = (
+    Code.BAD_INPUT,
     Code.NO_RECIPE,
     Code.UNKNOWN_NAME,
     Code.NO_CONTAINER,
     Code.PROTECTED,
     Code.CONTAINER_FULL,
 )
+_GETTING = ("obtain", "fetch", "build")
 _NEAR = 12
 _MOST_AT_ONCE = 2304
 """What 36 slots hold."""
@@ -34,12 +39,17 @@ _MOST_AT_ONCE = 2304
 class Baseline(Policy):
     def plan(self, situation: Situation) -> Sequence[Task]:
         assert situation.goal and situation.goal.tracker
-        return divide(_next_part(situation.goal.tracker, situation), situation)
+        part = _next_part(situation.goal.tracker, situation)
+        if isinstance(part, FetchedTracker):
+            return [Task(id="fetch", description=f"fetch {part.count} {part.item}", tracker=part)]
+        # Other work divides itself among the bots that are sent to it.
+        return divide(part, situation) if isinstance(part, ItemTracker) else ()
 
     def main(self, situation: Situation) -> Decision:
         if reason := _hopeless(situation):
             return Decision(reason, give_up=True)
-        tracker = _tracker(situation)
+        if isinstance(tracker := _part(situation), WorkTracker):
+            return _working(situation, tracker)
         lacking = tracker.count - tracker.have(situation.evidence)
         carried = tracker.among(situation.state.inventory)
         if isinstance(tracker, ContainerTracker):
@@ -72,15 +82,21 @@ class Baseline(Policy):
 
 
 def _tracker(situation: Situation) -> ItemTracker:
+    part = _part(situation)
+    assert isinstance(part, ItemTracker)
+    return part
+
+
+def _part(situation: Situation) -> ItemTracker | WorkTracker:
     assert situation.goal
     tracker = situation.task.tracker if situation.task else situation.goal.tracker
     assert tracker
     return _next_part(tracker, situation)
 
 
-def _next_part(tracker: Tracker, situation: Situation) -> ItemTracker:
+def _next_part(tracker: Tracker, situation: Situation) -> ItemTracker | WorkTracker:
     """Of an `or`, the part that is furthest along; of an `and`, the first that does not hold."""
-    while not isinstance(tracker, ItemTracker):
+    while not isinstance(tracker, ItemTracker | WorkTracker):
         parts: Sequence[Tracker] = getattr(tracker, "trackers")  # noqa: B009
         if isinstance(tracker, OrTracker):
             tracker = max(parts, key=lambda part: part.progress(situation.evidence))
@@ -95,9 +111,21 @@ def _hopeless(situation: Situation) -> str | None:
     if not results or results[-1].time < situation.goal.given_at:
         return None
     last = results[-1].data
-    is_out_of_reach = last["action"] == "obtain" and last["code"] == Code.MISSING_ITEMS
+    is_out_of_reach = last["action"] in _GETTING and last["code"] == Code.MISSING_ITEMS
     is_final = last["code"] in _HOPELESS and last["action"] != "use_furnace"
     return f"{last['message']} {last['suggestion'] or ''}" if is_final or is_out_of_reach else None
+
+
+def _working(situation: Situation, tracker: WorkTracker) -> Decision:
+    assert situation.goal
+    since = situation.goal.given_at
+    results = [e.data for e in situation.memory if e.kind is Kind.RESULT and e.time >= since]
+    if results and results[-1]["success"] and is_about(tracker, results[-1]):
+        return Decision("My part is done. I wait for the others.")
+    action = tracker.action
+    if isinstance(tracker, FetchedTracker):
+        action["count"] -= round(tracker.count * tracker.progress(situation.evidence))
+    return _doing(situation, f"I work until {tracker}.", **action)
 
 
 def _getting(situation: Situation, tracker: ItemTracker, lacking: int) -> Decision:

@@ -131,7 +131,6 @@ class BuildingRules(Message):
     """How many are carried."""
     replaceable: list[str]
     spared: list[Box]
-    kept_free: tuple[Cell, ...] = ()
 
 
 class RouteRules(Message):

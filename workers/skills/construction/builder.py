@@ -10,7 +10,7 @@ import numpy as np
 
 from minefleet.actions.results import BuildData
 from minefleet.blueprints.layout import Layout
-from minefleet.blueprints.targets import Work
+from minefleet.blueprints.targets import Target, Work
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
@@ -32,6 +32,8 @@ from .site import Mask, Site
 _NEARBY = 8
 _CANDIDATES = 24
 _LAYERS_DUG_AT_ONCE = 3
+_NEARLY_DONE = 0.03
+"""So few places are not worth a tower."""
 _LEAD = 2
 """Layers by which a bot may be ahead of the team."""
 _TRIP_SECONDS, _PATIENCE_SECONDS = 60, 120
@@ -58,6 +60,7 @@ class Builder:
         self._materials = Materials(context, site, crew, scaffolds, gather=gather)
         self._labourer = Labourer(context, site, crew, scaffolds, self._access, self._clearer)
         self._fluids = site.where(target.is_fluid for target in layout.targets)
+        self._hanging = site.where(_hangs(target) for target in layout.targets)
         self._doors = site.where("hinge" in target.state.properties for target in layout.targets)
         self._reporter = BuildReporter(context, site, crew, breaks=breaks)
         self._idle_since = 0.0
@@ -72,15 +75,17 @@ class Builder:
         if self._scaffolds.chain:
             self._access.leave()
         least = np.inf
-        while (left := self._left()) and (left < least or self._await_team(left)):
+        while (left := self._left()) and (left < least or (left := self._await_team()) < least):
             least = min(least, left)
-            for labourer.is_finishing in (False, True):
-                self._crew.tell(put_off=(), is_busy=True)
+            is_nearly_done = left < _NEARLY_DONE * self._site.wanted.sum()
+            for labourer.is_finishing in (False, True)[is_nearly_done:]:
+                for_last = self._crew.own.put_off if labourer.is_finishing else ()
+                self._crew.tell(put_off=(), left_for_last=for_last, state="working")
                 labourer.misses.clear()
                 self._work()
             labourer.mason.takes_any_hinge = True
             self._tidy_up()
-        self._crew.tell(is_busy=False, carried={})
+        self._crew.tell(state="done", carried={})
         self._materials.put_away()
         self._look()
         data = self._reporter.conclude(self._materials.missing(), len(self._scaffolds.all))
@@ -104,12 +109,13 @@ class Builder:
                         crew.put_off(self._site.nearest(awaited, self._site.origin))
                     self._wait()
                     continue
-            crew.tell(is_busy=True, asks_for={})
+            crew.tell(state="working", asks_for={})
             waited_since = self._idle_since = client.now()
 
     @retry_after_reflex
     def _step(self) -> bool:
         """False if there is nothing that this bot can do now."""
+        self._access.ways.may_cross = False
         if self._scaffolds.sweep() or self._hand_over() or self._clear() or self._gather():
             return True
         if self._labourer.is_finishing:
@@ -118,7 +124,7 @@ class Builder:
 
     def _hand_over(self) -> bool:
         """What is thrown high up may fall out of reach."""
-        return not self._access.has_tower and self._materials.hand_over()
+        return not self._access.top and self._materials.hand_over()
 
     def _clear(self) -> bool:
         site, clearer, access = self._site, self._clearer, self._access
@@ -126,8 +132,8 @@ class Builder:
         spared = clearer.kept | scaffolds | self._labourer.mason.own_work
         feet, places = self._context.feet(), self._to_do(Work.DIG, Work.UNSEEN) & ~spared
         if not places.any():
-            if clearer.collector.pending and not access.has_tower:
-                access.end_trip()
+            if clearer.collector.pending and not access.top:
+                access.ways.end_trip()
                 clearer.collector.collect()
             return False
         places &= site.heights > site.highest(places) - _LAYERS_DUG_AT_ONCE
@@ -142,7 +148,7 @@ class Builder:
             self._materials.equip(kind)
         elif not self._fetch_scaffolds(blocks[0].position.y - feet.y - 4):
             self._labourer.dig_one([block.position for block in blocks])
-        if clearer.collector.pending >= _CANDIDATES and not access.is_on_a_trip:
+        if clearer.collector.pending >= _CANDIDATES and not access.ways.is_on_a_trip:
             clearer.collector.collect()
         return True
 
@@ -180,8 +186,11 @@ class Builder:
         if (doors := places & self._doors).any():
             # The walls beside a door would decide its hinge.
             places = doors
-        self._access.keep_way_down()
-        if self._labourer.place_at_hand(places):
+        access.ways.may_cross = True
+        access.keep_way_down()
+        # What hangs is left for last, unless the bot happens to pass below it.
+        hanging = self._hanging & site.needing(Work.PLACE) & carried & (site.heights < level)
+        if self._labourer.place_at_hand(places | hanging):
             return True
         nearest = site.nearest(places, feet, 1)[0]
         approach(self._context, nearest)
@@ -199,12 +208,14 @@ class Builder:
         site, materials, share = self._site, self._materials, self._crew.share
         places = self._open()
         lowest = site.lowest(places)
-        covering = np.roll(places, 1, axis=0) & (site.heights > site.origin.y)
+        blocked = site.wanted & site.mask_of(self._scaffolds.loose()) & self._to_do(Work.DIG)
+        covering = np.roll(places | blocked, 1, axis=0) & (site.heights > site.origin.y)
         places &= ~covering & (site.heights <= lowest + _LEAD)
         if (own := places & share & site.taking({*materials.carried, *materials.stock})).any():
             return own
-        # What its own share needs would have to be fetched again. It is the last to be lent.
-        items = materials.carried - site.items_for(self._to_do(Work.PLACE) & share)
+        # It is slow to lend what it would then have to fetch again for its own share.
+        own_needs = site.items_for(self._to_do(Work.PLACE) & share & site.taking(materials.stock))
+        items = materials.carried - own_needs
         idle_seconds = self._context.client.now() - self._idle_since
         items += materials.carried if idle_seconds > _TRIP_SECONDS / 2 else Counter()
         items += materials.stock if idle_seconds > _TRIP_SECONDS else Counter()
@@ -213,6 +224,7 @@ class Builder:
     def _finish(self) -> bool:
         site, materials, labourer = self._site, self._materials, self._labourer
         feet, places = self._context.feet(), self._placeable() & ~self._crew.teammates_work()
+        self._access.close_holes_if_free()
         if site.has(site.sealed, feet):
             places &= ~site.shell
         carried = site.taking(materials.carried)
@@ -232,6 +244,8 @@ class Builder:
             labourer.adjust_one(cells)
         elif cells := site.nearest(fluids & carried, feet, 1):
             labourer.pour_one(cells[0])
+        elif self._crew.own.way_out or site.has(site.sealed, feet):
+            return self._access.leave()
         return bool(cells)
 
     def _place_one(self, places: Mask) -> None:
@@ -289,7 +303,7 @@ class Builder:
         site, crew = self._site, self._crew
         return (
             self._placeable()
-            & ~crew.put_off_by(crew.teammates)
+            & ~(crew.put_off_by(crew.teammates) | self._hanging)
             & site.taking(self._materials.within_reach())
         )
 
@@ -299,23 +313,23 @@ class Builder:
 
     def _wait(self) -> None:
         crew, site = self._crew, self._site
-        crew.tell(is_busy=False, heading_for=None)
-        self._access.end_trip()
-        is_down = not self._access.has_tower
+        crew.tell(state="waiting", heading_for=None)
+        self._access.ways.end_trip()
+        is_down = not self._access.top
         giver = self._materials.ask_teammates(self._open() & crew.share) if is_down else None
         there, feet = crew.players.get(giver or ""), self._context.client.last_state.position
         if there and there.distance_to(feet) > 5:
-            self._access.reach(goals.near([there], 4), on_foot=True)
+            self._access.ways.reach(goals.near([there], 4), on_foot=True)
         self._labourer.step_aside(site.needing(Work.PLACE))
         retry_after_reflex(self._context.client.pause)(0.5)
 
-    def _await_team(self, left: int) -> bool:
-        """Until no teammate is at work. Whether they have changed anything."""
-        self._crew.tell(is_busy=False, heading_for=None)
-        while any(mate.is_busy for mate in self._crew.teammates) and self._left():
+    def _await_team(self) -> float:
+        """Until every teammate has done what it can. Returns what is left then, if anything is."""
+        self._crew.tell(state="done", heading_for=None)
+        while any(mate.state != "done" for mate in self._crew.teammates) and self._left():
             retry_after_reflex(self._context.client.pause)(1)
             self._look()
-        return self._left() < left
+        return self._left() or np.inf
 
     def _tidy_up(self) -> None:
         if self._labourer.mason.placed or self._clearer.mined or self._scaffolds.collector.pending:
@@ -360,3 +374,9 @@ class Builder:
                 Code.PLACE_ERROR, "They differ from the blueprint.", advice
             )
         return Failure(cause.code, f"{left} {cause.message}", cause.suggestion)
+
+
+def _hangs(target: Target) -> bool:
+    properties = target.state.properties
+    is_on_ceiling = properties.get("hanging") == "true" or "ceiling" in properties.values()
+    return is_on_ceiling or target.state.name.endswith("_hanging_sign")

@@ -6,7 +6,7 @@ import numpy as np
 
 from minefleet.blueprints.targets import Work
 from minefleet.game.block_states import as_text
-from minefleet.game.blocks import is_lava, is_log, is_natural
+from minefleet.game.blocks import is_air, is_lava, is_log, is_natural
 from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import is_container
@@ -44,7 +44,8 @@ class Clearer:
         allowed = [
             b for b, is_ours in zip(blocks, ours, strict=True) if self._may_break(b, is_ours)
         ]
-        self.kept |= self._site.mask_of({*cells} - {block.position for block in allowed})
+        refused = (b.position for b in blocks if b not in allowed and not is_air(b.name))
+        self.kept |= self._site.mask_of(refused)
         return allowed
 
     @retry_after_reflex

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import product
+from itertools import chain, product
 from typing import Any, TypeVar
 
 from minefleet.models.geometry import Point, Position
@@ -62,7 +62,8 @@ class Crew:
         self.tell(put_off=tuple({*self.own.put_off, *(cell.xyz for cell in cells)}))
 
     def put_off_by(self, members: Iterable[SiteMember]) -> Mask:
-        return self._site.mask_of(cell_at(xyz) for one in members for xyz in one.put_off)
+        late = [xyz for one in members if one is not self.own for xyz in one.left_for_last]
+        return self._site.mask_of(map(cell_at, chain(late, *(one.put_off for one in members))))
 
     def ways_out(self) -> Mask:
         return self._site.mask_of(cell_at(xyz) for one in self.members for xyz in one.way_out)

@@ -10,16 +10,21 @@ from minefleet.models.geometry import Column, Position
 from ...context import JobContext
 from .. import protection
 from ..areas.layers import ring
-from .site import Site
+from .site import Mask, Site
 
 _HEIGHTS = sorted(range(-4, 9), key=abs)
 """From the site's floor. In a cave or a hall, the ground is not the surface."""
-_MOST_PLACES, _MOST_TOWER_PLACES = 40, 12
+_MOST_PLACES, _MOST_TOWER_PLACES, _MOST_SAMPLES = 40, 48, 1000
 
 
-def around(context: JobContext, site: Site, scaffolds: Collection[Position]) -> list[Position]:
+def around(
+    context: JobContext, site: Site, scaffolds: Collection[Position], near: Position | None = None
+) -> list[Position]:
     """Places to stand just outside the site, nearest first."""
-    feet, columns = context.feet(), ring([(low - 1, high + 1) for low, high in site.bounds], 0)
+    feet, columns = (
+        near or context.feet(),
+        ring([(low - 1, high + 1) for low, high in site.bounds], 0),
+    )
     columns = sorted(columns[:: 1 + len(columns) // (2 * _MOST_PLACES)], key=feet.distance_to)
     built = {(cell.x, cell.z) for cell in scaffolds}
     free = [column for column in columns if (column.x, column.z) not in built]
@@ -28,19 +33,21 @@ def around(context: JobContext, site: Site, scaffolds: Collection[Position]) -> 
 
 
 def tower_places(
-    context: JobContext, site: Site, landings: list[Position], scaffolds: Collection[Position]
+    context: JobContext, site: Site, work: Mask, level: int, scaffolds: Collection[Position]
 ) -> Iterator[Position]:
-    """Columns that the building never grows into, with the shortest bridge to a landing first."""
-    feet, level = context.feet(), max(cell.y for cell in landings)
-    free = np.broadcast_to(~site.wanted.any(axis=0), site.wanted.shape) & (
-        site.heights == site.origin.y
-    )
-    columns = [*ring(site.bounds, 0), *site.nearest(free, landings[0], 256)]
+    """Columns that the building never grows into, and that are near the work on the most layers."""
+    places = np.argwhere(work if work.any() else site.wanted)
+    places = places[:: 1 + len(places) // _MOST_SAMPLES]
+    xs, zs = places[:, 2] + site.origin.x, places[:, 1] + site.origin.z
+    layers = np.flatnonzero(np.diff(places[:, 0], prepend=-1))
+    free = ~site.wanted.any(axis=0) & (site.heights == site.origin.y)
+    middle = Position(x=int(xs.mean()), y=site.origin.y, z=int(zs.mean()))
+    columns = [*ring(site.bounds, 0), *site.nearest(free, middle, _MOST_SAMPLES)]
     built = {(cell.x, cell.z) for cell in scaffolds}
 
     def cost(column: Position) -> float:
-        bridge = min(abs(column.x - cell.x) + abs(column.z - cell.z) for cell in landings)
-        return bridge + 0.1 * (abs(column.x - feet.x) + abs(column.z - feet.z))
+        away = abs(xs - column.x) + abs(zs - column.z)
+        return float(np.minimum.reduceat(away, layers).mean() + 0.1 * away.mean())
 
     best = sorted((one for one in columns if (one.x, one.z) not in built), key=cost)
     for column in best[:_MOST_TOWER_PLACES]:

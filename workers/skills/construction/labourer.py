@@ -115,7 +115,7 @@ class Labourer:
         free = [c for c in around if not any(site.has(places, c.offset(dy=up)) for up in (0, 1))]
         spots = [block.position.foot for block in context.client.blocks(free) if block.standable]
         if spots:
-            self._access.reach(goals.near(spots, 0), on_foot=True)
+            self._access.ways.reach(goals.near(spots, 0), on_foot=True)
 
     def _prop_up(self, cell: Position) -> None:
         """Builds something to click on, and takes it away again."""
@@ -149,29 +149,28 @@ class Labourer:
             scaffolds.let_go_of_props()
 
     def _go(self, goal: Goal, cells: Sequence[Position]) -> Position | None:
-        access, site = self._access, self._site
+        ways, site = self._access.ways, self._site
         if isinstance(goal, goals.place_any):
             found = self._context.client.placeable(goal.placements)
             if "here" in found:
                 return goal.placements[found.index("here")].cell
-            if cell := access.step_to(replace(goal, plainly=True)):
+            if cell := ways.step_to(replace(goal, plainly=True)):
                 return cell
         self._crew.tell(heading_for=cells[0].xyz)
         # A bot that went in through the last hole would shut itself in.
-        is_outside = not site.has(site.sealed, self._context.feet())
-        avoid = tuple(
-            c for c in cells if self.is_finishing and is_outside and site.has(site.shell, c)
-        )
-        reached = access.reach(goal, avoid)
+        is_shy = self.is_finishing and not site.has(site.sealed, self._context.feet())
+        avoid = tuple(cell for cell in cells if is_shy and site.has(site.shell, cell))
+        reached = ways.reach(goal, avoid)
         if not reached and self.is_finishing:
-            access.leave()
+            self._access.leave()
+            self._access.go_below(cells[0])
             reached = (
-                access.reach(goal, avoid)
-                or access.from_below(goal, cells[0], avoid)
-                or access.force_way(goal, avoid, breaking_in=True)
+                ways.reach(goal, avoid)
+                or ways.from_below(goal, cells[0], avoid)
+                or ways.force(goal, avoid, breaking_in=True)
             )
         elif not reached:
-            reached = access.force_way(goal, avoid, breaking_in=False)
+            reached = ways.force(goal, avoid, breaking_in=False)
         if not reached:
             message = f"The bot found no way to {cells[0]}."
             self.obstacle = Failure(
@@ -197,3 +196,6 @@ class Labourer:
         self.misses[cell] += 1
         if self.misses[cell] >= _MOST_MISSES:
             self._crew.put_off([cell])
+        elif self.misses[cell] > 1:
+            # From another place it may work.
+            self._access.ways.step_to(goals.away(self._context.feet().foot, 1.5))

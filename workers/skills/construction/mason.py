@@ -115,15 +115,20 @@ class Mason:
         dirt = [BlockChoice("dirt", {})]
         for _ in range(_MOST_PROPS):
             found = self._context.client.placeable([Placement(line[0], dirt) for line in lines])
-            for wanted in ("here", "elsewhere"):
-                if wanted in found:
-                    return lines[found.index(wanted)]
+            ready = [(w, one) for w, one in zip(found, lines, strict=True) if w != "unsupported"]
+            if ready:
+                return min(
+                    ready, key=lambda pair: (self._takes_places(pair[1]), pair[0] != "here")
+                )[1]
             longer = {line[0].step(side): line for line in lines for side in Direction}
             lines = [
                 [end, *longer[end]] for end in self._free([c for c in longer if c not in seen])
             ]
             seen.update(longer)
         return []
+
+    def _takes_places(self, line: Sequence[Position]) -> bool:
+        return any(self._site.has(self._site.wanted, cell) for cell in line)
 
     def _count(self, cell: Position) -> None:
         index = self._site.index_of(cell)

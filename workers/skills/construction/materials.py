@@ -21,7 +21,7 @@ from .crew import Crew
 from .scaffolds import Scaffolds
 from .site import Mask, Site
 
-_SPARE_SLOTS, _SLOTS_FOR_GATHERING = 2, 10
+_SPARE_SLOTS, _SLOTS_FOR_GATHERING = 1, 10
 _SMALLEST_LOT, _LARGEST_LOT = 24, 256
 _SCAFFOLD_MARGIN = 8
 _GATHERING_MARGIN = 3
@@ -141,7 +141,7 @@ class Materials:
             storey = {i: site.lowest(pending & site.taking([i])) - site.origin.y for i in shortage}
             item = min(shortage, key=lambda item: (storey[item] // 12, shortage[item], item))
             part = max(_SMALLEST_LOT, math.ceil(shortage.total() / len(crew.members)))
-            crew.tell(gathering={item: min(shortage[item], part, _LARGEST_LOT)}, is_busy=True)
+            crew.tell(gathering={item: min(shortage[item], part, _LARGEST_LOT)}, state="working")
         return True
 
     def gather_lot(self) -> None:
@@ -173,7 +173,7 @@ class Materials:
         feet = context.client.last_state.position
         for mate in crew.teammates:
             there = crew.players.get(mate.bot)
-            if not there or mate.is_busy or there.distance_to(feet) > _HANDOVER_RANGE:
+            if not there or mate.state != "waiting" or there.distance_to(feet) > _HANDOVER_RANGE:
                 continue
             for item, count in mate.asks_for.items():
                 count = min(count, self.carried[item] // 2, 256)

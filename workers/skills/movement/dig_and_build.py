@@ -75,7 +75,6 @@ def building_rules(context: JobContext, options: PathOptions) -> BuildingRules:
         blocks=sum(inventory[name] for name in _materials(context, options, inventory)),
         replaceable=list(filter(is_replaceable, context.registry.blocks)),
         spared=protection.protected_boxes(context),
-        kept_free=options.kept_free,
     )
 
 
@@ -115,9 +114,9 @@ def build(context: JobContext, cell: Position, feet: Position, options: PathOpti
         client.pause(_PICKUP_SECONDS)
     if not (materials := _materials(context, options, client.state().inventory)):
         return False
-    holding.hold(context, materials[0])
     if options.before_building:
         options.before_building(cell, feet)
+    holding.hold(context, materials[0])
     placed = (
         client.pillar(cell) if cell == feet else client.place_over_edge(cell, feet.offset(dy=-1))
     )

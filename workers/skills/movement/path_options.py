@@ -27,8 +27,6 @@ class PathOptions:
     """Told of each block and of where the feet are. It then has the duty of taking it down."""
     avoid: tuple[Position, ...] = ()
     """Neither entered, broken nor built in."""
-    kept_free: tuple[Position, ...] = ()
-    """Entered, but not built in."""
     max_drop: int = 3
     """With 1, the way can be walked back. Above 3, the fall hurts."""
     keep_stairs: bool = False
