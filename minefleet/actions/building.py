@@ -51,7 +51,10 @@ class InlineBlueprint(Input):
 def _name_or_inline(given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
     """Chosen by the input's shape, so that an error speaks of one of the two."""
     if isinstance(given, str) and given.lstrip().startswith("{"):
-        given = json.loads(given)
+        try:
+            given = json.loads(given)
+        except (ValueError, RecursionError):
+            raise ValueError("it is not valid JSON. Check its quotes and brackets") from None
     return InlineBlueprint.model_validate(given) if isinstance(given, dict) else validate(given)
 
 

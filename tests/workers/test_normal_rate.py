@@ -127,11 +127,18 @@ def storing(stage, do):
     do("stock_chest", position=stage.chest(0, 64, 2), items={"coal": 1})
     do("unload")
     assert stage.contents(chest) == {"coal": 2, "dirt": 2}
+    do("sort_storage")
+    do("fill_area", corners=[stage.at(2, 63, 0), stage.at(2, 63, 0)], block="dirt")
+    stage.give("glass 2")
+    column = {"palette": {"g": "glass"}, "layers": [["g"], ["g"]]}
+    do("build", blueprint=column, position=stage.at(2, 64, 0))
+    assert stage.holds(2, 63, 0, "dirt") and stage.holds(2, 65, 0, "glass")
     assert do("remove_storage", corners=[chest, chest]).data["contents"] == {}
 
 
 ACTIONS = {
-    storing: "add_storage clear_area fetch stock_chest unload remove_storage",
+    storing: "add_storage clear_area fetch stock_chest unload remove_storage sort_storage "
+    "fill_area build",
     farming: "use_item farm use_block shear breed collect_items",
     night: "guard sleep",
     moving: "set_location move find_block move_to_block move_to_entity move_to_location "

@@ -248,3 +248,61 @@ def test_the_history_is_filtered_paged_and_retried_also_on_a_phone(tab, dashboar
         rows.first.get_by_role("button").press("Enter")
         expect(rows).to_have_count(1)
     assert [job.parameters for job in fleet.jobs("carol", "queued")] == [{"seconds": 901}]
+
+
+def test_a_schedule_is_added_and_removed(tab, dashboard, fleet):
+    with visit(tab, dashboard, "crew") as page:
+        press(page, "Add a schedule")
+        for axis in "xyz":
+            page.get_by_label(axis, exact=True).fill("4")
+        page.get_by_label("Items").fill('{"torch": 64}')
+        page.get_by_label("Every").fill("soon")
+        press(page, "Add the schedule")
+        expect(page.get_by_role("dialog")).to_contain_text("such as 10m")
+        page.get_by_label("Every").fill("10m")
+        press(page, "Add the schedule")
+        expect(region(page, "Schedules")).to_contain_text("alice · every 10m · 0 runs")
+        (schedule,) = fleet.schedules()
+        assert schedule.action["items"] == {"torch": 64}
+        press(page, f"Remove the schedule {schedule.id}")
+        expect(region(page, "Schedules").get_by_role("listitem")).to_have_count(0)
+    assert fleet.schedules() == []
+
+
+@pytest.mark.parametrize(
+    ("button", "action"),
+    [
+        ("Clear", "clear_area"),
+        ("Fill", "fill_area"),
+        ("Farm", "farm"),
+        ("Give as storage", "add_storage"),
+    ],
+)
+def test_an_area_that_is_dragged_out_becomes_a_team_s_job(tab, dashboard, fleet, button, action):
+    with visit(tab, dashboard) as page:
+        press(page, "Select an area")
+        x, y = middle(region(page, "Map").locator("canvas"))
+        page.mouse.move(x + 3, y + 3)
+        page.mouse.down()
+        page.mouse.move(x + 73, y - 32, steps=3)
+        page.mouse.up()
+        expect(region(page, "Map")).to_contain_text("11 x 6 from x 0, z -5")
+        press(page, button)
+        for corner in (0, 1):
+            page.get_by_label("y", exact=True).nth(corner).fill("63")
+        page.get_by_label("carol", exact=True).check()
+        if action == "fill_area":
+            page.get_by_label("Block", exact=True).fill("stone")
+        press(page, "Send")
+        expect(page.locator("#toasts")).to_contain_text(f"Queued {action} for alice, carol")
+    corners = [{"x": 0, "y": 63, "z": -5}, {"x": 10, "y": 63, "z": 0}]
+    queued = fleet.jobs(status=["queued"])
+    assert [(job.action, job.parameters["corners"]) for job in queued] == [(action, corners)] * 2
+
+
+def test_an_area_is_marked_by_keyboard(tab, dashboard, fleet):
+    with visit(tab, dashboard) as page:
+        region(page, "Map").locator("canvas").focus()
+        for key in ("a", "ArrowRight", "a", "ArrowDown"):
+            page.keyboard.press(key)
+        expect(region(page, "Map")).to_contain_text("7 x 1 from x 0, z 0")

@@ -287,3 +287,53 @@ def test_another_site_cannot_drive_the_fleet(tab, backstage):
         press(tab, "Win")
         expect(tab.locator("body")).to_contain_text("other sites' pages are not allowed")
     assert job.result().status == "queued"
+
+
+def test_a_blueprint_is_uploaded_built_by_a_team_and_seen_to_rise(tab, dashboard, stage, tmp_path):
+    (file := tmp_path / "wall.json").write_text('{"palette": {"#": "bricks"}, "layers": [["###"]]}')
+    (broken := tmp_path / "broken.schem").write_bytes(b"no")
+    stage.enter(stage.bob, 0, 64, 3)
+    chest = stage.chest(-2, 64, 0, "bricks 2", "iron_axe[custom_name='\"<img src=x>\"']")
+    stage.succeeds("add_storage", corners=[chest, chest])
+    name = "墙 <img src=x>"
+    with visit(tab, dashboard, "crew") as page:
+        press(page, "Upload a blueprint")
+        page.get_by_label("File").set_input_files(broken)
+        press(page, "Upload")
+        expect(page.get_by_role("dialog")).to_contain_text("broken.schem is damaged")
+        page.get_by_label("File").set_input_files(file)
+        page.get_by_label("Name").fill(name)
+        press(page, "Upload")
+        press(page, f"Show {name}")
+        expect(page.get_by_role("list", name="Materials")).to_have_text(
+            "3 bricks · 1 not in storage"
+        )
+        press(page, "Close")
+
+        storeroom = region(page, "Storeroom")
+        page.get_by_label("Search the storeroom").fill("IMG")
+        expect(storeroom.get_by_role("listitem")).to_have_text(
+            [re.compile("1 iron axe.*<img src=x>")]
+        )
+
+        press(page, f"Build {name}")
+        for axis, value in stage.at(3, 64, 0):
+            page.get_by_label(axis, exact=True).fill(str(value))
+        page.get_by_label(stage.bob, exact=True).check()
+        page.get_by_label("Gather").uncheck()
+        press(page, "Send")
+        figure = region(page, "Builds").get_by_role("figure").filter(has_text=name)
+        expect(figure).to_contain_text("2 of 3 blocks")
+        picture = figure.get_by_role("img", name=f"A picture of {name}")
+        before = picture.evaluate("canvas => canvas.toDataURL()")
+        until(lambda: not any(stage.fleet.bot(bot).running for bot in stage.bots))
+        stage.give("bricks")
+        stage.succeeds("build", blueprint=name, position=stage.at(3, 64, 0))
+        expect(figure).to_contain_text("3 of 3 blocks")
+        until(lambda: picture.evaluate("canvas => canvas.toDataURL()") != before)
+        assert stage.all_hold((3, 64, 0), (5, 64, 0), "bricks")
+
+        press(page, f"Remove {name}")
+        press(page, "Remove the blueprint")
+        expect(region(page, "Blueprints")).not_to_contain_text(name)
+        assert page.locator("main img").count() == 0

@@ -1,6 +1,8 @@
 import asyncio
 import json
+import os
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -8,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from minefleet.actions import definitions
 from minefleet.orchestrator.mcp import action_tools, fleet_tools
 from minefleet.orchestrator.mcp.server import FleetLocator, server_for
+from support import blueprints
 from support.shell import SCRIPT, fleet_without_workers
 from support.stage import until
 
@@ -150,3 +153,27 @@ def test_no_action_hides_a_tool_or_an_argument_and_schemas_are_plain():
         assert not set(definition.model_fields) & set(action_tools.SendOptions.model_fields)
     for tool in (*fleet_tools.tools(), *action_tools.tools()):
         assert tool.description and "$ref" not in json.dumps(tool.input_schema)
+
+
+def test_teams_blueprints_and_schedules_have_tools(tmp_path):
+    file = tmp_path / "hut.schem"
+    blueprints.save(file, blueprints.sponge())
+    build = {"action_type": "build", "blueprint": "hut", "position": [0, 64, 0]}
+
+    async def session():
+        async with in_process() as client:
+            assert "no blueprint called" in await refusal(client, "team", bots="all", action=build)
+            assert (await answer(client, "add_blueprint", file=str(file)))["blocks"] == 5
+            jobs = (await answer(client, "team", bots="all", action=build))["jobs"]
+            assert [job["bot"] for job in jobs] == ["alice", "bob"]
+            added = await answer(client, "add_schedule", bots="bob", action=build, every="1h")
+            assert (await answer(client, "schedules"))["schedules"] == [added]
+            await answer(client, "remove_schedule", id=added["id"])
+            await answer(client, "remove_blueprint", name="hut")
+            assert await answer(client, "blueprints") == {"blueprints": []}
+
+    with (
+        fleet_without_workers(tmp_path, "alice", "bob") as shell,
+        patch.dict(os.environ, shell.env),
+    ):
+        asyncio.run(session())

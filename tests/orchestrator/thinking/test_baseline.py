@@ -1,6 +1,9 @@
 import pytest
 
 from minefleet import BadInput
+from minefleet.game.names import Names
+from minefleet.thinking.goal_patterns import tracker_for
+from support.registries import registry_for
 from support.stage import until
 
 
@@ -75,3 +78,32 @@ def test_the_fleets_own_orchestrator_pursues_a_goal_from_python(stage):
     assert goal.ending.outcome == "reached"
     assert stage.inventory() == {"oak_planks": 4}
     until(lambda: stage.remembered()[-1].data.get("event") == "goal_ended")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (
+            "Obtain 3 coal, a bucket and flint and steel.",
+            "(have 3 coal and have 1 bucket and have 1 flint and steel)",
+        ),
+        ("获得3个煤炭和面包", "(have 3 煤炭 and have 1 面包)"),
+        ("fetch me 10 iron", "10 iron fetched"),
+        ("Build the Old Mill at 1, 64, -2 rotated 90", "old mill stands at (1, 64, -2)"),
+        ("clear 0 64 0 to 9 60 9", "the area from (0, 64, 0) to (9, 60, 9) is clear"),
+    ],
+)
+def test_the_forms_that_need_no_model(text, meant):
+    assert str(tracker_for(text, Names(registry_for("1.21.4")))) == meant
+
+
+def test_a_team_clears_an_area_and_builds_on_it(stage, think, both, tmp_path):
+    (file := tmp_path / "step.json").write_text('{"palette": {"#": "dirt"}, "layers": [["##"]]}')
+    stage.fleet.add_blueprint(file, replace=True)
+    stage.fill((2, 64, 3), (3, 64, 3), "dirt")
+    cleared = think(f"clear {stage.at(2, 64, 3)} to {stage.at(3, 64, 3)}", both, policy="baseline")
+    assert cleared.ending.outcome == "reached" and stage.all_hold((2, 64, 3), (3, 64, 3), "air")
+    built = think(f"build step at {stage.at(2, 64, -3)}", both, policy="baseline")
+    assert built.ending.outcome == "reached" and stage.all_hold((2, 64, -3), (3, 64, -3), "dirt")
+    unknown = think(f"build stepp at {stage.at(2, 64, -3)}", policy="baseline").ending
+    assert unknown.outcome == "gave_up" and "no blueprint called 'stepp'" in unknown.message

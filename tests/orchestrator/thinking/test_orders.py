@@ -68,13 +68,13 @@ def test_a_name_that_the_server_adorns_is_read_by_the_format():
 
 
 @pytest.fixture
-def owned(stage, model):
+def owned(stage, model, request):
     """An orchestrator for which bob is the owner. Whoever uses `say` is a stranger."""
     stage.enter(stage.bob, 3, 64, 0)
     settings = ThinkingSettings(
         owners=stage.bob.upper(),
         chat_format="[{any}] {name}: {message}",
-        model="mine",
+        model=getattr(request, "param", "mine"),
         planning=False,
     )
     stopping = threading.Event()
@@ -134,3 +134,12 @@ def test_an_idle_bot_answers_a_stranger_and_can_do_nothing_else(stage, model, th
     assert [request.purpose for request in model.requests] == ["main", "chat"]
     assert stage.count("diamond") == 1
     assert stage.fleet.goal_of(stage.alice) == last
+
+
+@pytest.mark.parametrize("owned", [None], indirect=True)
+def test_with_no_model_an_owner_has_items_fetched_from_storage(stage, owned):
+    chest = stage.chest(0, 64, 3, "iron_ingot 16")
+    stage.succeeds("add_storage", corners=[chest, chest])
+    stage.succeeds("chat", stage.bob, message=f"{stage.alice}, fetch 10 iron")
+    until(lambda: said(stage, f"{stage.bob}: Done"))
+    assert (stage.inventory(stage.bob), stage.inventory()) == ({"iron_ingot": 10}, {})

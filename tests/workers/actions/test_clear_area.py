@@ -66,3 +66,17 @@ def test_it_fells_a_tree_that_stands_in_the_area(stage):
     stage.succeeds("clear_area", corners=quarry(stage, (3, 64, -2), (7, 72, 2)))
     assert "No blocks" in stage.run("fill ~0 64 ~-6 ~12 72 ~6 air replace dirt")
     assert stage.all_hold((3, 64, -2), (7, 71, 2), "air")
+
+
+@pytest.mark.long
+def test_a_quarry_of_864_blocks_is_one_command(stage):
+    stage.fill((0, 55, -10), (19, 63, 9), "stone")
+    stage.enter(stage.bob, 0, 64, 2)
+    chest = stage.chest(-3, 64, 0, *["iron_pickaxe"] * 6)
+    stage.succeeds("add_storage", corners=[chest, chest])
+    action = {"action_type": "clear_area", "corners": quarry(stage, (4, 63, -6), (15, 58, 5))}
+    with stage.in_lockstep():
+        results = [job.wait() for job in stage.fleet.submit_team(stage.bots, action)]
+    assert all(result.success for result in results), results
+    assert "No blocks" in stage.run("fill ~4 58 ~-6 ~15 63 ~5 air replace stone")
+    assert stage.contents(chest)["cobblestone"] >= 864

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.stage import StageFleet
+from support.stage import StageFleet, until
 
 
 def double_chest(stage, x, z, *stacks):
@@ -90,3 +90,60 @@ def test_the_fleet_file_gives_storage(tmp_path):
         stage.succeeds("fetch", item="coal", count=2)
         assert stage.contents(chest) == {"coal": 3}
         assert stage.do("remove_storage", corners=[chest, chest]).code == "BAD_INPUT"
+
+
+def test_every_kind_of_container_opens(stage):
+    stage.give("coal 5")
+    put = [{"action_type": "put_items", "item": "coal", "count": 1}]
+    for z, block in enumerate(("red_shulker_box", "hopper", "dispenser", "dropper", "ender_chest")):
+        cell = stage.set(2, 64, z - 2, block)
+        assert stage.succeeds("use_chest", position=cell, operations=put).data["put"] == {"coal": 1}
+        assert block == "ender_chest" or stage.contents(cell) == {"coal": 1}
+    assert "coal" in stage.run(f"data get entity {stage.alice} EnderItems")
+
+
+def test_listings_show_wear_enchantments_and_names_and_the_least_worn_tool_is_taken(stage):
+    named = "iron_axe[damage=9,custom_name='\"斧\"',enchantments={levels:{unbreaking:2}}]"
+    first, _ = storeroom(stage, ["iron_axe[damage=200]"], ["iron_axe[damage=100]", named])
+    result = stage.succeeds("use_chest", position=first.offset(dx=2))
+    assert "iron_axe (named '斧', unbreaking 2, 241 uses left)" in result.message
+    stage.succeeds("move", position=stage.at(3, 64, 2))
+    stage.succeeds("fetch", item="iron_axe")
+    assert 'damage": 9' in stage.run(f"data get entity {stage.alice} Inventory")
+
+
+def test_sorting_merges_stacks_and_puts_like_with_like(stage):
+    stage.give("coal 7")
+    mixed = ["coal 30", "dirt 3", "coal 20", "apple"], ["dirt 40", "coal 5", "dirt 40"]
+    first, second = storeroom(stage, *mixed)
+    assert stage.succeeds("sort_storage").data == {"moved": 8, "freed": 3}
+    assert stage.contents(first) == {"coal": 55, "apple": 1}
+    assert (stage.contents(second), stage.inventory()) == ({"dirt": 83}, {"coal": 7})
+    assert stage.succeeds("sort_storage").data == {"moved": 0, "freed": 0}
+
+
+def test_a_mining_job_unloads_and_replaces_its_tool_and_goes_on(stage):
+    (chest,) = storeroom(stage, ["iron_pickaxe"])
+    stage.fill((-3, 64, -2), (-3, 64, -1), "coal_ore")
+    stage.give("iron_pickaxe[damage=249]", "snowball 544")
+    stage.fill((-4, 64, 3), (-5, 65, 3), "stone")
+    stage.set(-4, 65, 3, "andesite")
+    assert stage.succeeds("mine_by_type", blockType="coal_ore", count=2).data["mined"] == 2
+    stage.run(f"clear {stage.alice} coal")
+    stage.put(stage.alice, -3, 64, 3)
+    result = stage.succeeds("mine_in_direction", direction="-x", count=2)
+    assert result.data["collected"] == {"andesite": 1, "cobblestone": 3}
+    assert stage.contents(chest)["andesite"] == 1
+
+
+def test_the_orchestrator_refills_a_chest_by_a_schedule(stage):
+    storeroom(stage, ["torch 9"])
+    chest = stage.chest(0, 64, -2)
+    action = {"action_type": "stock_chest", "position": chest, "items": {"torch": 4}}
+    schedule = stage.fleet.add_schedule(stage.alice, action, every="1s")
+    try:
+        until(lambda: stage.contents(chest) == {"torch": 4})
+        stage.run("item replace block ~0 64 ~-2 container.0 with air")
+        until(lambda: stage.contents(chest) == {"torch": 4})
+    finally:
+        stage.fleet.remove_schedule(schedule.id)

@@ -113,7 +113,7 @@ class Access:
         return is_out
 
     def close_holes_if_free(self) -> None:
-        """Lets the team fill the holes that this bot has made, if it does not need them to leave."""
+        """Lets the team fill the holes that this bot has made, if it can leave without them."""
         if holes := tuple(map(cell_at, self._crew.own.way_out)):
             options = self.ways.options(ANY_WALK, avoid=(*holes, *(c.offset(dy=-1) for c in holes)))
             if not self.ways.is_on_a_trip and plan(self._context, self._home(), options).found:

@@ -75,9 +75,13 @@ class Builder:
         if self._scaffolds.chain:
             self._access.leave()
         least = np.inf
-        while (left := self._left()) and (left < least or (left := self._await_team()) < least):
-            least = min(least, left)
-            is_nearly_done = left < _NEARLY_DONE * self._site.wanted.sum()
+        while True:
+            if (left := self._left()) >= least:
+                left = self._await_team()
+            if not 0 < left < least:
+                break
+            least = left
+            is_nearly_done = left < _NEARLY_DONE * int(self._site.wanted.sum())
             for labourer.is_finishing in (False, True)[is_nearly_done:]:
                 for_last = self._crew.own.put_off if labourer.is_finishing else ()
                 self._crew.tell(put_off=(), left_for_last=for_last, state="working")
@@ -323,13 +327,13 @@ class Builder:
         self._labourer.step_aside(site.needing(Work.PLACE))
         retry_after_reflex(self._context.client.pause)(0.5)
 
-    def _await_team(self) -> float:
-        """Until every teammate has done what it can. Returns what is left then, if anything is."""
+    def _await_team(self) -> int:
+        """Until every teammate has done what it can. Returns what is left then."""
         self._crew.tell(state="done", heading_for=None)
         while any(mate.state != "done" for mate in self._crew.teammates) and self._left():
             retry_after_reflex(self._context.client.pause)(1)
             self._look()
-        return self._left() or np.inf
+        return self._left()
 
     def _tidy_up(self) -> None:
         if self._labourer.mason.placed or self._clearer.mined or self._scaffolds.collector.pending:
