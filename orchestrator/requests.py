@@ -127,7 +127,7 @@ class TeamRequest(ApiRequest):
         return fleet.results(fleet.submit_team(self.bots, action, **options))
 
 
-class ScheduleRequest(ApiRequest, ScheduleSettings):
+class ScheduleRequest(ScheduleSettings, ApiRequest):
     def run(self, fleet: Fleet) -> Schedule:
         action = checked_action(fleet, self.action)
         return fleet.add_schedule(self.bots, action, every=self.every, cron=self.cron)

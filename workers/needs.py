@@ -2,7 +2,8 @@
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from minefleet.game.food import is_food
 from minefleet.models.geometry import Position
@@ -25,7 +26,7 @@ class JobNeeds:
         self.spared_chests: frozenset[Position] = frozenset()
         """Storage that the job is filling, and so takes nothing from."""
         self.spared_boxes: tuple[Box, ...] = ()
-        """A building site, in which the gathering of its materials breaks and places nothing."""
+        """The job's own site, in which its errands break and place nothing."""
         self.packs_stations = False
         """A table or a furnace that `obtain` left standing could be in the job's way."""
         self.reflexes: list[str] = []
@@ -41,6 +42,14 @@ class JobNeeds:
         # The bridge looks only for food and for gear.
         if any(is_food(name, registry) or registry.items[name].max_durability for name in added):
             self._client.expect(self.reserved, night=self._minds_night)
+
+    @contextmanager
+    def sparing(self, box: Box) -> Iterator[None]:
+        before, self.spared_boxes = self.spared_boxes, (*self.spared_boxes, box)
+        try:
+            yield
+        finally:
+            self.spared_boxes = before
 
     def saved(self) -> "JobNeeds":
         return copy.copy(self)

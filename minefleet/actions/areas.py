@@ -8,7 +8,6 @@ from pydantic import model_validator
 from minefleet.actions import results
 from minefleet.actions.base import Action, Corners, walking_time
 from minefleet.models.geometry import Point, Region
-from minefleet.models.state import GameState
 from minefleet.models.validation import BlockName
 
 MAX_AREA_SIDE, MAX_AREA_BLOCKS = 64, 131_072
@@ -16,8 +15,6 @@ MAX_AREA_SIDE, MAX_AREA_BLOCKS = 64, 131_072
 
 
 class _AreaAction(Action):
-    shown = "never"
-
     corners: Corners
     """Two opposite corners, both included. Up to 64 blocks wide, and 131,072 in all."""
 
@@ -34,10 +31,6 @@ class _AreaAction(Action):
                 f"hold {MAX_AREA_BLOCKS:,}. Divide it into several jobs"
             )
         return self
-
-    @classmethod
-    def should_activate(cls, state: GameState) -> bool:
-        return False
 
 
 class ClearArea(_AreaAction):

@@ -46,6 +46,8 @@ class Action(Input):
     action_type: ClassVar[str]
     shown: ClassVar[str] = "always"
     """When `should_activate` holds, in words, for the reference."""
+    needs_storage: ClassVar[bool] = False
+    """A model is offered it only while the fleet has storage."""
     listed: ClassVar[bool] = True
     """An unlisted action is sent only as an object, never as JSON, so no model can ask for it."""
     result_model: ClassVar[type[BaseModel] | None] = None

@@ -17,18 +17,25 @@ _ROUND_SECONDS = 600
 """For the way to storage and from chest to chest, which the sender does not know."""
 
 
-class _Unoffered(Action):
+class _OnStorage(Action):
+    shown = "the fleet has storage"
+    needs_storage = True
+
+    def time_limit(self, origin: Point) -> float:
+        return _ROUND_SECONDS
+
+
+class _Unoffered(_AreaAction):
+    """Only the user says which containers are the fleet's."""
+
     shown = "never"
 
     @classmethod
     def should_activate(cls, state: GameState) -> bool:
         return False
 
-    def time_limit(self, origin: Point) -> float:
-        return _ROUND_SECONDS
 
-
-class AddStorage(_AreaAction):
+class AddStorage(_Unoffered):
     """Give the chests, barrels and shulker boxes in an area to the fleet, and look into each."""
 
     result_model = results.StorageData
@@ -37,13 +44,13 @@ class AddStorage(_AreaAction):
         return walking_time(origin, self.corners[0]) + _ROUND_SECONDS
 
 
-class RemoveStorage(_AreaAction):
+class RemoveStorage(_Unoffered):
     """Take the containers in an area out of the fleet's storage. Their contents stay."""
 
     result_model = results.StorageData
 
 
-class Fetch(_Unoffered):
+class Fetch(_OnStorage):
     """Take items from storage, and hand them to someone if asked."""
 
     result_model = results.FetchData
@@ -55,7 +62,7 @@ class Fetch(_Unoffered):
     """A player or a bot."""
 
 
-class Unload(_Unoffered):
+class Unload(_OnStorage):
     """Put all but tools, armour and food into storage, like with like."""
 
     result_model = results.UnloadData
@@ -64,7 +71,7 @@ class Unload(_Unoffered):
     """Other items to keep."""
 
 
-class SortStorage(_Unoffered):
+class SortStorage(_OnStorage):
     """Merge the stacks in storage, and put like with like."""
 
     result_model = results.SortData
@@ -73,7 +80,7 @@ class SortStorage(_Unoffered):
         return 6 * _ROUND_SECONDS
 
 
-class StockChest(_Unoffered):
+class StockChest(_OnStorage):
     """Bring a chest up to these counts, from the inventory, from storage or by making them."""
 
     result_model = results.StockData

@@ -219,6 +219,15 @@ class WorkTracker(Tracker):
         return evidence.work.get(self.key, 0)
 
 
+def refuse_work_trackers(tracker: Tracker, where: str) -> None:
+    """For a judge that reads only inventories, places and containers."""
+    if leaf := next((one for one in tracker.leaves() if isinstance(one, WorkTracker)), None):
+        raise BadInput(
+            f'{where} cannot check that "{leaf}". Use an inventory, craft, location or container '
+            "tracker."
+        )
+
+
 class StructureTracker(WorkTracker):
     """The blueprint stands at the position."""
 

@@ -22,6 +22,8 @@ class SiteMember(Record):
     job_id: str | None
     state: Literal["working", "waiting", "done"] = "working"
     """It waits for the others to catch up, or has done what it can."""
+    gave_up_at: int = 0
+    """What remained when it was done. With less than that, it tries again."""
     carried: dict[str, int] = {}
     gathering: dict[str, int] = {}
     unobtainable: tuple[str, ...] = ()

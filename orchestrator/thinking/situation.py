@@ -36,6 +36,8 @@ def gather(
     if task:
         evidence = narrowed(evidence, bot, task, stores.loop_states.get(bot).task_start)
     plugins = stores.plugins.report(bot)
+    regions = stores.roster.settings().storage
+    has_storage = bool(regions or stores.knowledge.storage(regions))
     return Situation(
         bot=bot,
         state=state,
@@ -47,6 +49,7 @@ def gather(
             for name, action in definitions(plugins.stand_ins).items()
             if name not in (*policy_config.blocked_actions, *plugins.inactive)
             and action.should_activate(state)
+            and (has_storage or not action.needs_storage)
         ],
         memory=recent_entries(stores.memory, bot, policy_config.memory_tokens, goal),
         experiences=stores.experiences.of(bot),

@@ -10,6 +10,7 @@ from minefleet.game.names import Names
 from minefleet.local.home import Home
 from minefleet.local.saves import check_outside, check_playable
 from minefleet.models.settings import BotSettings, SharedSettings
+from minefleet.models.trackers import refuse_work_trackers
 from minefleet.thinking.goal_builder import check_usable, draft_goal
 from minefleet.thinking.goal_patterns import settled
 from minefleet.thinking.providers import Provider
@@ -70,6 +71,7 @@ def longest_times(experiment: Experiment) -> dict[Slot, float]:
 
 
 def _check_task(task: ExperimentTask, conditions: list[Condition], names: Names | None) -> None:
+    refuse_work_trackers(task.success, "An experiment")
     settled(task.goal, task.success, names, any(one.built_in == "baseline" for one in conditions))
     if names:
         for start in (task, *task.starts):

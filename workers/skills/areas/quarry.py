@@ -19,7 +19,7 @@ from ..inventory import eating
 from ..inventory.containers import listed
 from ..mining import breaking
 from ..mining.block_miner import Area, BlockMiner
-from ..mining.collecting import Collector
+from ..mining.collecting import Collector, collect_in
 from ..mining.harvesting import Harvester
 from ..mining.safety import MissingTool
 from ..movement import goals, scaffolding
@@ -76,6 +76,7 @@ class Quarry:
         home, levels = context.feet(), range(top, bottom - 1, -1)
         for y in levels:
             self._survey(y)
+        self._sweep()
         for _ in range(_MOST_PASSES):
             mined = self._harvester.mined
             for y in levels:
@@ -90,8 +91,13 @@ class Quarry:
             self._harvester.collector.collect()
             # Teammates' scaffolding, or what has fallen or flowed in, may lie in the levels above.
             left = [self._survey(y) for y in levels]
+            if any(block.name in SCAFFOLD_BLOCKS for one in left for block in one.kept):
+                # A teammate records a block just after placing it.
+                retry_after_reflex(context.client.pause)(0.5)
+                left, mined = [self._survey(y) for y in levels], -1
             if mined == self._harvester.mined or all(one.is_done for one in left):
                 break
+        self._sweep()
         self._leave(home)
         if remaining := sum(self._remaining.values()):
             raise self._shortfall(remaining)
@@ -219,11 +225,19 @@ class Quarry:
             context.warn(f"Storage has no room for {', '.join(left)}.")
         return bool(stored)
 
+    def _sweep(self) -> None:
+        if self._harvester.collects:
+            collect_in(self._context, self._bounds)
+
     def _leave(self, home: Position) -> None:
         context = self._context
         out = goals.near([cell.foot for cell in layers.ring(self._bounds, home.y)] + [home.foot], 2)
         if self._harvester.mined and not plan(context, out).found:
-            walk(context, out, MAKING_A_WAY)
+            # A pillar in the area would be work again, when teammates have already ended.
+            with context.needs.sparing(self._bounds):
+                is_out = walk(context, out, MAKING_A_WAY)
+            if not is_out:
+                walk(context, out, MAKING_A_WAY)
         self._unload(filler_kept=0)
 
     def _survey(self, y: int) -> Layer:

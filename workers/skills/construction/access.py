@@ -8,7 +8,7 @@ import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from itertools import takewhile
+from itertools import product, takewhile
 
 import numpy as np
 
@@ -227,8 +227,11 @@ class Access:
         """Places to stand on the building, at this height or else just below it."""
         site = self._site
         on_top = np.roll(site.solid & (site.work == Work.NONE), 1, axis=0) & ~site.solid
-        for y in range(near.y, max(site.origin.y, near.y - 3), -1):
-            cells = site.nearest(on_top & (site.heights == y), near, _LANDINGS)
+        # Under an overhang, the next block may wall the bot in.
+        is_covered = np.logical_or.accumulate(site.solid[::-1])[::-1]
+        heights = range(near.y, max(site.origin.y, near.y - 3), -1)
+        for places, y in product((on_top & ~is_covered, on_top), heights):
+            cells = site.nearest(places & (site.heights == y), near, _LANDINGS)
             if found := [b.position for b in self._context.client.blocks(cells) if b.standable]:
                 return found
         return []

@@ -11,13 +11,15 @@ import numpy as np
 from minefleet.actions.results import BuildData
 from minefleet.blueprints.layout import Layout
 from minefleet.blueprints.targets import Target, Work
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Point, Position
 from minefleet.plugins import Code, Failure
 
 from ...bot.client import retry_after_reflex
+from ...bot.wire import cell_at
 from ...context import JobContext
 from .. import protection
 from ..inventory.containers import listed
+from ..mining.collecting import collect_in
 from ..movement import goals
 from ..movement.walking import approach
 from .access import Access
@@ -32,11 +34,14 @@ from .site import Mask, Site
 _NEARBY = 8
 _CANDIDATES = 24
 _LAYERS_DUG_AT_ONCE = 3
+_MANY_PLACES = 8
+"""If so many are out of reach at once, it is the bot that stands in the wrong place."""
 _NEARLY_DONE = 0.03
 """So few places are not worth a tower."""
 _LEAD = 2
 """Layers by which a bot may be ahead of the team."""
-_TRIP_SECONDS, _PATIENCE_SECONDS = 60, 120
+_TRIP_SECONDS, _PATIENCE_SECONDS, _STALL_SECONDS = 60, 120, 600
+_MOST_INSTANT_STEPS = 50
 
 
 class Builder:
@@ -74,22 +79,22 @@ class Builder:
         self._look()
         if self._scaffolds.chain:
             self._access.leave()
+        collect_in(context, self._site.bounds, {*self._site.items_for(self._site.wanted), "dirt"})
         least = np.inf
         while True:
             if (left := self._left()) >= least:
-                left = self._await_team()
+                left = self._await_team(int(least))
             if not 0 < left < least:
                 break
             least = left
-            is_nearly_done = left < _NEARLY_DONE * int(self._site.wanted.sum())
-            for labourer.is_finishing in (False, True)[is_nearly_done:]:
-                for_last = self._crew.own.put_off if labourer.is_finishing else ()
-                self._crew.tell(put_off=(), left_for_last=for_last, state="working")
-                labourer.misses.clear()
-                self._work()
+            if left >= _NEARLY_DONE * int(self._site.wanted.sum()):
+                self._work(is_finishing=False)
+            self._work(is_finishing=True)
             labourer.mason.takes_any_hinge = True
+            if 0 < self._left() < least and not self._is_anyone_working():
+                self._work(is_finishing=True)
             self._tidy_up()
-        self._crew.tell(state="done", carried={})
+        self._crew.tell(state="done", carried={}, gave_up_at=0)
         self._materials.put_away()
         self._look()
         data = self._reporter.conclude(self._materials.missing(), len(self._scaffolds.all))
@@ -97,24 +102,36 @@ class Builder:
             raise self._shortfall(data)
         return data
 
-    def _work(self) -> None:
-        client, crew = self._context.client, self._crew
-        left, waited_since = self._left(), client.now()
-        while True:
-            self._look(nearby=True)
-            if not self._step():
-                self._look()
-                if not self._step():
-                    if self._labourer.is_finishing or not (awaited := self._front()).any():
-                        return
-                    if self._left() < left or crew.being_gathered():
-                        left, waited_since = self._left(), client.now()
-                    if client.now() - waited_since > _PATIENCE_SECONDS:
-                        crew.put_off(self._site.nearest(awaited, self._site.origin))
-                    self._wait()
-                    continue
-            crew.tell(state="working", asks_for={})
-            waited_since = self._idle_since = client.now()
+    def _work(self, *, is_finishing: bool) -> None:
+        """Until this bot has nothing more to do, or the work has stopped getting on."""
+        clock, crew = self._context.clock, self._crew
+        for_last = crew.own.put_off if is_finishing else ()
+        crew.tell(put_off=(), left_for_last=for_last, state="working")
+        self._labourer.is_finishing = is_finishing
+        self._labourer.misses.clear()
+        least, advanced_at, steps = np.inf, clock.elapsed, 0
+        self._look()
+        while clock.elapsed - advanced_at < _STALL_SECONDS:
+            before = self._context.client.now()
+            if self._step():
+                crew.tell(state="working", asks_for={})
+                self._idle_since = self._context.client.now()
+            elif steps:
+                if is_finishing or not (awaited := self._front()).any():
+                    return
+                if clock.elapsed - advanced_at > _PATIENCE_SECONDS:
+                    crew.put_off(self._site.nearest(awaited, self._site.origin))
+                self._wait()
+            # Steps that take no time follow from an old view of a far part of the site.
+            steps = steps + 1 if self._context.client.now() == before else 0
+            if steps > _MOST_INSTANT_STEPS:
+                retry_after_reflex(self._context.client.pause)(1)
+            self._look(nearby=steps == 0)
+            # Gathering is progress too.
+            if (
+                left := self._left() + self._materials.missing().total()
+            ) < least or crew.being_gathered():
+                least, advanced_at = min(least, left), clock.elapsed
 
     @retry_after_reflex
     def _step(self) -> bool:
@@ -254,10 +271,17 @@ class Builder:
 
     def _place_one(self, places: Mask) -> None:
         """A block that needs a prop, or a place out of reach, is the first use of scaffolding."""
-        crew, put_off = self._crew, self._crew.own.put_off
+        crew, access, put_off = self._crew, self._access, self._crew.own.put_off
         self._labourer.place_one(places)
-        if crew.own.put_off != put_off and self._fetch_scaffolds(1):
+        if not (failed := list(map(cell_at, sorted({*crew.own.put_off} - {*put_off})))):
+            return
+        lowest = min(failed, key=lambda cell: cell.y)
+        is_cornered = len(failed) >= _MANY_PLACES and not self._labourer.is_finishing
+        if self._fetch_scaffolds(1):
             crew.tell(put_off=put_off)
+        elif is_cornered and access.may_climb_to(lowest.y):
+            crew.tell(put_off=put_off)
+            access.climb(lowest)
 
     def _remove_scaffolds(self, *, only_in_the_way: bool) -> bool:
         """Those in a block's place, or in a room that will be closed, cannot wait."""
@@ -327,17 +351,25 @@ class Builder:
         self._labourer.step_aside(site.needing(Work.PLACE))
         retry_after_reflex(self._context.client.pause)(0.5)
 
-    def _await_team(self) -> int:
+    def _await_team(self, gave_up_at: int) -> int:
         """Until every teammate has done what it can. Returns what is left then."""
-        self._crew.tell(state="done", heading_for=None)
-        while any(mate.state != "done" for mate in self._crew.teammates) and self._left():
+        crew = self._crew
+        crew.tell(state="done", heading_for=None, gave_up_at=gave_up_at)
+        while (left := self._left()) and (
+            self._is_anyone_working()
+            or gave_up_at <= left < max((mate.gave_up_at for mate in crew.teammates), default=0)
+        ):
             retry_after_reflex(self._context.client.pause)(1)
             self._look()
-        return self._left()
+        return left
+
+    def _is_anyone_working(self) -> bool:
+        return any(mate.state != "done" for mate in self._crew.teammates)
 
     def _tidy_up(self) -> None:
         if self._labourer.mason.placed or self._clearer.mined or self._scaffolds.collector.pending:
-            self._access.leave()
+            if self._scaffolds.chain:
+                self._access.leave()
             self._scaffolds.pick_up(everywhere=True)
             self._access.leave()
         self._look()
@@ -353,6 +385,10 @@ class Builder:
     def _left(self) -> int:
         return int(self._reporter.remaining().sum()) + len(self._scaffolds.all)
 
+    def _is_in_the_way(self, feet: Point) -> bool:
+        site, blocked = self._site, self._site.sealed | self._reporter.remaining()
+        return any(site.has(blocked, feet.block.offset(dy=up)) for up in (0, 1))
+
     def _shortfall(self, data: BuildData) -> Failure:
         site, crew, materials = self._site, self._crew, self._materials
         left = f"{data.remaining} places remain."
@@ -366,7 +402,7 @@ class Builder:
             )
         if kept := site.nearest(self._clearer.kept & site.needing(Work.DIG), site.origin, 1):
             cause = self._clearer.why_kept(self._context.client.block(kept[0]))
-        elif inside := [n for n, feet in crew.players.items() if site.index_of(feet.block)]:
+        elif inside := [name for name, feet in crew.players.items() if self._is_in_the_way(feet)]:
             cause = Failure(
                 Code.PLACE_ERROR,
                 f"{inside[0]} is in the way, or would be shut in.",

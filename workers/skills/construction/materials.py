@@ -2,8 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from minefleet.blueprints.targets import Work
 from minefleet.game.food import HUNGRY
@@ -214,17 +213,9 @@ class Materials:
             self.obstacle = Failure(failure.code, failure.message, failure.suggestion)
         return context.client.inventory().get(item, 0) > before
 
-    @contextmanager
-    def _sparing_the_site(self) -> Iterator[None]:
-        needs, before = self._context.needs, self._context.needs.spared_boxes
-        box = [
-            (low - _GATHERING_MARGIN, high + _GATHERING_MARGIN) for low, high in self._site.bounds
-        ]
-        needs.spared_boxes = (*before, box)
-        try:
-            yield
-        finally:
-            needs.spared_boxes = before
+    def _sparing_the_site(self) -> AbstractContextManager[None]:
+        margin = _GATHERING_MARGIN
+        return self._context.needs.sparing([(a - margin, b + margin) for a, b in self._site.bounds])
 
     def _load_for(self, places: Mask) -> Counter[str]:
         site, inventory = self._site, Counter(self._context.client.inventory())

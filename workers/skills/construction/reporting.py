@@ -26,6 +26,7 @@ class BuildReporter:
         self._context, self._site, self._crew = context, site, crew
         self._kinds = (Work.PLACE, Work.ADJUST, Work.UNSEEN, *[Work.DIG] * breaks)
         self._done, self._shown_at = 0, -math.inf
+        self._bots: set[str] = set()
 
     def remaining(self) -> Mask:
         return self._site.needing(*self._kinds)
@@ -65,6 +66,7 @@ class BuildReporter:
     def _show(self) -> None:
         site, crew, layout = self._site, self._crew, self._site.layout
         self._shown_at = self._context.client.now()
+        self._bots |= {one.bot for one in crew.members}
         site.survey()
         cells = layout.cells | (site.work != Work.NONE) * np.uint16(UNBUILT)
         palette = [str(target.state) for target in layout.targets]
@@ -73,7 +75,7 @@ class BuildReporter:
             position=site.origin,
             total=int(site.wanted.sum()),
             remaining=int((self.remaining() & site.wanted).sum()),
-            bots=tuple(sorted(one.bot for one in crew.members)),
+            bots=tuple(sorted(self._bots)),
             seen_at=datetime.now(UTC),
             picture=Blueprint.of(layout.name, "site", palette, cells, ()),
         )

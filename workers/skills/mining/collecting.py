@@ -9,6 +9,7 @@ from minefleet.models.geometry import Point, Position
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import Drop
+from ...bot.wire.routing import Box
 from ...context import JobContext
 from ..inventory import stacks
 from ..movement import goals
@@ -183,13 +184,19 @@ class AreaCollector(Collector):
     """Picks up whatever lies around a place, whoever dropped it."""
 
     def __init__(
-        self, context: JobContext, centre: Point, radius: float, names: Collection[str] = ()
+        self,
+        context: JobContext,
+        centre: Point,
+        radius: float,
+        names: Collection[str] = (),
+        within: Box | None = None,
     ) -> None:
         # An item may have rolled in from where it appeared.
         super().__init__(context, spread=radius + _ROLLING, digging=False)
         self._path_options = (PathOptions(max_drop=1, budget=12_000), PathOptions(budget=12_000))
         self._since -= _ITEM_LIFETIME
         self._centre, self._radius, self._names = centre, radius, names
+        self._within = within or [(-math.inf, math.inf)] * 3
         self.expect(centre)
 
     def lying(self) -> list[Drop]:
@@ -198,7 +205,18 @@ class AreaCollector(Collector):
             for drop in super().lying()
             if drop.position.distance_to(self._centre) <= self._radius
             and (not self._names or drop.name in self._names)
+            and all(
+                low - 1 <= at <= high + 2
+                for at, (low, high) in zip(drop.position.xyz, self._within, strict=True)
+            )
         ]
+
+
+def collect_in(context: JobContext, box: Box, names: Collection[str] = ()) -> None:
+    """What an interrupted job has left lying there would vanish in five minutes."""
+    x, y, z = ((low + high + 1) / 2 for low, high in box)
+    radius = math.hypot(*(high - low + 3 for low, high in box)) / 2
+    AreaCollector(context, Point(x=x, y=y, z=z), radius, names, within=box).collect()
 
 
 def _age_at_pickup(drop: Drop, landing: Point) -> float:

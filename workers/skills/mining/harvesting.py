@@ -28,7 +28,7 @@ class Harvester:
         self.force = force
         self.collector = Collector(context)
         self.mined = 0
-        self._collects = collect
+        self.collects = collect
 
     def mine(
         self, site: Site, *, close_in: bool = False, then: Iterable[Position] = ()
@@ -37,14 +37,14 @@ class Harvester:
         context, cell = self.context, site.target.position
         if not refusal(site, force=self.force):
             self.require_room(site)
-        close_in &= self._collects
+        close_in &= self.collects
         dug = breaking.dig(context, site, force=self.force, close_in=close_in, then=then)
         if dug == "broken":
             self.mined += 1
             forget_block(context, site.target.name, cell)
             if not is_natural(site.target.name):
                 context.shared(lambda known: known.forget_container(context.dimension, cell))
-            if self._collects:
+            if self.collects:
                 self.collector.expect_from(cell)
         return dug
 
@@ -61,7 +61,7 @@ class Harvester:
         context = self.context
         drops = drops_of(site.target.name, context.registry)[:1]
         harvests = yields_drop(site.kind, best_tool(site.kind, site.carried))
-        if self._collects and harvests and drops and not stacks.has_room_for(context, drops[0]):
+        if self.collects and harvests and drops and not stacks.has_room_for(context, drops[0]):
             raise Failure(
                 Code.INVENTORY_FULL,
                 f"There is no room for {drops[0]}.",
