@@ -111,8 +111,12 @@ def describe(action_type: str, parameters: Mapping[str, Any]) -> str:
 
 def _brief(value: Any) -> str:
     if isinstance(value, dict):
-        joint = "," if set(value) == {"x", "y", "z"} else " "
-        return joint.join(map(_brief, value.values()))
+        if set(value) == {"x", "y", "z"}:
+            return ",".join(map(_brief, value.values()))
+        if "action_type" in value:
+            return " ".join(map(_brief, value.values()))
+        pairs = ", ".join(f"{_brief(key)}: {_brief(one)}" for key, one in value.items())
+        return f"{{{pairs if len(pairs) <= 120 else f'{pairs[:117]}...'}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(_brief, value))}]"
     if isinstance(value, str) and value.isprintable() and " " not in value and len(value) <= 60:

@@ -71,7 +71,10 @@ class Sealer:
         if walk(context, goals.reach([cell], step_off=True), _NEARBY):
             site = breaking.inspect(context, cell)
             is_above = context.feet().y > cell.y
-            is_safe = not refusal(site, waived=["fluid"] if is_above else [])
+            # A level's last block has nothing beside it to stand on. Water only wets the feet.
+            is_water = not any(is_lava(leak.name) for leak in site.inlets)
+            may_leak = is_above or (is_water and self._tries[cell] > 1)
+            is_safe = not refusal(site, waived=["fluid"] * may_leak)
             if is_safe and breaking.dig(context, site, force=True) == "broken":
                 self._harvester.mined += 1
                 self._harvester.collector.expect_from(cell)

@@ -4,21 +4,18 @@ The site is cleared from the top down, and the building then rises layer by laye
 done in its turn, such as a lantern that hangs from the next layer, is put off and finished last.
 """
 
-from collections import Counter
-
 import numpy as np
 
 from minefleet.actions.results import BuildData
 from minefleet.blueprints.layout import Layout
-from minefleet.blueprints.targets import Target, Work
-from minefleet.models.geometry import Point, Position
-from minefleet.plugins import Code, Failure
+from minefleet.blueprints.targets import Work
+from minefleet.models.geometry import Position
+from minefleet.plugins import Failure
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import cell_at
 from ...context import JobContext
 from .. import protection
-from ..inventory.containers import listed
 from ..mining.collecting import collect_in
 from ..movement import goals
 from ..movement.walking import approach
@@ -27,6 +24,7 @@ from .clearing import Clearer
 from .crew import Crew
 from .labourer import Labourer
 from .materials import Materials
+from .places import Places
 from .reporting import BuildReporter
 from .scaffolds import Scaffolds
 from .site import Mask, Site
@@ -38,9 +36,7 @@ _MANY_PLACES = 8
 """If so many are out of reach at once, it is the bot that stands in the wrong place."""
 _NEARLY_DONE = 0.03
 """So few places are not worth a tower."""
-_LEAD = 2
-"""Layers by which a bot may be ahead of the team."""
-_TRIP_SECONDS, _PATIENCE_SECONDS, _STALL_SECONDS = 60, 120, 600
+_PATIENCE_SECONDS, _STALL_SECONDS = 120, 600
 _MOST_INSTANT_STEPS = 50
 
 
@@ -64,9 +60,7 @@ class Builder:
         self._clearer = Clearer(context, site, crew, breaks=breaks, force=force)
         self._materials = Materials(context, site, crew, scaffolds, gather=gather)
         self._labourer = Labourer(context, site, crew, scaffolds, self._access, self._clearer)
-        self._fluids = site.where(target.is_fluid for target in layout.targets)
-        self._hanging = site.where(_hangs(target) for target in layout.targets)
-        self._doors = site.where("hinge" in target.state.properties for target in layout.targets)
+        self._places = Places(site, crew, scaffolds, self._materials)
         self._reporter = BuildReporter(context, site, crew, breaks=breaks)
         self._idle_since = 0.0
 
@@ -99,7 +93,7 @@ class Builder:
         self._look()
         data = self._reporter.conclude(self._materials.missing(), len(self._scaffolds.all))
         if data.remaining or data.scaffolding:
-            raise self._shortfall(data)
+            raise self._reporter.shortfall(data, self._materials, self._clearer, labourer.obstacle)
         return data
 
     def _work(self, *, is_finishing: bool) -> None:
@@ -117,7 +111,7 @@ class Builder:
                 crew.tell(state="working", asks_for={})
                 self._idle_since = self._context.client.now()
             elif steps:
-                if is_finishing or not (awaited := self._front()).any():
+                if is_finishing or not (awaited := self._places.front()).any():
                     return
                 if clock.elapsed - advanced_at > _PATIENCE_SECONDS:
                     crew.put_off(self._site.nearest(awaited, self._site.origin))
@@ -151,7 +145,7 @@ class Builder:
         site, clearer, access = self._site, self._clearer, self._access
         scaffolds = site.mask_of(block.position for block in self._scaffolds.all)
         spared = clearer.kept | scaffolds | self._labourer.mason.own_work
-        feet, places = self._context.feet(), self._to_do(Work.DIG, Work.UNSEEN) & ~spared
+        feet, places = self._context.feet(), self._places.to_do(Work.DIG, Work.UNSEEN) & ~spared
         if not places.any():
             if clearer.collector.pending and not access.top:
                 access.ways.end_trip()
@@ -197,20 +191,21 @@ class Builder:
     def _rise(self) -> bool:
         site, materials, access = self._site, self._materials, self._access
         feet, carried = self._context.feet(), site.taking(materials.carried)
-        if not (places := self._next_places()).any():
+        idle_seconds = self._context.client.now() - self._idle_since
+        if not (places := self._places.next(idle_seconds)).any():
             return False
         level = site.lowest(places)
         if not (places & carried & (site.heights == level)).any():
-            return self._fetch(places | (self._to_do(Work.PLACE) & self._crew.share))
+            return self._fetch(places | (self._places.to_do(Work.PLACE) & self._crew.share))
         # A bot that stands on one layer lays the next as it goes. More would wall it in.
         places &= carried & (site.heights <= np.clip(feet.y, level, level + 1))
-        if (doors := places & self._doors).any():
+        if (doors := places & self._places.doors).any():
             # The walls beside a door would decide its hinge.
             places = doors
         access.ways.may_cross = True
         access.keep_way_down()
         # What hangs is left for last, unless the bot happens to pass below it.
-        hanging = self._hanging & site.needing(Work.PLACE) & carried & (site.heights < level)
+        hanging = self._places.hanging & site.needing(Work.PLACE) & carried & (site.heights < level)
         if self._labourer.place_at_hand(places | hanging):
             return True
         nearest = site.nearest(places, feet, 1)[0]
@@ -224,27 +219,9 @@ class Builder:
             self._place_one(places)
         return True
 
-    def _next_places(self) -> Mask:
-        """Of the bot's own share. If there are none, those in which it can help the others."""
-        site, materials, share = self._site, self._materials, self._crew.share
-        places = self._open()
-        lowest = site.lowest(places)
-        blocked = site.wanted & site.mask_of(self._scaffolds.loose()) & self._to_do(Work.DIG)
-        covering = np.roll(places | blocked, 1, axis=0) & (site.heights > site.origin.y)
-        places &= ~covering & (site.heights <= lowest + _LEAD)
-        if (own := places & share & site.taking({*materials.carried, *materials.stock})).any():
-            return own
-        # It is slow to lend what it would then have to fetch again for its own share.
-        own_needs = site.items_for(self._to_do(Work.PLACE) & share & site.taking(materials.stock))
-        items = materials.carried - own_needs
-        idle_seconds = self._context.client.now() - self._idle_since
-        items += materials.carried if idle_seconds > _TRIP_SECONDS / 2 else Counter()
-        items += materials.stock if idle_seconds > _TRIP_SECONDS else Counter()
-        return np.asarray(places & site.taking(items) & ~self._crew.teammates_work())
-
     def _finish(self) -> bool:
         site, materials, labourer = self._site, self._materials, self._labourer
-        feet, places = self._context.feet(), self._placeable() & ~self._crew.teammates_work()
+        feet, places = self._context.feet(), self._places.placeable() & ~self._crew.teammates_work()
         self._access.close_holes_if_free()
         if site.has(site.sealed, feet):
             places &= ~site.shell
@@ -256,10 +233,10 @@ class Builder:
             return True
         if self._remove_scaffolds(only_in_the_way=False):
             return True
-        fluids = self._to_do(Work.PLACE) & self._fluids
+        fluids = self._places.to_do(Work.PLACE) & self._places.fluids
         if (stocked := (places | fluids) & ~carried & site.taking(materials.stock)).any():
             return self._fetch(stocked)
-        if cells := site.nearest(self._to_do(Work.ADJUST), feet, _CANDIDATES):
+        if cells := site.nearest(self._places.to_do(Work.ADJUST), feet, _CANDIDATES):
             if tool := site.target_at(cells[0]).tool:
                 materials.get_tool(tool)
             labourer.adjust_one(cells)
@@ -314,37 +291,14 @@ class Builder:
         self._return_to_site()
         return True
 
-    def _to_do(self, *kinds: Work) -> Mask:
-        return self._site.needing(*kinds) & ~self._crew.put_off_by([self._crew.own])
-
-    def _placeable(self) -> Mask:
-        """Without the holes that bots need, and the column above anyone in a closed room."""
-        site, crew = self._site, self._crew
-        places = self._to_do(Work.PLACE) & ~self._fluids & ~crew.ways_out()
-        for feet in crew.players.values():
-            if site.has(site.sealed, feet.block) and (index := site.index_of(feet.block)):
-                places[index[0] :, index[1], index[2]] = False
-        return places
-
-    def _open(self) -> Mask:
-        """What the team can still place in its turn."""
-        site, crew = self._site, self._crew
-        return (
-            self._placeable()
-            & ~(crew.put_off_by(crew.teammates) | self._hanging)
-            & site.taking(self._materials.within_reach())
-        )
-
-    def _front(self) -> Mask:
-        places = self._open()
-        return np.asarray(places & (self._site.heights == self._site.lowest(places)))
-
     def _wait(self) -> None:
         crew, site = self._crew, self._site
         crew.tell(state="waiting", heading_for=None)
         self._access.ways.end_trip()
         is_down = not self._access.top
-        giver = self._materials.ask_teammates(self._open() & crew.share) if is_down else None
+        giver = (
+            self._materials.ask_teammates(self._places.in_turn() & crew.share) if is_down else None
+        )
         there, feet = crew.players.get(giver or ""), self._context.client.last_state.position
         if there and there.distance_to(feet) > 5:
             self._access.ways.reach(goals.near([there], 4), on_foot=True)
@@ -384,39 +338,3 @@ class Builder:
 
     def _left(self) -> int:
         return int(self._reporter.remaining().sum()) + len(self._scaffolds.all)
-
-    def _is_in_the_way(self, feet: Point) -> bool:
-        site, blocked = self._site, self._site.sealed | self._reporter.remaining()
-        return any(site.has(blocked, feet.block.offset(dy=up)) for up in (0, 1))
-
-    def _shortfall(self, data: BuildData) -> Failure:
-        site, crew, materials = self._site, self._crew, self._materials
-        left = f"{data.remaining} places remain."
-        if not data.remaining:
-            left = f"{data.scaffolding} blocks of scaffolding remain."
-        if data.missing:
-            why = f" {materials.obstacle.message}" if materials.obstacle else ""
-            advice = "Give it to the bot or to storage, or name substitutes. Then send it again."
-            return Failure(
-                Code.MISSING_ITEMS, f"{left} It lacks {listed(data.missing)}.{why}", advice
-            )
-        if kept := site.nearest(self._clearer.kept & site.needing(Work.DIG), site.origin, 1):
-            cause = self._clearer.why_kept(self._context.client.block(kept[0]))
-        elif inside := [name for name, feet in crew.players.items() if self._is_in_the_way(feet)]:
-            cause = Failure(
-                Code.PLACE_ERROR,
-                f"{inside[0]} is in the way, or would be shut in.",
-                "Have them leave the site, and send it again.",
-            )
-        else:
-            advice = "Look at `first_remaining`, and send it again."
-            cause = self._labourer.obstacle or Failure(
-                Code.PLACE_ERROR, "They differ from the blueprint.", advice
-            )
-        return Failure(cause.code, f"{left} {cause.message}", cause.suggestion)
-
-
-def _hangs(target: Target) -> bool:
-    properties = target.state.properties
-    is_on_ceiling = properties.get("hanging") == "true" or "ceiling" in properties.values()
-    return is_on_ceiling or target.state.name.endswith("_hanging_sign")

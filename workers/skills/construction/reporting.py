@@ -1,4 +1,4 @@
-"""Says how far a build has come: in the job's data, and as a picture for the dashboard."""
+"""Says how far a build has come: in the job's result, and as a picture for the dashboard."""
 
 import math
 from collections import Counter
@@ -10,10 +10,15 @@ import numpy as np
 from minefleet.actions.results import BuildData, NamedBlock
 from minefleet.blueprints.model import Blueprint
 from minefleet.blueprints.targets import Work
+from minefleet.models.geometry import Point
+from minefleet.plugins import Code, Failure
 from minefleet.store.sites import UNBUILT, BuildProgress, SiteStore
 
 from ...context import JobContext
+from ..inventory.containers import listed
+from .clearing import Clearer
 from .crew import Crew
+from .materials import Materials
 from .site import Mask, Site
 
 _LISTED = 20
@@ -62,6 +67,36 @@ class BuildReporter:
         )
         self._context.record(data)
         return BuildData.model_validate(self._context.data)
+
+    def shortfall(
+        self, data: BuildData, materials: Materials, clearer: Clearer, obstacle: Failure | None
+    ) -> Failure:
+        site, crew = self._site, self._crew
+        left = f"{data.remaining} places remain."
+        if not data.remaining:
+            left = f"{data.scaffolding} blocks of scaffolding remain."
+        if data.missing:
+            why = f" {materials.obstacle.message}" if materials.obstacle else ""
+            advice = "Give it to the bot or to storage, or name substitutes. Then send it again."
+            return Failure(
+                Code.MISSING_ITEMS, f"{left} It lacks {listed(data.missing)}.{why}", advice
+            )
+        if kept := site.nearest(clearer.kept & site.needing(Work.DIG), site.origin, 1):
+            cause = clearer.why_kept(self._context.client.block(kept[0]))
+        elif inside := [name for name, feet in crew.players.items() if self._is_in_the_way(feet)]:
+            cause = Failure(
+                Code.PLACE_ERROR,
+                f"{inside[0]} is in the way, or would be shut in.",
+                "Have them leave the site, and send it again.",
+            )
+        else:
+            advice = "Look at `first_remaining`, and send it again."
+            cause = obstacle or Failure(Code.PLACE_ERROR, "They differ from the blueprint.", advice)
+        return Failure(cause.code, f"{left} {cause.message}", cause.suggestion)
+
+    def _is_in_the_way(self, feet: Point) -> bool:
+        site, blocked = self._site, self._site.sealed | self.remaining()
+        return any(site.has(blocked, feet.block.offset(dy=up)) for up in (0, 1))
 
     def _show(self) -> None:
         site, crew, layout = self._site, self._crew, self._site.layout

@@ -196,7 +196,7 @@ class AreaCollector(Collector):
         self._path_options = (PathOptions(max_drop=1, budget=12_000), PathOptions(budget=12_000))
         self._since -= _ITEM_LIFETIME
         self._centre, self._radius, self._names = centre, radius, names
-        self._within = within or [(-math.inf, math.inf)] * 3
+        self._within = within or ()
         self.expect(centre)
 
     def lying(self) -> list[Drop]:
@@ -207,7 +207,7 @@ class AreaCollector(Collector):
             and (not self._names or drop.name in self._names)
             and all(
                 low - 1 <= at <= high + 2
-                for at, (low, high) in zip(drop.position.xyz, self._within, strict=True)
+                for at, (low, high) in zip(drop.position.xyz, self._within, strict=False)
             )
         ]
 
