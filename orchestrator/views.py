@@ -51,8 +51,12 @@ def show_result(result: Result) -> None:
     if result.started_at and result.finished_at:
         facts["took"] = f"{(result.finished_at - result.started_at).total_seconds():.1f} s"
         facts["took"] += "" if result.ticks is None else f", {result.ticks} ticks"
-    rows = [*facts.items(), *((key, brief(value)) for key, value in result.data.items())]
+    data = dict(result.data)
+    lines = data.pop("lines", ()) if result.action in ("look", "recipe") else ()
+    rows = [*facts.items(), *((key, brief(value)) for key, value in data.items())]
     columns((((key, "dim"), value) for key, value in rows), indent="  ")
+    for text in lines:
+        say(f"  {text}")
 
 
 def brief(value: Any) -> str:

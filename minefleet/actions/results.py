@@ -80,6 +80,15 @@ class FindBlockData(ActionData):
     remembered: list[FoundBlock] = _key([], "When none is in sight: those that the fleet has seen.")
 
 
+class LookData(ActionData):
+    lines: list[str] = _key([], "What the bot sees, as text.")
+
+
+class RecipeData(ActionData):
+    lines: list[str] = _key([], "The steps, in order.")
+    missing: ItemCounts = _key({}, "What neither the bot nor storage has for them.")
+
+
 class PlaceData(DropsData):
     item: str = _key("", "The item that was used.")
     position: Position | None = _key(None, "Where it was placed.")

@@ -70,6 +70,7 @@ class PolicyConfig(Record):
     """What decides for one bot. With neither a model nor a policy, the baseline does."""
 
     model: ModelSettings | None = None
+    planning_model: ModelSettings | None = None
     policy: str | None = None
     persona: str = ""
     prompts: Path | None = None

@@ -25,8 +25,11 @@ def _web_address(url: str) -> str:
     parts = urlsplit(url.strip())
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("should look like http://localhost:8080/v1")
-    if "@" in parts.netloc or parts.query:
-        raise ValueError("should contain no password or query. Name the key with key_variable")
+    if "@" in parts.netloc or not re.fullmatch(r"(api-version=[\w.-]+)?", parts.query):
+        raise ValueError(
+            "should contain no password, and no query but api-version. Name the key with "
+            "key_variable"
+        )
     return url.strip()
 
 
@@ -86,6 +89,9 @@ class ModelSettings(Input):
     base_url: Annotated[str, AfterValidator(_web_address)] | None = None
     key_variable: Annotated[str, AfterValidator(_variable_name)] | None = None
     temperature: Annotated[float, Field(ge=0, le=2), NoBoolean] | None = None
+    seed: Annotated[int, Field(ge=0, le=2**31 - 1), NoBoolean] | None = None
+    tool_calls: bool = False
+    """Offer the actions as the provider's own tools, in place of asking for JSON."""
     reasoning_effort: (
         Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh"], AnyCase] | None
     ) = None
@@ -119,6 +125,8 @@ class GoalOptions(Limits):
 
     model: ModelName | None = None
     """One of `[models]`, or `PROVIDER:MODEL`."""
+    planning_model: ModelName | None = None
+    """Makes the plans, in place of `model`."""
     policy: PolicyName | None = None
     persona: Persona = ""
     prompts: Path | None = None

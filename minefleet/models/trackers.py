@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Protocol, Self
 
-from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, model_validator
 
 from minefleet.errors import BadInput, hint
 from minefleet.models.geometry import Position, dimension_id, with_position
@@ -56,6 +56,8 @@ class Evidence:
     """The containers as they were first seen."""
     work: Mapping[str, float] = field(default_factory=dict)
     """How far the work of each `WorkTracker` has come, by its `key`."""
+    storage: Mapping[str, int] = field(default_factory=dict)
+    """What the fleet's storage held when it was last seen."""
 
 
 class Tracker(Input):
@@ -85,7 +87,9 @@ class Tracker(Input):
 
 class ItemTracker(Tracker):
     item: Name
-    count: Annotated[int, Field(ge=1, le=1_000_000), NoBoolean] = 1
+    count: Annotated[int, Field(ge=0, le=1_000_000), NoBoolean] = 1
+    at_most: bool = False
+    """It holds with `count` or fewer, and then `count` may be 0."""
     ids: Annotated[tuple[Name, ...], Field(max_length=2000)] = ()
     """The items that count, in any mix. By default, `item` is read as an id."""
 
@@ -93,8 +97,21 @@ class ItemTracker(Tracker):
     def have(self, evidence: Evidence) -> int:
         """How many count towards `count`."""
 
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not (self.count or self.at_most):
+            raise ValueError("count should be at least 1, unless at_most is true")
+        return self
+
+    @property
+    def amount(self) -> str:
+        return f"{'at most ' * self.at_most}{self.count} {self.item}"
+
     def progress(self, evidence: Evidence) -> float:
-        return min(1.0, self.have(evidence) / self.count)
+        have = self.have(evidence)
+        if self.at_most:
+            return 1.0 if have <= self.count else min(_NEARLY, self.count / have)
+        return min(1.0, have / self.count)
 
     def resolved(self, item_ids: Callable[[str], Sequence[str]]) -> Self:
         return self if self.ids else self.but(ids=tuple(item_ids(self.item)))
@@ -127,7 +144,7 @@ class InventoryTracker(_Carried):
         return self._combined([self._carried(now) for _, now in _bots(evidence, self.bot)])
 
     def __str__(self) -> str:
-        return f"{f'{self.bot} has' if self.bot else 'have'} {self.count} {self.item}"
+        return f"{f'{self.bot} has' if self.bot else 'have'} {self.amount}"
 
 
 class CraftTracker(_Carried):
@@ -141,7 +158,7 @@ class CraftTracker(_Carried):
         return self._combined([self._carried(now) - before.get(name, 0) for name, now in bots])
 
     def __str__(self) -> str:
-        return f"{f'{self.bot} gains' if self.bot else 'gain'} {self.count} {self.item}"
+        return f"{f'{self.bot} gains' if self.bot else 'gain'} {self.amount}"
 
 
 class ContainerTracker(ItemTracker):
@@ -159,6 +176,10 @@ class ContainerTracker(ItemTracker):
         now = self._held(evidence.containers)
         return 0 if before is None or now is None else max(0, now - before)
 
+    def progress(self, evidence: Evidence) -> float:
+        """One that has not been seen is not known to hold few."""
+        return 0 if self._held(evidence.containers) is None else super().progress(evidence)
+
     def _held(self, containers: Sequence[ContainerContents]) -> int | None:
         there = (
             box
@@ -170,7 +191,19 @@ class ContainerTracker(ItemTracker):
 
     def __str__(self) -> str:
         verb = "has gained" if self.added else "holds"
-        return f"the container at {self.position} {verb} {self.count} {self.item}"
+        return f"the container at {self.position} {verb} {self.amount}"
+
+
+class StorageTracker(ItemTracker):
+    """The fleet's storage held `count` of the item when it was last seen."""
+
+    type: Annotated[Literal["storage"], AnyCase] = "storage"
+
+    def have(self, evidence: Evidence) -> int:
+        return self.among(evidence.storage)
+
+    def __str__(self) -> str:
+        return f"storage holds {self.amount}"
 
 
 class LocationTracker(Tracker):
@@ -221,7 +254,8 @@ class WorkTracker(Tracker):
 
 def refuse_work_trackers(tracker: Tracker, where: str) -> None:
     """For a judge that reads only inventories, places and containers."""
-    if leaf := next((one for one in tracker.leaves() if isinstance(one, WorkTracker)), None):
+    unreadable = (one for one in tracker.leaves() if isinstance(one, WorkTracker | StorageTracker))
+    if leaf := next(unreadable, None):
         raise BadInput(
             f'{where} cannot check that "{leaf}". Use an inventory, craft, location or container '
             "tracker."
@@ -339,6 +373,7 @@ KINDS: dict[str, type[Tracker]] = {
     "craft": CraftTracker,
     "location": LocationTracker,
     "container": ContainerTracker,
+    "storage": StorageTracker,
     "structure": StructureTracker,
     "cleared": ClearedTracker,
     "fetched": FetchedTracker,

@@ -61,6 +61,9 @@ class Keys:
     """Stream: the latest lines of its worker's log."""
     cancellations = _keys("bot:{bot}:cancel")
     """Channel: the id of a running job that should stop."""
+    glance_requests = _keys("bot:{bot}:glance")
+    """Channel: someone waits at `glance` for the bot's surroundings."""
+    glance = _keys("glance:{token}")
 
     experiments = _keys("experiments:{part}")
     """What all experiments share: `format`, `line`, `runners`, `servers` and `dispatcher`."""
@@ -94,6 +97,7 @@ class Keys:
     resting = _keys("bot:{bot}:resting")
     """In lockstep, exists while its thinking loop waits for something to happen."""
     experiences = _keys("bot:{bot}:experiences")
+    notes = _keys("bot:{bot}:notes")
     small_talk = _keys("bot:{bot}:small-talk")
 
     spend = _keys("bot:{bot}:spend")

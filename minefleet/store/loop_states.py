@@ -44,6 +44,8 @@ class LoopState(Record):
     fruitless_turns: int = 0
     waiting_turns: int = 0
     """Turns in a row in which a policy chose to do nothing."""
+    shared_work: dict[str, Any] | None = None
+    """The teammate's action that the bot has joined last."""
     idled: bool = False
     """The last turn did nothing, so the next waits for news."""
 

@@ -8,12 +8,14 @@ from minefleet.store.calls import CallStore
 from minefleet.store.database import Database
 from minefleet.store.experiences import ExperienceStore
 from minefleet.store.game_clock import FleetClock
+from minefleet.store.glances import GlanceStore
 from minefleet.store.goals import GoalStore
 from minefleet.store.jobs import JobStore
 from minefleet.store.knowledge import Knowledge
 from minefleet.store.lockstep import LockstepStore
 from minefleet.store.loop_states import LoopStateStore
 from minefleet.store.memory import MemoryStore
+from minefleet.store.notes import NoteStore
 from minefleet.store.plugins import PluginStore
 from minefleet.store.roster import Roster
 
@@ -37,6 +39,8 @@ class FleetStores:
         self.calls = CallStore(database, retention)
         self.loop_states = self.minds = LoopStateStore(database)  # `minds` is its earlier name.
         self.experiences = ExperienceStore(database)
+        self.notes = NoteStore(database)
+        self.glances = GlanceStore(database)
         self.plugins = PluginStore(database)
         self._games: dict[str, tuple[Registry, Names]] = {}
 

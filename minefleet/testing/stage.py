@@ -158,7 +158,7 @@ class Stage:
         redis, keys = self.fleet.database.redis, self.fleet.database.keys
         world = self.fleet.stores.roster.settings().world_key
         known = (keys.locations(world), keys.containers(world), keys.storage(world))
-        redis.delete(*known, *map(keys.experiences, self.bots))
+        redis.delete(*known, *map(keys.experiences, self.bots), *map(keys.notes, self.bots))
         for bot in self.bots:
             redis.xtrim(keys.memory(bot), 0, approximate=False)
 

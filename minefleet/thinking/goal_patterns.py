@@ -6,7 +6,13 @@ from unicodedata import normalize
 
 from minefleet.errors import BadInput
 from minefleet.game.names import Names, UnknownName
-from minefleet.models.trackers import ItemTracker, Tracker, WorkTracker, read_tracker
+from minefleet.models.trackers import (
+    ItemTracker,
+    StorageTracker,
+    Tracker,
+    WorkTracker,
+    read_tracker,
+)
 from minefleet.models.validation import shorten
 
 _ITEMS = re.compile(r"(?:(?P<count>\d{1,9}) ?(?:x |个)?|an? )?(?P<item>[^\d\s].{0,99}?)")
@@ -57,14 +63,18 @@ def _each_of(items: str, **shared: Any) -> dict[str, Any] | None:
     return parts[0] if len(parts) == 1 else {"type": "and", "trackers": parts}
 
 
+def _suits_the_baseline(leaf: Tracker) -> bool:
+    if isinstance(leaf, ItemTracker):
+        return not (leaf.at_most or isinstance(leaf, StorageTracker))
+    return isinstance(leaf, WorkTracker)
+
+
 def settled(
     text: str, given: Tracker | None, names: Names | None, baseline: bool
 ) -> Tracker | None:
     """What judges a goal, with its names looked up. Asked again once the game is known."""
     if given:
-        if baseline and not all(
-            isinstance(leaf, ItemTracker | WorkTracker) for leaf in given.leaves()
-        ):
+        if baseline and not all(map(_suits_the_baseline, given.leaves())):
             raise BadInput(NEEDS_A_MODEL)
         return given.resolved(names.items) if names else given
     try:

@@ -4,7 +4,7 @@ import hashlib
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -58,6 +58,10 @@ class Situation:
     containers: Sequence[Container]
     registry: Registry
     names: Names
+    surroundings: str = ""
+    """The ground and the blocks within eight blocks, in a few lines."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """By title."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,8 @@ class Decision:
     give_up: bool = False
     call_id: str | None = None
     """The model call behind the decision."""
+    notes: Mapping[str, str | None] = field(default_factory=dict)
+    """Notes to write, by title. None removes one."""
 
 
 class Policy(ABC):

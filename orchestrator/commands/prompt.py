@@ -14,7 +14,7 @@ from minefleet.thinking.templates import BUILT_IN
 
 from ..output import AsJson, print_json, print_outcome, say
 from ..thinking.policies.prompting import Prompter
-from ..thinking.situation import gather
+from ..thinking.situation import gather, with_surroundings
 
 
 def prompt(
@@ -57,7 +57,7 @@ def main_prompt(fleet: Fleet, name: str, prompts: Path | None = None) -> Prompt:
         policy_config = goal.brains[bot.name] if goal else policy_config_for(bot, stores.settings)
         if prompts:
             policy_config = policy_config.but(prompts=prompts)
-        seen = gather(stores, bot.name, policy_config, goal)
+        seen = with_surroundings(stores, gather(stores, bot.name, policy_config, goal))
     return Prompter(policy_config, stores.settings.thinking).build("main", seen)
 
 

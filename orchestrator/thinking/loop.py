@@ -11,7 +11,7 @@ from minefleet.errors import BadInput, FleetUnavailable
 from minefleet.models.goals import GoalOutcome
 from minefleet.store.loop_states import LoopState
 
-from . import job_dispatch, planning, team
+from . import helping, job_dispatch, planning, team
 from .agent import GoalAgent
 from .exits import GoalCancelled, GoalEnded, GoalHandedOver
 from .modes import combat, container, main
@@ -63,7 +63,11 @@ def _take_turn(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     if agent.goal.plan.wanted:
         main.check_turns(agent)
         planning.make_plan(agent, policy_runner)
-    elif team.find_work(agent):
+        return
+    has_work = team.find_work(agent)
+    if helping.join_work(agent):
+        return
+    if has_work:
         main.decide(agent, policy_runner)
     elif agent.loop_state.task == task:
         agent.wait(team.pace(agent.goal))

@@ -20,6 +20,7 @@ from .situation import evidence_for, narrowed, situation_of, states_of
 
 MOST_PLANS = 4
 """For one goal. After that the bots work on it directly."""
+_UNVERIFIED = "This is unverified: no tracker could check it."
 
 
 def begin(agent: GoalAgent) -> None:
@@ -61,10 +62,9 @@ def review(agent: GoalAgent) -> None:
     if goal.plan.wanted or not tasks or any(task.status != "done" for task in tasks):
         return
     if not goal.tracker:
-        is_checked = all(task.tracker for task in tasks)
-        raise GoalEnded(
-            GoalOutcome.REACHED if is_checked else GoalOutcome.DECLARED, "Every task is done."
-        )
+        if all(task.tracker for task in tasks):
+            raise GoalEnded(GoalOutcome.REACHED, "Every task is done.")
+        raise GoalEnded(GoalOutcome.DECLARED, f"Every task is said to be done. {_UNVERIFIED}")
     # A teammate may have finished the last task since the measurement above.
     if not measure(agent):
         ask_for_plan(agent, f"Every task is done, but not the goal: {goal.tracker}.")
@@ -81,7 +81,8 @@ def accept_done(agent: GoalAgent) -> str | None:
     elif goal.tracker and not is_reached:
         return f"The goal is not reached. The game does not show this yet: {goal.tracker}."
     elif not goal.tracker and not goal.plan.tasks:
-        raise GoalEnded(GoalOutcome.DECLARED, f"{agent.bot} says that it is done.", alone=True)
+        message = f"{agent.bot} says that it is done. {_UNVERIFIED}"
+        raise GoalEnded(GoalOutcome.DECLARED, message, alone=True)
     return None
 
 

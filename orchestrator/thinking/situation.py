@@ -8,6 +8,7 @@ from minefleet.errors import FleetUnavailable
 from minefleet.models.goals import Goal, PolicyConfig, Task
 from minefleet.models.state import GameState
 from minefleet.models.trackers import Evidence
+from minefleet.store.knowledge import total_in
 from minefleet.store.stores import FleetStores
 from minefleet.thinking.policy import Situation, Teammate
 
@@ -18,7 +19,12 @@ from .work_evidence import work_done
 
 
 def situation_of(agent: Agent, *, whole_goal: bool = False) -> Situation:
-    return gather(agent.stores, agent.bot, agent.policy_config, agent.current_goal, whole_goal)
+    seen = gather(agent.stores, agent.bot, agent.policy_config, agent.current_goal, whole_goal)
+    return seen if agent.policy_config.is_baseline else with_surroundings(agent.stores, seen)
+
+
+def with_surroundings(stores: FleetStores, seen: Situation) -> Situation:
+    return replace(seen, surroundings=stores.glances.ask(seen.bot))
 
 
 def gather(
@@ -36,7 +42,7 @@ def gather(
     if task:
         evidence = narrowed(evidence, bot, task, stores.loop_states.get(bot).task_start)
     plugins = stores.plugins.report(bot)
-    regions = stores.roster.settings().storage
+    regions = stores.settings.storage
     has_storage = bool(regions or stores.knowledge.storage(regions))
     return Situation(
         bot=bot,
@@ -58,6 +64,7 @@ def gather(
         containers=stores.knowledge.containers(),
         registry=game[0],
         names=game[1],
+        notes=stores.notes.of(bot),
     )
 
 
@@ -76,7 +83,9 @@ def evidence_for(stores: FleetStores, goal: Goal) -> Evidence:
     known = stores.knowledge.containers() if places else []
     fresh = [box for box in known if (box.dimension, box.position.xyz) in places]
     states = states_of(stores, goal)
-    return Evidence(states, fresh, states | start, opened, work_done(stores, goal))
+    work = work_done(stores, goal)
+    stored = total_in(stores.knowledge.storage(stores.settings.storage))
+    return Evidence(states, fresh, states | start, opened, work, stored)
 
 
 def narrowed(evidence: Evidence, bot: str, task: Task, start: Mapping[str, GameState]) -> Evidence:

@@ -1,6 +1,7 @@
 """Ends a turn, notices a bot that goes round in circles, and keeps what was learned."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ MOST_REPEATS = 3
 """Failures of one action, after which it is refused until the bot's circumstances change."""
 MOST_TASK_FAILURES = 3
 _REMEMBERED = 32
+_PLACE = re.compile(r" (?:position=[-\d,]+|corners=\[.*?\]|(?:at |to )?\((?:-?\d+, ){2}-?\d+\))")
 _TURN_OVER: dict[str, Any] = {
     "agenda": (),
     "mode": "main",
@@ -82,7 +84,8 @@ def drop_agenda(agent: GoalAgent) -> None:
 
 
 def learn(agent: GoalAgent, lesson: str) -> None:
-    lesson = " ".join(lesson.encode(errors="replace").decode().split())[:400]
+    """Without its places, which would mislead anywhere else."""
+    lesson = " ".join(_PLACE.sub("", lesson.encode(errors="replace").decode()).split())[:400]
     if agent.stores.experiences.learn(agent.bot, lesson).count == 1:
         agent.remember(Kind.EXPERIENCE, lesson)
 
@@ -92,6 +95,9 @@ def _fail_turn(agent: GoalAgent, cause: str, setbacks: dict[str, RepeatedFailure
     has_gained = agent.state.inventory != loop_state.inventory
     fruitless = 0 if has_gained else loop_state.fruitless_turns + 1
     agent.keep(**_TURN_OVER, setbacks=setbacks, fruitless_turns=fruitless)
+    if has_gained:
+        # It has placed or gathered something before it met the obstacle.
+        return
 
     def blame_task(goal: Goal) -> Goal:
         task = goal.plan.task_of(agent.bot)

@@ -24,6 +24,8 @@ def moving(stage, do):
     assert stage.position().block.xyz == (6, 64, 0)
     gold = stage.set(6, 64, 8, "gold_block")
     assert do("find_block", block="gold_block").data["blocks"][0]["position"] == dict(gold)
+    assert f"gold_block at {gold}" in do("look").data["lines"][-1]
+    assert do("recipe", item="stick").data["missing"]
     do("move_to_block", blockType="gold_block", reachDistance=2)
     assert stage.position().z > 5
     stage.summon("pig", 0, 64, 6, "{NoAI:1b}")
@@ -142,7 +144,7 @@ ACTIONS = {
     farming: "use_item farm use_block shear breed collect_items",
     night: "guard sleep",
     moving: "set_location move find_block move_to_block move_to_entity move_to_location "
-    "swim_to_land go_to_surface",
+    "swim_to_land go_to_surface look recipe",
     mining: "mine_at_position mine_by_type mine_in_direction",
     making: "craft obtain place_block use_furnace smelt use_chest",
     living: "equip give_item kill_mob eat toss_item chat wait observe",

@@ -19,10 +19,13 @@ from minefleet.store.jobs import JobSpec
 
 from ..bot.bridge import BridgeError
 from ..bot.wire.envelope import ErrorCode
+from ..bot.wire.requests import GlanceRequest
 from ..context import JobContext
 from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
 from ..plugins import WorkerPlugins, checked_outcome, time_limit_of
 from ..skills.protection import refuse_if_protected
+from ..skills.sensing import describing
+from ..skills.sensing.view import View, box_around
 from ..skills.survival.shelter import Shelter
 from ..stores import BotStores
 from ..timer import SharedTimer
@@ -38,6 +41,7 @@ log = logging.getLogger("minefleet.worker")
 _SETTLING_SECONDS = 60
 _IDLE_REFLEX_SECONDS = 120
 _BACK_TO_BACK_SECONDS = 0.5
+_GLANCE_RADIUS = 8
 
 
 class ActionExecutor:
@@ -84,6 +88,17 @@ class ActionExecutor:
             and "recover" in context.needs.reflexes
         ):
             context.clock.stop(reason)
+
+    def glance(self) -> str:
+        """The surroundings in brief, also while a job runs."""
+        state = self._stores.memory.state(self._stores.bot)
+        if not (state and (session := self._connection.session)):
+            return ""
+        box = box_around(feet := state.position.block, _GLANCE_RADIUS)
+        with suppress(BridgeError):
+            survey = session.bridge.call(GlanceRequest(box))
+            return "\n".join(describing.in_brief(View(survey, box, feet)))
+        return ""
 
     @contextmanager
     def turn(self, job_id: str | None, patience: float) -> Iterator[JobContext | None]:

@@ -10,6 +10,7 @@ from functools import partial
 from redis import RedisError
 
 from minefleet.models.results import Code, Outcome, Result, Status
+from minefleet.store.glances import GlanceStore
 from minefleet.store.jobs import JobRecord, JobSpec
 from minefleet.store.retry import retry_redis
 
@@ -70,16 +71,19 @@ class JobRunner:
         self._executor.stop(None, SHUTTING_DOWN)
 
     def watch(self) -> None:
-        """Listens for cancellations, and tidies up while none comes."""
+        """Listens for cancellations and glances, and tidies up while none comes."""
         database = self._stores.database
         while not self._stopping.is_set():
             with suppress(RedisError), database.redis.pubsub() as channel:
-                channel.subscribe(database.keys.cancellations(self._stores.bot))
+                glances = database.keys.glance_requests(self._stores.bot)
+                channel.subscribe(database.keys.cancellations(self._stores.bot), glances)
                 while not self._stopping.is_set():
                     is_idle = not (self._unattended or self._busy.locked())
                     seconds = _IDLE_TIDY_SECONDS if is_idle else _TIDY_SECONDS
                     if not (message := channel.get_message(True, seconds)):
                         self.tidy()
+                    elif message["channel"] == glances:
+                        GlanceStore(database).answer(message["data"], self._executor.glance())
                     elif job_id := message["data"]:
                         self._executor.stop(job_id, CANCELLED)
                     else:

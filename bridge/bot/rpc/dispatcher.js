@@ -8,7 +8,7 @@ const { clock } = require('../time/clock')
 
 const notInGame = () => new CallError('DISCONNECTED', 'The bot is not in the game.')
 /** These come from the worker's other threads, and are no part of what it decides. */
-const BACKGROUND = new Set(['freeze', 'reportMap'])
+const BACKGROUND = new Set(['freeze', 'reportMap', 'glance'])
 
 class Dispatcher {
   #calls = new RunningCalls()

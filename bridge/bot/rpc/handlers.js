@@ -134,6 +134,7 @@ const handlers = {
   place,
   placeable,
   survey,
+  glance: survey,
   walkStraight,
   visible,
 }

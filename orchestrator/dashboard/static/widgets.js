@@ -8,10 +8,10 @@ import { live } from './live.js'
 
 /** @type {[string, RegExp][]} */
 const TONES = [
-  ['good', /^(online|succeeded|reached|declared|done|finished)$/],
+  ['good', /^(online|succeeded|reached|done|finished)$/],
   ['busy', /^(running|active|claimed|chest|furnace)$/],
   ['plain', /^(queued|open|main|cancelled|stopped|replaced|waiting)$/],
-  ['warning', /^(partial|joining|signing_in|reconnecting|paused|interrupted|.*_limit)$/],
+  ['warning', /^(partial|declared|joining|signing_in|reconnecting|paused|interrupted|.*_limit)$/],
 ]
 
 /** @param {string} status of a bot, a job, a goal or an experiment */

@@ -54,6 +54,11 @@ def record(
     steps = [PlannedJob(job_id=new_job_id(), action=as_mapping(action)) for action in actions]
     if thought := str(decision.thinking).strip()[:_LONGEST_THOUGHT]:
         agent.remember(Kind.THOUGHT, thought, mode=mode)
+    try:
+        if decision.notes:
+            agent.stores.notes.edit(agent.bot, decision.notes)
+    except BadInput as error:
+        agent.note("rejected", str(error))
     flags = [flag for flag in ("done", "replan", "give_up") if getattr(decision, flag)]
     words = [describe(action.action_type, action.parameters()) for action in actions] + flags
     agent.remember(

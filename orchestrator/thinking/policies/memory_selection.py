@@ -3,19 +3,28 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 
+from minefleet.actions.base import describe
+from minefleet.actions.registry import all_definitions
+from minefleet.models.geometry import Position
 from minefleet.models.goals import Goal
 from minefleet.models.thinking_settings import ThinkingSettings
 from minefleet.store.memory import Entry, Kind, MemoryStore
 from minefleet.thinking.templates import quoted
 
 from ..chat_orders import line_in
+from .relevance import most_relevant
 
 _FEWEST_ENTRIES = 100
 _TOKENS_PER_ENTRY = 12
 _INTENT = (Kind.THOUGHT, Kind.DECISION)
 _SHARES = {"talk": 0.3, "damage": 0.05}
 """The most of the budget that these may take, so that a flood of them pushes no thought out."""
+_SHARE_OF_OLDER = 0.2
+_SHORTEST_RUN = 3
+_MOST_ANSWERS, _MOST_FOUND = 4, 64
+_UNLISTED = {name for name, action in all_definitions().items() if not action.listed}
 
 
 @dataclass(frozen=True)
@@ -43,11 +52,19 @@ def recent_entries(memory: MemoryStore, bot: str, budget: int, goal: Goal | None
 
 
 def recall(
-    entries: Sequence[Entry], budget: int, settings: ThinkingSettings, bots: Collection[str]
+    entries: Sequence[Entry],
+    budget: int,
+    settings: ThinkingSettings,
+    bots: Collection[str],
+    about: str = "",
 ) -> list[MemoryExcerpt]:
-    """The newest that fit `budget` tokens, oldest first. The last thought is always among them."""
+    """The newest that fit `budget` tokens, oldest first. The last thought is always among them.
+
+    Of the older ones there is a summary, and those that have most to do with `about`.
+    """
+    entries = _folded(entries)
     thought = next((entry for entry in reversed(entries) if entry.kind is Kind.THOUGHT), None)
-    chosen = {}
+    chosen, older = {}, list[Entry]()
     if thought:
         chosen[thought.id] = _excerpt(thought, "thought", _cut(thought.text, budget // 2))
     spent = Counter(all=sum(map(_cost, chosen.values())))
@@ -58,11 +75,58 @@ def recall(
         cost = _cost(excerpt)
         if group in _SHARES and spent[group] + cost > _SHARES[group] * budget and spent[group]:
             continue
-        if spent["all"] + cost > budget:
-            break
+        if older or spent["all"] + cost > budget * (1 - _SHARE_OF_OLDER):
+            older.append(entry)
+            continue
         spent.update({"all": cost, group: cost})
         chosen[entry.id] = excerpt
-    return [chosen[entry.id] for entry in entries if entry.id in chosen]
+    summary = _summary(older, round(budget * _SHARE_OF_OLDER / 2))
+    room = budget - spent["all"] - sum(map(_cost, summary))
+    own = [entry for entry in older if entry.kind in (Kind.THOUGHT, Kind.RESULT)]
+    for entry in most_relevant(own, lambda entry: entry.text, about):
+        if (worded := _worded(entry, settings, bots)) and _cost(worded[1]) <= room:
+            chosen[entry.id], room = worded[1], room - _cost(worded[1])
+    return summary + [chosen[entry.id] for entry in entries if entry.id in chosen]
+
+
+def answers(entries: Sequence[Entry]) -> list[str]:
+    """What `look`, `recipe` and `find_block` have returned since the last decision, in full."""
+    latest = takewhile(lambda entry: entry.data.get("mode") != "main", reversed(entries))
+    found = []
+    for entry in (entry for entry in latest if entry.kind is Kind.RESULT):
+        data, action = entry.data.get("data", {}), entry.data.get("action")
+        lines = data.get("lines", []) if action in ("look", "recipe") else []
+        if action == "find_block" and len(blocks := data.get("blocks", [])) > 1:
+            places = (str(Position(**one["position"])) for one in blocks[:_MOST_FOUND])
+            lines = [", ".join(places)]
+        if lines:
+            found.append("\n".join([f"{describe(str(action), entry.data['parameters'])}:", *lines]))
+    return found[:_MOST_ANSWERS][::-1]
+
+
+def _folded(entries: Sequence[Entry]) -> list[Entry]:
+    """A run of successes of one action becomes its last entry, with their number."""
+
+    def routine(entry: Entry) -> str:
+        is_routine = entry.kind is Kind.RESULT and entry.data.get("success")
+        return str(entry.data.get("action")) if is_routine else entry.id
+
+    folded = []
+    for action, group in groupby(entries, routine):
+        run = list(group)
+        if len(run) >= _SHORTEST_RUN:
+            text = f"{action} succeeded {len(run)} times in a row. The last: {run[-1].text}"
+            run = [run[-1].but(text=text, data=run[-1].data | {"times": len(run)})]
+        folded += run
+    return folded
+
+
+def _summary(older: Sequence[Entry], tokens: int) -> list[MemoryExcerpt]:
+    ended = Counter[str]()
+    for data in (entry.data for entry in older if "action" in entry.data):
+        ended[f"{data['action']} {data.get('status')}"] += data.get("times", 1)
+    text = ", ".join(f"{count} x {what}" for what, count in ended.most_common())
+    return [_excerpt(older[-1], "earlier", _cut(text, tokens))] if ended else []
 
 
 def _worded(
@@ -84,7 +148,8 @@ def _worded(
     if data.get("event") == "notice":
         return "talk", _excerpt(entry, "notice", quoted(entry.text, 200))
     is_said = data.get("action") == "chat" and data.get("success")
-    if is_said or data.get("event") == "retry" or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
+    is_harness = data.get("event") in ("retry", "joined") or data.get("action") in _UNLISTED
+    if is_said or is_harness or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
         return None
     text = _cut(entry.text, 150)
     if intention := data.get("parameters", {}).get("intention"):
@@ -97,7 +162,7 @@ def _excerpt(entry: Entry, kind: str, text: str) -> MemoryExcerpt:
 
 
 def _cost(excerpt: MemoryExcerpt) -> int:
-    return tokens_in(f"{excerpt.time} {excerpt.kind}: {excerpt.text}\n")
+    return tokens_in(f"{excerpt.kind}: {excerpt.text}\n")
 
 
 def _cut(text: str, tokens: int) -> str:

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
 from minefleet.actions.base import Action
 from minefleet.actions.reference import Parameter, entry_for
 from minefleet.models.goals import PolicyConfig
@@ -12,8 +14,10 @@ from minefleet.store.calls import Prompt
 from minefleet.thinking.policy import Situation, Teammate, Visit
 from minefleet.thinking.templates import Templates
 
+from ..modes.decisions import MAX_ACTIONS
 from ..modes.registry import mode_opened_by
-from .memory_selection import recall
+from .memory_selection import answers, recall
+from .relevance import most_relevant
 
 _MOST = 8
 """Of teammates, places, containers, creatures and tasks. The nearest are shown."""
@@ -46,11 +50,20 @@ class Prompter:
             return not mate.shares_goal, not mate.state, distance
 
         tasks = goal.plan.tasks if goal else ()
+        about = f"{goal.text if goal else ''} {seen.task.description if seen.task else ''}"
+        budget = self._policy_config.memory_tokens
+        recent = [one for one in seen.experiences if goal and one.time >= goal.given_at]
+        earlier = [one for one in seen.experiences if one not in recent]
+        lessons = recent + most_relevant(earlier, lambda one: one.text, about)
         return {
             "bot": seen.bot,
             "persona": self._policy_config.persona,
             "owners": self._settings.owners,
             "now": f"{datetime.now(UTC):%H:%M:%S}",
+            "most_actions": MAX_ACTIONS,
+            "surroundings": seen.surroundings,
+            "notes": seen.notes,
+            "answers": answers(seen.memory),
             "state": state,
             "entities": state.entities[:_MOST],
             "goal": goal,
@@ -58,8 +71,8 @@ class Prompter:
             "tasks": sorted(tasks, key=lambda task: task.status == "done")[:_MOST],
             "usual_actions": [action_line(one) for one in seen.actions if one.shown == "always"],
             "timely_actions": [action_line(one) for one in seen.actions if one.shown != "always"],
-            "memory": recall(seen.memory, self._policy_config.memory_tokens, self._settings, bots),
-            "experiences": seen.experiences[:_MOST_EXPERIENCES],
+            "memory": recall(seen.memory, budget, self._settings, bots, about),
+            "experiences": lessons[:_MOST_EXPERIENCES],
             "teammates": sorted(seen.teammates, key=remoteness)[:_MOST],
             "locations": nearest(seen.locations),
             "containers": nearest(seen.containers),
@@ -76,10 +89,12 @@ def action_line(definition: type[Action]) -> str:
 
 
 def _parameter(parameter: Parameter) -> str:
-    is_choice = ", " in parameter.values and not parameter.values.startswith(("text", "x, y"))
-    choices = f": {parameter.values.replace(', ', '|')}" if is_choice else ""
+    """Spelled as results show it."""
+    name, values = to_snake(parameter.name), parameter.values
+    is_choice = ", " in values and not values.startswith(("text", "x, y", "two of", "a list"))
+    choices = f": {values.replace(', ', '|')}" if is_choice else ""
     if parameter.required or (parameter.default_text and is_choice):
-        return f"{parameter.name}{'' if parameter.required else '?'}{choices}"
+        return f"{name}{'' if parameter.required else '?'}{choices}"
     if parameter.default_text:
-        return f"{parameter.name}={parameter.default_text}"
-    return f"{parameter.name}?{choices}"
+        return f"{name}={parameter.default_text}"
+    return f"{name}?{choices}"

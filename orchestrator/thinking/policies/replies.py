@@ -47,7 +47,8 @@ def read_decision(reply: str) -> Decision:
     if not isinstance(actions, list):
         raise UnusableReply('"actions" should be a list of objects.')
     done, replan, give_up = (str(_value(found, flag)).lower() == "true" for flag in _FLAGS)
-    return Decision(_thinking(found), [*map(_action, actions)], done, replan, give_up)
+    steps = [*map(_action, actions)]
+    return Decision(_thinking(found), steps, done, replan, give_up, notes=_notes(found))
 
 
 def read_plan(reply: str) -> tuple[str, list[Any]]:
@@ -125,6 +126,17 @@ def _value(found: Mapping[str, Any], name: str) -> Any:
 def _thinking(found: Mapping[str, Any]) -> str:
     thinking = _value(found, "thinking") or ""
     return thinking if isinstance(thinking, str) else json.dumps(thinking, ensure_ascii=False)
+
+
+def _notes(found: Mapping[str, Any]) -> dict[str, str | None]:
+    given = _value(found, "notes") or {}
+    notes = given if isinstance(given, Mapping) else {"note": given}
+
+    def one_line(text: Any) -> str:
+        whole = text if isinstance(text, str) else json.dumps(text, ensure_ascii=False)
+        return " ".join(whole.split())
+
+    return {one_line(title): one_line(text) if text else None for title, text in notes.items()}
 
 
 def _action(given: Any) -> Any:

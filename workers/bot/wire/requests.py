@@ -109,6 +109,12 @@ class SurveyRequest(Request[answers.Survey]):
     box: Box
 
 
+class GlanceRequest(Request[answers.Survey]):
+    """A survey from another thread than the job's."""
+
+    box: Box
+
+
 class GroundRequest(Request[int | None]):
     x: int
     z: int

@@ -37,7 +37,7 @@ _MANY_PLACES = 8
 _NEARLY_DONE = 0.03
 """So few places are not worth a tower."""
 _PATIENCE_SECONDS, _STALL_SECONDS = 120, 600
-_MOST_INSTANT_STEPS = 50
+_INSTANT_SECONDS, _MOST_INSTANT_STEPS = 0.04, 50
 
 
 class Builder:
@@ -106,18 +106,19 @@ class Builder:
         least, advanced_at, steps = np.inf, clock.elapsed, 0
         self._look()
         while clock.elapsed - advanced_at < _STALL_SECONDS:
-            before = self._context.client.now()
+            before, has_acted = self._context.client.now(), True
             if self._step():
                 crew.tell(state="working", asks_for={})
                 self._idle_since = self._context.client.now()
-            elif steps:
+            elif has_acted := bool(steps):
                 if is_finishing or not (awaited := self._places.front()).any():
                     return
                 if clock.elapsed - advanced_at > _PATIENCE_SECONDS:
                     crew.put_off(self._site.nearest(awaited, self._site.origin))
                 self._wait()
-            # Steps that take no time follow from an old view of a far part of the site.
-            steps = steps + 1 if self._context.client.now() == before else 0
+            # Nothing to do, or a step that takes no time, may follow from an old view of the site.
+            took_time = has_acted and self._context.client.now() - before > _INSTANT_SECONDS
+            steps = 0 if took_time else steps + 1
             if steps > _MOST_INSTANT_STEPS:
                 retry_after_reflex(self._context.client.pause)(1)
             self._look(nearby=steps == 0)

@@ -32,9 +32,15 @@ def log_cluster_at(context: JobContext, cell: Position) -> LogCluster:
     logs = context.client.search(kinds, cell, _RADIUS, _MOST_LOGS, exposed=False)
     cells = connected(cell, logs)
     around = {log.step(side) for log in cells for side in Direction} - cells
-    return judge(
-        cells, [logs[log] for log in cells if log in logs], context.client.blocks(list(around))
-    )
+    blocks = context.client.blocks(list(around))
+    names = [logs[log] for log in cells if log in logs]
+    cluster = judge(cells, names, blocks)
+    if not (cluster.is_built and cluster.has_crown):
+        return cluster
+    # A living tree stays one when the fleet has built against it.
+    pairs = [(block.name, block.position) for block in blocks]
+    ours = context.shared(lambda known: known.were_placed(context.dimension, pairs))
+    return judge(cells, names, [b for b, is_ours in zip(blocks, ours, strict=True) if not is_ours])
 
 
 def connected(start: Position, logs: Collection[Position]) -> frozenset[Position]:

@@ -65,6 +65,11 @@ class Storeroom:
     def stock(self) -> Counter[str]:
         return total_in(self.containers())
 
+    def last_seen(self) -> Counter[str]:
+        """Unlike `stock`, this never makes the bot go and look."""
+        self._has_surveyed = True
+        return self.stock()
+
     def take(self, names: Collection[str], count: int, *, searching: bool = False) -> Counter[str]:
         """With `searching`, it also opens those that had none when they were last seen."""
         taken, visited = Counter[str](), set[Position]()
