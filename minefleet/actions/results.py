@@ -252,7 +252,19 @@ class ResetData(MoveData):
     inventory: ItemCounts = {}
 
 
+HIDDEN = "hidden"
+
+
+class GridData(Record):
+    palette: list[str]
+    """Block ids, and HIDDEN for what the bot cannot see."""
+    solid: list[bool]
+    cells: list[int]
+    """By y, z and x."""
+
+
 class SenseData(ActionData):
+    grid: GridData | None = _key(None, "The blocks in a cube around the bot's feet.")
     scene: dict[str, Any] = {}
     item_ids: dict[str, tuple[str, ...]] = {}
 

@@ -7,6 +7,14 @@ from pydantic.alias_generators import to_camel
 
 from minefleet.actions.base import Action
 
+_UNPORTABLE = {
+    "const",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "additionalProperties",
+    "propertyNames",
+}
+
 
 def schema_of(definition: type[Action]) -> dict[str, Any]:
     """With the parameters named and ordered as in the reference."""
@@ -25,6 +33,23 @@ def inlined(model: type[BaseModel]) -> dict[str, Any]:
     """Without references and null types, which many readers of schemas cannot follow."""
     whole = model.model_json_schema()
     return _plain(whole, whole.pop("$defs", {}))
+
+
+def portable(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without the keywords that Gemini refuses. The input is still checked in full."""
+    own = {key: value for key, value in schema.items() if key not in _UNPORTABLE}
+    if "const" in schema:
+        own["enum"] = [schema["const"]]
+    for bound in ("Minimum", "Maximum"):
+        if f"exclusive{bound}" in schema:
+            own[bound.lower()] = schema[f"exclusive{bound}"]
+    if "items" in own:
+        own["items"] = portable(own["items"])
+    for key in own.keys() & {"anyOf", "oneOf", "prefixItems"}:
+        own[key] = list(map(portable, own[key]))
+    if "properties" in own:
+        own["properties"] = {name: portable(one) for name, one in own["properties"].items()}
+    return own
 
 
 def _plain(schema: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:

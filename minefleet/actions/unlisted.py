@@ -100,6 +100,8 @@ class Sense(_Unlisted):
 
     items: Annotated[tuple[Name, ...], Field(max_length=4096)] = ()
     """Names whose item ids are wanted too."""
+    grid_radius: Annotated[int, Field(ge=1, le=16), NoBoolean] | None = None
+    """With this, it gives the blocks in a cube, in place of the scene."""
 
 
 class RunCode(_Unlisted):

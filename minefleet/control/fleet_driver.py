@@ -11,6 +11,7 @@ from redis import RedisError
 from minefleet.actions.base import Action
 from minefleet.actions.published import PluginReport
 from minefleet.actions.registry import is_built_in
+from minefleet.actions.results import GridData
 from minefleet.actions.unlisted import ResetOptions, RunCode, Sense
 from minefleet.control.batch import explained, run_round
 from minefleet.control.errors import EnvError, NoRights, NotReset, Unreachable
@@ -124,6 +125,10 @@ class FleetDriver:
 
     def look(self) -> dict[str, Scene]:
         return {bot: data["scene"] for bot, data in self._sense(self.bots, Sense()).items()}
+
+    def grid(self, bot: str, radius: int) -> GridData:
+        sense = Sense.read({"grid_radius": radius}, "The grid")
+        return GridData.model_validate(self._sense([bot], sense)[bot]["grid"])
 
     def item_ids(self, names: Sequence[str]) -> Mapping[str, Sequence[str]]:
         (data,) = self._sense(self.bots[:1], Sense(items=tuple(names))).values()

@@ -16,18 +16,21 @@ from minefleet.control.errors import (
 )
 from minefleet.env.checkpoint import load_programs
 from minefleet.env.single import ENV_ID, MinecraftEnv
+from minefleet.env.wrappers import DiscreteActions, NumericObservation
 from minefleet.errors import SetupError
 
 if TYPE_CHECKING:
     from minefleet.env.parallel import MinecraftParallelEnv
 
 __all__ = [
+    "DiscreteActions",
     "EnvError",
     "MinecraftEnv",
     "MinecraftParallelEnv",
     "NoRights",
     "NotReset",
     "NotSupported",
+    "NumericObservation",
     "RequestTimeout",
     "ResetFailed",
     "Unreachable",
@@ -37,6 +40,12 @@ __all__ = [
 # The world runs in real time, and its drops and mobs are random. The env enforces the order of
 # calls itself, with an error of ours.
 gymnasium.register(ENV_ID, "minefleet.env:MinecraftEnv", nondeterministic=True, order_enforce=False)
+gymnasium.register(
+    "MinefleetNumeric-v0",
+    "minefleet.env.wrappers:make_numeric",
+    nondeterministic=True,
+    order_enforce=False,
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -69,7 +69,7 @@ class EnvSettings(Input):
     warm_up: Annotated[dict[str, int], BeforeValidator(read_warm_up)] = {}
     ckpt_dir: Path | None = None
     programs: str = Field(default="", repr=False)
-    render_mode: Literal["ansi"] | None = None
+    render_mode: Literal["ansi", "rgb_array"] | None = None
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

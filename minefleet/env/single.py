@@ -6,14 +6,18 @@ from typing import Any
 
 import gymnasium
 
+from minefleet.control.errors import NotSupported
+from minefleet.control.fleet_driver import FleetDriver
 from minefleet.control.reset import read_options
 from minefleet.env.core import EnvCore
+from minefleet.env.grid import BlockGrid
 from minefleet.env.observation import Observation, as_text
 from minefleet.env.spaces import ObservationSpace
 from minefleet.errors import BadInput
 from minefleet.models.validation import shorten
 
 ENV_ID = "Minefleet-v0"
+_PICTURE_RADIUS = 12
 
 
 class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
@@ -24,7 +28,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
     docs/reference/environment.md lists all the settings.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 20}
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 20}
 
     def __init__(self, mc_port: int | None = None, *, bot: str | None = None, **settings: Any):
         settings["mc_port"] = mc_port
@@ -34,6 +38,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         self.render_mode = self.settings.render_mode
         self.action_space = self._new_action_space()
         self.observation_space = ObservationSpace()
+        self._grids: dict[int, BlockGrid] = {}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -41,6 +46,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         """`options` are `mode`, `inventory`, `equipment`, `position`, `spread`, `wait_ticks`,
         `task` and `fresh_world`. The seed decides where a spread ends, and the bot's facing."""
         super().reset(seed=seed)
+        self._grids.clear()
         if not isinstance(options, dict | None):
             raise BadInput(f"The reset's options should be a dict, not {shorten(options)}.")
         given = dict(options or {})
@@ -54,6 +60,7 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Runs one action or code step to its end. `info["result"]` says how it went."""
         self._current()
+        self._grids.clear()
         bot = self._bot
         observations, verdict, infos = self._advance({bot: action})
         ends = verdict.terminated, verdict.truncated
@@ -63,6 +70,16 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         """The observation now, or these fields of it. A paused world stays paused."""
         return self._observe(fields)[self._bot]
 
+    def block_grid(self, radius: int) -> BlockGrid:
+        """The blocks up to 16 away along each axis, as first seen since the last step."""
+        self._current()
+        if not isinstance(self._driver, FleetDriver):
+            raise NotSupported("Blocks are not available through a bridge. Use `fleet=` instead.")
+        if radius not in self._grids:
+            with self._talking():
+                self._grids[radius] = BlockGrid.of(self._driver.grid(self._bot, radius), radius)
+        return self._grids[radius]
+
     def check_process(self) -> Observation | None:
         """After a bridge has died, brings the bot back with a soft reset and returns what it
         sees. None when all is well. Every step does this first."""
@@ -70,6 +87,8 @@ class MinecraftEnv(EnvCore, gymnasium.Env[Observation, Any]):
         return observations and observations[self._bot]
 
     def render(self) -> Any:
+        if self.render_mode == "rgb_array":
+            return self.block_grid(_PICTURE_RADIUS).picture()
         return as_text(self.observe()) if self.render_mode == "ansi" else None
 
     def close(self) -> bool:  # type: ignore[override]

@@ -66,6 +66,16 @@ class Ending(Record):
         return self.blame is None
 
 
+class CacheSettings(Record):
+    """Where a trial keeps its model's replies."""
+
+    folder: Path
+    offline: bool = False
+    """A reply that is not there is an error."""
+    seed: int = 0
+    repeat: int = 1
+
+
 class PolicyConfig(Record):
     """What decides for one bot. With neither a model nor a policy, the baseline does."""
 
@@ -77,6 +87,13 @@ class PolicyConfig(Record):
     blocked_actions: tuple[str, ...] = ()
     planning: bool = True
     memory_tokens: int = 1200
+    cache: CacheSettings | None = None
+    exact_settings: bool = False
+    """A setting that the model ignores ends the goal. An experiment would compare equal things."""
+
+    @property
+    def models(self) -> list[ModelSettings]:
+        return [model for model in (self.model, self.planning_model) if model]
 
     @property
     def is_baseline(self) -> bool:

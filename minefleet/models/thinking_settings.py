@@ -109,6 +109,12 @@ class ModelSettings(Input):
     def reshape(cls, given: Any) -> Any:
         return {"name": given} if isinstance(given, str) else given
 
+    def essentials(self) -> dict[str, Any]:
+        """The settings that can change a reply."""
+        access = {"base_url", "key_variable", "requests_per_minute", "price"}
+        patience = {"timeout", "retries", "backoff"}
+        return self.model_dump(exclude=access | patience, exclude_defaults=True)
+
 
 class Limits(Input):
     """For one goal."""

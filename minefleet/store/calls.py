@@ -37,6 +37,8 @@ class Call(Record):
     output_tokens: int = 0
     cost: float | None = None
     """US dollars, or None when the price is unknown."""
+    from_cache: bool = False
+    """No request was sent. The tokens and the cost are those of the first time."""
     time: datetime
     seconds: float = 0
 

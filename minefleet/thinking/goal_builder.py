@@ -58,10 +58,10 @@ def draft_goal(
         tracker=settled(request.goal, request.tracker, names, has_baseline),
         given_at=datetime.now(UTC),
     )
-    for config in brains.values():
-        if goal.limits.max_cost and config.model and Provider.of(config.model).cost(1, 1) is None:
+    for model in (model for config in brains.values() for model in config.models):
+        if goal.limits.max_cost and Provider.of(model).cost(1, 1) is None:
             raise BadInput(
-                f"The price of {config} is unknown, so a cost limit could not be kept. "
+                f"The price of {model.name} is unknown, so a cost limit could not be kept. "
                 "Give it a price under [models], or remove the limit."
             )
     return goal
@@ -88,7 +88,11 @@ def policy_config_for(
     if changes and not model:
         raise BadInput("A base URL or a key belongs to a model. Name it with --model.")
     chosen = usual.but(**_given({"persona": bot.persona}) | asked.model_dump(exclude_unset=True))
+    if asked.planning_model and not model:
+        raise BadInput("A planning model only makes plans. Name a model for the rest with --model.")
+    planner = chosen.planning_model if model else None
     return PolicyConfig(
+        planning_model=_model_settings(planner, settings, {}) if planner else None,
         model=_model_settings(model, settings, changes) if model else None,
         policy=None if policy in (None, "baseline") else anchored_policy(str(policy), Path()),
         persona=chosen.persona,
@@ -104,7 +108,9 @@ def check_usable(policy_config: PolicyConfig) -> None:
     if policy_config.model:
         from minefleet.thinking.templates import Templates
 
-        Provider.of(policy_config.model).key()
+        is_offline = policy_config.cache and policy_config.cache.offline
+        for model in () if is_offline else policy_config.models:
+            Provider.of(model).key()
         Templates(policy_config.prompts)
     if policy_config.policy:
         load_policy(policy_config.policy)

@@ -62,6 +62,8 @@ class Situation:
     """The ground and the blocks within eight blocks, in a few lines."""
     notes: Mapping[str, str] = field(default_factory=dict)
     """By title."""
+    blueprints: Sequence[str] = ()
+    """The names of the stored ones."""
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,12 @@ from minefleet.models.validation import shorten
 
 COMPATIBLE = "compatible"
 """Any Chat Completions server."""
+RESPONSES = "openai-responses"
+"""OpenAI's Responses API, also at another address."""
 
 _KEY_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
+    RESPONSES: ("OPENAI_API_KEY",),
     "anthropic": ("ANTHROPIC_API_KEY",),
     "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
     "ollama": ("OLLAMA_API_KEY",),
@@ -76,7 +79,8 @@ class Provider:
             cache_read_tokens=cached,
             cache_write_tokens=written,
         )
+        seller = self.kind.partition("-")[0]
         try:
-            return float(calc_price(usage, self.model, provider_id=self.kind).total_price)
+            return float(calc_price(usage, self.model, provider_id=seller).total_price)
         except (LookupError, ValueError):
             return None

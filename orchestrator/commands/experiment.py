@@ -61,6 +61,15 @@ def run(
     flower: Annotated[bool, Option(help="Start Flower, unless a shared Redis is used.")] = True,
     as_json: AsJson = False,
     speed: SpeedOption = None,
+    cache: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep the models' replies, and use them again.")
+    ] = None,
+    offline: Annotated[
+        bool, Option("--offline", help="Call no model. A reply that the cache lacks is an error.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, Option(metavar="TASK", help="Run only this task. It may have a *.")
+    ] = None,
 ) -> None:
     """Run an experiment, or resume it. You may close the terminal. Ctrl-C cancels."""
     from ..experiments.preview import preview
@@ -68,6 +77,7 @@ def run(
     from ..experiments.spec.experiment import read_experiment
 
     spec, reader = read_experiment(file, name, speed), _reader()
+    spec = spec.with_cache(cache, offline=offline).with_only(only or ())
     is_shared = shared_redis()[0] is not None
     if not (parallel or is_shared):
         raise BadInput("--parallel 0 leaves the trials to other machines. Set MINEFLEET_REDIS_URL.")

@@ -55,10 +55,12 @@ def think(
         bool, Option("--serve", help="Run the thinking loop for a fleet without `up`.")
     ] = False,
     as_json: AsJson = False,
+    planning_model: Annotated[str | None, _option("NAME", "Another model for the plans.")] = None,
 ) -> None:
     """Give bots a goal in plain words. Without a model, a rule-based baseline pursues it."""
     options = {
         "model": model,
+        "planning_model": planning_model,
         "base_url": base_url,
         "key_variable": key_variable,
         "policy": policy,

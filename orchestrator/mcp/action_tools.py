@@ -12,7 +12,7 @@ from mcp.server.session import ServerSession
 
 from minefleet.actions.base import Action
 from minefleet.actions.registry import PluginLookup, PluginSet, definitions
-from minefleet.actions.schema import inlined, schema_of
+from minefleet.actions.schema import inlined, portable, schema_of
 from minefleet.errors import FleetUnavailable, MinefleetError
 from minefleet.fleet import Fleet
 from minefleet.job import Job
@@ -43,7 +43,9 @@ def tools(plugins: PluginLookup = PluginSet) -> list[types.Tool]:
         schema["properties"] = {"bot": own["bot"]} | schema["properties"] | own
         schema["required"].insert(0, "bot")
         found.append(
-            types.Tool(name=name, description=schema.pop("description"), input_schema=schema)
+            types.Tool(
+                name=name, description=schema.pop("description"), input_schema=portable(schema)
+            )
         )
     return found
 

@@ -8,7 +8,7 @@ from mcp import types
 from pydantic import Field
 from pydantic.alias_generators import to_snake
 
-from minefleet.actions.schema import inlined
+from minefleet.actions.schema import inlined, portable
 from minefleet.errors import StillRunning
 from minefleet.fleet import Fleet
 from minefleet.models.validation import Name, NoBoolean
@@ -220,7 +220,10 @@ _TOOLS = {to_snake(tool.__name__.removesuffix("Tool")): tool for tool in _Tool._
 def tools() -> list[types.Tool]:
     found = []
     for name, tool in _TOOLS.items():
-        schema, hints = inlined(tool), types.ToolAnnotations(read_only_hint=tool.read_only)
+        schema, hints = (
+            portable(inlined(tool)),
+            types.ToolAnnotations(read_only_hint=tool.read_only),
+        )
         description = schema.pop("description")
         found.append(
             types.Tool(name=name, description=description, input_schema=schema, annotations=hints)

@@ -8,6 +8,7 @@ from minefleet.errors import FleetUnavailable
 from minefleet.models.goals import Goal, PolicyConfig, Task
 from minefleet.models.state import GameState
 from minefleet.models.trackers import Evidence
+from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.knowledge import total_in
 from minefleet.store.stores import FleetStores
 from minefleet.thinking.policy import Situation, Teammate
@@ -64,6 +65,7 @@ def gather(
         containers=stores.knowledge.containers(),
         registry=game[0],
         names=game[1],
+        blueprints=BlueprintStore(stores.database).names(),
         notes=stores.notes.of(bot),
     )
 

@@ -34,6 +34,14 @@ class Refusal:
 
 
 @dataclass(frozen=True)
+class Raw:
+    """A whole response, for shapes that the other answers do not have."""
+
+    body: object
+    status: int = 200
+
+
+@dataclass(frozen=True)
 class Request:
     path: str
     headers: dict
@@ -51,7 +59,7 @@ class Request:
 
 
 class ModelServer:
-    """A scripted reply is a dict, raw text, a Refusal, or a function from a Request to those."""
+    """A reply is a dict, text, a Refusal, a Raw, or a function from a Request to one of those."""
 
     def __init__(self):
         self.requests = []
@@ -96,13 +104,20 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(answer, Refusal):
             error = {"message": answer.message, "code": answer.status}
             self._send(answer.status, {"error": error}, answer.headers)
+            return
+        if not isinstance(answer, Raw):
+            answer = Raw(write(answer if isinstance(answer, str) else json.dumps(answer)))
+        if body.get("stream"):
+            events = _anthropic_events(answer.body)
+            stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
+            self._send(200, stream, {"Content-Type": "text/event-stream"})
         else:
-            self._send(200, write(answer if isinstance(answer, str) else json.dumps(answer)), {})
+            self._send(answer.status, answer.body, {})
 
     def _send(self, status, body, headers):
         # The client hangs up on a request that it no longer wants.
         with suppress(ConnectionError):
-            data = json.dumps(body).encode()
+            data = (body if isinstance(body, str) else json.dumps(body)).encode()
             self.send_response(status)
             usual = {"Content-Type": "application/json", "Content-Length": len(data)}
             for name, value in (usual | headers).items():
@@ -118,14 +133,14 @@ def _words(content):
     return content if isinstance(content, str) else "".join(part["text"] for part in content)
 
 
-def _chat_completion(text):
-    message = {"role": "assistant", "content": text}
+def chat_completion(text, finish="stop", **more):
+    message = {"role": "assistant", "content": text, **more}
     return {
         "id": "1",
         "object": "chat.completion",
         "created": 1,
         "model": "scripted",
-        "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
         "usage": {
             "prompt_tokens": INPUT_TOKENS,
             "completion_tokens": OUTPUT_TOKENS,
@@ -134,31 +149,73 @@ def _chat_completion(text):
     }
 
 
-def _anthropic_message(text):
+def anthropic_message(text, *more, finish="end_turn"):
     return {
         "id": "1",
         "type": "message",
         "role": "assistant",
         "model": "scripted",
-        "content": [{"type": "text", "text": text}],
-        "stop_reason": "end_turn",
+        "content": [{"type": "text", "text": text}, *more],
+        "stop_reason": finish,
         "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
     }
 
 
-def _google_content(text):
-    content = {"role": "model", "parts": [{"text": text}]}
+def _anthropic_events(message):
+    """Its client streams a request that may take long, as with a real model's max_tokens."""
+    yield {"type": "message_start", "message": message | {"content": [], "stop_reason": None}}
+    for index, block in enumerate(message["content"]):
+        if block["type"] == "text":
+            empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            arguments = json.dumps(block["input"])
+            empty, delta = {"input": {}}, {"type": "input_json_delta", "partial_json": arguments}
+        yield {"type": "content_block_start", "index": index, "content_block": block | empty}
+        yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    ending = {"stop_reason": message["stop_reason"], "stop_sequence": None}
+    yield {"type": "message_delta", "delta": ending, "usage": {"output_tokens": OUTPUT_TOKENS}}
+    yield {"type": "message_stop"}
+
+
+def google_content(text, *more, finish="STOP"):
+    content = {"role": "model", "parts": [{"text": text}, *more]}
     return {
-        "candidates": [{"content": content, "finishReason": "STOP"}],
+        "candidates": [{"content": content, "finishReason": finish}],
         "usageMetadata": {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS},
     }
 
 
+def openai_response(text, *more, **changes):
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    message = {"type": "message", "id": "m", "role": "assistant", "status": "completed"}
+    return {
+        "id": "1",
+        "object": "response",
+        "created_at": 1,
+        "model": "scripted",
+        "status": "completed",
+        "output": [message | {"content": content}, *more],
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
+        "usage": {
+            "input_tokens": INPUT_TOKENS,
+            "output_tokens": OUTPUT_TOKENS,
+            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 0},
+        },
+        **changes,
+    }
+
+
 _PROTOCOLS = {
-    "/chat/completions": (lambda b: [one["content"] for one in b["messages"]], _chat_completion),
-    "/messages": (lambda b: [b["system"], b["messages"][0]["content"]], _anthropic_message),
+    "/responses": (lambda b: [b["instructions"], b["input"][0]["content"]], openai_response),
+    "/chat/completions": (lambda b: [one["content"] for one in b["messages"]], chat_completion),
+    "/messages": (lambda b: [b["system"], b["messages"][0]["content"]], anthropic_message),
     ":generateContent": (
         lambda b: [b["systemInstruction"]["parts"], b["contents"][0]["parts"]],
-        _google_content,
+        google_content,
     ),
 }

@@ -28,6 +28,7 @@ _LOOK_TICKS = 10
 """In lockstep."""
 _AGREEING_SECONDS = 1
 """How long the server may take to show what the bots already believe."""
+_STOPPING_SECONDS = 2
 _PACE_SECONDS = 5
 """A shorter trial says too little about the server's pace."""
 _OUR_FAULTS = (Code.INTERNAL_ERROR, Code.WORKER_STOPPED, Code.DISCONNECTED, Code.NOT_CONNECTED)
@@ -70,7 +71,14 @@ class TrialPlayer:
             facts = TrialAborted("lost", "part_died", str(error)).facts
         with suppress(ServerUnavailable):
             self._judge.close()
+        self._await_last_jobs()
         return self._account(facts)
+
+    def _await_last_jobs(self) -> None:
+        """They have been cancelled, and their results belong in the record."""
+        jobs = self._fleet.stores.jobs
+        for job_id in filter(None, [jobs.running(bot) for bot in self._spec.team]):
+            jobs.await_end(job_id, _STOPPING_SECONDS)
 
     def _play(self) -> dict[str, Any]:
         if (head_start := self._judge.progress()) >= 1:
@@ -111,7 +119,9 @@ class TrialPlayer:
         brains = {}
         for bot, policy_config in goal.brains.items():
             blocked = dict.fromkeys(policy_config.blocked_actions + spec.team[bot].blocked_actions)
-            brains[bot] = policy_config.but(blocked_actions=tuple(blocked))
+            brains[bot] = policy_config.but(
+                blocked_actions=tuple(blocked), cache=spec.cache, exact_settings=True
+            )
         return goal.but(brains=brains)
 
     def _make_clock(self) -> TrialClock | None:

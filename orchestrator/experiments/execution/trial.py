@@ -104,7 +104,8 @@ class Trial:
                 raise BadInput("Its policy, prompts or plugins have changed since it was queued.")
             options = condition.options(model)
             options["plugins"] = from_files(experiment.plugins)
-            check_usable(policy_config_for(BotSettings(name="alice"), SharedSettings(), **options))
+            config = policy_config_for(BotSettings(name="alice"), SharedSettings(), **options)
+            check_usable(config.but(cache=self._spec.cache))
         except BadInput as error:
             raise TrialAborted("invalid", "bad_setup", str(error), "condition") from None
 

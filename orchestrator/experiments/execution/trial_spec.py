@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from minefleet.models.goals import CacheSettings
 from minefleet.plugin_loading import installed_plugins
 
 from ..records import Slot
@@ -19,13 +20,18 @@ class TrialSpec:
     condition: Condition
     team: Mapping[str, BotStart]
     money_left: float | None = None
+    cache: CacheSettings | None = None
 
     @classmethod
     def of(cls, settings: Mapping[str, Any], slot: Slot, money_left: float | None) -> Self:
         experiment = Experiment.model_validate(settings)
         task = next(task for task in experiment.tasks if task.name == slot.task)
         condition = next(one for one in experiment.all_conditions if one.label == slot.condition)
-        return cls(experiment, task, condition, task.team(condition.bots), money_left)
+        cache = None
+        if folder := experiment.cache:
+            trial = {"seed": slot.seed, "repeat": slot.repeat}
+            cache = CacheSettings(folder=folder, offline=experiment.offline, **trial)
+        return cls(experiment, task, condition, task.team(condition.bots), money_left, cache)
 
     @property
     def fleet_needs(self) -> Hashable | None:

@@ -47,7 +47,7 @@ def check(experiment: Experiment, *, runs_here: bool) -> None:
             bots = [BotSettings(name="alice")]
             goal = draft_goal(bots, "obtain dirt", SharedSettings(), **options)
             policy_config = goal.brains["alice"]
-            if runs_here or not policy_config.model:
+            if (runs_here and not experiment.offline) or not policy_config.model:
                 check_usable(policy_config)
     if runs_here and experiment.servers and not os.environ.get(RCON_PASSWORD):
         raise BadInput(f"An external server is reset and judged over RCON. Set {RCON_PASSWORD}.")

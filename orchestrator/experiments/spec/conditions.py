@@ -25,7 +25,6 @@ BUILT_IN = {
 }
 _CONTROLS = "minefleet.orchestrator.experiments.controls"
 _USUAL_PROMPTS = "default"
-_WITHOUT_BEARING = {"key_variable", "requests_per_minute", "price", "timeout", "retries", "backoff"}
 
 _PolicyName = Annotated[str, Field(max_length=1000), NotBlank]
 
@@ -99,9 +98,7 @@ class Condition(Input):
         facts = self.model_dump(mode="json", exclude={"name", "model"}, exclude_defaults=True)
         facts["policy"] = self.built_in or self.policy
         if model:
-            facts["model"] = model.model_dump(
-                exclude={*_WITHOUT_BEARING, "base_url"}, exclude_defaults=True
-            )
+            facts["model"] = model.essentials()
         source, _, attribute = (self.policy or "").rpartition(":")
         try:
             if source.endswith(".py"):

@@ -4,7 +4,8 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
 from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,7 +13,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from minefleet.actions.registry import action_check
-from minefleet.errors import BadInput, NewerFormat
+from minefleet.errors import BadInput, NewerFormat, hint
 from minefleet.files import read_toml
 from minefleet.fleetfile import from_files, lay_over, plugin_paths
 from minefleet.models.limits import check_shape
@@ -84,6 +85,10 @@ class Experiment(Input):
     """In one trial, in all."""
     retries: Annotated[int, Field(ge=0, le=20), NoBoolean] = 2
     retry_pause: Annotated[float, Field(ge=0, le=900), NoBoolean] = 30
+    cache: Path | None = None
+    """A folder that keeps the models' replies."""
+    offline: bool = False
+    """A reply that the cache lacks is an error."""
     plugins: PluginFiles = ()
     models: dict[str, ModelSettings] = {}
     vary: Vary = Vary()
@@ -145,6 +150,25 @@ class Experiment(Input):
     def all_conditions(self) -> list[Condition]:
         return [*self.conditions, *self.vary.conditions()] or [Condition()]
 
+    def with_cache(self, folder: Path | None, *, offline: bool) -> Self:
+        folder, offline = folder or self.cache, offline or self.offline
+        if offline and not (folder and folder.is_dir()):
+            raise BadInput("--offline needs the replies of an earlier run. Name them with --cache.")
+        return self.but(cache=folder.expanduser().absolute(), offline=offline) if folder else self
+
+    def with_only(self, patterns: Sequence[str]) -> Self:
+        """The tasks whose names match, in any letter case. `*` stands for any text."""
+        names, chosen = [task.name for task in self.tasks], set[str]()
+        for pattern in patterns:
+            if not (
+                found := {n for n in names if n == pattern or fnmatch(n.lower(), pattern.lower())}
+            ):
+                raise BadInput(f"No task is called {shorten(pattern)}. {hint(pattern, names)}")
+            chosen |= found
+        return (
+            self.but(tasks=tuple(t for t in self.tasks if t.name in chosen)) if patterns else self
+        )
+
     def task_digest(self, task: ExperimentTask) -> str:
         facts = task.model_dump(mode="json", exclude={"name"}, exclude_defaults=True)
         resets = sorted({server.reset for server in self.servers})
@@ -195,6 +219,8 @@ def read_experiment(
     experiment = Experiment.read(fields, str(path), action_check(from_files(plugins)))
     if plugins:
         experiment = experiment.but(plugins=plugins)
+    if experiment.cache:
+        experiment = experiment.but(cache=Path(path).parent / experiment.cache.expanduser())
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
     tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
     return experiment.but(conditions=conditions, vary=Vary(), tasks=tasks)

@@ -3,8 +3,9 @@
 import random
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from minefleet.models.goals import GoalOutcome
@@ -17,11 +18,19 @@ from ..exits import GoalEnded, LoopExit
 from ..modes import combat
 from ..policies.memory_selection import tokens_in
 from ..policies.replies import UnusableReply
-from .connection import ModelConnection, ModelReply, ModelRequestFailed
+from .connection import ModelConnection
+from .reply import ModelReply, ModelRequestFailed
+from .reply_cache import ReplyCache
+from .tools import Tool
 
 _T = TypeVar("_T")
 _LONGEST_PAUSE = 60
 _LONGEST_ASKED_PAUSE = 600
+_OLLAMA_CONTEXT = 4096
+
+
+class _CutShort(UnusableReply):
+    """The provider has said why, and another try would end the same way."""
 
 
 class ModelCaller:
@@ -30,10 +39,18 @@ class ModelCaller:
         self._calls = agent.stores.calls
         self._settings = settings
         self._provider = Provider.of(settings)
-        self._connection = ModelConnection(self._provider)
+        cache = agent.policy_config.cache
+        self._cache = ReplyCache(cache, settings) if cache else None
+        self._connection: ModelConnection | None = None
+        self._noticed: set[str] = set()
 
     def ask(
-        self, purpose: str, prompt: Prompt, read: Callable[[str], _T], insist: bool = True
+        self,
+        purpose: str,
+        prompt: Prompt,
+        read: Callable[[str], _T],
+        insist: bool = True,
+        tools: Sequence[Tool] = (),
     ) -> _T:
         """Raises UnusableReply after several bad replies, or without `insist` after the first."""
         sent, retries = prompt, 0
@@ -41,7 +58,7 @@ class ModelCaller:
             pause = min(_LONGEST_PAUSE, self._settings.backoff * 2**retries)
             is_last = retries >= self._settings.retries
             try:
-                return self._attempt(purpose, sent, read)
+                return self._attempt(purpose, sent, read, tools)
             except ModelRequestFailed as trouble:
                 if not trouble.passing:
                     raise GoalEnded(GoalOutcome.BAD_SETUP, str(trouble)) from None
@@ -52,9 +69,10 @@ class ModelCaller:
                 pause = max(asked, pause * random.uniform(0.75, 1))
                 self._agent.note("retry", f"{trouble} Trying again in {pause:.1f} s.")
             except UnusableReply as flaw:
-                if is_last or not insist:
+                if is_last or not insist or isinstance(flaw, _CutShort):
                     raise
-                complaint = f"Your last reply could not be used. {flaw} Reply with the JSON alone."
+                fix = "Call a tool." if tools else "Reply with the JSON alone."
+                complaint = f"Your last reply could not be used. {flaw} {fix}"
                 sent = Prompt(system=prompt.system, user=f"{prompt.user}\n\n{complaint}")
                 pause /= 4
                 self._agent.note("retry", f"The model's reply could not be used. {flaw}")
@@ -62,17 +80,26 @@ class ModelCaller:
             retries += 1
 
     def close(self) -> None:
-        self._connection.close()
+        if self._connection:
+            self._connection.close()
 
-    def _attempt(self, purpose: str, prompt: Prompt, read: Callable[[str], _T]) -> _T:
+    def _attempt(
+        self, purpose: str, prompt: Prompt, read: Callable[[str], _T], tools: Sequence[Tool]
+    ) -> _T:
         agent, call_id = self._agent, secrets.token_hex(8)
         facts: dict[str, Any] = {}
         try:
             self._await_turn(call_id)
             facts["time"] = datetime.now(UTC)
-            answer = self._connection.ask(prompt, self._keeping(call_id))
+            send = partial(self._send, prompt, tools, call_id)
+            answer, facts["from_cache"] = (
+                self._cache.reply_to(prompt, tools, send) if self._cache else (send(), False)
+            )
             facts |= self._account(prompt, answer)
-            return read(answer.text)
+            try:
+                return read(answer.text)
+            except UnusableReply as flaw:
+                raise _CutShort(answer.cut_short) if answer.cut_short else flaw from None
         except (ModelRequestFailed, UnusableReply, LoopExit) as error:
             facts["error"] = str(error) or "The request was dropped."
             raise
@@ -85,6 +112,27 @@ class ModelCaller:
                 self._calls.record(Call(id=call_id, prompt=prompt, **facts))
                 agent.last_call = call_id
             self._calls.release_slot(call_id)
+
+    def _send(self, prompt: Prompt, tools: Sequence[Tool], call_id: str) -> ModelReply:
+        self._connection = self._connection or ModelConnection(self._provider, self._on_ignored)
+        reply = self._connection.ask(prompt, tools, self._keeping(call_id))
+        used = reply.input_tokens + reply.output_tokens
+        if self._provider.kind == "ollama" and reply.input_tokens <= _OLLAMA_CONTEXT <= used:
+            self._notice(
+                f"This call has filled Ollama's default context of {_OLLAMA_CONTEXT} tokens, so "
+                "the prompt may have been cut. Start Ollama with OLLAMA_CONTEXT_LENGTH=16384."
+            )
+        return reply
+
+    def _on_ignored(self, what: str) -> None:
+        if self._agent.policy_config.exact_settings:
+            raise ModelRequestFailed(f"{what} Remove that setting.", passing=False)
+        self._notice(f"{what} It is asked without one.")
+
+    def _notice(self, text: str) -> None:
+        if text not in self._noticed:
+            self._noticed.add(text)
+            self._agent.note("model_setting", text)
 
     def _await_turn(self, call_id: str) -> None:
         agent = self._agent
@@ -123,8 +171,8 @@ class ModelCaller:
         received = answer.output_tokens or tokens_in(answer.reasoning + answer.text) - 1
         cached = answer.cached_tokens
         return {
-            "reply": answer.text.encode(errors="replace").decode(),
-            "reasoning": answer.reasoning.encode(errors="replace").decode(),
+            "reply": answer.text,
+            "reasoning": answer.reasoning,
             "input_tokens": sent,
             "cached_tokens": cached,
             "output_tokens": received,

@@ -1,79 +1,87 @@
-"""One request to a model through pydantic-ai, which nothing else imports."""
+"""One request to a model through pydantic-ai, with the cause of each way in which it can fail."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
-from os import environ
+import json
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
 
 from pydantic_ai import exceptions
 from pydantic_ai.direct import model_request
 from pydantic_ai.messages import ModelRequest, ModelResponse, UserPromptPart
-from pydantic_ai.models import Model
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
 
 from minefleet.store.calls import Prompt
 from minefleet.thinking.providers import Provider
 
 from ..agent import POLL_SECONDS
+from .clients import model_for, settings_for
+from .reply import ModelReply, ModelRequestFailed
+from .tools import Tool, as_decision
 
-_OLLAMA = "http://localhost:11434/v1"
 _NO_KEY = "none"
 _WORTH_A_RETRY = (408, 409, 425, 429)
-
-
-@dataclass(frozen=True)
-class ModelReply:
-    text: str
-    reasoning: str
-    input_tokens: int
-    output_tokens: int
-    cached_tokens: int
-    cache_written_tokens: int
-
-
-class ModelRequestFailed(Exception):
-    def __init__(self, message: str, *, passing: bool, retry_after: float | None = None) -> None:
-        super().__init__(message)
-        self.passing = passing
-        self.retry_after = retry_after
+_DROPPED = "Sampling parameters"
+"""How pydantic-ai's warning begins when it leaves out the temperature."""
+_OUT_OF_TOKENS = "It ran out of tokens. Raise max_tokens, or lower reasoning_effort."
 
 
 class ModelConnection:
-    """Belongs to one thread. It asks for plain text, which every server can give."""
+    """Belongs to one thread."""
 
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
+    def __init__(self, provider: Provider, on_ignored: Callable[[str], None]) -> None:
+        """`on_ignored` is told of a setting that the model does not take, and may raise."""
+        self._provider, self._on_ignored = provider, on_ignored
         self._key = provider.key()
-        self._model = _model(provider, self._key or _NO_KEY)
-        self._settings = _settings(provider)
+        self._model = model_for(provider, self._key or _NO_KEY)
+        self._settings = settings_for(provider)
+        warnings.filterwarnings("error", _DROPPED, UserWarning)
         self._runner = asyncio.Runner()
         self._open = AsyncExitStack()
         self._runner.run(self._open.enter_async_context(self._model))
 
-    def ask(self, prompt: Prompt, meanwhile: Callable[[], None]) -> ModelReply:
+    def ask(
+        self, prompt: Prompt, tools: Sequence[Tool], meanwhile: Callable[[], None]
+    ) -> ModelReply:
         """`meanwhile` is called often, and drops the request by raising."""
+        if self._model.profile.get("google_ignores_sampling_params"):
+            self._drop_temperature()
         try:
-            response = self._runner.run(self._request(prompt, meanwhile))
-        except (exceptions.ModelEmptyResponseError, exceptions.ContentFilterError):
-            return ModelReply("", "", 0, 0, 0, 0)
+            return self._reply_in(self._runner.run(self._request(prompt, tools, meanwhile)))
+        except UserWarning:
+            if not self._drop_temperature():
+                raise
+            return self.ask(prompt, tools, meanwhile)
+        except exceptions.ContentFilterError as error:
+            return ModelReply(cut_short=f"It was refused or blocked: {self._brief(error.message)}")
         except (exceptions.AgentRunError, exceptions.UserError) as error:
+            is_empty = isinstance(error, exceptions.ModelEmptyResponseError)
+            if is_empty and not _message_in(getattr(error, "body", None)):
+                return ModelReply()
             raise self._explained(error) from None
-        usage = response.usage
-        return ModelReply(
-            *(response.text or "", response.thinking or ""),
-            *(usage.input_tokens, usage.output_tokens),
-            *(usage.cache_read_tokens, usage.cache_write_tokens),
-        )
 
     def close(self) -> None:
         self._runner.run(self._open.aclose())
         self._runner.close()
 
-    async def _request(self, prompt: Prompt, meanwhile: Callable[[], None]) -> ModelResponse:
+    def _drop_temperature(self) -> bool:
+        if was_set := self._settings.pop("temperature", None) is not None:
+            self._on_ignored(f"{self._provider.settings.name} takes no temperature.")
+        return was_set
+
+    async def _request(
+        self, prompt: Prompt, tools: Sequence[Tool], meanwhile: Callable[[], None]
+    ) -> ModelResponse:
         messages = [ModelRequest([UserPromptPart(prompt.user)], instructions=prompt.system)]
+        offered = [ToolDefinition(**tool, strict=False) for tool in tools]
         request = asyncio.create_task(
-            model_request(self._model, messages, model_settings=self._settings)
+            model_request(
+                self._model,
+                messages,
+                model_settings=self._settings,
+                model_request_parameters=ModelRequestParameters(function_tools=offered),
+            )
         )
         try:
             while not (await asyncio.wait([request], timeout=POLL_SECONDS))[0]:
@@ -83,17 +91,42 @@ class ModelConnection:
             request.cancel()
             await asyncio.gather(request, return_exceptions=True)
 
+    def _reply_in(self, response: ModelResponse) -> ModelReply:
+        text, usage, details = response.text or "", response.usage, response.provider_details or {}
+        cut_short = _OUT_OF_TOKENS if response.finish_reason == "length" else None
+        if response.finish_reason == "content_filter":
+            said = filter(None, map(details.get, ("refusal", "block_reason", "finish_reason")))
+            cut_short = f"It was refused or blocked: {self._brief(next(said, 'no reason given'))}"
+        if calls := response.tool_calls:
+            try:
+                pairs = [(one.tool_name, one.args_as_dict(raise_if_invalid=True)) for one in calls]
+                text = as_decision(text, pairs)
+            except (ValueError, AssertionError):
+                # As text, it is told apart as cut off or unreadable.
+                text = f'{{"actions": [{calls[-1].args}'
+        return ModelReply(
+            text=text.encode(errors="replace").decode(),
+            reasoning=(response.thinking or "").encode(errors="replace").decode(),
+            input_tokens=usage.input_tokens,
+            output_tokens=usage.output_tokens,
+            cached_tokens=usage.cache_read_tokens,
+            cache_written_tokens=usage.cache_write_tokens,
+            cut_short=cut_short,
+        )
+
     def _explained(self, error: Exception) -> ModelRequestFailed:
         provider = self._provider
         name, url = provider.settings.name, self._model.base_url
         if isinstance(error, exceptions.UserError):
             return ModelRequestFailed(f"{name} cannot be used: {self._brief(error)}", passing=False)
+        body = getattr(error, "body", None)
+        said = self._brief(_message_in(body) or error)
         if not isinstance(error, exceptions.ModelHTTPError):
-            said = self._brief(error)
             return ModelRequestFailed(f"{name} at {url} gave no answer: {said}", passing=True)
-        status, body = error.status_code, error.body
-        said = self._brief(body.get("message", body) if isinstance(body, dict) else body)
-        if status in (401, 403) or isinstance(error, exceptions.ModelAuthenticationError):
+        status = error.status_code
+        # A 403 is as often a region, a model or a prompt that is not allowed.
+        is_about_key = status != 403 and isinstance(error, exceptions.ModelAuthenticationError)
+        if status == 401 or is_about_key:
             fix = f"{'Check' if self._key else 'Set'} {provider.key_variable}."
             message = f"{name} refused the key (HTTP {status}): {said} {fix}"
             return ModelRequestFailed(message, passing=False)
@@ -113,50 +146,12 @@ class ModelConnection:
         return " ".join(text.split())[:300].rstrip(".") + "."
 
 
-def _model(provider: Provider, key: str) -> Model:
-    # Each SDK takes a second or more to import, so only the one in use is.
-    name, url = provider.model, provider.settings.base_url
-    if provider.kind == "anthropic":
-        from pydantic_ai.models.anthropic import AnthropicModel
-        from pydantic_ai.providers.anthropic import AnthropicProvider
-
-        return AnthropicModel(name, provider=AnthropicProvider(api_key=key, base_url=url))
-    if provider.kind == "google":
-        from pydantic_ai.models.google import GoogleModel
-        from pydantic_ai.providers.google import GoogleProvider
-
-        return GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url))
-    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
-    from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.ollama import OllamaProvider
-    from pydantic_ai.providers.openai import OpenAIProvider
-    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
-
-    if provider.kind == "ollama":
-        url = url or environ.get("OLLAMA_BASE_URL") or _OLLAMA
-        return OpenAIChatModel(name, provider=OllamaProvider(base_url=url, api_key=key))
-    if provider.kind == "openai":
-        # Some of OpenAI's own models answer only through its Responses API.
-        kind = OpenAIChatModel if url or environ.get("OPENAI_BASE_URL") else OpenAIResponsesModel
-        return kind(name, provider=OpenAIProvider(base_url=url, api_key=key))
-    server = OpenAICompatibleProvider("compatible", base_url=str(url), api_key=key)
-    oldest = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=False)
-    return OpenAIChatModel(name, provider=server, profile=oldest)
-
-
-def _settings(provider: Provider) -> ModelSettings:
-    given = provider.settings
-    # Retries are ours, so that each is recorded, paced and can be interrupted.
-    settings = ModelSettings(max_retries=0, request_timeout=given.timeout)
-    if provider.kind == "anthropic":
-        settings["cache"] = {"messages": False}
-    if given.temperature is not None:
-        settings["temperature"] = given.temperature
-    if given.max_tokens:
-        settings["max_tokens"] = given.max_tokens
-    if (effort := given.reasoning_effort) and provider.kind in ("compatible", "ollama"):
-        # pydantic-ai drops the setting for a model that it does not know.
-        settings["extra_body"] = {"reasoning_effort": effort}
-    elif effort:
-        settings["thinking"] = False if effort == "none" else effort
-    return settings
+def _message_in(body: object) -> str | None:
+    """Providers nest an error's message in several ways, and a proxy may wrap that as text."""
+    if isinstance(body, str):
+        with suppress(ValueError, RecursionError):
+            return _message_in(json.loads(body)) or body
+        return body
+    if isinstance(body, Mapping):
+        body = [body.get(key) for key in ("error", "metadata", "raw", "message", "detail")]
+    return next(filter(None, map(_message_in, body)), None) if isinstance(body, list) else None

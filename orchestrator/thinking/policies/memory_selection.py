@@ -24,6 +24,7 @@ _SHARES = {"talk": 0.3, "damage": 0.05}
 _SHARE_OF_OLDER = 0.2
 _SHORTEST_RUN = 3
 _MOST_ANSWERS, _MOST_FOUND = 4, 64
+_NOT_FOR_THE_MODEL = ("retry", "joined", "model_setting")
 _UNLISTED = {name for name, action in all_definitions().items() if not action.listed}
 
 
@@ -148,7 +149,7 @@ def _worded(
     if data.get("event") == "notice":
         return "talk", _excerpt(entry, "notice", quoted(entry.text, 200))
     is_said = data.get("action") == "chat" and data.get("success")
-    is_harness = data.get("event") in ("retry", "joined") or data.get("action") in _UNLISTED
+    is_harness = data.get("event") in _NOT_FOR_THE_MODEL or data.get("action") in _UNLISTED
     if is_said or is_harness or entry.kind in (Kind.DECISION, Kind.EXPERIENCE):
         return None
     text = _cut(entry.text, 150)

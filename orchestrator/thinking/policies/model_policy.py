@@ -14,6 +14,7 @@ from minefleet.thinking.policy import Decision, Policy, Situation, Visit
 from ..agent import Agent
 from ..exits import GoalEnded
 from ..models.caller import ModelCaller
+from ..models.tools import tools_for
 from .prompting import Prompter
 from .replies import UnusableReply, read_decision, read_plan
 
@@ -22,7 +23,10 @@ class ModelPolicy(Policy):
     def __init__(self, agent: Agent, settings: ModelSettings) -> None:
         self._agent = agent
         self._prompter = Prompter(agent.policy_config, agent.stores.settings.thinking)
-        self._caller = ModelCaller(agent, settings)
+        self._caller = self._planner = ModelCaller(agent, settings)
+        self._uses_tools = settings.tool_calls
+        if planning_model := agent.policy_config.planning_model:
+            self._planner = ModelCaller(agent, planning_model)
 
     def main(self, situation: Situation) -> Decision:
         return self.decide("main", situation)
@@ -33,7 +37,7 @@ class ModelPolicy(Policy):
     def plan(self, situation: Situation) -> Sequence[Any]:
         prompt = self._prompt("plan", situation)
         try:
-            thinking, tasks = self._caller.ask("plan", prompt, read_plan, insist=False)
+            thinking, tasks = self._planner.ask("plan", prompt, read_plan, insist=False)
         except UnusableReply as flaw:
             raise BadInput(str(flaw)) from None
         if thinking:
@@ -41,12 +45,14 @@ class ModelPolicy(Policy):
         return tasks
 
     def close(self) -> None:
-        self._caller.close()
+        for caller in {self._caller, self._planner}:
+            caller.close()
 
     def decide(self, mode: str, situation: Situation, visit: Visit | None = None) -> Decision:
         prompt = self._prompt(mode, situation, visit)
+        tools = tools_for(situation.actions) if self._uses_tools and mode == "main" else []
         try:
-            decision = self._caller.ask(mode, prompt, read_decision, insist=mode != "chat")
+            decision = self._caller.ask(mode, prompt, read_decision, mode != "chat", tools)
         except UnusableReply as flaw:
             message = f"The model gave no reply that could be used. The last: {flaw}"
             raise GoalEnded(GoalOutcome.BAD_REPLIES, message, alone=True) from None
