@@ -33,8 +33,19 @@ def read_inline(given: InlineBlueprint, name: str, registry: Registry, names: Na
             cells[y, z, : len(row)] = [index[sign] for sign in row]
     for first in range(len(signs)):
         _pair_up(states, cells, first, registry)
+    _put_on_walls(states, cells, registry)
     cells = cells if cells[-1].any() else cells[:-1]
     return Blueprint.of(name, "characters", list(map(str, states)), cells, ())
+
+
+def _put_on_walls(states: list[BlockState], cells: Cells, registry: Registry) -> None:
+    """A torch or a sign that is written above air."""
+    is_above_air = np.isin(cells[:-1], [i for i, state in enumerate(states) if state.name == AIR])
+    for index, state in enumerate(states.copy()):
+        on_wall = state.name and not state.properties and wall_form(state.name, registry)
+        if on_wall and (places := is_above_air & (cells[1:] == index)).any():
+            cells[1:][places] = len(states)
+            states.append(BlockState(on_wall))
 
 
 def _pair_up(states: list[BlockState], cells: Cells, first: int, registry: Registry) -> None:

@@ -19,7 +19,7 @@ from minefleet.env.spaces import ActionSpace
 from minefleet.errors import BadInput, FleetUnavailable, MinefleetError, ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.models.results import Outcome
-from minefleet.models.trackers import Tracker, read_tracker, refuse_work_trackers
+from minefleet.models.trackers import Tracker, read_tracker, require_kinds
 from minefleet.models.validation import shorten
 
 Observations = dict[str, Observation]
@@ -139,7 +139,7 @@ class EnvCore:
         self, options: Mapping[str, ResetOptions], task: Tracker | None, seed: int
     ) -> tuple[Observations, Infos]:
         if task:
-            refuse_work_trackers(task, "The environment")
+            require_kinds(task, "The environment")
         with self._talking():
             is_changed = False
             try:

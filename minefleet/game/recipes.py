@@ -21,7 +21,7 @@ Ingredient = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Recipe:
+class CraftingRecipe:
     item: str
     makes: int
     grid: tuple[tuple[Ingredient, ...], ...]
@@ -36,7 +36,7 @@ class Recipe:
         """How many cells each ingredient fills."""
         return Counter(cell for row in self.grid for cell in row if cell)
 
-    def takes_all_of(self, other: "Recipe") -> bool:
+    def takes_all_of(self, other: "CraftingRecipe") -> bool:
         """Whether each ingredient of the other has a cell here that takes it."""
         return all(
             any(set(cell) <= set(own) for own in self.ingredients) for cell in other.ingredients
@@ -62,25 +62,27 @@ DYED_CONTAINERS = ("shulker_box", "bundle")
 """They keep their contents when dyed, and no version's data has those recipes."""
 
 
-def missing_recipes(items: Container[str]) -> Iterator[Recipe]:
+def missing_recipes(items: Container[str]) -> Iterator[CraftingRecipe]:
     for item, makes, shape, ingredients in _MISSING:
         names = words(ingredients)
         if all(name in items for name in (item, *names)):
             cells = {key: (name,) for key, name in zip("abcd", names, strict=False)}
             grid = tuple(tuple(cells.get(key, ()) for key in row) for row in words(shape))
-            yield Recipe(item, makes, grid)
+            yield CraftingRecipe(item, makes, grid)
     dyes = tuple(dye for colour in COLOURS if (dye := f"{colour}_dye") in items)
     if "firework_star" in items:
         # Its recipe is code in the game.
-        yield Recipe("firework_star", 1, ((("gunpowder",), dyes),))
+        yield CraftingRecipe("firework_star", 1, ((("gunpowder",), dyes),))
     for plain in DYED_CONTAINERS:
         for colour in COLOURS:
             if (item := f"{colour}_{plain}") in items:
                 others = (f"{other}_{plain}" for other in COLOURS if other != colour)
-                yield Recipe(item, 1, (((plain, *others), (f"{colour}_dye",)),))
+                yield CraftingRecipe(item, 1, (((plain, *others), (f"{colour}_dye",)),))
 
 
-def restore_alternatives(recipe: Recipe, items: Container[str], *, redyeing: bool) -> Recipe:
+def restore_alternatives(
+    recipe: CraftingRecipe, items: Container[str], *, redyeing: bool
+) -> CraftingRecipe:
     """The recipe as the game has it. With `redyeing` any colour takes a dye, not just white."""
     groups = _interchangeable(recipe, redyeing)
 
@@ -92,10 +94,10 @@ def restore_alternatives(recipe: Recipe, items: Container[str], *, redyeing: boo
         return cell
 
     grid = tuple(tuple(map(widen, row)) for row in recipe.grid)
-    return recipe if grid == recipe.grid else Recipe(recipe.item, recipe.makes, grid)
+    return recipe if grid == recipe.grid else CraftingRecipe(recipe.item, recipe.makes, grid)
 
 
-def _interchangeable(recipe: Recipe, redyeing: bool) -> list[Ingredient]:
+def _interchangeable(recipe: CraftingRecipe, redyeing: bool) -> list[Ingredient]:
     """The groups within which this recipe takes any member for any other."""
     item = recipe.item
     if wood := wood_of(item):

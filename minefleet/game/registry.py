@@ -10,7 +10,7 @@ from typing import Self
 
 from typing_extensions import TypedDict
 
-from minefleet.game.recipes import Recipe, missing_recipes, restore_alternatives
+from minefleet.game.recipes import CraftingRecipe, missing_recipes, restore_alternatives
 
 
 class StateTable(TypedDict):
@@ -85,7 +85,7 @@ class Registry:
     blocks: Mapping[str, BlockType]
     items: Mapping[str, ItemType]
     entities: Mapping[str, EntityType]
-    reported_recipes: tuple[Recipe, ...]
+    reported_recipes: tuple[CraftingRecipe, ...]
     block_properties: Mapping[str, Mapping[str, BlockProperty]] = field(default_factory=dict)
     """Only of the blocks that have any. Empty before 1.13."""
 
@@ -112,7 +112,9 @@ class Registry:
         }
         entities = {row[0]: EntityType(*row) for row in data["entities"]}
         recipes = tuple(
-            Recipe(intern(item), makes, tuple(tuple(lists[cell] for cell in row) for row in rows))
+            CraftingRecipe(
+                intern(item), makes, tuple(tuple(lists[cell] for cell in row) for row in rows)
+            )
             for item, makes, rows in data["recipes"]
         )
         properties: dict[str, Mapping[str, BlockProperty]] = {}
@@ -125,9 +127,9 @@ class Registry:
         return self.block_properties.get(block, {})
 
     @cached_property
-    def recipes(self) -> Mapping[str, tuple[Recipe, ...]]:
+    def recipes(self) -> Mapping[str, tuple[CraftingRecipe, ...]]:
         """The crafting recipes by what they make, with every ingredient the game accepts."""
-        by_item: dict[str, tuple[Recipe, ...]] = {}
+        by_item: dict[str, tuple[CraftingRecipe, ...]] = {}
         for reported in self.reported_recipes:
             recipe = restore_alternatives(reported, self.items, redyeing=self.is_at_least(1, 20))
             if recipe not in (known := by_item.get(recipe.item, ())):

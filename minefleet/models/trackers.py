@@ -252,14 +252,12 @@ class WorkTracker(Tracker):
         return evidence.work.get(self.key, 0)
 
 
-def refuse_work_trackers(tracker: Tracker, where: str) -> None:
-    """For a judge that reads only inventories, places and containers."""
-    unreadable = (one for one in tracker.leaves() if isinstance(one, WorkTracker | StorageTracker))
-    if leaf := next(unreadable, None):
-        raise BadInput(
-            f'{where} cannot check that "{leaf}". Use an inventory, craft, location or container '
-            "tracker."
-        )
+def require_kinds(tracker: Tracker, judge: str, *more: str) -> None:
+    """Every judge reads inventories, places and containers. Some read `more` kinds."""
+    kinds = ("inventory", "craft", "location", "container", *more)
+    for leaf in tracker.leaves():
+        if type(leaf) in (KINDS[kind] for kind in KINDS.keys() - kinds):
+            raise BadInput(f'{judge} cannot check that "{leaf}". It checks {", ".join(kinds)}.')
 
 
 class StructureTracker(WorkTracker):

@@ -51,13 +51,22 @@ def progress_lines(progress: Progress) -> Iterator[Text]:
 
 
 def show_analysis(analysis: Analysis) -> None:
-    heads = ("condition", "solved", "success (95%)", "median time", "cost a trial", "lost attempts")
+    heads = (
+        "condition",
+        "solved",
+        "success (95%)",
+        "score",
+        "median time",
+        "cost a trial",
+        "lost attempts",
+    )
     rows: list[Sequence[Part]] = [[(head, "bold") for head in heads]]
     rows += [
         (
             score.condition,
             f"{score.succeeded}/{score.scored}",
             formatting.with_span(score.success, formatting.percent),
+            formatting.score(score.mean_progress),
             formatting.duration(score.median_seconds),
             formatting.dollars(score.mean_cost) if score.scored else formatting.NOTHING,
             f"{score.lost_attempts}/{score.attempts}",

@@ -18,7 +18,7 @@ from minefleet.game.drops import block_yields, mob_yields
 from minefleet.game.registry import Registry
 from minefleet.game.smelting import can_cook, smelting_result
 from minefleet.local.toolchain import bridge_directory
-from support.game_data import EMPTY, Cell, GameData, Occasion, Recipe, shaped
+from support.game_data import EMPTY, Cell, CraftingRecipe, GameData, Occasion, shaped
 from support.registries import evaluate, registry_for, run_node
 
 WORLD_VERSION = "1.21.4"
@@ -46,8 +46,10 @@ def differences(label: str, ours: Mapping, games: Mapping, error: float) -> Iter
             yield f"{label}: {our:.3g} {item}, where the game has {game:.3g}"
 
 
-def uncovered(label: str, recipes: Iterable[Recipe], others: Iterable[Recipe]) -> Iterator[str]:
-    by_result: dict[tuple[str, int], list[Recipe]] = {}
+def uncovered(
+    label: str, recipes: Iterable[CraftingRecipe], others: Iterable[CraftingRecipe]
+) -> Iterator[str]:
+    by_result: dict[tuple[str, int], list[CraftingRecipe]] = {}
     for other in others:
         by_result.setdefault((other.item, other.makes), []).append(other)
     for recipe in recipes:
@@ -59,7 +61,7 @@ def uncovered(label: str, recipes: Iterable[Recipe], others: Iterable[Recipe]) -
                 break
 
 
-def compare_recipes(who: str, ours: list[Recipe], game: GameData) -> Iterator[str]:
+def compare_recipes(who: str, ours: list[CraftingRecipe], game: GameData) -> Iterator[str]:
     games = list(game.crafting())
     if game.has_recipe_type("crafting_special_shulkerboxcoloring"):
         # Before 1.21.2 these are in the game's code, not in its data.
@@ -150,7 +152,9 @@ def compare_world(game: GameData, registry: Registry, states: Mapping) -> Iterat
         label = f"world, {case['name']} {case['state'] or ''} {how} {case['enchantments'] or ''}"
         yield from differences(label, ours, games, 6 / math.sqrt(ROLLS))
     recipes = [
-        Recipe(r["result"]["name"], r["result"]["count"], r["width"], tuple(map(Cell, r["cells"])))
+        CraftingRecipe(
+            r["result"]["name"], r["result"]["count"], r["width"], tuple(map(Cell, r["cells"]))
+        )
         for r in world["recipes"]
     ]
     yield from compare_recipes("world", recipes, game)

@@ -75,7 +75,7 @@ def test_a_resolved_name_counts_its_whole_group_and_survives_json():
     [
         ({"type": "inventry"}, "Did you mean 'inventory'"),
         ({"item": "coal"}, "type is missing"),
-        (COAL | {"count": 0}, "count should be greater than or equal to 1"),
+        (COAL | {"count": 0}, "count should be at least 1"),
         ({"type": "and", "trackers": [HOME, {"type": "craft"}]}, r"trackers\[2\].item is missing"),
         ("coal", "should be an object"),
     ],

@@ -18,7 +18,7 @@ def plain(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CraftingRecipe:
     item: str
     makes: int
     width: int
@@ -106,7 +106,7 @@ class GameData:
             for name in self.items(recipe["ingredient"])
         }
 
-    def crafting(self) -> Iterator[Recipe]:
+    def crafting(self) -> Iterator[CraftingRecipe]:
         """Leaves out the recipes that copy or alter an item's components, such as a book's text."""
         for recipe in self._recipes:
             kind = plain(recipe["type"])
@@ -121,9 +121,9 @@ class GameData:
                     item, makes, [[keys.get(k, EMPTY) for k in r] for r in recipe["pattern"]]
                 )
             elif kind == "crafting_shapeless":
-                yield Recipe(item, makes, 0, tuple(map(self.items, recipe["ingredients"])))
+                yield CraftingRecipe(item, makes, 0, tuple(map(self.items, recipe["ingredients"])))
             elif inputs := self.items(recipe["input"]) - {item}:
-                yield Recipe(item, makes, 0, (inputs, self.items(recipe["material"])))
+                yield CraftingRecipe(item, makes, 0, (inputs, self.items(recipe["material"])))
 
     def loot_table(self, name: str) -> Json:
         path = self._folder("loot_table") / f"{plain(name)}.json"
@@ -212,12 +212,12 @@ class GameData:
         raise ValueError(f"Unknown loot condition: {term['condition']}")
 
 
-def shaped(item: str, makes: int, rows: list[list[Cell]]) -> Recipe:
+def shaped(item: str, makes: int, rows: list[list[Cell]]) -> CraftingRecipe:
     """Without the empty margins."""
     for _ in range(2):
         used = [index for index, row in enumerate(rows) if set(row) != {EMPTY}]
         rows = [list(column) for column in zip(*rows[used[0] : used[-1] + 1], strict=True)]
-    return Recipe(item, makes, len(rows[0]), tuple(cell for row in rows for cell in row))
+    return CraftingRecipe(item, makes, len(rows[0]), tuple(cell for row in rows for cell in row))
 
 
 def _describes(predicate: Json, occasion: Occasion) -> bool:

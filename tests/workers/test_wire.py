@@ -34,6 +34,7 @@ def test_javascript_must_write_every_field_and_may_leave_out_a_requests_defaults
         "limit",
         "uses",
         "variant",
-        "silk_touch",
+        "enchantments",
+        "custom_name",
     ]
     assert models["DigRequest"]["required"] == ["cell", "name"]

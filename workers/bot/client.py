@@ -122,7 +122,7 @@ class BotClient:
     def block(self, cell: Position) -> Block:
         return self.blocks([cell])[0]
 
-    def survey(self, box: Box) -> answers.Survey:
+    def survey(self, box: Box) -> answers.BlockSurvey:
         """Every block of a box, in a form that is far cheaper than `blocks`."""
         return self._call(requests.SurveyRequest(box))
 

@@ -20,7 +20,7 @@ from minefleet.game.planner.types import (
     StepKind,
     UseStep,
 )
-from minefleet.game.recipes import Ingredient, Recipe
+from minefleet.game.recipes import CraftingRecipe, Ingredient
 from minefleet.game.registry import BlockType, Registry
 from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 from minefleet.game.sources import FAR_AWAY, search_seconds
@@ -151,7 +151,9 @@ class Draft:
             return []
         return [logs_of(wood)[0] for wood in WOODS if f"{wood}_planks" in accepted]
 
-    def _craft(self, recipe: Recipe, times: int, inputs: dict[Ingredient, Counter[str]]) -> None:
+    def _craft(
+        self, recipe: CraftingRecipe, times: int, inputs: dict[Ingredient, Counter[str]]
+    ) -> None:
         for items in inputs.values():
             self._stock.carried -= items
         if recipe.needs_table:
@@ -292,7 +294,7 @@ class Draft:
 
 
 def _crafts(
-    recipe: Recipe, times: int, inputs: dict[Ingredient, Counter[str]]
+    recipe: CraftingRecipe, times: int, inputs: dict[Ingredient, Counter[str]]
 ) -> Iterator[CraftStep]:
     """Deals the inputs into grids, with a new step each time one kind of plank runs out."""
     while times:

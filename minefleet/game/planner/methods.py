@@ -8,7 +8,7 @@ from minefleet.game.drops import block_yields, blocks_dropping, mob_yields, mobs
 from minefleet.game.families import COLOURS
 from minefleet.game.item_uses import ItemUse, uses_for
 from minefleet.game.planner.types import StepKind
-from minefleet.game.recipes import DYED_CONTAINERS, Ingredient, Recipe
+from minefleet.game.recipes import DYED_CONTAINERS, CraftingRecipe, Ingredient
 from minefleet.game.registry import BlockType, Registry
 from minefleet.game.smelting import smelting_inputs
 from minefleet.game.sources import is_wild, search_seconds
@@ -45,7 +45,7 @@ class Method:
     """For one batch, apart from getting what it needs."""
     makes: int = 1
     needs: tuple[Need, ...] = ()
-    recipe: Recipe | None = None
+    recipe: CraftingRecipe | None = None
     source: str = ""
     """The block or mob, when gathering."""
     block: BlockType | None = None

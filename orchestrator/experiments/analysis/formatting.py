@@ -59,3 +59,7 @@ def with_span(estimate: Estimate | None, word: Callable[[float], str]) -> str:
 
 def counted(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def score(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:.2f}"

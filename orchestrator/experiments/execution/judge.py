@@ -17,14 +17,28 @@ from minefleet.models.trackers import (
     Tracker,
 )
 
+from .site_judge import SiteJudge
+
+_SITE_TICKS = 200
+"""Between two readings of a site, which take a command for each block."""
 _RIGHT_OF = {"north": (1, 0), "east": (0, 1), "south": (-1, 0), "west": (0, -1)}
 
 
 class Judge:
     def __init__(
-        self, run: Callable[[str], str], tracker: Tracker, bots: Mapping[str, GameState]
+        self,
+        run: Callable[[str], str],
+        tracker: Tracker,
+        bots: Mapping[str, GameState],
+        sites: Mapping[str, SiteJudge] | None = None,
     ) -> None:
-        """Of the `bots`' states, all that a tracker looks at is replaced by the server's word."""
+        """Of the `bots`' states, all that a tracker looks at is replaced by the server's word.
+
+        `sites` are by their trackers' keys.
+        """
+        self._sites = sites or {}
+        self._scores: dict[str, float] = {}
+        self._scored_at = 0
         self._run = run
         self._tracker = tracker
         self._bots = bots
@@ -37,15 +51,22 @@ class Judge:
         }
         self._forced: list[str] = []
         self._is_limited = False
-        for at, dimension in self._places:
+        columns = {(at.x, at.z, dimension) for at, dimension in self._places}
+        columns |= {(*at, "overworld") for site in self._sites.values() for at in site.columns}
+        for x, z, dimension in columns:
             # The server answers only for loaded land, and the bots may walk far away.
-            loading = f"{_inside(dimension)}forceload {{}} {at.x} {at.z}"
+            loading = f"{_inside(dimension)}forceload {{}} {x} {z}"
             if "Marked" in run(loading.format("add")):
                 self._forced.append(loading.format("remove"))
         self._start = self._look()
 
-    def progress(self) -> float:
+    def progress(self, *, is_last: bool = False) -> float:
         """Success is read twice, since an item between two holders could count double."""
+        if self._sites and (
+            is_last or not self._scores or self.game_time() >= self._scored_at + _SITE_TICKS
+        ):
+            self._scored_at = self.game_time()
+            self._scores = {key: site.score(self._run) for key, site in self._sites.items()}
         share = self._measure()
         return self._measure() if share >= 1 else share
 
@@ -71,7 +92,7 @@ class Judge:
 
     def _look(self) -> Evidence:
         states = {bot: self._state(bot) for bot in self._bots}
-        return Evidence(states, [self._box(*place) for place in self._places])
+        return Evidence(states, [self._box(*place) for place in self._places], work=self._scores)
 
     def _state(self, bot: str) -> GameState:
         items = count_items(self._entity(bot, "Inventory"))

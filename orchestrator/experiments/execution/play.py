@@ -15,12 +15,14 @@ from minefleet.fleet import Fleet
 from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.models.goals import Ending, Goal, GoalOutcome
 from minefleet.models.results import Code
+from minefleet.models.trackers import ClearedTracker, StructureTracker
 from minefleet.store.memory import Kind
 
 from ...thinking.host import GoalHost
 from ..records import Detail, TrajectoryEntry, TrialVerdict, Usage
 from .clock import TrialClock
 from .judge import Judge
+from .site_judge import SiteJudge
 from .trial_spec import TrialSpec
 
 _LOOK_SECONDS = 0.25
@@ -62,7 +64,12 @@ class TrialPlayer:
         fleet, tracker = self._fleet, self._goal.tracker
         assert tracker
         states = {bot: fleet.state(bot) for bot in self._spec.team}
-        self._judge = Judge(fleet.console, tracker, states)
+        sites = {
+            leaf.key: SiteJudge(fleet.stores, leaf)
+            for leaf in tracker.leaves()
+            if isinstance(leaf, StructureTracker | ClearedTracker)
+        }
+        self._judge = Judge(fleet.console, tracker, states, sites)
         try:
             facts = self._play()
         except TrialAborted as aborted:
@@ -180,7 +187,8 @@ class TrialPlayer:
 
     def _measure(self) -> None:
         most = self._spec.task.max_seconds
-        seconds, share = round(min(self._seconds(), most), 2), self._judge.progress()
+        seconds = round(min(self._seconds(), most), 2)
+        share = self._judge.progress(is_last=bool(self._goal.ending) or seconds >= most)
         self._note(seconds=seconds, progress=share)
         if share != self._curve[-1][1]:
             self._curve.append((seconds, share))

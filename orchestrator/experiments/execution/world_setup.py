@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from minefleet.actions.unlisted import ResetOptions
+from minefleet.blueprints.inline import read_inline
 from minefleet.control import reset_bots
 from minefleet.errors import BadInput, ServerUnavailable
 from minefleet.fleet import Fleet
@@ -15,6 +16,8 @@ from minefleet.game.gamerules import run_in_either_spelling
 from minefleet.models.settings import FleetSettings
 from minefleet.models.state import Speed
 from minefleet.rcon import Rcon
+from minefleet.stock import any_game
+from minefleet.store.blueprints import BlueprintStore
 
 from ..spec.checks import RCON_PASSWORD
 from ..spec.experiment import ExperimentServer
@@ -84,6 +87,9 @@ def stage(
         for bot, start in team.items()
     }
     reset_bots(fleet, options, seed=seed, timeout=_RESET_SECONDS)
+    for name, given in task.blueprints.items():
+        blueprint = read_inline(given, name, *any_game(fleet.stores))
+        BlueprintStore(fleet.database).add(blueprint, replace=True)
     at_feet = f"execute at {next(iter(team))} run"
     return replies + [_checked(fleet.console, f"{at_feet} {command}") for command in task.on_start]
 

@@ -88,9 +88,10 @@ def _keys(table: Mapping[str, Any]) -> str:
 
 
 def _inline(value: Any) -> str:
-    """Keys are ids, and JSON writes text and numbers as TOML does, bar one character."""
+    """JSON writes text and numbers as TOML does, bar one character."""
     if isinstance(value, Mapping):
-        pairs = ", ".join(f"{key} = {_inline(part)}" for key, part in value.items())
+        keys = (key if re.fullmatch(r"\w+", key, re.ASCII) else _inline(key) for key in value)
+        pairs = ", ".join(f"{k} = {_inline(v)}" for k, v in zip(keys, value.values(), strict=True))
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
         return f"[{', '.join(map(_inline, value))}]"

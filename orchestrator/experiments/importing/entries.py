@@ -57,6 +57,10 @@ class Reading:
         # There an id means that one item, while here `stone` also stands for its kin.
         return tracker if self._names.items(item) == (item,) else tracker | {"ids": [item]}
 
+    def block(self, name: str) -> str:
+        plain = name.lower().removeprefix("minecraft:")
+        return plain if plain in self._registry.blocks else self._names.blocks(name)[0]
+
     def _item(self, name: str) -> str:
         plain = name.lower().removeprefix("minecraft:")
         if plain in self._registry.items:

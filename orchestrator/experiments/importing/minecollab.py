@@ -1,4 +1,4 @@
-"""MineCollab's `techtree` tasks, as Mindcraft keeps them in JSON."""
+"""MineCollab's `techtree` and `construction` tasks, as Mindcraft keeps them in JSON."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,14 +7,15 @@ from minefleet.errors import BadInput
 from minefleet.models.validation import Input, Name, Seconds, fold, shorten
 
 from ..spec.tasks import TeamSize, bot_names
+from .construction import MineCollabBlueprint, task_keys
 from .entries import Count, Items, Reading
 
 TITLE = "MineCollab"
-KINDS = ("techtree",)
+KINDS = ("techtree", "construction")
 DEFAULTS = {"world": "hills", "max_turns": 10_000}
 CAVEATS = (
-    "The bots start together at the spawn of the practice world's hills, not in Mindcraft's "
-    "world, and have other actions. Scores cannot be compared with published ones.",
+    "The bots play in the practice world, not in Mindcraft's, and have other actions. "
+    "Scores cannot be compared with published ones.",
 )
 
 _DESCRIPTIVE = ("depth", "max_depth", "missing_items", "requires_ctable", "requires_crafting_table")
@@ -41,7 +42,8 @@ _ACTIONS = {
 class _MineCollabTask(Input):
     type: str = ""
     goal: str | dict[str, str]
-    target: Name | tuple[Name, ...] | Items
+    target: Name | tuple[Name, ...] | Items = ()
+    blueprint: MineCollabBlueprint | None = None
     number_of_target: Count | Items = 1
     agent_count: TeamSize = 1
     human_count: Count = 0
@@ -68,12 +70,12 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
             _inventories(entry, reading), _blocked(entry, reading), strict=True
         )
     ]
-    return {
-        "goal": _goal(entry, bots, reading),
-        "max_seconds": entry.timeout,
-        "tracker": _tracker(entry, bots, reading),
-        "starts": starts,
-    }
+    task = {"goal": (goal := _goal(entry, bots, reading)), "max_seconds": entry.timeout}
+    if fold(entry.type) != "construction":
+        return task | {"tracker": _tracker(entry, bots, reading), "starts": starts}
+    if not entry.blueprint:
+        raise BadInput("It has no blueprint.")
+    return task | task_keys(entry.blueprint, f"{goal.rstrip('.')}.", reading) | {"starts": starts}
 
 
 def _goal(entry: _MineCollabTask, bots: list[str], reading: Reading) -> str:

@@ -10,7 +10,7 @@ from minefleet.game.names import Names
 from minefleet.local.home import Home
 from minefleet.local.saves import check_outside, check_playable
 from minefleet.models.settings import BotSettings, SharedSettings
-from minefleet.models.trackers import refuse_work_trackers
+from minefleet.models.trackers import StructureTracker, require_kinds
 from minefleet.thinking.goal_builder import check_usable, draft_goal
 from minefleet.thinking.goal_patterns import settled
 from minefleet.thinking.providers import Provider
@@ -71,7 +71,11 @@ def longest_times(experiment: Experiment) -> dict[Slot, float]:
 
 
 def _check_task(task: ExperimentTask, conditions: list[Condition], names: Names | None) -> None:
-    refuse_work_trackers(task.success, "An experiment")
+    require_kinds(task.success, "An experiment", "structure", "cleared")
+    known = {name.casefold() for name in task.blueprints}
+    for leaf in task.success.leaves():
+        if isinstance(leaf, StructureTracker) and leaf.blueprint.casefold() not in known:
+            raise BadInput(f"It has no blueprint {leaf.blueprint!r}. Add it to its `blueprints`.")
     settled(task.goal, task.success, names, any(one.built_in == "baseline" for one in conditions))
     if names:
         for start in (task, *task.starts):

@@ -7,12 +7,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from minefleet.actions.building import InlineBlueprint
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.models.settings import FleetSettings, find_save, terrain_keys
 from minefleet.models.thinking_settings import BlockedActions, GoalText, Limits
 from minefleet.models.trackers import AnyTracker, Tracker
 from minefleet.models.validation import (
     AnyCase,
+    Name,
     NoBoolean,
     NotBlank,
     NumberAsText,
@@ -89,6 +91,8 @@ class ExperimentTask(BotStart, Limits):
     """Default: one for each of `starts`, or else one."""
     starts: Annotated[tuple[BotStart, ...], Field(max_length=MAX_TEAM)] = ()
     """What is particular to the first bot, the second, and so on."""
+    blueprints: Annotated[dict[Name, InlineBlueprint], Field(max_length=64)] = {}
+    """Stored in the trial's fleet, under these names."""
     setup: Commands = ()
     """Run before the bots are placed and equipped."""
     on_start: Commands = ()

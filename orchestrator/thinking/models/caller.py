@@ -21,7 +21,7 @@ from ..policies.replies import UnusableReply
 from .connection import ModelConnection
 from .reply import ModelReply, ModelRequestFailed
 from .reply_cache import ReplyCache
-from .tools import Tool
+from .tools import ModelTool
 
 _T = TypeVar("_T")
 _LONGEST_PAUSE = 60
@@ -50,7 +50,7 @@ class ModelCaller:
         prompt: Prompt,
         read: Callable[[str], _T],
         insist: bool = True,
-        tools: Sequence[Tool] = (),
+        tools: Sequence[ModelTool] = (),
     ) -> _T:
         """Raises UnusableReply after several bad replies, or without `insist` after the first."""
         sent, retries = prompt, 0
@@ -84,7 +84,7 @@ class ModelCaller:
             self._connection.close()
 
     def _attempt(
-        self, purpose: str, prompt: Prompt, read: Callable[[str], _T], tools: Sequence[Tool]
+        self, purpose: str, prompt: Prompt, read: Callable[[str], _T], tools: Sequence[ModelTool]
     ) -> _T:
         agent, call_id = self._agent, secrets.token_hex(8)
         facts: dict[str, Any] = {}
@@ -113,7 +113,7 @@ class ModelCaller:
                 agent.last_call = call_id
             self._calls.release_slot(call_id)
 
-    def _send(self, prompt: Prompt, tools: Sequence[Tool], call_id: str) -> ModelReply:
+    def _send(self, prompt: Prompt, tools: Sequence[ModelTool], call_id: str) -> ModelReply:
         self._connection = self._connection or ModelConnection(self._provider, self._on_ignored)
         reply = self._connection.ask(prompt, tools, self._keeping(call_id))
         used = reply.input_tokens + reply.output_tokens

@@ -18,7 +18,7 @@ from minefleet.thinking.providers import Provider
 from ..agent import POLL_SECONDS
 from .clients import model_for, settings_for
 from .reply import ModelReply, ModelRequestFailed
-from .tools import Tool, as_decision
+from .tools import ModelTool, as_decision
 
 _NO_KEY = "none"
 _WORTH_A_RETRY = (408, 409, 425, 429)
@@ -42,7 +42,7 @@ class ModelConnection:
         self._runner.run(self._open.enter_async_context(self._model))
 
     def ask(
-        self, prompt: Prompt, tools: Sequence[Tool], meanwhile: Callable[[], None]
+        self, prompt: Prompt, tools: Sequence[ModelTool], meanwhile: Callable[[], None]
     ) -> ModelReply:
         """`meanwhile` is called often, and drops the request by raising."""
         if self._model.profile.get("google_ignores_sampling_params"):
@@ -71,7 +71,7 @@ class ModelConnection:
         return was_set
 
     async def _request(
-        self, prompt: Prompt, tools: Sequence[Tool], meanwhile: Callable[[], None]
+        self, prompt: Prompt, tools: Sequence[ModelTool], meanwhile: Callable[[], None]
     ) -> ModelResponse:
         messages = [ModelRequest([UserPromptPart(prompt.user)], instructions=prompt.system)]
         offered = [ToolDefinition(**tool, strict=False) for tool in tools]

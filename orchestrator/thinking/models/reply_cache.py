@@ -13,7 +13,7 @@ from minefleet.models.thinking_settings import ModelSettings
 from minefleet.store.calls import Prompt
 
 from .reply import ModelReply, ModelRequestFailed
-from .tools import Tool
+from .tools import ModelTool
 
 
 class ReplyCache:
@@ -22,7 +22,7 @@ class ReplyCache:
         self._asked = Counter[str]()
 
     def reply_to(
-        self, prompt: Prompt, tools: Sequence[Tool], ask: Callable[[], ModelReply]
+        self, prompt: Prompt, tools: Sequence[ModelTool], ask: Callable[[], ModelReply]
     ) -> tuple[ModelReply, bool]:
         """The reply, and whether it was in the cache."""
         settings = self._settings

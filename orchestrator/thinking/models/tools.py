@@ -12,15 +12,15 @@ from minefleet.actions.schema import portable, schema_of
 from ..modes.registry import mode_opened_by
 
 
-class Tool(TypedDict):
+class ModelTool(TypedDict):
     name: str
     description: str
     parameters_json_schema: dict[str, Any]
 
 
-def _tool(name: str, description: str, required: list[str], /, **properties: Any) -> Tool:
+def _tool(name: str, description: str, required: list[str], /, **properties: Any) -> ModelTool:
     schema = {"type": "object", "properties": properties, "required": required}
-    return Tool(name=name, description=description, parameters_json_schema=portable(schema))
+    return ModelTool(name=name, description=description, parameters_json_schema=portable(schema))
 
 
 _TEXT = {"type": "string"}
@@ -43,7 +43,7 @@ _OWN = (
 )
 
 
-def tools_for(actions: Iterable[type[Action]]) -> list[Tool]:
+def tools_for(actions: Iterable[type[Action]]) -> list[ModelTool]:
     tools = []
     for action in actions:
         schema = schema_of(action)

@@ -84,12 +84,26 @@ def test_what_cannot_be_expressed_is_listed_with_its_reason(imported):
     )
     assert list(tasks) == ["fine"] and "Imported 1 of 5 tasks" in told
     for words in (
-        "church. Its type is 'construction'",
+        "church. It has no blueprint",
         "pair. It needs a human",
         "typo. Minecraft 1.21.4 has no item called 'torhc'",
         "broken. It cannot be read: timeout should be greater than 0",
     ):
         assert f"Skipped: {words}" in told
+
+
+def test_a_construction_becomes_a_stored_blueprint_on_the_flat_world(imported):
+    rows = [[["stone", "air"], ["minecraft:Glass"]], [["air", "stone"]]]
+    levels = [{"coordinates": [-3, -60, 7], "placement": placement} for placement in rows]
+    entry = {"type": "construction", "goal": "Make it", "blueprint": {"levels": levels}}
+    tasks, told = imported({"one": entry})
+    (blueprint,) = tasks["one"].blueprints.values()
+    assert blueprint.palette == {"#": "glass", "a": "stone"} and "stacked in order" in told
+    assert blueprint.layers == (("a.", "# "), (".a", "  "))
+    assert (str(tasks["one"].tracker), tasks["one"].world) == (
+        "target stands at (-3, 64, 7)",
+        "flat",
+    )
 
 
 def test_mineland_tasks_give_every_bot_the_tools_and_add_up_the_harvest(imported):

@@ -57,6 +57,17 @@ def test_the_baseline_pools_what_two_bots_hold(play, stage):
     assert stage.count("pink_wool") + stage.count("pink_wool", stage.bob) == 1
 
 
+def test_a_building_is_scored_by_its_blocks_and_a_stray_one_counts_against_it(play, stage):
+    wall = {"palette": {"#": "cobblestone"}, "layers": [["###", "..."]]}
+    task = {"blueprints": {"wall": wall}, "inventory": {"cobblestone": 2}}
+    task["tracker"] = {"type": "structure", "blueprint": "wall", "position": stage.at(2, 64, 0)}
+    stage.set(2, 64, 0, "cobblestone")
+    stage.set(4, 64, 1, "oak_leaves[persistent=true]")
+    assert play("boaster", **task).progress == 1 / 4
+    assert play("baseline", **task).outcome == "success"
+    assert stage.all_hold((2, 64, 0), (4, 64, 0), "cobblestone") and stage.holds(4, 64, 1, "air")
+
+
 def test_what_the_bots_believe_does_not_count(play, model, stage):
     chest = stage.chest(2, 64, 0, "coal 5")
 

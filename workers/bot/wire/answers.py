@@ -53,7 +53,7 @@ class SurveyedState(Message):
     solid: bool
 
 
-class Survey(Message):
+class BlockSurvey(Message):
     palette: list[SurveyedState]
     """A place that the server has not sent is `unloaded`."""
     cells: str

@@ -105,11 +105,11 @@ class BlocksRequest(Request[list[answers.Block]]):
         return [answers.Block(cell, **one) for cell, one in zip(self.cells, value, strict=True)]
 
 
-class SurveyRequest(Request[answers.Survey]):
+class SurveyRequest(Request[answers.BlockSurvey]):
     box: Box
 
 
-class GlanceRequest(Request[answers.Survey]):
+class GlanceRequest(Request[answers.BlockSurvey]):
     """A survey from another thread than the job's."""
 
     box: Box

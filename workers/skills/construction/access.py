@@ -28,7 +28,7 @@ from ..movement.walking import approach, plan, walk
 from . import ground
 from .crew import Crew
 from .scaffolds import Scaffolds
-from .site import Site
+from .site import BuildingSite
 from .ways import ANY_BUILDING, ANY_WALK, BUILDING, REVERSIBLE, Ways, effort, is_crossing
 
 _WITH_A_MARGIN = PathOptions(max_drop=2, building=True, budget=800)
@@ -39,7 +39,9 @@ _HEALTH_KEPT = 8
 
 
 class Access:
-    def __init__(self, context: JobContext, site: Site, crew: Crew, scaffolds: Scaffolds) -> None:
+    def __init__(
+        self, context: JobContext, site: BuildingSite, crew: Crew, scaffolds: Scaffolds
+    ) -> None:
         self.ways = Ways(context, site, crew, scaffolds)
         self._context, self._site, self._crew, self._scaffolds = context, site, crew, scaffolds
         self._safe_height = -math.inf

@@ -27,7 +27,7 @@ from .materials import Materials
 from .places import Places
 from .reporting import BuildReporter
 from .scaffolds import Scaffolds
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _NEARBY = 8
 _CANDIDATES = 24
@@ -52,7 +52,7 @@ class Builder:
         gather: bool,
     ) -> None:
         self._context = context
-        self._site = site = Site(context, layout, origin)
+        self._site = site = BuildingSite(context, layout, origin)
         protection.refuse_if_any_protected(context, site.bounds)
         self._crew = crew = Crew(context, site)
         self._scaffolds = scaffolds = Scaffolds(context, site, crew)
@@ -68,7 +68,8 @@ class Builder:
         """Raises Failure if anything remains."""
         context, labourer = self._context, self._labourer
         approach(context, self._site.region.centre)
-        # Teammates who were sent at the same time are then known.
+        # Teammates who were sent at the same time are then known, with what they carry.
+        self._materials.refresh()
         retry_after_reflex(context.client.pause)(0.25)
         self._look()
         if self._scaffolds.chain:

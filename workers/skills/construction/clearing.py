@@ -19,12 +19,12 @@ from ..mining import breaking, trees
 from ..mining.collecting import Collector
 from ..mining.safety import refusal
 from .crew import Crew
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 
 class Clearer:
     def __init__(
-        self, context: JobContext, site: Site, crew: Crew, *, breaks: bool, force: bool
+        self, context: JobContext, site: BuildingSite, crew: Crew, *, breaks: bool, force: bool
     ) -> None:
         self.mined = 0
         self.kept: Mask = np.zeros_like(site.solid)

@@ -10,14 +10,14 @@ from minefleet.store.sites import SiteMember, SiteStore
 
 from ...bot.wire import cell_at
 from ...context import JobContext
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _T = TypeVar("_T")
 _ELBOW_ROOM = 2
 
 
 class Crew:
-    def __init__(self, context: JobContext, site: Site) -> None:
+    def __init__(self, context: JobContext, site: BuildingSite) -> None:
         self.own = SiteMember(bot=context.bot, job_id=context.job_id)
         self.teammates: list[SiteMember] = []
         self.players: dict[str, Point] = {}

@@ -10,7 +10,7 @@ from minefleet.models.geometry import Column, Position
 from ...context import JobContext
 from .. import protection
 from ..areas.layers import ring
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _HEIGHTS = sorted(range(-4, 9), key=abs)
 """From the site's floor. In a cave or a hall, the ground is not the surface."""
@@ -18,7 +18,10 @@ _MOST_PLACES, _MOST_TOWER_PLACES, _MOST_SAMPLES = 40, 48, 1000
 
 
 def around(
-    context: JobContext, site: Site, scaffolds: Collection[Position], near: Position | None = None
+    context: JobContext,
+    site: BuildingSite,
+    scaffolds: Collection[Position],
+    near: Position | None = None,
 ) -> list[Position]:
     """Places to stand just outside the site, nearest first."""
     feet, columns = (
@@ -33,7 +36,7 @@ def around(
 
 
 def tower_places(
-    context: JobContext, site: Site, work: Mask, level: int, scaffolds: Collection[Position]
+    context: JobContext, site: BuildingSite, work: Mask, level: int, scaffolds: Collection[Position]
 ) -> Iterator[Position]:
     """Columns that the building never grows into, and that are near the work on the most layers."""
     places = np.argwhere(work if work.any() else site.wanted)
@@ -55,7 +58,7 @@ def tower_places(
             yield base
 
 
-def _standing_room(context: JobContext, site: Site, column: Position) -> Position | None:
+def _standing_room(context: JobContext, site: BuildingSite, column: Position) -> Position | None:
     cells = [Position(x=column.x, y=site.origin.y + up, z=column.z) for up in _HEIGHTS]
     if room := next((b for b in context.client.blocks(cells) if b.standable), None):
         return room.position

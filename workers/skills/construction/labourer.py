@@ -19,7 +19,7 @@ from .clearing import Clearer
 from .crew import Crew
 from .mason import Mason
 from .scaffolds import Scaffolds
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _AT_HAND, _CANDIDATES = 48, 16
 _WITHIN_REACH = 7
@@ -32,7 +32,7 @@ class Labourer:
     def __init__(
         self,
         context: JobContext,
-        site: Site,
+        site: BuildingSite,
         crew: Crew,
         scaffolds: Scaffolds,
         access: Access,

@@ -20,7 +20,7 @@ from ..building.placement_site import PlacementSite, is_free, refusal
 from ..inventory import holding, using
 from ..inventory.containers import other_half
 from .crew import Crew
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _MOST_CLICKS = 4
 """For a repeater's settings."""
@@ -28,7 +28,7 @@ _MOST_PROPS = 3
 
 
 class Mason:
-    def __init__(self, context: JobContext, site: Site, crew: Crew) -> None:
+    def __init__(self, context: JobContext, site: BuildingSite, crew: Crew) -> None:
         self.placed = 0
         self.own_work: Mask = np.zeros_like(site.solid)
         """Placing these again would give the same state again."""

@@ -18,19 +18,25 @@ from ..storage import supplies
 from ..storage.storeroom import Storeroom
 from .crew import Crew
 from .scaffolds import Scaffolds
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _SPARE_SLOTS, _SLOTS_FOR_GATHERING = 1, 10
 _SMALLEST_LOT, _LARGEST_LOT = 24, 256
 _SCAFFOLD_MARGIN = 8
 _GATHERING_MARGIN = 3
 """Blocks round the site that gathering leaves alone, so that the ground there can be walked on."""
-_WORTH_HANDING_OVER, _HANDOVER_RANGE = 12, 7
+_WORTH_HANDING_OVER, _HANDOVER_RANGE, _HANDOVER_SECONDS = 12, 7, 1
 
 
 class Materials:
     def __init__(
-        self, context: JobContext, site: Site, crew: Crew, scaffolds: Scaffolds, *, gather: bool
+        self,
+        context: JobContext,
+        site: BuildingSite,
+        crew: Crew,
+        scaffolds: Scaffolds,
+        *,
+        gather: bool,
     ) -> None:
         self.gathers = gather
         self.obstacle: Failure | None = None
@@ -127,12 +133,19 @@ class Materials:
         context, crew = self._context, self._crew
         if not self.gathers or self._free_slots() < _SLOTS_FOR_GATHERING or not self._shortage():
             return False
+        if crew.teammates:
+            # Items that are being handed over are nobody's for a moment.
+            retry_after_reflex(context.client.pause)(_HANDOVER_SECONDS)
         # The claim keeps two bots from choosing the same lot.
         with claims.claimed(context, self._site.origin.offset(dy=-1)) as is_ours:
             while not is_ours:
                 retry_after_reflex(context.client.pause)(0.05)
                 is_ours = claims.claim(context, self._site.origin.offset(dy=-1))
+            # In this order, a block that a teammate has just placed never seems to be missing.
+            self.refresh()
             crew.refresh()
+            context.client.synchronise()
+            self._site.survey()
             if not (shortage := self._shortage()):
                 return False
             # What is crafted goes first, since it may use up the blocks that it is made of.

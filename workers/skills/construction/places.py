@@ -9,7 +9,7 @@ from minefleet.blueprints.targets import Target, Work
 from .crew import Crew
 from .materials import Materials
 from .scaffolds import Scaffolds
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _LEAD = 2
 """Layers by which a bot may be ahead of the team."""
@@ -18,7 +18,9 @@ _TRIP_SECONDS = 60
 
 
 class Places:
-    def __init__(self, site: Site, crew: Crew, scaffolds: Scaffolds, materials: Materials) -> None:
+    def __init__(
+        self, site: BuildingSite, crew: Crew, scaffolds: Scaffolds, materials: Materials
+    ) -> None:
         self._site, self._crew = site, crew
         self._scaffolds, self._materials = scaffolds, materials
         targets = site.layout.targets

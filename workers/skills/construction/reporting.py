@@ -19,7 +19,7 @@ from ..inventory.containers import listed
 from .clearing import Clearer
 from .crew import Crew
 from .materials import Materials
-from .site import Mask, Site
+from .site import BuildingSite, Mask
 
 _LISTED = 20
 _PICTURE_SECONDS, _PLACES_PER_SECOND = 4, 10_000
@@ -27,7 +27,9 @@ _PICTURE_SECONDS, _PLACES_PER_SECOND = 4, 10_000
 
 
 class BuildReporter:
-    def __init__(self, context: JobContext, site: Site, crew: Crew, *, breaks: bool) -> None:
+    def __init__(
+        self, context: JobContext, site: BuildingSite, crew: Crew, *, breaks: bool
+    ) -> None:
         self._context, self._site, self._crew = context, site, crew
         self._kinds = (Work.PLACE, Work.ADJUST, Work.UNSEEN, *[Work.DIG] * breaks)
         self._done, self._shown_at = 0, -math.inf

@@ -24,7 +24,7 @@ from ..movement import goals
 from ..movement.path_options import PathOptions
 from ..movement.walking import plan, target_of, walk
 from .crew import Crew
-from .site import Site
+from .site import BuildingSite
 
 _NAMES = (*SCAFFOLD_BLOCKS, "grass_block", "mycelium")
 _WITHIN_REACH = 7
@@ -47,7 +47,7 @@ class _NearbyCollector(Collector):
 
 
 class Scaffolds:
-    def __init__(self, context: JobContext, site: Site, crew: Crew) -> None:
+    def __init__(self, context: JobContext, site: BuildingSite, crew: Crew) -> None:
         self._context, self._site, self._crew = context, site, crew
         self.all = crew.stored(SiteStore.scaffolds)
         self.let_go_of_props()

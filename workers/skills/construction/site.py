@@ -18,7 +18,7 @@ from ...context import JobContext
 Mask = NDArray[np.bool_]
 
 
-class Site:
+class BuildingSite:
     def __init__(self, context: JobContext, layout: Layout, origin: Position) -> None:
         self.layout, self.origin = layout, origin
         height, length, width = shape = layout.cells.shape

@@ -7,6 +7,7 @@ the building to another, and its scaffolding is taken up behind the bot as it go
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from minefleet.game.drops import drops_of
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.models.geometry import Position
 
@@ -18,7 +19,7 @@ from ..movement.path_options import PathOptions
 from ..movement.walking import plan, target_of, walk
 from .crew import Crew
 from .scaffolds import Scaffolds
-from .site import Site
+from .site import BuildingSite
 
 REVERSIBLE = PathOptions(max_drop=1, budget=2500)
 BUILDING = replace(REVERSIBLE, building=True)
@@ -27,6 +28,7 @@ ANY_BUILDING = replace(ANY_WALK, building=True)
 _STAIRS = PathOptions(digging=True, max_drop=1, budget=3000)
 _SHORT_WALK, _LONG_WALK, _STEPS_PER_BLOCK = 5, 10, 5
 _SHORT_EXTENSION, _LONGEST_TRIP = 3, 32
+_MOST_SPARED = 256
 _TALLEST_REMOVABLE = 3
 """Of a pillar, from beside its top."""
 _FRAGILE = (
@@ -41,7 +43,9 @@ Cells = tuple[Position, ...]
 class Ways:
     """Each method that walks returns the goal's target that it has come to, or None."""
 
-    def __init__(self, context: JobContext, site: Site, crew: Crew, scaffolds: Scaffolds) -> None:
+    def __init__(
+        self, context: JobContext, site: BuildingSite, crew: Crew, scaffolds: Scaffolds
+    ) -> None:
         self.kept = 0
         """How much of the chain of scaffolding is the tower. The rest is a trip."""
         self.may_cross = False
@@ -97,7 +101,7 @@ class Ways:
         if breaking_in:
             bases.append(replace(ANY_BUILDING, digging=True, own_blocks=self._breakable))
         for base in bases:
-            options = self.options(base, avoid)
+            options = self.options(base, (*avoid, *(self._irreplaceable() if base.digging else ())))
             if not (route := plan(self._context, goal, options)).found:
                 continue
             holes = [cell for step in route.steps for cell in step.dig]
@@ -110,6 +114,15 @@ class Ways:
                 scaffolds.pick_up()
             return reached
         return None
+
+    def _irreplaceable(self) -> list[Position]:
+        """The building's blocks that drop something else, as stone does."""
+        site, registry = self._site, self._context.registry
+        is_lost = (
+            bool(one.item) and one.item not in drops_of(one.state.name, registry)
+            for one in site.layout.targets
+        )
+        return site.nearest(site.where(is_lost) & site.solid, self._context.feet(), _MOST_SPARED)
 
     def cross(self, goal: Goal, options: PathOptions, route: Route) -> Position | None:
         scaffolds, start = self._scaffolds, len(self._scaffolds.chain)

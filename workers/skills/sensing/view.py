@@ -8,7 +8,7 @@ from itertools import product
 from minefleet.game.blocks import is_air, is_fluid, is_leaves, is_log, is_natural, is_water
 from minefleet.models.geometry import Position
 
-from ...bot.wire.answers import Survey, SurveyedState
+from ...bot.wire.answers import BlockSurvey, SurveyedState
 from ...bot.wire.routing import Box
 
 Xyz = tuple[int, int, int]
@@ -23,7 +23,7 @@ def box_around(feet: Position, radius: int) -> Box:
 
 
 class View:
-    def __init__(self, survey: Survey, box: Box, feet: Position) -> None:
+    def __init__(self, survey: BlockSurvey, box: Box, feet: Position) -> None:
         """The box must hold the bot's head."""
         self.box, self.feet = box, feet
         xs, ys, zs = (range(low, high + 1) for low, high in box)
