@@ -25,9 +25,11 @@ from minefleet.models.state import GameState
 
 from .game_clock import GameClock
 from .wire import requests
+from .wire.answers import BlockSurvey
 from .wire.base import AnswerT, Request, to_json
 from .wire.envelope import CallFailure, Death, Envelope, ErrorCode, FleetActivity, Reply
 from .wire.events import BridgeEvent
+from .wire.routing import Box
 
 log = logging.getLogger("minefleet.bridge")
 
@@ -156,6 +158,10 @@ class Bridge:
     def pace(self, *, in_job: bool, fleet: FleetActivity) -> None:
         """Says what a world in lockstep must wait for."""
         self.call(requests.PaceRequest(in_job, fleet), timeout=15)
+
+    def glance(self, box: Box) -> BlockSurvey:
+        """Unlike a job's survey, it is no part of a turn in lockstep."""
+        return self.call(requests.GlanceRequest(box))
 
     def report_map(self, on: bool) -> None:
         """Starts or stops the `tiles` events."""

@@ -19,7 +19,6 @@ from minefleet.store.jobs import JobSpec
 
 from ..bot.bridge import BridgeError
 from ..bot.wire.envelope import ErrorCode
-from ..bot.wire.requests import GlanceRequest
 from ..context import JobContext
 from ..failure import SEE_WHAT_WAS_DONE, NestedFailure, as_failure
 from ..plugins import WorkerPlugins, checked_outcome, time_limit_of
@@ -96,7 +95,7 @@ class ActionExecutor:
             return ""
         box = box_around(feet := state.position.block, _GLANCE_RADIUS)
         with suppress(BridgeError):
-            survey = session.bridge.call(GlanceRequest(box))
+            survey = session.bridge.glance(box)
             return "\n".join(describing.in_brief(View(survey, box, feet)))
         return ""
 

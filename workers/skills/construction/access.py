@@ -95,7 +95,7 @@ class Access:
             return
         self._safe_height = feet.y
         if top := self.top:
-            is_safe = feet.y <= top.y + 2 or is_crossing(ways.plan(goals.at(top), _WITH_A_MARGIN))
+            is_safe = feet.y <= top.y + 2 or self._has_lasting_way_to(top)
         else:
             # A way through the building does not count, since its roof will close.
             is_safe = self._is_out() or feet.y <= self._ground_level() + 2
@@ -138,6 +138,12 @@ class Access:
             with suppress(Failure):
                 context.run({"action_type": "go_to_surface"})
         scaffolding.take_down(context)
+
+    def _has_lasting_way_to(self, cell: Position) -> bool:
+        """Not down through layers that are about to be filled."""
+        site, route = self._site, self.ways.plan(goals.at(cell), _WITH_A_MARGIN)
+        closing = site.needing(Work.PLACE) & (site.heights < self._context.feet().y - 1)
+        return is_crossing(route) and not any(site.has(closing, step.cell) for step in route.steps)
 
     def _is_out(self) -> bool:
         feet = self._context.feet()
