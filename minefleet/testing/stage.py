@@ -159,6 +159,7 @@ class Stage:
         world = self.fleet.stores.roster.settings().world_key
         known = (keys.locations(world), keys.containers(world), keys.storage(world))
         redis.delete(*known, *map(keys.experiences, self.bots), *map(keys.notes, self.bots))
+        redis.delete(keys.blueprints)
         for bot in self.bots:
             redis.xtrim(keys.memory(bot), 0, approximate=False)
 

@@ -98,3 +98,8 @@ def test_only_what_a_player_can_change_is_work(wanted, name, properties, work):
 def test_a_bad_build_is_refused(given, message):
     with pytest.raises(BadInput, match=message):
         Build.read({"position": [0, 64, 0], **given}, "build")
+
+
+def test_a_torch_above_air_goes_on_a_wall():
+    layout = layout_of({"#": "stone", "t": "torch"}, [["#."], ["tt"]])
+    assert states(layout) == ["stone", "air", "torch", "wall_torch"]

@@ -9,7 +9,8 @@ from support.registries import run_node, versions
 
 pytestmark = pytest.mark.slow
 
-BREAD = {"name": "bread", "count": 5, "limit": 64, "uses": None, "variant": "", "silk_touch": False}
+BREAD = {"name": "bread", "count": 5, "limit": 64, "uses": None, "variant": ""}
+BREAD |= {"enchantments": {}, "custom_name": ""}
 MAIN_HAND = (0, "main_hand")
 
 

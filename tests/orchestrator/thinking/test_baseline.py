@@ -62,7 +62,7 @@ def test_it_gives_up_on_what_cannot_be_had(think):
     [
         ("build a castle", "A model is needed"),
         ("obtain 3 iron_ingod", "Did you mean iron_ingot"),
-        ("obtain 0 coal", "count should be greater"),
+        ("obtain 0 coal", "count should be at least 1"),
         (" ", "should not be empty"),
     ],
 )

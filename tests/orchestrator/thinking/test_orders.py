@@ -138,6 +138,8 @@ def test_an_idle_bot_answers_a_stranger_and_can_do_nothing_else(stage, model, th
 
 @pytest.mark.parametrize("owned", [None], indirect=True)
 def test_with_no_model_an_owner_has_items_fetched_from_storage(stage, owned):
+    # An order would go to the model that an earlier test has left alice with.
+    stage.fleet.database.redis.hdel(stage.fleet.database.keys.latest_goals, stage.alice)
     chest = stage.chest(0, 64, 3, "iron_ingot 16")
     stage.succeeds("add_storage", corners=[chest, chest])
     stage.succeeds("chat", stage.bob, message=f"{stage.alice}, fetch 10 iron")

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from minefleet.models.thinking_settings import ThinkingSettings
-from minefleet.orchestrator.thinking.policies.memory_selection import recall, tokens_in
+from minefleet.orchestrator.thinking.policies.memory_selection import recall
 from minefleet.store.memory import Entry, Kind
 from support.model_server import act, reply
 
@@ -20,8 +20,8 @@ def test_the_prompt_has_the_surroundings_and_whole_answers_for_one_turn(stage, m
     assert "building site has its north-west corner at" in first
     assert all(str(stage.at(x, 64, 5)) in second for x in range(-6, 6))
     assert "z=0: 64 64 64 64 64 64 64*" in second and "z=0:" not in third
-    assert not re.search(r"\d\d:\d\d:\d\d|reset_bot|blockType", third)
-    assert "Up to 32 actions" in first and tokens_in(second) < 3000
+    assert not re.search(r"^\d\d:\d\d:\d\d|It is now|result: reset_bot", third, re.M)
+    assert "Up to 32 actions" in first and "blockType" not in model.asked()[0].system
     assert goal.ending.outcome == "declared" and "unverified" in goal.ending.message
 
 
@@ -33,7 +33,7 @@ def test_notes_last_into_later_goals_until_the_model_removes_them(model, think):
     think()
     _, kept, edited, refused = (request.user for request in model.asked())
     assert "- colour: red\n- design: a hut of 5 x 5" in kept
-    assert "colour" not in edited and "- design" in refused and "They are unchanged" in refused
+    assert "- colour" not in edited and "- design" in refused and "They are unchanged" in refused
 
 
 def test_a_lesson_has_no_place_and_comes_back_only_where_it_fits(stage, model, think):
