@@ -102,14 +102,18 @@ class Access:
         if not is_safe and (landings := self._landings(feet)):
             self._raise_tower(landings)
 
-    def leave(self) -> bool:
-        """To the ground beside the site, with the tower taken down."""
+    def come_down(self) -> None:
+        """By the tower, which is taken down."""
         scaffolds, ways = self._scaffolds, self.ways
         if self._return_to_tower():
             scaffolds.retreat(0)
         scaffolds.let_go_after(0)
         ways.kept, self._safe_height = 0, -math.inf
         self._climbs.clear()
+
+    def leave(self) -> bool:
+        """To the ground beside the site."""
+        self.come_down()
         if is_out := self._is_out() or self._go_out():
             self._crew.tell(way_out=())
         return is_out

@@ -85,9 +85,11 @@ class Builder:
             if left >= _NEARLY_DONE * int(self._site.wanted.sum()):
                 self._work(is_finishing=False)
             self._work(is_finishing=True)
-            labourer.mason.takes_any_hinge = True
-            if 0 < self._left() < least and not self._is_anyone_working():
+            if self._left():
+                # While the bot is still in the building. A teammate may yet free a door's hinge.
+                labourer.mason.takes_any_hinge |= not self._is_anyone_working()
                 self._work(is_finishing=True)
+            labourer.mason.takes_any_hinge = True
             self._tidy_up()
         self._crew.tell(state="done", carried={}, gave_up_at=0)
         self._materials.put_away()
@@ -324,8 +326,7 @@ class Builder:
 
     def _tidy_up(self) -> None:
         if self._labourer.mason.placed or self._clearer.mined or self._scaffolds.collector.pending:
-            if self._scaffolds.chain:
-                self._access.leave()
+            self._access.come_down()
             self._scaffolds.pick_up(everywhere=True)
             self._access.leave()
         self._look()
