@@ -230,10 +230,13 @@ class Builder:
         if site.has(site.sealed, feet):
             places &= ~site.shell
         carried = site.taking(materials.carried)
-        if (places & carried).any():
-            height = site.nearest(places & carried, feet, 1)[0].y - feet.y
-            if not (labourer.place_at_hand(places & carried) or self._fetch_scaffolds(height - 2)):
-                self._place_one(places & carried)
+        if (ready := places & carried).any():
+            # Or all would set out for the same place.
+            own = ready & self._crew.share
+            first = own if own.any() else ready
+            height = site.nearest(first, feet, 1)[0].y - feet.y
+            if not (labourer.place_at_hand(ready) or self._fetch_scaffolds(height - 2)):
+                self._place_one(first)
             return True
         if self._remove_scaffolds(only_in_the_way=False):
             return True
