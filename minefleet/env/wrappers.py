@@ -24,6 +24,7 @@ from minefleet.game.planner.types import NoRecipe, PlannerInput, StepKind
 from minefleet.game.registry import Registry
 from minefleet.models.geometry import Point
 from minefleet.models.state import INVENTORY_SLOTS
+from minefleet.stock import any_game
 
 STEPS = {"north": (0, -1), "south": (0, 1), "west": (-1, 0), "east": (1, 0)}
 BLOCKS = ("log", "stone", "coal_ore", "iron_ore", "crafting_table")
@@ -68,7 +69,7 @@ class NumericObservation(
 
     def observation(self, observation: Observation) -> Arrays:
         env = _inner(self)
-        grid, names = env.block_grid(self._radius), _game(env)[1]
+        grid, names = env.block_grid(self._radius), any_game(env.fleet.stores)[1]
         named = {one: i for i, text in enumerate(self._blocks) for one in names.blocks(text)}
 
         def class_of(name: str) -> int:
@@ -125,16 +126,18 @@ class DiscreteActions(gymnasium.Wrapper[Any, int, Any, Any], RecordConstructorAr
     def _with_mask(self, info: dict[str, Any], success: bool = False) -> dict[str, Any]:
         """Only numbers are passed on, since a vector environment stacks them."""
         scene = info["events"][-1][1]
-        self._choices = [self._choice(action, scene) for action in self.actions]
+        game = any_game(_inner(self).fleet.stores)
+        self._choices = [self._choice(action, scene, *game) for action in self.actions]
         return {
             **{key: info[key] for key in ("steps", "seconds", "progress")},
             "success": success,
             "action_mask": self.action_masks().astype(np.int8),
         }
 
-    def _choice(self, action: str | Action, scene: Mapping[str, Any]) -> Any:
+    def _choice(
+        self, action: str | Action, scene: Mapping[str, Any], registry: Registry, names: Names
+    ) -> Any:
         env = _inner(self)
-        registry, names = _game(env)
         if isinstance(action, str):
             (dx, dz), feet = STEPS[action], Point(**scene["status"]["position"]).block
             dy = env.block_grid(_FOOTING_RADIUS).footing(dx, dz)
@@ -165,9 +168,3 @@ def make_numeric(**settings: Any) -> gymnasium.Env[Any, int]:
 def _inner(env: gymnasium.Env[Any, Any]) -> MinecraftEnv:
     assert isinstance(env.unwrapped, MinecraftEnv), "These wrappers take a MinecraftEnv."
     return env.unwrapped
-
-
-def _game(env: MinecraftEnv) -> tuple[Registry, Names]:
-    game = env.fleet.stores.any_game()
-    assert game, "the bot has been in the game"
-    return game

@@ -1,6 +1,5 @@
 """Standing orders: an action that is sent to some bots again and again."""
 
-import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 from unicodedata import normalize
@@ -9,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_v
 
 from minefleet.models.periods import seconds_in
 from minefleet.models.state import Record
-from minefleet.models.validation import Input, Name, shorten
+from minefleet.models.validation import Input, Name, comma_separated, shorten
 
 MAX_SCHEDULES = 1000
 _SHORTEST, _LONGEST = 1, 366 * 86400
@@ -46,14 +45,12 @@ def _cron(text: str) -> str:
     return expression
 
 
-def _names(given: Any) -> Any:
-    return re.findall(r"[^\s,，]+", given) if isinstance(given, str) else given
-
-
 class ScheduleSettings(Input):
     model_config = ConfigDict(use_attribute_docstrings=True)
 
-    bots: Annotated[tuple[Name, ...], Field(min_length=1, max_length=256), BeforeValidator(_names)]
+    bots: Annotated[
+        tuple[Name, ...], Field(min_length=1, max_length=256), BeforeValidator(comma_separated)
+    ]
     """Each gets one job. `all` means every bot that the fleet has at that time."""
     action: dict[str, Any]
     """`action_type` and the parameters."""

@@ -15,6 +15,7 @@ from minefleet.models.validation import (
     NotBlank,
     OneOrMany,
     Seconds,
+    comma_separated,
     shorten,
 )
 
@@ -60,16 +61,12 @@ def _policy_name(name: str) -> str:
     return name
 
 
-def _comma_separated(given: Any) -> Any:
-    return re.findall(r"[^,，\s]+", given) if isinstance(given, str) else given
-
-
 GoalText = Annotated[str, Field(max_length=MAX_GOAL_LENGTH), NotBlank]
 Persona = Annotated[str, Field(max_length=4000)]
 ModelName = Annotated[str, Field(max_length=300), NotBlank]
 PolicyName = Annotated[str, Field(max_length=1000), AfterValidator(_policy_name)]
 BlockedActions = Annotated[
-    tuple[Annotated[str, AfterValidator(_action_type)], ...], BeforeValidator(_comma_separated)
+    tuple[Annotated[str, AfterValidator(_action_type)], ...], BeforeValidator(comma_separated)
 ]
 _Dollars = Annotated[float, Field(ge=0, le=1_000_000), NoBoolean]
 
@@ -146,7 +143,7 @@ class GoalOptions(Limits):
 class ThinkingSettings(GoalOptions):
     goal: GoalText | None = None
     """Shared by the bots that have none of their own."""
-    owners: Annotated[tuple[Name, ...], BeforeValidator(_comma_separated)] = ()
+    owners: Annotated[tuple[Name, ...], BeforeValidator(comma_separated)] = ()
     """The players whose orders are taken."""
     chat_format: Annotated[tuple[Annotated[str, AfterValidator(_chat_format)], ...], OneOrMany] = ()
     """How players' lines look on a server that reformats them."""

@@ -1,5 +1,6 @@
 """Reads what people and models write into strict models, and says plainly what is wrong."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, Self
@@ -55,6 +56,10 @@ def _not_blank(text: str) -> str:
 
 def _lower_case(value: Any) -> Any:
     return _plain(value) if isinstance(value, str) else value
+
+
+def comma_separated(given: Any) -> Any:
+    return re.findall(r"[^,，\s]+", given) if isinstance(given, str) else given
 
 
 def one_or_many(given: Any) -> Any:

@@ -83,9 +83,6 @@ class SiteStore(Store):
     def publish(self, member: SiteMember) -> None:
         self._put(self._members, {member.bot: member.model_dump_json()})
 
-    def leave(self, bot: str) -> None:
-        self._redis.hdel(self._members, bot)
-
     def show(self, progress: BuildProgress) -> None:
         key = self._keys.builds(self._world)
         if self._redis.hset(key, progress.site, progress.model_dump_json()):

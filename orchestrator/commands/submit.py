@@ -1,6 +1,5 @@
 """`do` and `run`."""
 
-import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +8,7 @@ from typer import Argument, Option
 
 from minefleet.fleet import Fleet
 from minefleet.job import Job
+from minefleet.models.validation import comma_separated
 
 from ..arguments import read_action
 from ..output import AsJson
@@ -40,7 +40,7 @@ def do(
     """
     parsed = read_action(action, pairs or [], cache(available_plugins))
     with Fleet.connect() as fleet:
-        names = re.findall(r"[^\s,，]+", bot)
+        names = comma_separated(bot)
         is_single = names == [bot] and not fleet.stores.roster.means_all(names)
 
         def submit() -> list[Job]:

@@ -11,6 +11,7 @@ from minefleet.errors import BadInput
 from minefleet.game.placement import wall_form
 from minefleet.models.geometry import Position, Region
 from minefleet.models.trackers import ClearedTracker, StructureTracker
+from minefleet.stock import any_game
 from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.stores import FleetStores
 
@@ -29,8 +30,7 @@ class SiteJudge:
             places = product(*(range(low, high + 1) for low, high in region.bounds))
             self._wanted = {Position(x=x, y=y, z=z): _AIRS for x, y, z in places}
             return
-        game = stores.any_game()
-        assert game, "the bots are in the game"
+        game = any_game(stores)
         blueprint = BlueprintStore(stores.database).get(tracker.blueprint)
         layout = LayoutReader(*game).of_blueprint(blueprint, tracker.rotation, {})
         _check_size(layout.cells.size, tracker)

@@ -5,7 +5,7 @@ from minefleet.models.state import Record
 
 class ModelReply(Record):
     text: str = ""
-    """ModelTool calls are written here as the JSON of a decision."""
+    """Tool calls are written here as the JSON of a decision."""
     reasoning: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
