@@ -13,7 +13,7 @@ from minefleet.control import Pause
 from minefleet.errors import ServerUnavailable
 from minefleet.fleet import Fleet
 from minefleet.game.facts import TICKS_PER_SECOND
-from minefleet.models.goals import Ending, Goal, GoalOutcome
+from minefleet.models.goals import Ending, GoalOutcome
 from minefleet.models.results import Code
 from minefleet.models.trackers import ClearedTracker, StructureTracker
 from minefleet.store.memory import Kind
@@ -23,6 +23,7 @@ from ..records import Detail, TrajectoryEntry, TrialVerdict, Usage
 from .clock import TrialClock
 from .judge import Judge
 from .site_judge import SiteJudge
+from .trial_goal import trial_goal
 from .trial_spec import TrialSpec
 
 _LOOK_SECONDS = 0.25
@@ -58,7 +59,7 @@ class TrialPlayer:
         self._is_decided = False
         self._tick_rate: float | None = None
         self._clock: TrialClock | None = None
-        self._goal = self._draft()
+        self._goal = trial_goal(fleet, spec)
 
     def run(self) -> tuple[TrialVerdict, Detail]:
         fleet, tracker = self._fleet, self._goal.tracker
@@ -111,25 +112,6 @@ class TrialPlayer:
             finally:
                 host.stop_goals("The trial is over.")
         return self._conclusion()
-
-    def _draft(self) -> Goal:
-        spec, task = self._spec, self._spec.task
-        goal = self._fleet.draft_goal(
-            list(spec.team),
-            task.goal,
-            tracker=task.success,
-            max_turns=task.max_turns,
-            max_seconds=task.max_seconds,
-            max_cost=min(filter(None, (task.max_cost, spec.money_left)), default=None),
-            **spec.condition.options(spec.condition.model_among(spec.experiment.models)),
-        )
-        brains = {}
-        for bot, policy_config in goal.brains.items():
-            blocked = dict.fromkeys(policy_config.blocked_actions + spec.team[bot].blocked_actions)
-            brains[bot] = policy_config.but(
-                blocked_actions=tuple(blocked), cache=spec.cache, exact_settings=True
-            )
-        return goal.but(brains=brains)
 
     def _make_clock(self) -> TrialClock | None:
         pause, roster = self._spec.experiment.pause, self._fleet.stores.roster
