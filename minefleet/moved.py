@@ -16,6 +16,7 @@ MODULES = {
     "control.crew": "control.fleet_driver",
     "control.own_crew": "control.local_driver",
     "control.rounds": "control.batch",
+    "env.checkpoint": "checkpoint",
     "geometry": "models.geometry",
     "orchestrator.experiments.design": "orchestrator.experiments.spec.experiment",
     "orchestrator.experiments.shelf": "orchestrator.experiments.results_reader",

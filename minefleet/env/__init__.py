@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
+from minefleet.checkpoint import load_programs
 from minefleet.control.errors import (
     EnvError,
     NoRights,
@@ -14,7 +15,6 @@ from minefleet.control.errors import (
     ResetFailed,
     Unreachable,
 )
-from minefleet.env.checkpoint import load_programs
 from minefleet.env.single import ENV_ID, MinecraftEnv
 from minefleet.env.wrappers import DiscreteActions, NumericObservation
 from minefleet.errors import SetupError

@@ -7,10 +7,10 @@ from typing import Any
 
 from minefleet.actions.registry import PluginSet
 from minefleet.actions.unlisted import ResetOptions
+from minefleet.checkpoint import Checkpoint
 from minefleet.control.errors import EnvError, NotReset, NotSupported, Unreachable
 from minefleet.control.fleet_driver import FleetDriver
 from minefleet.control.steps import CodeStep, Scene, Step, events_of, is_empty, read_step
-from minefleet.env.checkpoint import Checkpoint
 from minefleet.env.episode import Episode, StepVerdict, with_item_ids
 from minefleet.env.lifecycle import Lifecycle, Phase
 from minefleet.env.observation import Observation, observation_of, read_fields, shown

@@ -29,6 +29,10 @@ def logs_of(wood: str) -> tuple[str, ...]:
     return (*forms, *(f"stripped_{form}" for form in forms))
 
 
+WOODEN_STOCK = tuple(item for wood in WOODS for item in (f"{wood}_planks", *logs_of(wood)))
+"""Every plank, and all that is sawn into one."""
+
+
 def wood_of(name: str) -> str | None:
     """The kind of wood that a name begins with: `dark_oak` for `stripped_dark_oak_log`."""
     name = name.removeprefix("stripped_")

@@ -76,6 +76,15 @@ class CacheSettings(Record):
     repeat: int = 1
 
 
+class Privacy(Record):
+    """The bot is shown nothing of its teammates' goals, work or items, so it must talk to them."""
+
+    goal: str | None = None
+    """What it is told in place of the team's goal."""
+    unknown_recipes: tuple[str, ...] = ()
+    """The items that `recipe` and `obtain` refuse."""
+
+
 class PolicyConfig(Record):
     """What decides for one bot. With neither a model nor a policy, the baseline does."""
 
@@ -90,6 +99,9 @@ class PolicyConfig(Record):
     cache: CacheSettings | None = None
     exact_settings: bool = False
     """A setting that the model ignores ends the goal. An experiment would compare equal things."""
+    privacy: Privacy | None = None
+    skills: Path | None = None
+    """A checkpoint folder. With it, the bot may write programs and run those that are kept."""
 
     @property
     def models(self) -> list[ModelSettings]:

@@ -134,6 +134,8 @@ class GoalOptions(Limits):
     persona: Persona = ""
     prompts: Path | None = None
     """A folder of templates that replace the built-in ones of the same names."""
+    skills: Path | None = None
+    """A checkpoint folder. With it, the model may write programs, and those that work are kept."""
     blocked_actions: BlockedActions = ()
     planning: bool = True
     memory_tokens: Annotated[int, Field(ge=200, le=100_000), NoBoolean] = 1200

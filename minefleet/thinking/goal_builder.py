@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from minefleet.actions.registry import PluginLookup, PluginSet, action_check
+from minefleet.checkpoint import Checkpoint
 from minefleet.errors import BadInput
 from minefleet.game.names import Names
 from minefleet.models.goals import Goal, PolicyConfig
@@ -97,6 +98,7 @@ def policy_config_for(
         policy=None if policy in (None, "baseline") else anchored_policy(str(policy), Path()),
         persona=chosen.persona,
         prompts=chosen.prompts and chosen.prompts.expanduser().absolute(),
+        skills=chosen.skills and chosen.skills.expanduser().absolute(),
         blocked_actions=tuple(dict.fromkeys(usual.blocked_actions + asked.blocked_actions)),
         planning=chosen.planning,
         memory_tokens=chosen.memory_tokens,
@@ -114,6 +116,8 @@ def check_usable(policy_config: PolicyConfig) -> None:
         Templates(policy_config.prompts)
     if policy_config.policy:
         load_policy(policy_config.policy)
+    if policy_config.skills:
+        Checkpoint(policy_config.skills)
 
 
 def goals_of(settings: FleetSettings) -> list[Goal]:
@@ -139,10 +143,9 @@ def with_paths_from(folder: Path, settings: FleetSettings) -> FleetSettings:
         return part.but(policy=part.policy and anchored_policy(part.policy, folder))
 
     thinking = anchored(settings.thinking)
-    prompts = thinking.prompts and (folder / thinking.prompts.expanduser()).absolute()
-    return settings.but(
-        bots=tuple(map(anchored, settings.bots)), thinking=thinking.but(prompts=prompts)
-    )
+    paths = {"prompts": thinking.prompts, "skills": thinking.skills}
+    paths = {key: path and (folder / path.expanduser()).absolute() for key, path in paths.items()}
+    return settings.but(bots=tuple(map(anchored, settings.bots)), thinking=thinking.but(**paths))
 
 
 def anchored_policy(name: str, folder: Path) -> str:

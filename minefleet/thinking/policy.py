@@ -64,6 +64,8 @@ class Situation:
     """By title."""
     blueprints: Sequence[str] = ()
     """The names of the stored ones."""
+    skills: Mapping[str, str] = field(default_factory=dict)
+    """How each kept program is called, to its description. Oldest first."""
 
 
 @dataclass(frozen=True)

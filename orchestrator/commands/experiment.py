@@ -228,11 +228,14 @@ def runner(parallel: _Parallel = 1) -> None:
 @experiment.command("import")
 def import_(
     file: Annotated[Path, Argument(metavar="FILE", help="MineCollab's JSON or MineLand's YAML.")],
+    supply_missing: Annotated[
+        bool, Option("--supply-missing", help="Deal out the ingredients that a cooking task lacks.")
+    ] = False,
 ) -> None:
     """Print another benchmark's tasks as an experiment. Changes are listed on stderr."""
     from ..experiments.importing.convert import convert
 
-    text = convert(file, note)
+    text = convert(file, note, supply_missing=supply_missing)
     # TOML is UTF-8, whatever the terminal is.
     getattr(sys.stdout, "reconfigure", lambda **_: None)(encoding="utf-8")
     sys.stdout.write(text)

@@ -56,6 +56,9 @@ def think(
     ] = False,
     as_json: AsJson = False,
     planning_model: Annotated[str | None, _option("NAME", "Another model for the plans.")] = None,
+    skills: Annotated[
+        Path | None, _option("FOLDER", "Let the model run its own code, and keep what works here.")
+    ] = None,
 ) -> None:
     """Give bots a goal in plain words. Without a model, a rule-based baseline pursues it."""
     options = {
@@ -69,6 +72,7 @@ def think(
         "max_seconds": max_seconds,
         "persona": persona,
         "prompts": prompts,
+        "skills": skills,
         "blocked_actions": block,
         "planning": False if no_plan else None,
     }

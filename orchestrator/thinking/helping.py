@@ -13,6 +13,8 @@ def join_work(agent: GoalAgent) -> bool:
     goal, jobs = agent.goal, agent.stores.jobs
     if not agent.policy_config.model or goal.plan.wanted or goal.plan.task_of(agent.bot):
         return False
+    if agent.policy_config.privacy:
+        return False
     running = filter(None, (jobs.running(bot) for bot in goal.team if bot != agent.bot))
     for order in (record.order for record in jobs.get_many(list(running)) if record):
         action = {"action_type": order.action_type, **order.parameters}

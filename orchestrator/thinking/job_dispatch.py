@@ -5,7 +5,7 @@ import time
 from minefleet.models.results import Code, Result
 from minefleet.store.loop_states import PlannedJob
 
-from . import planning, team, turns
+from . import planning, skills, team, turns
 from .agent import GoalAgent
 from .modes import container
 from .modes.registry import mode_opened_by
@@ -23,11 +23,14 @@ def run_next(agent: GoalAgent) -> None:
     theirs = None if step.queued else _receivers_items(agent, step)
     if not step.queued:
         # After a crash at this point the id is sent again, and a known id queues nothing.
-        agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id, goal=agent.goal.id)
+        action = skills.as_job(agent, step.action)
+        agent.context.fleet.submit(agent.bot, action, job_id=step.job_id, goal=agent.goal.id)
         agenda = (step.but(queued=True), *rest)
         mode = mode_opened_by(step.action["action_type"])
         agent.keep(agenda=agenda, mode=mode.name if mode else agent.loop_state.mode)
     result = _await_result(agent, step)
+    if result:
+        skills.note_result(agent, step.action, result)
     if result and result.code == Code.CANCELLED:
         # `stop` ends the job first, and the goal a moment later. No model must be asked in between.
         agent.rest(_STOPPING_SECONDS)

@@ -17,6 +17,7 @@ from .exits import GoalCancelled, GoalEnded, GoalHandedOver
 from .modes import combat, container, main
 from .modes.registry import container_modes
 from .policies.runner import PolicyRunner
+from .privacy import goal_for
 
 log = logging.getLogger("minefleet.thinking")
 
@@ -79,7 +80,7 @@ def _take_up(agent: GoalAgent) -> None:
     if agent.loop_state.goal_id != goal.id:
         job_dispatch.cancel(agent)
         source = f" from {goal.given_by}" if goal.given_by else ""
-        agent.note("goal", f"New goal{source}: {goal.text}")
+        agent.note("goal", f"New goal{source}: {goal_for(agent.bot, goal).text}")
         agent.keep(**dict(LoopState(goal_id=goal.id)))
     _await_bot(agent)
     planning.begin(agent)

@@ -78,6 +78,8 @@ def accept_done(agent: GoalAgent) -> str | None:
         return f"The task is not done. The game does not show this yet: {task.tracker}."
     if task:
         _tick_off(agent)
+    elif goal.tracker and not is_reached and agent.policy_config.privacy:
+        return "The team's goal is not reached yet. If your own part is, ask what the others need."
     elif goal.tracker and not is_reached:
         return f"The goal is not reached. The game does not show this yet: {goal.tracker}."
     elif not goal.tracker and not goal.plan.tasks:
@@ -112,7 +114,8 @@ def make_plan(agent: GoalAgent, policy_runner: PolicyRunner) -> None:
     if not old.wanted or old.planner != bot:
         agent.rest(team.pace(agent.goal) if old.wanted else 0)
         return
-    may_plan = agent.policy_config.planning and old.number < MOST_PLANS
+    config = agent.policy_config
+    may_plan = config.planning and not config.privacy and old.number < MOST_PLANS
     tasks = _propose(agent, policy_runner) if may_plan else ()
     plan = Plan(number=old.number + 1, tasks=tasks, wanted=None)
     agent.change(lambda goal: goal.but(plan=plan) if goal.plan.number == old.number else goal)

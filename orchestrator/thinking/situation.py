@@ -16,6 +16,8 @@ from minefleet.thinking.policy import Situation, Teammate
 from .agent import Agent
 from .bot_activity import bot_activities
 from .policies.memory_selection import recent_entries
+from .privacy import restricted
+from .skills import with_skills
 from .work_evidence import work_done
 
 
@@ -45,7 +47,7 @@ def gather(
     plugins = stores.plugins.report(bot)
     regions = stores.settings.storage
     has_storage = bool(regions or stores.knowledge.storage(regions))
-    return Situation(
+    seen = Situation(
         bot=bot,
         state=state,
         goal=goal,
@@ -68,6 +70,9 @@ def gather(
         blueprints=BlueprintStore(stores.database).names(),
         notes=stores.notes.of(bot),
     )
+    if policy_config.skills:
+        seen = with_skills(seen, policy_config.skills)
+    return restricted(seen) if goal and policy_config.privacy else seen
 
 
 def states_of(stores: FleetStores, goal: Goal) -> dict[str, GameState]:

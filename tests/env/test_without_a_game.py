@@ -3,8 +3,8 @@ import json
 import pytest
 
 from minefleet import BadInput, MinecraftEnv
+from minefleet.checkpoint import FOLDERS, Checkpoint
 from minefleet.env import load_programs
-from minefleet.env.checkpoint import FOLDERS, Checkpoint
 from minefleet.env.observation import FIELDS, WARM_UP, shown
 from minefleet.errors import NewerFormat
 

@@ -224,3 +224,21 @@ test('monsters spawn only when the rule is on, in the dark, away from players, u
   assert.ok(Math.min(...distances) > 24)
   assert.equal(await count('difficulty peaceful'), 0)
 })
+
+describe('a rabbit', { concurrency: true }, () => {
+  const world = sharedWorld()
+  const distance = (plot, rabbit) => rabbit.position.distanceTo(plot.bot.entity.position)
+
+  test('hops away from a player', async (t) => {
+    const plot = await world.plot(t, 'summon rabbit ~ ~ ~3')
+    const rabbit = await plot.nearby('rabbit')
+    await until(() => rabbit.position.y > plot.origin.y + 0.3)
+    await until(() => distance(plot, rabbit) > 8)
+  })
+
+  test('comes to one who holds a carrot', async (t) => {
+    const plot = await world.plot(t, 'give @s carrot', 'summon rabbit ~ ~ ~6')
+    const rabbit = await plot.nearby('rabbit')
+    await until(() => distance(plot, rabbit) < 3.5)
+  })
+})

@@ -47,7 +47,8 @@ def look(context: JobContext, action: Look) -> str:
 def recipe(context: JobContext, action: Recipe) -> str:
     goal, obtainer = context.names.items(action.item), Obtainer(context)
     stock = obtainer.storeroom.last_seen()
-    usable = Counter({k: n for k, n in stock.items() if k in context.registry.items.keys() - goal})
+    known = context.registry.items
+    usable = Counter({item: n for item, n in stock.items() if item in known and item not in goal})
     any_means = StepKind.CRAFT | StepKind.SMELT | StepKind.GATHER
     try:
         steps = obtainer.plan(goal, action.count, any_means, stock=usable)

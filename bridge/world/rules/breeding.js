@@ -1,6 +1,6 @@
 // Animals follow their food. Two that have been fed have one young, which takes a day to grow up.
 const { pickOne } = require('../data/chance')
-const { ANIMALS } = require('../data/mobs')
+const { ALL_ANIMALS } = require('../data/mobs')
 const { chase } = require('../entities/chasing')
 const { OFF_HAND, useUp } = require('../entities/inventory')
 const { Mob } = require('../entities/mob')
@@ -21,6 +21,10 @@ const isInLove = ({ traits, game }) => (traits.loveUntil ?? 0) > game.gameTime
 
 /** @param {Mob} animal @param {Stack | null} stack */
 const eats = ({ species }, stack) => Boolean(stack && species.food?.test(stack.name))
+
+/** @param {Mob} animal @param {Player} player */
+const isLuredBy = (animal, player) =>
+  eats(animal, player.held) || eats(animal, player.inventory[OFF_HAND])
 
 /** @param {MobUse} use */
 function feed({ player, mob, slot }) {
@@ -73,7 +77,7 @@ function court(animal) {
 /** @param {Mob} animal */
 function followFood(animal) {
   for (const player of animal.watchers) {
-    if (!eats(animal, player.held) && !eats(animal, player.inventory[OFF_HAND])) continue
+    if (!isLuredBy(animal, player)) continue
     const distance = player.position.distanceTo(animal.position)
     if (distance < LURED_DISTANCE) return animal.stop()
     if (distance <= LURE_RANGE) return chase(animal, player)
@@ -83,7 +87,7 @@ function followFood(animal) {
 /** @param {Game} game */
 function install(game) {
   game.mobUses.push(feed)
-  game.everyMobTick(ANIMALS, (animal) => {
+  game.everyMobTick(ALL_ANIMALS, (animal) => {
     if (!isInLove(animal) || !court(animal)) followFood(animal)
   })
   game.on('hurt', (victim) => {
@@ -93,4 +97,4 @@ function install(game) {
   })
 }
 
-module.exports = { install }
+module.exports = { install, isLuredBy }

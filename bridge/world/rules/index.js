@@ -41,6 +41,7 @@ const RULES = [
   require('./spiders'),
   require('./sunburn'),
   require('./breeding'),
+  require('./rabbits'),
   require('./shearing'),
   require('./milking'),
   require('./catching-fish'),

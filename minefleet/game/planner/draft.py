@@ -45,6 +45,7 @@ class Draft:
         self.prices = Prices(registry, allowed, situation.in_sight, goal)
         self._stock = PlannedInventory(situation, self.prices, goal)
         self._wear = ToolWear(situation, registry)
+        self._fuelled = situation.fuelled
         self.steps: list[Step] = []
         self.missing: Counter[str] = Counter()
 
@@ -180,6 +181,10 @@ class Draft:
     def _smelt(self, output: str, inputs: Counter[str]) -> None:
         self._have_station("furnace")
         for item, left in inputs.items():
+            if count := min(left, self._fuelled):
+                self._stock.carried -= Counter({item: count})
+                self.steps.append(SmeltStep(item, output, count, "", 0))
+                left, self._fuelled = left - count, self._fuelled - count
             while left:
                 fuel = self._fuel_for(left)
                 ticks = burn_ticks(fuel)

@@ -82,7 +82,7 @@ def _sum(first: Step, second: Step) -> Step:
             return HuntStep(mobs, items, first.count + second.count)
         case SmeltStep(), SmeltStep():
             count = first.count + second.count
-            fuel_count = ceil(count * SMELT_TICKS / burn_ticks(first.fuel))
+            fuel_count = ceil(count * SMELT_TICKS / burn_ticks(first.fuel)) if first.fuel else 0
             return replace(first, count=count, fuel_count=fuel_count)
     assert isinstance(first, CraftStep) and isinstance(second, CraftStep)
     return replace(first, times=first.times + second.times)

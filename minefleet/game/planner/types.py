@@ -30,6 +30,8 @@ class PlannerInput:
     """Which of `crafting_table` and `furnace` stand nearby."""
     in_sight: frozenset[str] = frozenset()
     """The blocks and mobs seen nearby."""
+    fuelled: int = 0
+    """How many items the furnace nearby can smelt with the fuel that is in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ class SmeltStep:
     output: str
     count: int
     fuel: str
+    """Empty where the furnace holds enough."""
     fuel_count: int
 
 

@@ -1,7 +1,7 @@
 """The goal that a trial's bots are given."""
 
 from minefleet.fleet import Fleet
-from minefleet.models.goals import Goal
+from minefleet.models.goals import Goal, Privacy
 
 from .trial_spec import TrialSpec
 
@@ -19,8 +19,14 @@ def trial_goal(fleet: Fleet, spec: TrialSpec) -> Goal:
     )
     brains = {}
     for bot, policy_config in goal.brains.items():
-        blocked = dict.fromkeys(policy_config.blocked_actions + spec.team[bot].blocked_actions)
+        start = spec.team[bot]
+        privacy = Privacy(goal=start.goal, unknown_recipes=start.unknown_recipes)
         brains[bot] = policy_config.but(
-            blocked_actions=tuple(blocked), cache=spec.cache, exact_settings=True
+            blocked_actions=tuple(
+                dict.fromkeys(policy_config.blocked_actions + start.blocked_actions)
+            ),
+            cache=spec.cache,
+            exact_settings=True,
+            privacy=privacy if spec.condition.private else None,
         )
     return goal.but(brains=brains)

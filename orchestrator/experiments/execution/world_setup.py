@@ -21,6 +21,7 @@ from minefleet.store.blueprints import BlueprintStore
 
 from ..spec.checks import RCON_PASSWORD
 from ..spec.experiment import ExperimentServer
+from ..spec.kitchen import kitchen_commands
 from ..spec.tasks import BotStart, ExperimentTask
 
 _LOADING_SECONDS = 10
@@ -91,7 +92,8 @@ def stage(
         blueprint = read_inline(given, name, *any_game(fleet.stores))
         BlueprintStore(fleet.database).add(blueprint, replace=True)
     at_feet = f"execute at {next(iter(team))} run"
-    return replies + [_checked(fleet.console, f"{at_feet} {command}") for command in task.on_start]
+    last = (*(kitchen_commands(seed) if task.scene else ()), *task.on_start)
+    return replies + [_checked(fleet.console, f"{at_feet} {command}") for command in last]
 
 
 def _checked(run: Callable[[str], str], command: str) -> tuple[str, str]:

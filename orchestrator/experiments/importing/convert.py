@@ -22,7 +22,7 @@ from . import minecollab, mineland
 from .entries import Reading
 
 
-def convert(path: Path, tell: Callable[[str], None]) -> str:
+def convert(path: Path, tell: Callable[[str], None], *, supply_missing: bool = False) -> str:
     """The experiment's TOML. `tell` gets a line for all that is changed or left out."""
     text = read_text(path)
     is_json = path.suffix.lower() == ".json" or re.match(r"\s*[\[{]", text)
@@ -40,7 +40,8 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
     tasks: dict[str, dict[str, Any]] = {}
     notes: dict[str, list[str]] = defaultdict(list)
     for key, entry in entries.items():
-        name, reading = str(key).strip().replace("/", "-"), Reading(registry, names)
+        name = str(key).strip().replace("/", "-")
+        reading = Reading(registry, names, name, supply_missing)
         try:
             _check_kind(entry, source.KINDS, reading)
             task = {"name": name, **source.convert(entry, reading)}
@@ -59,7 +60,7 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
         tell(f"Changed: {caveat}")
     for note, affected in notes.items():
         where = "every task" if len(affected) == len(tasks) else ", ".join(affected)
-        tell(f"Changed: {note} In {where}.")
+        tell(f"{note} In {where}.")
     tell(f"Imported {len(tasks)} of {counted(len(entries), 'task')} from {source.TITLE}.")
     head = {
         "format": FORMAT,
@@ -67,7 +68,7 @@ def convert(path: Path, tell: Callable[[str], None]) -> str:
         "description": " ".join((f"Tasks from {source.TITLE}.", *source.CAVEATS)),
         "seeds": [0],
     }
-    sections = [("[vary]", {"model": ["baseline"]}), ("[defaults]", source.DEFAULTS)]
+    sections = [("[vary]", source.VARY), ("[defaults]", source.DEFAULTS)]
     sections += [("[[tasks]]", task) for task in tasks.values()]
     return _keys(head) + "".join(f"\n{title}\n{_keys(table)}" for title, table in sections)
 
@@ -80,7 +81,7 @@ def _check_kind(entry: Any, kinds: tuple[str, ...], reading: Reading) -> None:
         reading.note("There is no type, so holding the target counts as success.")
     elif fold(kind) not in kinds:
         found = f"Its type is {shorten(kind)}" if kind else "It has no type"
-        raise BadInput(f"{found}, and only {' and '.join(kinds)} tasks can be set up and judged.")
+        raise BadInput(f"{found}, and only {', '.join(kinds)} tasks can be set up and judged.")
 
 
 def _keys(table: Mapping[str, Any]) -> str:

@@ -29,13 +29,20 @@ _RENAMED = {
 class Reading:
     """Of one task. Raising BadInput leaves the task out, with that reason."""
 
-    def __init__(self, registry: Registry, names: Names) -> None:
+    def __init__(
+        self, registry: Registry, names: Names, name: str = "", supplies_missing: bool = False
+    ) -> None:
+        self.name = name
+        self.supplies_missing = supplies_missing
         self.notes: list[str] = []
-        self._registry = registry
+        self.registry = registry
         self._names = names
 
     def note(self, text: str) -> None:
-        self.notes.append(text)
+        self.notes.append(f"Changed: {text}")
+
+    def warn(self, text: str) -> None:
+        self.notes.append(f"Warning: {text}")
 
     def task(self, entry: Mapping[Any, Any], model: type[_Task]) -> _Task:
         """Reads the keys that the model has. Every other one that says something is noted."""
@@ -59,11 +66,11 @@ class Reading:
 
     def block(self, name: str) -> str:
         plain = name.lower().removeprefix("minecraft:")
-        return plain if plain in self._registry.blocks else self._names.blocks(name)[0]
+        return plain if plain in self.registry.blocks else self._names.blocks(name)[0]
 
     def _item(self, name: str) -> str:
         plain = name.lower().removeprefix("minecraft:")
-        if plain in self._registry.items:
+        if plain in self.registry.items:
             return plain
         if plain in _RENAMED:
             self.note(f"{plain} is now called {_RENAMED[plain]}.")

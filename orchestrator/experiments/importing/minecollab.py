@@ -1,24 +1,33 @@
-"""MineCollab's `techtree` and `construction` tasks, as Mindcraft keeps them in JSON."""
+"""MineCollab's `techtree`, `cooking` and `construction` tasks, as Mindcraft keeps them in JSON."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from minefleet.errors import BadInput
+from minefleet.game.families import words
+from minefleet.models.thinking_settings import MAX_GOAL_LENGTH
 from minefleet.models.validation import Input, Name, Seconds, fold, shorten
 
 from ..spec.tasks import TeamSize, bot_names
 from .construction import MineCollabBlueprint, task_keys
+from .cooking import lacking_ingredients
 from .entries import Count, Items, Reading
 
 TITLE = "MineCollab"
-KINDS = ("techtree", "construction")
+KINDS = ("techtree", "cooking", "construction")
+VARY = {"model": ["baseline"], "private": [True]}
 DEFAULTS = {"world": "hills", "max_turns": 10_000}
 CAVEATS = (
     "The bots play in the practice world, not in Mindcraft's, and have other actions. "
     "Scores cannot be compared with published ones.",
 )
 
-_DESCRIPTIVE = ("depth", "max_depth", "missing_items", "requires_ctable", "requires_crafting_table")
+_DESCRIPTIVE = words("""
+    depth max_depth missing_items requires_ctable requires_crafting_table recipes task_type
+    difficulty difficulty_metrics
+""")
+_RECIPE_LOOKUP = "!getCraftingPlan"
 _MINING = ("mine_at_position", "mine_by_type", "mine_in_direction")
 _ACTIONS = {
     "!collectBlocks": (*_MINING, "obtain"),
@@ -37,6 +46,7 @@ _ACTIONS = {
     "!rememberHere": ("set_location",),
     "!goToRememberedPlace": ("move_to_location",),
 }
+_Tracker = dict[str, object]
 
 
 class _MineCollabTask(Input):
@@ -49,6 +59,7 @@ class _MineCollabTask(Input):
     human_count: Count = 0
     initial_inventory: dict[str, Items | Count] = {}
     blocked_actions: dict[str, tuple[str, ...]] | tuple[str, ...] = ()
+    blocked_access_to_recipe: tuple[Count, ...] = ()
     timeout: Seconds = 300
     conversation: str = ""
 
@@ -63,29 +74,84 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
         raise BadInput("It needs a human player.")
     if entry.conversation:
         reading.note("The opening `conversation` is dropped: all the bots are told the goal.")
-    bots = bot_names(entry.agent_count)
-    starts = [
-        {key: value for key, value in (("inventory", items), ("blocked_actions", blocked)) if value}
-        for items, blocked in zip(
-            _inventories(entry, reading), _blocked(entry, reading), strict=True
-        )
-    ]
+    bots, kind = bot_names(entry.agent_count), fold(entry.type)
     task = {"goal": (goal := _goal(entry, bots, reading)), "max_seconds": entry.timeout}
-    if fold(entry.type) != "construction":
-        return task | {"tracker": _tracker(entry, bots, reading), "starts": starts}
-    if not entry.blueprint:
-        raise BadInput("It has no blueprint.")
-    return task | task_keys(entry.blueprint, f"{goal.rstrip('.')}.", reading) | {"starts": starts}
+    inventories = _inventories(entry, reading)
+    if kind == "construction":
+        if not entry.blueprint:
+            raise BadInput("It has no blueprint.")
+        task |= task_keys(entry.blueprint, f"{goal.rstrip('.')}.", reading)
+        return task | {"starts": _starts(entry, inventories, [{}] * len(bots), reading)}
+    if kind == "cooking" and reading.name.endswith("hells_kitchen"):
+        dishes = _own_dishes(entry, reading)
+        parts = [_all_of(own, bot, reading) for bot, own in zip(bots, dishes, strict=True)]
+        task["tracker"] = _joined("and", parts)
+        # They may not help each other, so each needs the ingredients of its own dish.
+        pairs = zip(inventories, dishes, strict=True)
+        pooled = sum(map(Counter, inventories), Counter[str]())
+        if lacking_ingredients(sum(map(Counter, dishes), Counter()), pooled, reading.registry):
+            inventories = [_with_ingredients([own], dish, reading)[0] for own, dish in pairs]
+    else:
+        dishes = [wanted := _target(entry, reading)] * len(bots)
+        task["tracker"] = _held_by_one(wanted, bots, reading)
+        if kind == "cooking":
+            inventories = _with_ingredients(inventories, wanted, reading)
+    if kind == "cooking":
+        task |= {"world": "flat", "scene": "kitchen"}
+    return task | {"starts": _starts(entry, inventories, dishes, reading)}
+
+
+def _starts(
+    entry: _MineCollabTask,
+    inventories: list[dict[str, int]],
+    targets: list[dict[str, int]],
+    reading: Reading,
+) -> list[dict[str, Any]]:
+    goals = {} if isinstance(entry.goal, str) or entry.blueprint else entry.goal
+    starts = []
+    for index, commands in enumerate(_blocked_commands(entry, reading)):
+        is_untold = _RECIPE_LOOKUP in commands or index in entry.blocked_access_to_recipe
+        is_untold |= reading.name.endswith("hells_kitchen")
+        start = {
+            "inventory": inventories[index],
+            "blocked_actions": _our_actions(commands, reading),
+            "goal": goals.get(str(index)) if len(set(goals.values())) > 1 else None,
+            "unknown_recipes": list(targets[index]) if is_untold else None,
+        }
+        starts.append({key: value for key, value in start.items() if value})
+    return starts
 
 
 def _goal(entry: _MineCollabTask, bots: list[str], reading: Reading) -> str:
+    """For a team that shares what it knows."""
     if isinstance(entry.goal, str):
         return entry.goal
     goals = dict(zip(bots, _by_agent(entry.goal, entry, "goal", reading), strict=True))
     if len(distinct := set(filter(None, goals.values()))) == 1:
         return str(distinct.pop())
-    reading.note("Each agent had a goal of its own. Here every bot sees all of them.")
-    return "\n".join(f"{bot}: {goal}" for bot, goal in goals.items() if goal)
+    listed = [f"{bot}: {goal}" for bot, goal in goals.items() if goal]
+    room = MAX_GOAL_LENGTH // len(bots) - 1
+    if len("\n".join(listed)) > MAX_GOAL_LENGTH:
+        reading.note("Together the agents' goals are too long, so the shared goal has each cut.")
+        listed = [line[:room] for line in listed]
+    return "\n".join(listed)
+
+
+def _with_ingredients(
+    inventories: list[dict[str, int]], dishes: Mapping[str, int], reading: Reading
+) -> list[dict[str, int]]:
+    carried = [Counter(items) for items in inventories]
+    lacking = lacking_ingredients(dishes, sum(carried, Counter[str]()), reading.registry)
+    for turn, item in enumerate(sorted(lacking.elements())):
+        if reading.supplies_missing:
+            reading.note(f"The bots are dealt the {item} that they lack.")
+            carried[turn % len(carried)][item] += 1
+        else:
+            reading.warn(
+                f"It cannot be solved without {item}, which neither the agents nor the kitchen "
+                "have. --supply-missing deals it to the bots."
+            )
+    return [dict(items) for items in carried]
 
 
 def _inventories(entry: _MineCollabTask, reading: Reading) -> list[dict[str, int]]:
@@ -100,45 +166,54 @@ def _inventories(entry: _MineCollabTask, reading: Reading) -> list[dict[str, int
     return [reading.items(flat)] * entry.agent_count
 
 
-def _blocked(entry: _MineCollabTask, reading: Reading) -> list[list[str]]:
+def _blocked_commands(entry: _MineCollabTask, reading: Reading) -> list[tuple[str, ...]]:
     given = entry.blocked_actions
-    if isinstance(given, dict):
-        lists = _by_agent(given, entry, "blocked_actions", reading)
-    else:
-        lists = [given] * entry.agent_count
-    blocked = []
-    for commands in lists:
-        actions: list[str] = []
-        for command in commands or ():
-            actions += (ours := _ACTIONS.get(command, ()))
-            if ours:
-                reading.note(f"Blocking {command} becomes blocking {', '.join(ours)}.")
-            elif command == "!getCraftingPlan":
-                reading.note(
-                    f"{command} cannot be blocked: `craft` and `obtain` work out recipes "
-                    "themselves, so the task is easier here."
-                )
-            else:
-                reading.note(f"{shorten(command)} cannot be blocked: it has no exact equivalent.")
-        blocked.append(list(dict.fromkeys(actions)))
-    return blocked
+    if not isinstance(given, dict):
+        return [given] * entry.agent_count
+    return [commands or () for commands in _by_agent(given, entry, "blocked_actions", reading)]
 
 
-def _tracker(entry: _MineCollabTask, bots: list[str], reading: Reading) -> dict[str, object]:
-    """There, a task is solved when one agent holds all of the target."""
+def _our_actions(commands: tuple[str, ...], reading: Reading) -> list[str]:
+    actions: list[str] = []
+    for command in commands:
+        actions += (ours := _ACTIONS.get(command, ()))
+        if ours:
+            reading.note(f"Blocking {command} becomes blocking {', '.join(ours)}.")
+        elif command == _RECIPE_LOOKUP:
+            reading.note(f"Blocking {command} becomes not knowing the target's recipe.")
+        else:
+            reading.note(f"{shorten(command)} cannot be blocked: it has no exact equivalent.")
+    return list(dict.fromkeys(actions))
+
+
+def _target(entry: _MineCollabTask, reading: Reading) -> dict[str, int]:
     target, number = entry.target, entry.number_of_target
     if not isinstance(target, dict):
         items = [target] if isinstance(target, str) else target
         target = number if isinstance(number, dict) else dict.fromkeys(items, number)
-    if not (wanted := list(reading.items(target).items())):
+    if not (wanted := reading.items(target)):
         raise BadInput("It has no target.")
+    return wanted
+
+
+def _own_dishes(entry: _MineCollabTask, reading: Reading) -> list[dict[str, int]]:
+    if not isinstance(entry.target, tuple) or len(entry.target) != entry.agent_count:
+        raise BadInput("Its target should list one dish for each agent.")
+    return [reading.items({dish: 1}) for dish in entry.target]
+
+
+def _held_by_one(wanted: Mapping[str, int], bots: list[str], reading: Reading) -> _Tracker:
     if len(wanted) == 1:
-        return reading.holding(*wanted[0], pooled=False)
-    ways: list[dict[str, object]] = [
-        {"type": "and", "trackers": [reading.holding(*pair, bot=bot) for pair in wanted]}
-        for bot in bots
-    ]
-    return ways[0] if len(ways) == 1 else {"type": "or", "trackers": ways}
+        return reading.holding(*next(iter(wanted.items())), pooled=False)
+    return _joined("or", [_all_of(wanted, bot, reading) for bot in bots])
+
+
+def _all_of(wanted: Mapping[str, int], bot: str, reading: Reading) -> _Tracker:
+    return _joined("and", [reading.holding(*pair, bot=bot) for pair in wanted.items()])
+
+
+def _joined(kind: str, parts: list[_Tracker]) -> _Tracker:
+    return parts[0] if len(parts) == 1 else {"type": kind, "trackers": parts}
 
 
 def _by_agent(

@@ -14,6 +14,7 @@ from .entries import Count, Items, Reading
 
 TITLE = "MineLand"
 KINDS = ("harvest", "techtree")
+VARY = {"model": ["baseline"]}
 DEFAULTS = {"world": "hills", "max_seconds": 600, "max_turns": 10_000}
 CAVEATS = (
     "MineLand sets no time limit and no number of agents. Each task gets 600 s and one bot: see "

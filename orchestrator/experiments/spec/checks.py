@@ -79,7 +79,7 @@ def _check_task(task: ExperimentTask, conditions: list[Condition], names: Names 
     settled(task.goal, task.success, names, any(one.built_in == "baseline" for one in conditions))
     if names:
         for start in (task, *task.starts):
-            for item in (*start.inventory, *start.equipment.values()):
+            for item in (*start.inventory, *start.equipment.values(), *start.unknown_recipes):
                 names.items(item)
     named = {str(bot).lower() for leaf in task.success.leaves() if (bot := getattr(leaf, "bot", 0))}
     for size in {condition.bots for condition in conditions}:

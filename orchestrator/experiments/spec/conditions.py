@@ -41,6 +41,8 @@ class Condition(Input):
     blocked_actions: BlockedActions = ()
     planning: bool | None = None
     memory_tokens: Annotated[int, Field(ge=200, le=100_000), NoBoolean] | None = None
+    private: bool = False
+    """Each bot knows only its own goal, inventory and recipes."""
 
     @classmethod
     def reshape(cls, given: Any) -> Any:
@@ -54,6 +56,8 @@ class Condition(Input):
             raise ValueError(f"policy should be FILE.py:Class, MODULE:Class, {', '.join(BUILT_IN)}")
         if self.prompts and not self.uses_model:
             raise ValueError("prompts are for a model. Name one, or remove them")
+        if self.private and self.built_in:
+            raise ValueError(f"{self.built_in} cannot talk, so it cannot be private. Name a model")
         return self
 
     @property
@@ -90,7 +94,7 @@ class Condition(Input):
         """For `Fleet.think`."""
         is_control = self.built_in not in (None, "baseline")
         policy = f"{_CONTROLS}:{str(self.built_in).title()}" if is_control else self.built_in
-        given = self.model_dump(exclude={"name", "bots"})
+        given = self.model_dump(exclude={"name", "bots", "private"})
         return given | {"model": model, "policy": policy or self.policy}
 
     def digest_fields(self, model: ModelSettings | None, plugins: Sequence[Path]) -> dict[str, Any]:
@@ -123,6 +127,8 @@ class Condition(Input):
             yield f"without {' and '.join(self.blocked_actions)}"
         if self.planning is False:
             yield "no planning"
+        if self.private:
+            yield "private"
 
 
 class Vary(Input):
@@ -132,6 +138,8 @@ class Vary(Input):
     policy: Annotated[tuple[_PolicyName, ...], OneOrMany] = ()
     prompts: Annotated[tuple[Path, ...], OneOrMany] = ()
     bots: Annotated[tuple[TeamSize, ...], OneOrMany] = ()
+    private: Annotated[tuple[bool, ...], OneOrMany] = ()
+    """The built-in policies cannot talk, and are never private."""
 
     def conditions(self) -> Iterator[Condition]:
         if self == Vary():
@@ -140,9 +148,12 @@ class Vary(Input):
         deciders += [{"policy": name} for name in self.policy]
         variants = [None if fold(path) == _USUAL_PROMPTS else path for path in self.prompts]
         for decider in deciders or [{}]:
-            is_prompted = Condition.read(decider, "vary").uses_model and variants
-            for prompts, bots in product(variants if is_prompted else [None], self.bots or [None]):
-                yield Condition.read({**decider, "prompts": prompts, "bots": bots}, "vary")
+            plain = Condition.read(decider, "vary")
+            prompted = variants if plain.uses_model and variants else [None]
+            privacies = self.private if self.private and not plain.built_in else [False]
+            for prompts, bots, private in product(prompted, self.bots or [None], privacies):
+                given = {"prompts": prompts, "bots": bots, "private": private}
+                yield Condition.read(decider | given, "vary")
 
     @model_validator(mode="after")
     def _is_sensible(self) -> Self:

@@ -18,6 +18,7 @@ from minefleet.models.validation import (
     NoBoolean,
     NotBlank,
     NumberAsText,
+    OneOrMany,
     Seconds,
     fold,
     shorten,
@@ -76,6 +77,10 @@ class BotStart(ResetOptions):
 
     mode: Annotated[Literal["hard"], AnyCase] = "hard"
     blocked_actions: BlockedActions = ()
+    goal: GoalText | None = None
+    """What it is told in a private condition."""
+    unknown_recipes: Annotated[tuple[Name, ...], Field(max_length=256), OneOrMany] = ()
+    """The items that it does not know how to make, in a private condition."""
 
 
 class ExperimentTask(BotStart, Limits):
@@ -93,6 +98,8 @@ class ExperimentTask(BotStart, Limits):
     """What is particular to the first bot, the second, and so on."""
     blueprints: Annotated[dict[Name, InlineBlueprint], Field(max_length=64)] = {}
     """Stored in the trial's fleet, under these names."""
+    scene: Annotated[Literal["kitchen"], AnyCase] | None = None
+    """Laid out from the seed, round the first bot."""
     setup: Commands = ()
     """Run before the bots are placed and equipped."""
     on_start: Commands = ()
@@ -116,8 +123,8 @@ class ExperimentTask(BotStart, Limits):
         return self.but(world=str(find_save(self.save, folder)))
 
     def team(self, size: int | None) -> dict[str, BotStart]:
-        """By name. A smaller team is dealt the items of the missing bots, so that teams of every
-        size have the same to work with."""
+        """By name. A smaller team is dealt the items and the knowledge of the missing bots, so that
+        teams of every size have the same to work with."""
         size = size or self.bots or len(self.starts) or 1
         shared = {field: getattr(self, field) for field in BotStart.model_fields}
         team = {}
@@ -131,6 +138,11 @@ class ExperimentTask(BotStart, Limits):
                 "inventory": dict(inventory),
                 "equipment": self.equipment | own.equipment,
                 "blocked_actions": tuple(dict.fromkeys(self.blocked_actions + own.blocked_actions)),
+                "goal": own.goal if len({start.goal for start in dealt}) == 1 else None,
+                "unknown_recipes": self.unknown_recipes
+                + tuple(
+                    i for i in own.unknown_recipes if all(i in s.unknown_recipes for s in dealt)
+                ),
             }
             given = {field: getattr(own, field) for field in own.model_fields_set}
             team[name] = BotStart.model_validate(shared | given | joined)

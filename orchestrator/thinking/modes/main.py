@@ -3,14 +3,14 @@
 from typing import Any
 
 from minefleet.actions.base import Action
-from minefleet.actions.registry import is_built_in, parse_action
+from minefleet.actions.registry import PluginSet, is_built_in, parse_action
 from minefleet.errors import BadInput
 from minefleet.models.goals import GoalOutcome
 from minefleet.models.validation import fold
 from minefleet.store.memory import Kind
 from minefleet.thinking.policy import Situation
 
-from .. import planning, turns
+from .. import planning, privacy, skills, turns
 from ..agent import GoalAgent
 from ..exits import GoalEnded
 from ..policies.runner import PolicyRunner
@@ -74,11 +74,21 @@ def _read(entry: Any, agent: GoalAgent, seen: Situation) -> Action:
         # What to put and take is decided at the container, with its contents in view.
         entry = decisions.as_mapping(entry) if isinstance(entry, Action) else entry
         entry = {key: entry[key] for key in entry if fold(key) not in ("operations", "wait")}
-    action = parse_action(entry, lambda: agent.stores.plugins.actions(agent.bot))
-    if action.action_type in agent.policy_config.blocked_actions:
+    config = agent.policy_config
+
+    def added() -> PluginSet:
+        plugins = agent.stores.plugins.actions(agent.bot)
+        return skills.with_actions(plugins) if config.skills else plugins
+
+    action = parse_action(entry, added)
+    if action.action_type in config.blocked_actions:
         raise BadInput(f"{action.action_type} is not allowed for this goal. Use another action.")
     if is_built_in(action.action_type):
         decisions.check_names(action, seen.names)
+    if config.privacy:
+        privacy.check_recipe(action, config.privacy, seen.names)
+    if config.skills:
+        skills.check(action, config.skills)
     if refusal := turns.refusal(agent, decisions.as_mapping(action)):
         raise BadInput(refusal)
     return action

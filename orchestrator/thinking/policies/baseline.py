@@ -6,6 +6,7 @@ from typing import Any
 from minefleet.models.goals import Task
 from minefleet.models.results import Code
 from minefleet.models.trackers import (
+    AndTracker,
     ContainerTracker,
     CraftTracker,
     FetchedTracker,
@@ -20,7 +21,7 @@ from minefleet.thinking.policy import Decision, Policy, Situation, Visit
 from minefleet.thinking.templates import listed
 
 from ..work_evidence import is_about
-from .goal_division import divide
+from .goal_division import divide, divide_all
 
 _HOPELESS = (
     Code.BAD_INPUT,
@@ -39,6 +40,10 @@ _MOST_AT_ONCE = 2304
 class Baseline(Policy):
     def plan(self, situation: Situation) -> Sequence[Task]:
         assert situation.goal and situation.goal.tracker
+        parts = _all_parts(situation.goal.tracker, situation)
+        held = [one for one in parts if isinstance(one, InventoryTracker) and one.bot]
+        if len(held) == len(parts) > 1:
+            return divide_all(held, situation)
         part = _next_part(situation.goal.tracker, situation)
         if isinstance(part, FetchedTracker):
             return [Task(id="fetch", description=f"fetch {part.count} {part.item}", tracker=part)]
@@ -95,14 +100,18 @@ def _part(situation: Situation) -> ItemTracker | WorkTracker:
 
 
 def _next_part(tracker: Tracker, situation: Situation) -> ItemTracker | WorkTracker:
-    """Of an `or`, the part that is furthest along; of an `and`, the first that does not hold."""
-    while not isinstance(tracker, ItemTracker | WorkTracker):
-        parts: Sequence[Tracker] = getattr(tracker, "trackers")  # noqa: B009
-        if isinstance(tracker, OrTracker):
-            tracker = max(parts, key=lambda part: part.progress(situation.evidence))
-        else:
-            tracker = min(parts, key=lambda part: part.holds(situation.evidence))
-    return tracker
+    return min(_all_parts(tracker, situation), key=lambda part: part.holds(situation.evidence))
+
+
+def _all_parts(tracker: Tracker, situation: Situation) -> list[ItemTracker | WorkTracker]:
+    """Of an `or`, only the part that is furthest along."""
+    if isinstance(tracker, OrTracker):
+        best = max(tracker.trackers, key=lambda part: part.progress(situation.evidence))
+        return _all_parts(best, situation)
+    if isinstance(tracker, AndTracker):
+        return [leaf for part in tracker.trackers for leaf in _all_parts(part, situation)]
+    assert isinstance(tracker, ItemTracker | WorkTracker)
+    return [tracker]
 
 
 def _hopeless(situation: Situation) -> str | None:

@@ -16,9 +16,7 @@ Inventories = Mapping[str, Mapping[str, int]]
 
 
 def divide(tracker: ItemTracker, seen: Situation) -> list[Task]:
-    assert seen.goal
-    states = seen.evidence.states
-    inventories = {bot: states[bot].inventory for bot in seen.goal.team if bot in states}
+    inventories = _inventories(seen)
     lacking = tracker.count - tracker.have(seen.evidence)
     if not inventories or lacking <= 0:
         return []
@@ -30,6 +28,31 @@ def divide(tracker: ItemTracker, seen: Situation) -> list[Task]:
         holder = max(named or inventories, key=lambda bot: tracker.among(inventories[bot]))
         return _pooling(tracker, lacking, inventories, seen, holder)
     return _gaining(tracker, lacking, inventories, seen)
+
+
+def divide_all(trackers: Sequence[InventoryTracker], seen: Situation) -> list[Task]:
+    """For items that named bots must hold. All is handed over first, then each makes its own."""
+    inventories = _inventories(seen)
+    bots = {bot.lower(): bot for bot in inventories}
+    holders = [(one, bots[name]) for one in trackers if (name := str(one.bot).lower()) in bots]
+    handover = _Handover(inventories)
+    for tracker, holder in holders:
+        handover.reserve(holder, Counter(dict.fromkeys(tracker.ids, tracker.count)))
+    to_make = [
+        handover.supply(tracker, max(0, tracker.count - tracker.have(seen.evidence)), holder, seen)
+        for tracker, holder in holders
+    ]
+    return handover.tasks + [
+        _gain(f"get-{number}", tracker, count, maker, handover.last)
+        for number, ((tracker, _), (maker, count)) in enumerate(zip(holders, to_make, strict=True))
+        if count
+    ]
+
+
+def _inventories(seen: Situation) -> Inventories:
+    assert seen.goal
+    states = seen.evidence.states
+    return {bot: states[bot].inventory for bot in seen.goal.team if bot in states}
 
 
 def _steps_to(
@@ -69,36 +92,64 @@ def _gaining(
 def _pooling(
     tracker: ItemTracker, count: int, inventories: Inventories, seen: Situation, holder: str | None
 ) -> list[Task]:
-    """One bot makes them, from what the others bring. A `holder` also gets finished ones."""
-    others = {bot: items for bot, items in inventories.items() if bot != holder}
-    finished = Counter[str]()
-    for item in tracker.ids if holder else ():
-        finished[item] = min(count - finished.total(), _pooled(others)[item])
-    to_make = count - finished.total()
-    needed = _used_by_best_way(tracker.ids, to_make, _pooled(inventories), seen)
-    maker = holder or min(inventories, key=lambda bot: (needed - Counter(inventories[bot])).total())
-    if _steps_to(tracker.ids, to_make, inventories[maker], seen, _INDOORS):
-        needed = Counter()
-    wanted, has = needed - Counter(inventories[maker]) + finished, Counter(inventories[maker])
-    tasks: list[Task] = []
-    for giver in sorted(inventories.keys() - {maker}):
-        for item, brought in (wanted & Counter(inventories[giver])).items():
-            wanted[item] -= brought
-            has[item] += brought
-            tasks.append(
-                Task(
-                    id=f"give-{len(tasks) + 1}",
-                    description=f"bring {maker} {brought} {item}",
-                    tracker=InventoryTracker(item=item, ids=(item,), count=has[item], bot=maker),
-                    # One at a time, or a second giver would stand in the way of the throw.
-                    after=tuple(task.id for task in tasks[-1:]),
-                    bot=giver,
-                )
-            )
-    if to_make:
-        after = tuple(task.id for task in tasks[-1:])
-        tasks.append(_gain(f"get-{maker}", tracker, to_make, maker, after))
-    return tasks
+    handover = _Handover(inventories)
+    maker, to_make = handover.supply(tracker, count, holder, seen)
+    making = [_gain(f"get-{maker}", tracker, to_make, maker, handover.last)] if to_make else []
+    return handover.tasks + making
+
+
+class _Handover:
+    """The tasks that bring items to the bots that need them. No item is promised twice."""
+
+    def __init__(self, inventories: Inventories) -> None:
+        self.tasks: list[Task] = []
+        self._held = {bot: Counter(items) for bot, items in inventories.items()}
+        self._free = {bot: Counter(items) for bot, items in inventories.items()}
+
+    @property
+    def last(self) -> tuple[str, ...]:
+        return tuple(task.id for task in self.tasks[-1:])
+
+    def reserve(self, bot: str, items: Counter[str]) -> None:
+        self._free[bot] -= items
+
+    def supply(
+        self, tracker: ItemTracker, count: int, holder: str | None, seen: Situation
+    ) -> tuple[str, int]:
+        """Returns who makes how many, from what the others bring. A `holder` also gets finished
+        ones."""
+        free = self._free
+        others = _pooled({bot: items for bot, items in free.items() if bot != holder})
+        finished = Counter[str]()
+        for item in tracker.ids if holder else ():
+            finished[item] = min(count - finished.total(), others[item])
+        to_make = count - finished.total()
+        needed = _used_by_best_way(tracker.ids, to_make, _pooled(free), seen)
+        maker = holder or min(free, key=lambda bot: (needed - free[bot]).total())
+        if _steps_to(tracker.ids, to_make, free[maker], seen, _INDOORS):
+            needed = _used_by_best_way(tracker.ids, to_make, free[maker], seen)
+        wanted = needed - free[maker] + finished
+        self.reserve(maker, needed)
+        for giver in sorted(free.keys() - {maker}):
+            for item, brought in (wanted & free[giver]).items():
+                wanted[item] -= brought
+                self._give(giver, maker, item, brought)
+        return maker, to_make
+
+    def _give(self, giver: str, maker: str, item: str, count: int) -> None:
+        self.reserve(giver, Counter({item: count}))
+        self._held[giver][item] -= count
+        self._held[maker][item] += count
+        total = self._held[maker][item]
+        task = Task(
+            id=f"give-{len(self.tasks) + 1}",
+            description=f"bring {maker} {count} {item}",
+            tracker=InventoryTracker(item=item, ids=(item,), count=total, bot=maker),
+            # One at a time, or a second giver would stand in the way of the throw.
+            after=self.last,
+            bot=giver,
+        )
+        self.tasks.append(task)
 
 
 def _used_by_best_way(

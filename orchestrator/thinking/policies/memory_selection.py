@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from minefleet.actions.base import describe
-from minefleet.actions.registry import all_definitions
+from minefleet.actions.registry import all_definitions, is_built_in
 from minefleet.models.geometry import Position
 from minefleet.models.goals import Goal
 from minefleet.models.thinking_settings import ThinkingSettings
@@ -91,17 +91,21 @@ def recall(
 
 
 def answers(entries: Sequence[Entry]) -> list[str]:
-    """What `look`, `recipe` and `find_block` have returned since the last decision, in full."""
+    """What has been found out since the last decision, in full: `lines`, and lists of blocks."""
     latest = takewhile(lambda entry: entry.data.get("mode") != "main", reversed(entries))
     found = []
-    for entry in (entry for entry in latest if entry.kind is Kind.RESULT):
-        data, action = entry.data.get("data", {}), entry.data.get("action")
-        lines = data.get("lines", []) if action in ("look", "recipe") else []
+    for entry in latest:
+        if entry.kind is not Kind.RESULT:
+            found += ["\n".join(lines)] if (lines := entry.data.get("lines")) else []
+            continue
+        data, action = entry.data.get("data", {}), str(entry.data.get("action"))
+        is_text = is_built_in(action) and isinstance(data.get("lines"), list)
+        lines = data["lines"] if is_text else []
         if action == "find_block" and len(blocks := data.get("blocks", [])) > 1:
             places = (str(Position(**one["position"])) for one in blocks[:_MOST_FOUND])
             lines = [", ".join(places)]
         if lines:
-            found.append("\n".join([f"{describe(str(action), entry.data['parameters'])}:", *lines]))
+            found.append("\n".join([f"{describe(action, entry.data['parameters'])}:", *lines]))
     return found[:_MOST_ANSWERS][::-1]
 
 

@@ -54,6 +54,8 @@ class Prompter:
         budget = self._policy_config.memory_tokens
         recent = [one for one in seen.experiences if goal and one.time >= goal.given_at]
         earlier = [one for one in seen.experiences if one not in recent]
+        described = most_relevant([*seen.skills], lambda name: f"{name} {seen.skills[name]}", about)
+        skills = list(dict.fromkeys([*described, *reversed([*seen.skills])]))
         lessons = recent + most_relevant(earlier, lambda one: one.text, about)
         return {
             "bot": seen.bot,
@@ -62,6 +64,9 @@ class Prompter:
             "now": f"{datetime.now(UTC):%H:%M:%S}",
             "most_actions": MAX_ACTIONS,
             "tool_calls": bool((model := self._policy_config.model) and model.tool_calls),
+            "private": bool(self._policy_config.privacy),
+            "skills": {name: seen.skills[name] for name in skills[:_MOST]},
+            "may_code": bool(self._policy_config.skills),
             "surroundings": seen.surroundings,
             "blueprints": [*most_relevant(seen.blueprints, str, about), *seen.blueprints][:_MOST],
             "notes": seen.notes,

@@ -1,11 +1,13 @@
 """Works towards an item, planning again after each step from what is really carried."""
 
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from minefleet.actions.results import CraftingData
+from minefleet.game.families import WOODEN_STOCK
 from minefleet.game.food import is_food
 from minefleet.game.planner.planning import plan
 from minefleet.game.planner.types import (
@@ -20,6 +22,7 @@ from minefleet.game.planner.types import (
     UseStep,
     exchange,
 )
+from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
@@ -31,11 +34,12 @@ from ..inventory.containers import listed
 from ..storage import supplies
 from ..storage.storeroom import Storeroom
 from .recipes import craft, crafts_done
-from .smelting import smelt
+from .smelting import fuelled_for, smelt
 from .stations import FURNACE, TABLE, Stations
 
 _MOST_IDLE_STEPS = 6
 _MOST_CRAFTS_AT_ONCE = 6
+_USUAL_FUELS = ("coal", "charcoal", *WOODEN_STOCK)
 
 
 class Crafter:
@@ -51,6 +55,8 @@ class Crafter:
         """Items that no plan may use."""
         self._allowed = allowed
         self._last = last
+        self._fuelled: dict[Position, int] = {}
+        """What each furnace that the bot has looked into can smelt with its own fuel."""
 
     def make(self, goal: tuple[str, ...], total: int) -> int:
         """Goes on until `total` of the goal are carried. Returns how many were gained."""
@@ -64,6 +70,7 @@ class Crafter:
                 if self._draw_from_storage(goal, lacking):
                     self._note_gain(goal, first)
                     continue
+                self._look_for_fuel(goal, lacking)
                 before = context.client.last_state.inventory
                 steps = self.plan(goal, lacking, self._allowed, self._last)
                 inputs = (item for step in steps for item in exchange(step)[0])
@@ -99,11 +106,14 @@ class Crafter:
         inventory = Counter(state.inventory) + (stock or Counter())
         # A Silk Touch tool would not give the drops that the plan counts on.
         unfit = {*self.kept, *holding.only_with_silk_touch(self.context)}
+        self.note_scarce_stations()
+        table, furnace = map(self.stations.nearby, (TABLE, FURNACE))
         situation = PlannerInput(
             {item: count for item, count in inventory.items() if item not in unfit},
             {tool: n - state.silk_touch_uses.get(tool, 0) for tool, n in state.tool_uses.items()},
-            frozenset(name for name in (TABLE, FURNACE) if self.stations.nearby(name)),
+            frozenset(block.name for block in (table, furnace) if block),
             self.in_sight(),
+            self._fuelled.get(furnace.position, 0) if furnace else 0,
         )
         try:
             found = plan(goal, count, situation, self.context.registry, means=allowed, last=last)
@@ -131,6 +141,9 @@ class Crafter:
 
     def in_sight(self) -> frozenset[str]:
         return frozenset()
+
+    def note_scarce_stations(self) -> None:
+        """Only a bot that gathers walks far for one."""
 
     def take_step(self, steps: tuple[Step, ...]) -> None:
         """The first, or the first few crafts. A station that has gone is left to the next plan."""
@@ -163,6 +176,21 @@ class Crafter:
             texts = earlier.steps + [describe_step(step) for step in done]
             seconds = [round((context.client.now() - began) / len(done), 1) for _ in done]
             context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
+
+    def _look_for_fuel(self, goal: tuple[str, ...], lacking: int) -> None:
+        """A bot that carries none looks into the furnace before it goes to find some."""
+        if StepKind.SMELT not in self._allowed or self.carried(_USUAL_FUELS):
+            return
+        self.note_scarce_stations()
+        furnace = self.stations.nearby(FURNACE)
+        if not furnace or furnace.position in self._fuelled:
+            return
+        self._fuelled[furnace.position], found = sys.maxsize, 0
+        with suppress(Failure):
+            steps = self.plan(goal, lacking, self._allowed, self._last)
+            if any(isinstance(step, SmeltStep) for step in steps):
+                found = fuelled_for(self.context, furnace)
+        self._fuelled[furnace.position] = found
 
     def _draw_from_storage(self, goal: tuple[str, ...], lacking: int) -> bool:
         """All that the plan needs of it, at once, so that no teammate plans on the same stack."""
@@ -197,8 +225,11 @@ class Crafter:
             # A table can be shared. The claim only keeps its owner from taking it away.
             with claims.claimed(context, station.position):
                 craft(context, crafts, station)
-        elif isinstance(first, SmeltStep) and not smelt(context, first, station):
-            return
+        elif isinstance(first, SmeltStep):
+            if not smelt(context, first, station, waits=FURNACE in self.stations.scarce):
+                return
+            # The next plan looks again, since a teammate may have used some too.
+            self._fuelled.pop(station.position, None)
         self.stations.accept(station)
 
     def _note_gain(self, goal: tuple[str, ...], first: int) -> None:
@@ -239,5 +270,7 @@ def describe_step(step: Step) -> str:
             return f"use {use.input or use.tools[0]} for {step.count} {use.item}"
         case CraftStep():
             return f"craft {step.times * step.makes} {step.item}"
+        case SmeltStep(fuel=""):
+            return f"smelt {step.count} {step.input} with the furnace's fuel"
         case SmeltStep():
             return f"smelt {step.count} {step.input} with {step.fuel_count} {step.fuel}"

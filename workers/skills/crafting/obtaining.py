@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.crops import CROPS
-from minefleet.game.families import TOOL_STONES
+from minefleet.game.families import TOOL_STONES, WOODEN_STOCK
 from minefleet.game.planner.types import (
     CraftStep,
     HuntStep,
@@ -28,7 +28,7 @@ from .crafter import Crafter, describe_step
 from .gathering import Gatherer
 from .provisions import LONG_DIG, Provisions
 from .searching import VALUABLE_PICKAXES, WIDE
-from .stations import FURNACE
+from .stations import FURNACE, TABLE
 from .using import ItemUser, source_name
 
 _PICKAXE = "stone_pickaxe"
@@ -67,6 +67,15 @@ class Obtainer(Crafter):
         trees = {logs[cell] for cell in client.visible(list(logs), 0)}
         return frozenset(mobs | crops | trees | lookout.kinds_within(WIDE))
 
+    def note_scarce_stations(self) -> None:
+        client = self.context.client
+        here, items = client.last_state.position.block, client.last_state.inventory
+        has_wood = self.carried(WOODEN_STOCK) or client.search(self._logs, here, WIDE, 1)
+        has_stone = self.carried(TOOL_STONES) >= _STONES_PER_FURNACE
+        can_mine = has_wood or any(item.endswith("_pickaxe") for item in items)
+        can_make = {TABLE: has_wood, FURNACE: has_stone or can_mine}
+        self.stations.scarce = [name for name in can_make if not (can_make[name] or name in items)]
+
     def take_step(self, steps: tuple[Step, ...]) -> None:
         self._needed = sum((exchange(later)[0] for later in steps), Counter())
         mining = (step for step in steps if isinstance(step, MineStep))
@@ -76,7 +85,9 @@ class Obtainer(Crafter):
             self._provisions.make_room(self._needed, self._gatherer.prospector.behind)
         if isinstance(step, MineStep | HuntStep | UseStep):
             self._gather(step, steps)
-        elif not (isinstance(step, SmeltStep) and self._smelt_in_several(step, steps)):
+        elif not (
+            isinstance(step, SmeltStep) and step.fuel and self._smelt_in_several(step, steps)
+        ):
             super().take_step(steps)
 
     def _gather(self, step: MineStep | HuntStep | UseStep, steps: tuple[Step, ...]) -> None:

@@ -2,7 +2,7 @@
 
 from minefleet.actions.results import CraftingData
 from minefleet.game.planner.types import SmeltStep
-from minefleet.game.smelting import burn_ticks
+from minefleet.game.smelting import SMELT_TICKS, burn_ticks
 from minefleet.plugins import Code, Failure
 
 from ...bot.wire import Block
@@ -12,8 +12,21 @@ from ..inventory import holding
 from ..inventory.furnaces import FUEL, INPUT, OUTPUT, Furnace
 
 
-def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
-    """False, with nothing changed, when the furnace is in use by someone else."""
+def fuelled_for(context: JobContext, block: Block) -> int:
+    """Looks how many items the furnace can smelt with the fuel that is in it."""
+    fuel = Furnace(context, block).window.view.slots[FUEL]
+    context.client.close()
+    return fuel.count * burn_ticks(fuel.name) // SMELT_TICKS if fuel else 0
+
+
+def smelt(context: JobContext, step: SmeltStep, block: Block, *, waits: bool = False) -> bool:
+    """False, with nothing changed, when the furnace is in use by someone else.
+
+    With `waits`, it lets a teammate finish first.
+    """
+    while waits and not claims.claim(context, block.position):
+        context.report(f"Waiting for the {block}.")
+        context.client.pause(1)
     with claims.claimed(context, block.position) as is_ours:
         if not is_ours:
             return False
@@ -21,7 +34,8 @@ def smelt(context: JobContext, step: SmeltStep, block: Block) -> bool:
         furnace = Furnace(context, block)
         slots = furnace.window.view.slots
         is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
-        if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed):
+        is_cold = not (step.fuel or fuel)
+        if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed or is_cold):
             # If the job is interrupted, this is where its items are.
             context.record(CraftingData(furnace=block.position))
             _run_furnace(context, furnace, step)

@@ -1,5 +1,6 @@
 """Crafting tables and furnaces: those that stand nearby, and those that the bot places."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 
@@ -20,30 +21,34 @@ from ..movement.path_options import PathOptions
 from ..movement.walking import plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
-_RADIUS = 24
+_RADIUS, _FAR_RADIUS = 24, 96
 _STEPS_AWAY = 5
 _MOST_TRIES = 3
 _ON_FOOT = PathOptions(budget=3000)
+_FAR_ON_FOOT = PathOptions(budget=30_000)
 _FEW_STEPS = PathOptions(budget=60)
 _DIGGING = PathOptions(digging=True, budget=3000)
 
 
 class Stations:
     def __init__(self, context: JobContext) -> None:
+        self.scarce: Collection[str] = ()
+        """Those that the bot cannot readily make. It walks further to one, and waits its turn."""
         self._context = context
         self._placed: set[Position] = set()
         self._rejected: set[Position] = set()
 
     def nearby(self, name: str) -> Block | None:
         context = self._context
-        here = context.feet()
-        cells = list(context.client.search([name], here, _RADIUS, 16, without=self._rejected))
+        here, is_scarce = context.feet(), name in self.scarce
+        radius, way = (_FAR_RADIUS, _FAR_ON_FOOT) if is_scarce else (_RADIUS, _ON_FOOT)
+        cells = list(context.client.search([name], here, radius, 16, without=self._rejected))
         if name == FURNACE:
             cells = [
                 cell for cell in cells if cell in self._placed or protection.may_open(context, cell)
             ]
-            cells = claims.unclaimed(context, cells)
-        if cells and (route := plan(context, goals.reach(cells), _ON_FOOT)).found:
+            cells = claims.unclaimed(context, cells) or (cells if is_scarce else [])
+        if cells and (route := plan(context, goals.reach(cells), way)).found:
             return context.client.block(target_of(route))
         return None
 

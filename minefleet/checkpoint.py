@@ -38,6 +38,11 @@ def load_programs(*paths: str | os.PathLike[str]) -> str:
     return "\n\n".join(source for path in paths for source in _sources(Path(path).expanduser()))
 
 
+def read_skills(folder: Path) -> dict[str, Skill]:
+    """Of a checkpoint, which is left as it is."""
+    return _read(folder / _SKILLS, dict[str, Skill]) if (folder / _SKILLS).exists() else {}
+
+
 def _sources(path: Path) -> list[str]:
     if not path.is_dir():
         if path.suffix.lower() != ".json":
@@ -79,9 +84,7 @@ class Checkpoint:
 
     def save_skill(self, name: str, description: str, code: str) -> None:
         """An earlier skill of this name is replaced in the library, and its file is kept."""
-        if not isinstance(name, str) or not re.fullmatch(_NAME, name) or name in _RESERVED:
-            raise BadInput(f"A skill needs a function name, like mineLog, not {shorten(name)}.")
-        skill = Skill(code=_as_function(name, code), description=str(description))
+        skill = Skill(code=as_function(name, code), description=str(description))
         if self.folder:
             stem, version = name, 1
             while (self.folder / f"skill/code/{stem}.js").exists():
@@ -123,12 +126,14 @@ class Checkpoint:
             write_private(self.folder / name, text.encode(errors="replace").decode())
         except OSError as error:
             raise BadInput(
-                f"Cannot write to {self.folder}: {error.strerror}. Choose another ckpt_dir."
+                f"Cannot write to {self.folder}: {error.strerror}. Choose another folder."
             ) from None
 
 
-def _as_function(name: str, code: str) -> str:
+def as_function(name: str, code: str) -> str:
     """A library is loaded before every step, so a skill must declare functions and run nothing."""
+    if not isinstance(name, str) or not re.fullmatch(_NAME, name) or name in _RESERVED:
+        raise BadInput(f"A skill needs a function name, like mineLog, not {shorten(name)}.")
     declared = re.sub(rf"(await\s+)?{re.escape(name)}\(bot\);?\s*$", "", code).strip()
     outermost = [line for line in declared.splitlines() if line[:1].strip()]
     is_plain = all(map(_DECLARATION.match, outermost))
