@@ -277,9 +277,9 @@ class BotClient:
         return self._call_guarded(requests.PlaceOverEdgeRequest(cell, floor))
 
     def attack(
-        self, entity: int, interval: float, ticks: int, *, wary: bool = False
+        self, entity: int, interval: float, ticks: int, *, wary: bool = False, chase: bool = False
     ) -> answers.AttackOutcome:
-        return self._call_guarded(requests.AttackRequest(entity, interval, ticks, wary))
+        return self._call_guarded(requests.AttackRequest(entity, interval, ticks, wary, chase))
 
     def shield(self, entity: int, ticks: int) -> None:
         """Holds the off hand's shield towards a mob, until its arrow or its blast has come."""

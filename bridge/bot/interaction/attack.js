@@ -1,5 +1,6 @@
 // One blow, at the tick when the mob comes within reach and the weapon is ready. Also the shield.
 const { lookAt } = require('./hand')
+const { runAfter } = require('./run-after')
 const { clearLine, distance, eyeOf } = require('../sensing/sight')
 const { eachTick } = require('../waiting')
 const { clock } = require('../time/clock')
@@ -34,7 +35,7 @@ function aimAtMob({ bot, chunks }, mob) {
 }
 
 /** @type {AsyncHandler<'attack'>} */
-async function attack(session, { id, interval, ticks, wary }, signal) {
+async function attack(session, { id, interval, ticks, wary, chase }, signal) {
   const { bot, drops, mobs } = session
   let left = ticks
   const outcome = await eachTick(bot, signal, () => {
@@ -42,6 +43,7 @@ async function attack(session, { id, interval, ticks, wary }, signal) {
     const mob = bot.entities[id]
     if (!mob) return 'gone'
     const gap = aimAtMob(session, mob)
+    if (chase && !runAfter(session, mob.position) && gap === Infinity) return 'out_of_reach'
     if (gap === Infinity) return --left <= 0 ? 'out_of_reach' : undefined
     noteWeapon(bot)
     const isUrgent = mobs.isHostile(mob) && (gap < TOO_NEAR_TO_WAIT || mob.name === 'creeper')

@@ -216,6 +216,8 @@ class AttackRequest(Request[answers.AttackOutcome]):
     """How long to wait for the mob."""
     wary: bool = False
     """Waiting for the weapon counts too, so that the worker can look around again."""
+    chase: bool = False
+    """The bot runs at the mob meanwhile, for as long as the ground is level."""
 
 
 class ShieldRequest(Request[None]):

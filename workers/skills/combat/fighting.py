@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
+from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.game.tools import attack_interval, best_weapon
 from minefleet.models.geometry import Point
 
@@ -27,7 +28,7 @@ _STRIKING_DISTANCE = 2
 _ARMS_LENGTH = 3.3
 """From middle to middle."""
 _TOO_NEAR, _CROWDING = 2.2, 3.6
-_ROUND_TICKS, _SHIELD_TICKS = 5, 40
+_ROUND_TICKS, _SHIELD_TICKS, _CHASE_TICKS = 5, 40, 100
 _PATIENCE_SECONDS = 1.5
 """For a mob to come by itself, which leaves the first blow to the bot."""
 _SHIELD_AFTER_SECONDS = 0.35
@@ -43,6 +44,7 @@ class Fight:
         self._last_struck: Mob | None = None
         self._nearest: dict[int, tuple[float, float]] = {}
         """Each mob's least distance since the last blow, and when it got there."""
+        self._fast: set[int] = set()
 
     def round(self, target: Mob, foes: Sequence[Mob] = ()) -> Round:
         """`foes` are all that threaten, nearest first. They decide when to block or back off."""
@@ -66,6 +68,11 @@ class Fight:
             client.shield(archer.id, _SHIELD_TICKS)
             return "waited"
         is_coming = self._is_coming(target)
+        if not target.hostile and self._is_escaping(target):
+            began = client.now()
+            outcome = self._strike(target, interval, _CHASE_TICKS, chase=True)
+            if outcome != "stuck" or client.now() - began >= _CHASE_TICKS / TICKS_PER_SECOND / 2:
+                return "moved" if outcome == "stuck" else outcome
         outcome = self._strike(target, interval, _ROUND_TICKS if is_coming else 1)
         if outcome != "stuck" or is_coming:
             return "waited" if outcome == "stuck" else outcome
@@ -127,8 +134,14 @@ class Fight:
         self._nearest[mob.id] = least, since
         return mob.hostile and not mob.archer and now - since < _PATIENCE_SECONDS
 
-    def _strike(self, mob: Mob, interval: float, ticks: int) -> Round:
-        match self._client.attack(mob.id, interval, ticks, wary=mob.hostile):
+    def _is_escaping(self, mob: Mob) -> bool:
+        """Whether walking after it has stopped bringing the bot nearer."""
+        if self._client.now() - self._nearest[mob.id][1] >= _PATIENCE_SECONDS:
+            self._fast.add(mob.id)
+        return mob.id in self._fast
+
+    def _strike(self, mob: Mob, interval: float, ticks: int, *, chase: bool = False) -> Round:
+        match self._client.attack(mob.id, interval, ticks, wary=mob.hostile, chase=chase):
             case "struck":
                 self._struck_at, self._last_struck = self._client.now(), mob
                 self._context.struck.add(mob.id)

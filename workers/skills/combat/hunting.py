@@ -17,6 +17,9 @@ EVERYWHERE = 512
 """Further than any server shows a mob."""
 _IGNORE_SECONDS = 20
 _MOST_STUCK_ROUNDS = 10
+_CHASING_DISTANCE = 16
+_LONGEST_CHASE = 40
+"""Seconds without a blow."""
 
 
 def is_fair_game(context: JobContext, mob: Mob) -> bool:
@@ -42,6 +45,7 @@ def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
     if (mob := find(context, entity_id)) is None:
         raise Failure(Code.NO_ENTITY, "The mob went out of sight.", "Try again with the next one.")
     fight, stuck_rounds = Fight(context), 0
+    struck_at = context.client.now()
     try:
         while stuck_rounds < _MOST_STUCK_ROUNDS and context.client.now() < until:
             # The job is the fight, so the reflex is wanted only in order to flee.
@@ -55,6 +59,13 @@ def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
                 message = f"The {mob.name} went out of sight."
                 raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
             stuck_rounds = stuck_rounds + 1 if outcome == "stuck" else 0
+            if outcome == "struck" or mob.distance > _CHASING_DISTANCE:
+                struck_at = context.client.now()
+            elif not mob.hostile and context.client.now() - struck_at > _LONGEST_CHASE:
+                message = f"The {mob.name} keeps getting away."
+                raise Failure(
+                    Code.UNREACHABLE, message, "Hold its food to lure it, or try another."
+                )
     finally:
         context.client.ignore(mob.id, 0)
     raise no_route(context, f"the {mob}")

@@ -126,6 +126,9 @@ class Obtainer(Crafter):
                 self._gatherer.mine(step)
             else:
                 self._gatherer.mine_on_the_way(step, bound_for)
+        if any(exchange(later)[2] for later in steps):
+            self.note_scarce_stations()
+            self.stations.stay_in_range()
 
     def _ore_depths(self, steps: tuple[Step, ...]) -> list[int]:
         blocks = [step.blocks[0] for step in steps if isinstance(step, MineStep)]

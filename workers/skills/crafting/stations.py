@@ -18,7 +18,7 @@ from ..mining import breaking
 from ..mining.harvesting import Harvester
 from ..movement import goals
 from ..movement.path_options import PathOptions
-from ..movement.walking import plan, target_of, walk
+from ..movement.walking import approach, plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS, _FAR_RADIUS = 24, 96
@@ -37,6 +37,7 @@ class Stations:
         self._context = context
         self._placed: set[Position] = set()
         self._rejected: set[Position] = set()
+        self._found: dict[str, Position] = {}
 
     def nearby(self, name: str) -> Block | None:
         context = self._context
@@ -49,8 +50,19 @@ class Stations:
             ]
             cells = claims.unclaimed(context, cells) or (cells if is_scarce else [])
         if cells and (route := plan(context, goals.reach(cells), way)).found:
-            return context.client.block(target_of(route))
+            self._found[name] = target_of(route)
+            return context.client.block(self._found[name])
         return None
+
+    def stay_in_range(self) -> None:
+        """Goes back towards a scarce one that a hunt or a search has led the bot away from."""
+        context = self._context
+        for name in self.scarce:
+            if (cell := self._found.get(name)) and context.feet().distance_to(
+                cell
+            ) > _FAR_RADIUS / 2:
+                with suppress(Failure):
+                    approach(context, cell)
 
     def provide(self, name: str) -> Block | None:
         """One nearby, or else the one that is carried, newly placed."""
