@@ -73,3 +73,11 @@ def test_sleep_names_what_keeps_the_bot_up(stage):
     result = stage.do("sleep")
     assert (result.code, result.message) == ("CANNOT_SLEEP", "There are monsters near the bed.")
     assert stage.count("white_bed") == 1
+
+
+@pytest.mark.long
+def test_runs_down_a_rabbit(stage):
+    stage.give("wooden_sword")
+    stage.summon("rabbit", 10, 64, 0)
+    stage.succeeds("kill_mob", entity="rabbit")
+    assert stage.count("rabbit") == 1

@@ -1,5 +1,6 @@
 import pytest
 
+from minefleet import BadInput
 from minefleet.orchestrator.experiments.spec.experiment import Experiment, read_experiment
 from support.shell import ROOT, Shell
 
@@ -101,3 +102,11 @@ def test_a_bad_file_is_refused_before_anything_starts(file, text, message):
     shell = Shell(file.parent, OPENAI_API_KEY="")
     assert message in shell("experiment", "run", file, status=2).err
     assert not shell.home.path.exists()
+
+
+def test_only_what_can_talk_is_private(file):
+    vary = '[vary]\nmodel = ["baseline", "gpt-5"]\nprivate = [false, true]\n'
+    labels = [one.label for one in read(file, vary + TASK).all_conditions]
+    assert labels == ["baseline", "gpt-5", "gpt-5, private"]
+    with pytest.raises(BadInput, match="baseline cannot talk"):
+        read(file, "[[conditions]]\nprivate = true\n" + TASK)

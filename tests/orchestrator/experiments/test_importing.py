@@ -12,9 +12,9 @@ def collab(**fields):
 
 @pytest.fixture
 def imported(tmp_path):
-    def imported(text, name="tasks.json", status=0):
+    def imported(text, name="tasks.json", status=0, flags=()):
         (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text))
-        reply = Shell(tmp_path)("experiment", "import", tmp_path / name, status=status)
+        reply = Shell(tmp_path)("experiment", "import", tmp_path / name, *flags, status=status)
         if status:
             return reply.out, reply.err
         (tmp_path / "out.toml").write_text(reply.out)
@@ -69,7 +69,30 @@ def test_goals_and_blocked_actions_are_kept_for_each_agent(imported):
     tasks, told = imported({"one": entry})
     assert tasks["one"].goal == "alice: Dig.\nbob: Wait."
     assert [start.blocked_actions for start in tasks["one"].starts] == [(), ("craft", "obtain")]
-    assert "!getCraftingPlan cannot be blocked" in told and "every bot sees all" in told
+    own = [(start.goal, start.unknown_recipes) for start in tasks["one"].team(None).values()]
+    assert own == [("Dig.", ("torch",)), ("Wait.", ())] and "not knowing the target's" in told
+    (alone,) = tasks["one"].team(1).values()
+    assert (alone.goal, alone.unknown_recipes) == (None, ())
+
+
+def test_a_cooking_task_is_played_in_the_kitchen_and_says_who_lacks_the_recipes(imported):
+    entry = collab(type="cooking", agent_count=2, target={"cookie": 1, "baked_potato": 2})
+    entry |= {"initial_inventory": {"1": {"cocoa_beans": 1}}, "blocked_access_to_recipe": ["1"]}
+    tasks, told = imported({"one": entry})
+    assert (tasks["one"].world, tasks["one"].scene) == ("flat", "kitchen") and "Warning" not in told
+    unknown = [start.unknown_recipes for start in tasks["one"].starts]
+    assert unknown == [(), ("cookie", "baked_potato")]
+
+
+def test_ingredients_that_nobody_has_are_named_and_dealt_only_on_request(imported):
+    dishes = {"a_hells_kitchen": collab(type="cooking", agent_count=2, target=["cake", "cookie"])}
+    tasks, told = imported(dishes)
+    assert str(tasks["a_hells_kitchen"].tracker) == "(alice has 1 cake and bob has 1 cookie)"
+    assert inventories(tasks["a_hells_kitchen"]) == [{}, {}]
+    assert "Warning: It cannot be solved without cocoa_beans" in told
+    tasks, told = imported(dishes, flags=["--supply-missing"])
+    dealt = [{"egg": 1, "milk_bucket": 3}, {"cocoa_beans": 1}]
+    assert inventories(tasks["a_hells_kitchen"]) == dealt and "Warning" not in told
 
 
 def test_what_cannot_be_expressed_is_listed_with_its_reason(imported):

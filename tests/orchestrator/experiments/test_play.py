@@ -184,3 +184,58 @@ def test_the_judge_sees_both_halves_of_a_chest_and_where_a_bot_stands(stage):
     assert judge.progress() == 0.5
     stage.put(stage.alice, 9, 64, 0)
     assert judge.progress() == 1
+
+
+def test_private_bots_learn_of_each_other_only_through_chat(play, model, stage):
+    def answer(request):
+        if "Your name is bob" in request.system:
+            is_asked = "wool, please" in request.user and "white_wool" in request.user
+            gift = act("give_item", to="alice", item="white_wool")
+            return reply("", gift if is_asked and "Gave" not in request.user else wait)
+        if "1 white_wool" in request.user:
+            return reply("", act("craft", item="pink_wool"))
+        if "You do not know how pink_wool is made" in request.user:
+            return reply("", act("chat", message="bob, wool, please"), wait)
+        return reply("", act("obtain", item="pink_wool"))
+
+    wait = act("wait", seconds=1)
+    model.script(*[answer] * 40)
+    starts = [
+        {"inventory": {"pink_dye": 1}, "goal": "Dye it.", "unknown_recipes": "pink_wool"},
+        {"inventory": {"white_wool": 1}, "goal": "Be helpful.", "spread": 3},
+    ]
+    tracker = {"type": "inventory", "item": "pink_wool", "bot": "alice"}
+    task = {"goal": "The whole story.", "starts": starts, "tracker": tracker, "inventory": {}}
+    verdict = play([{"model": "m", "private": True}], **task, max_turns=20)
+
+    assert verdict.outcome == "success" and stage.count("pink_wool") == 1
+    alices, bobs = (
+        [one.user for one in model.requests if f"Your name is {bot}" in one.system]
+        for bot in ("alice", "bob")
+    )
+    assert "Goal: Dye it." in alices[0] and "alice has 1 pink_wool" in alices[0]
+    assert not re.search("white_wool|Be helpful|whole story", alices[0])
+    assert not re.search("pink_|Dye it|whole story", "".join(bobs))
+
+
+def test_the_baseline_makes_each_bot_its_own_dish_from_what_the_other_holds(play, stage):
+    starts = [{"inventory": {"white_wool": 1, "coal": 1}}, {"inventory": {"pink_dye": 1}}]
+    starts[1] |= {"inventory": {"pink_dye": 1, "stick": 1}, "spread": 3}
+    dishes = {"alice": "pink_wool", "bob": "torch"}
+    parts = [{"type": "inventory", "item": item, "bot": bot} for bot, item in dishes.items()]
+    tracker = {"type": "and", "trackers": parts}
+    verdict = play("baseline", starts=starts, tracker=tracker, inventory={}, max_turns=9)
+    assert (verdict.outcome, verdict.jobs) == ("success", 4)
+    assert (stage.inventory(), stage.inventory(stage.bob)) == ({"pink_wool": 1}, {"torch": 4})
+
+
+@pytest.mark.long
+def test_the_kitchen_has_all_that_two_cooks_need(play, stage):
+    dishes = {"alice": "baked_potato", "bob": "cooked_porkchop"}
+    parts = [{"type": "inventory", "item": item, "bot": bot} for bot, item in dishes.items()]
+    task = {"tracker": {"type": "and", "trackers": parts}, "bots": 2, "inventory": {}}
+    try:
+        assert play("baseline", scene="kitchen", max_turns=9, **task).outcome == "success"
+        assert stage.count("baked_potato") == stage.count("cooked_porkchop", stage.bob) == 1
+    finally:
+        stage.run("kill @e[type=!player]")

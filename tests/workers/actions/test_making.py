@@ -71,6 +71,20 @@ def test_smelts_by_the_name_of_the_product(stage):
     assert stage.inventory() == {"glass": 1}
 
 
+def test_smelts_with_the_fuel_that_is_in_the_furnace(stage):
+    furnace = stage.chest(3, 64, 0, "air", "coal 5", block="furnace")
+    stage.give("potato")
+    stage.succeeds("smelt", item="potato")
+    assert (stage.inventory(), stage.contents(furnace)) == ({"baked_potato": 1}, {"coal": 4})
+
+
+def test_walks_far_to_a_table_when_there_is_no_wood_for_one(stage):
+    stage.set(0, 64, 40, "crafting_table")
+    stage.give("wheat 3")
+    stage.succeeds("obtain", item="bread")
+    assert stage.inventory() == {"bread": 1}
+
+
 def test_smelting_without_fuel_says_so(stage):
     stage.set(3, 64, 0, "furnace")
     stage.give("raw_iron")
