@@ -7,7 +7,7 @@ from minefleet.actions.registry import definitions
 from minefleet.errors import FleetUnavailable
 from minefleet.models.goals import Goal, PolicyConfig, Task
 from minefleet.models.state import GameState
-from minefleet.models.trackers import Evidence
+from minefleet.models.trackers import Evidence, StorageTracker
 from minefleet.store.blueprints import BlueprintStore
 from minefleet.store.knowledge import total_in
 from minefleet.store.stores import FleetStores
@@ -91,7 +91,11 @@ def evidence_for(stores: FleetStores, goal: Goal) -> Evidence:
     fresh = [box for box in known if (box.dimension, box.position.xyz) in places]
     states = states_of(stores, goal)
     work = work_done(stores, goal)
-    stored = total_in(stores.knowledge.storage(stores.settings.storage))
+    trackers = filter(None, (goal.tracker, *(task.tracker for task in goal.plan.tasks)))
+    is_asked = any(isinstance(leaf, StorageTracker) for one in trackers for leaf in one.leaves())
+    # A plan that is being made may ask for it.
+    is_needed = is_asked or goal.plan.wanted
+    stored = total_in(stores.knowledge.storage(stores.settings.storage) if is_needed else ())
     return Evidence(states, fresh, states | start, opened, work, stored)
 
 

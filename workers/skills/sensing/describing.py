@@ -46,13 +46,8 @@ def layers(view: View, box: Box, registry: Registry) -> list[str]:
     return [f"{order} . air, ? hidden{key}", *rows]
 
 
-def _columns(view: View) -> dict[tuple[int, int], tuple[int, str]]:
-    xs, _, zs = (range(low, high + 1) for low, high in view.box)
-    return {(x, z): top for x, z in product(xs, zs) if (top := view.surface(x, z))}
-
-
 def _ground(view: View) -> list[str]:
-    tops = [top for top in _columns(view).values() if not is_fluid(top[1])]
+    tops = [top for top in view.surfaces.values() if not is_fluid(top[1])]
     if not tops:
         return ["No ground is in sight."]
     low, high = min(tops)[0], max(tops)[0]
@@ -63,7 +58,7 @@ def _ground(view: View) -> list[str]:
 
 def _level_site(view: View) -> list[str]:
     """The square that takes the least work, and of those the nearest."""
-    tops, feet, rated = _columns(view), view.feet, []
+    tops, feet, rated = view.surfaces, view.feet, []
     clear = {at: view.is_clear(at[0], y, at[1], _SITE_HEIGHT) for at, (y, _) in tops.items()}
     for x, z in tops:
         square = list(product(range(x, x + _SITE_SIDE), range(z, z + _SITE_SIDE)))
@@ -86,7 +81,7 @@ def _level_site(view: View) -> list[str]:
 
 def _heights(view: View) -> list[str]:
     xs, _, zs = (range(low, high + 1) for low, high in view.box)
-    tops = _columns(view)
+    tops = view.surfaces
 
     def word(x: int, z: int) -> str:
         if not (top := tops.get((x, z))):

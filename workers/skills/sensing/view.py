@@ -45,6 +45,12 @@ class View:
                         edge.append(at)
         return seen
 
+    @cached_property
+    def surfaces(self) -> dict[tuple[int, int], tuple[int, str]]:
+        """Of each column that has one, by x and z."""
+        xs, _, zs = (range(low, high + 1) for low, high in self.box)
+        return {(x, z): top for x, z in product(xs, zs) if (top := self.surface(x, z))}
+
     def surface(self, x: int, z: int) -> tuple[int, str] | None:
         """The height at which feet would be, and the ground or fluid there. The one nearest to
         the bot's own height is meant. Trees and what has been built stand on it."""
