@@ -64,7 +64,7 @@ class Prompter:
             "now": f"{datetime.now(UTC):%H:%M:%S}",
             "most_actions": MAX_ACTIONS,
             "tool_calls": bool((model := self._policy_config.model) and model.tool_calls),
-            "private": bool(self._policy_config.privacy),
+            "private": self._policy_config.privacy,
             "skills": {name: seen.skills[name] for name in skills[:_MOST]},
             "may_code": bool(self._policy_config.skills),
             "surroundings": seen.surroundings,

@@ -214,6 +214,7 @@ def test_private_bots_learn_of_each_other_only_through_chat(play, model, stage):
         for bot in ("alice", "bob")
     )
     assert "Goal: Dye it." in alices[0] and "alice has 1 pink_wool" in alices[0]
+    assert "You do not know the recipe for pink_wool" in alices[0]
     assert not re.search("white_wool|Be helpful|whole story", alices[0])
     assert not re.search("pink_|Dye it|whole story", "".join(bobs))
 
