@@ -17,7 +17,7 @@ from .entries import Count, Items, Reading
 TITLE = "MineCollab"
 KINDS = ("techtree", "cooking", "construction")
 VARY = {"model": ["baseline"], "private": [True]}
-DEFAULTS = {"world": "hills", "max_turns": 10_000}
+DEFAULTS = {"world": "wilds", "max_turns": 10_000}
 CAVEATS = (
     "The bots play in the practice world, not in Mindcraft's, and have other actions. "
     "Scores cannot be compared with published ones.",

@@ -15,11 +15,11 @@ from .entries import Count, Items, Reading
 TITLE = "MineLand"
 KINDS = ("harvest", "techtree")
 VARY = {"model": ["baseline"]}
-DEFAULTS = {"world": "hills", "max_seconds": 600, "max_turns": 10_000}
+DEFAULTS = {"world": "wilds", "max_seconds": 600, "max_turns": 10_000}
 CAVEATS = (
     "MineLand sets no time limit and no number of agents. Each task gets 600 s and one bot: see "
     "[defaults] and [vary]. The bots' items add up, as in its cooperative mode.",
-    "The practice world's hills lack many of the game's plants, animals and places, so some "
+    "The practice world lacks many of the game's plants, animals and places, so some "
     "targets cannot be found there. Scores cannot be compared with published ones.",
 )
 _MOST_VALUES = 2_000_000
