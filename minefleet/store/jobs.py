@@ -63,6 +63,8 @@ class JobRecord(Record):
     expired: bool
     position: str = ""
     """Sorts jobs in the order of their submission. The start of its line in the history."""
+    start_tick: int | None = None
+    """In lockstep, the world's game time when the job started."""
 
 
 class JobStore(ExpiringStore):
@@ -183,6 +185,9 @@ class JobStore(ExpiringStore):
         self._mark(
             job_id, Status.RUNNING, "progress", json.dumps({"message": message, "data": data})
         )
+
+    def note_start_tick(self, job_id: str, tick: int) -> None:
+        self._mark(job_id, Status.RUNNING, "start_tick", str(tick))
 
     def finish(
         self,
@@ -313,6 +318,7 @@ def _record_from(fields: dict[str, str], now: Sequence[int]) -> JobRecord | None
         cancel_requested="cancel" in fields,
         expired=overdue and result.status is Status.QUEUED,
         position=f"{fields['submitted_at']} {int(fields.get('place', 0)):05d} {order.id}",
+        start_tick=int(fields["start_tick"]) if "start_tick" in fields else None,
     )
 
 

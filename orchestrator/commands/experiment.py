@@ -25,6 +25,7 @@ from ..experiments.results_reader import ResultsReader
 from ..experiments.store import UnknownExperiment, refuse_changes
 from ..foreground import interrupt_once
 from ..output import FAILED, AsJson, SpeedOption, note, print_json, print_outcome, say
+from .experiment_replay import replay
 
 experiment = Typer(
     help="Compare models, prompts and team sizes. Runs a file, and writes a report.",
@@ -164,6 +165,9 @@ def report(
     source = saved if saved and saved.exists() else _resolve_name(reader, name)
     state, folder = reader.export(source, output)
     _show_report(state, folder, as_json)
+
+
+experiment.command()(replay)
 
 
 @experiment.command()

@@ -144,6 +144,8 @@ class Detail(Record):
     trajectory: tuple[TrajectoryEntry, ...] = ()
     calls: tuple[dict[str, Any], ...] = ()
     """Each model call, with its prompt and its reply."""
+    start_ticks: dict[str, int] = {}
+    """In lockstep, by the id of each job: the ticks from the trial's start to its own."""
 
 
 class Claim(Record):

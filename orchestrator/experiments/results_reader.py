@@ -6,7 +6,7 @@ for progress in reader.experiments():
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from minefleet.store.database import connected
 
 from .execution.daemon_home import DaemonHome
 from .progress import ExperimentState, Progress
+from .records import Attempt, Detail
 from .results_folder import ResultsFolder
 from .store import ExperimentStore, UnknownExperiment
 
@@ -99,6 +100,18 @@ class ResultsReader:
         state, target = origin.state(), ResultsFolder(output) if output else origin
         target.write(state, origin.detail, with_report=True)
         return state, target
+
+    def record(
+        self, source: str | ResultsFolder, choose: Callable[[ExperimentState], Attempt]
+    ) -> tuple[ExperimentState, Attempt, Detail]:
+        """The attempt that `choose` picks, with its detail. Nothing is written."""
+        for place in self._places() if isinstance(source, str) else ():
+            with self._store(place) as store:
+                if state := store.find(str(source)):
+                    return state, (attempt := choose(state)), store.detail(attempt)
+        folder = source if isinstance(source, ResultsFolder) else self._folder(source)
+        attempt = choose(state := folder.state())
+        return state, attempt, folder.detail(attempt)
 
     def _folder(self, name: str) -> ResultsFolder:
         if (folder := self.daemon_home.folders().get(name)) and folder.exists():

@@ -129,6 +129,7 @@ class ActionExecutor:
         plugin = self.plugins().actions.get(order.action_type)
         self.pacing.refresh()
         began = context.client.now()
+        self.pacing.note_start(order.id)
         try:
             with self.pausing.lifted(order.action_type):
                 work = partial(self._carry_out, context, order)

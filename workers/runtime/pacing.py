@@ -79,6 +79,13 @@ class PaceKeeper:
                 self._changed.set()
         self.publish_time()
 
+    def note_start(self, job_id: str) -> None:
+        """In lockstep, so that a replay can start the job at the same tick."""
+        reading = bridge.clock.reading if (bridge := self._driven_bridge()) else None
+        if reading and reading["pacing"] == "lockstep" and (world := reading["world"]):
+            with suppress(RedisError):
+                self._stores.jobs.note_start_tick(job_id, world["ticks"])
+
     def publish_time(self) -> None:
         with self._lock, suppress(RedisError):
             if not (session := self._connection.session):

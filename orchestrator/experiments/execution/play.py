@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import UTC, datetime
@@ -15,7 +15,7 @@ from minefleet.fleet import Fleet
 from minefleet.game.facts import TICKS_PER_SECOND
 from minefleet.models.goals import Ending, GoalOutcome
 from minefleet.models.results import Code
-from minefleet.models.trackers import ClearedTracker, StructureTracker
+from minefleet.models.trackers import ClearedTracker, StructureTracker, Tracker
 from minefleet.store.memory import Kind
 
 from ...thinking.host import GoalHost
@@ -27,7 +27,7 @@ from .trial_goal import trial_goal
 from .trial_spec import TrialSpec
 
 _LOOK_SECONDS = 0.25
-_LOOK_TICKS = 10
+LOOK_TICKS = 10
 """In lockstep."""
 _AGREEING_SECONDS = 1
 """How long the server may take to show what the bots already believe."""
@@ -43,6 +43,16 @@ class TrialAborted(Exception):
     def __init__(self, outcome: str, code: str, message: str, fix: str | None = None) -> None:
         super().__init__(message)
         self.facts = {"outcome": outcome, "code": code, "message": message, "mend": fix}
+
+
+def judge_for(fleet: Fleet, tracker: Tracker, team: Iterable[str]) -> Judge:
+    states = {bot: fleet.state(bot) for bot in team}
+    sites = {
+        leaf.key: SiteJudge(fleet.stores, leaf)
+        for leaf in tracker.leaves()
+        if isinstance(leaf, StructureTracker | ClearedTracker)
+    }
+    return Judge(fleet.console, tracker, states, sites)
 
 
 class TrialPlayer:
@@ -64,13 +74,7 @@ class TrialPlayer:
     def run(self) -> tuple[TrialVerdict, Detail]:
         fleet, tracker = self._fleet, self._goal.tracker
         assert tracker
-        states = {bot: fleet.state(bot) for bot in self._spec.team}
-        sites = {
-            leaf.key: SiteJudge(fleet.stores, leaf)
-            for leaf in tracker.leaves()
-            if isinstance(leaf, StructureTracker | ClearedTracker)
-        }
-        self._judge = Judge(fleet.console, tracker, states, sites)
+        self._judge = judge_for(fleet, tracker, self._spec.team)
         try:
             facts = self._play()
         except TrialAborted as aborted:
@@ -98,7 +102,7 @@ class TrialPlayer:
         self._clock = self._make_clock()
         self._first_tick = self._judge.game_time()
         if self._is_lockstep:
-            self._judge.run_until(self._first_tick + _LOOK_TICKS)
+            self._judge.run_until(self._first_tick + LOOK_TICKS)
         with closing(GoalHost(self._fleet, pause=self._clock)) as host:
             self._goal = self._goal.but(given_at=datetime.now(UTC))
             self._fleet.give_goal(self._goal, keeper=host.token)
@@ -135,14 +139,14 @@ class TrialPlayer:
 
     def _run_in_lockstep(self, host: GoalHost) -> None:
         """The world stops for each look, so that the machine's speed changes no figure."""
-        is_over, next_look = threading.Event(), self._first_tick + _LOOK_TICKS
+        is_over, next_look = threading.Event(), self._first_tick + LOOK_TICKS
         with ThreadPoolExecutor(1) as threads:
             hosting = threads.submit(host.run, is_over.is_set)
             try:
                 while not (self._is_decided or hosting.done()):
                     if self._judge.run_until(next_look):
                         self._measure()
-                        next_look += _LOOK_TICKS
+                        next_look += LOOK_TICKS
                     if time.monotonic() - self._looked >= _LOOK_SECONDS:
                         self._check()
             finally:
@@ -269,7 +273,12 @@ class TrialPlayer:
         calls = [call for bot in goal.brains for call in fleet.calls(bot)]
         calls = sorted((c for c in calls if c.goal_id == goal.id), key=lambda call: call.time)
         dumped = tuple(call.model_dump(mode="json") for call in calls)
-        return verdict, Detail(trajectory=tuple(moments), calls=dumped)
+        starts = {
+            job.order.id: job.start_tick - self._first_tick
+            for job in fleet.stores.jobs.get_many([data["job_id"] for data in results])
+            if job and job.start_tick is not None
+        }
+        return verdict, Detail(trajectory=tuple(moments), calls=dumped, start_ticks=starts)
 
 
 def _to_the_millisecond(moment: datetime) -> datetime:

@@ -1,0 +1,142 @@
+"""Finds a trial's record, and checks that all it needs is still here."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from minefleet.errors import BadInput, hint
+from minefleet.models.settings import find_save
+from minefleet.models.validation import shorten
+
+from ..execution.trial_spec import TrialSpec
+from ..progress import ExperimentState
+from ..records import Attempt, Detail
+from ..results_folder import ResultsFolder
+from ..results_reader import ResultsReader
+from ..spec.checks import RCON_PASSWORD
+from ..spec.conditions import Condition
+from ..spec.experiment import Experiment, ExperimentServer
+from .steps import JobScript, read_script
+
+
+@dataclass(frozen=True)
+class Recording:
+    attempt: Attempt
+    spec: TrialSpec
+    """Its condition is a control, so that no model, key or policy file is needed."""
+    server: ExperimentServer | None
+    script: JobScript
+
+    def cautions(self) -> Iterator[str]:
+        """Why a replay may differ although nothing is wrong."""
+        script = self.script
+        if self.server:
+            yield "It ran on an outside server, whose chance and timing do not repeat."
+        elif not script.is_timed:
+            yield (
+                "Its record has no game times, so they are estimated, and ticks are not compared. "
+                'Only a trial with speed = "max" repeats exactly.'
+            )
+        if len(self.spec.team) > 1:
+            yield "It has several bots, which may take their turns within a tick in another order."
+        if script.is_timed and any(step.is_cut and not step.is_last for step in script.steps):
+            yield "A job was cancelled during the trial, and may stop a tick earlier or later."
+        if self.spec.experiment.plugins:
+            yield "It has plugins, which may have changed, or may draw their own random numbers."
+        recorded, own = self.attempt.versions.get("minefleet"), version("minefleet")
+        if recorded not in (None, own):
+            yield f"It was recorded by minefleet {recorded}, and this is {own}."
+
+
+def find_recording(
+    reader: ResultsReader,
+    source: str | ResultsFolder,
+    trial: str,
+    save: Path | None,
+    plugins: Sequence[Path],
+) -> Recording:
+    """`save` and `plugins` replace the recorded paths."""
+    state, attempt, detail = reader.record(source, lambda state: _scored_attempt(state, trial))
+    try:
+        recording = _read(attempt, detail, plugins or state.outline.settings.get("plugins", ()))
+    except (KeyError, TypeError, ValidationError):
+        raise BadInput(
+            f"The record of {attempt.slot} is damaged, or lacks its settings. Restore "
+            "trials.jsonl, or run the experiment again under another --name."
+        ) from None
+    for path in recording.spec.experiment.plugins:
+        if not path.is_file():
+            raise BadInput(
+                f"The trial needs the plugin {path}, which does not exist. Put it back, or name "
+                "each of the trial's plugins with --plugin."
+            )
+    return _with_save(recording, save)
+
+
+def check_server_use(recording: Recording, is_allowed: bool) -> None:
+    """The server may have become somebody's real world since the experiment."""
+    if not (server := recording.server):
+        return
+    if not is_allowed:
+        raise BadInput(
+            f"The trial ran on {server.address}, and a replay resets and changes that server's "
+            "world. If it may, add --use-server."
+        )
+    if not os.environ.get(RCON_PASSWORD):
+        raise BadInput(f"An external server is reset and judged over RCON. Set {RCON_PASSWORD}.")
+
+
+def _scored_attempt(state: ExperimentState, trial: str) -> Attempt:
+    names = [*map(str, state.outline.slots()), *(str(one.slot) for one in state.attempts)]
+    alike = (name for name in names if name.casefold() == trial.strip().casefold())
+    if not (name := trial if trial in names else next(alike, None)):
+        raise BadInput(
+            f"{state.outline.name} has no trial {shorten(trial)}. A trial is named "
+            f"TASK/CONDITION/SEED/REPEAT. {hint(trial, names)}"
+        )
+    attempts = [one for one in state.attempts if str(one.slot) == name]
+    if scored := [one for one in attempts if one.is_scored]:
+        return scored[-1]
+    if not attempts:
+        raise BadInput(f"{name} has not been played yet. Run the experiment's file first.")
+    last = attempts[-1]
+    raise BadInput(
+        f"{name} was {last.outcome} ({last.code}), so it has no complete record. "
+        f"Run the experiment's file again{' with --retry-lost' * (last.outcome == 'lost')}. "
+        f"The cause: {last.message}"
+    )
+
+
+def _read(attempt: Attempt, detail: Detail, plugins: Sequence[Path | str]) -> Recording:
+    # The trial's own settings, since the experiment's file may have changed or lost its task.
+    settings = detail.settings
+    experiment = Experiment.model_validate(
+        {
+            "name": attempt.experiment,
+            "tasks": [settings["task"]],
+            "plugins": [Path(path).expanduser().absolute() for path in plugins],
+        }
+    )
+    task, condition = experiment.tasks[0], Condition(policy="idle")
+    spec = TrialSpec(experiment, task, condition, task.team(settings["condition"]["bots"]))
+    server = settings.get("server") and ExperimentServer.model_validate(settings["server"])
+    return Recording(attempt, spec, server, read_script(attempt, detail))
+
+
+def _with_save(recording: Recording, save: Path | None) -> Recording:
+    task = recording.spec.task
+    if recording.server or not task.save:
+        if save:
+            raise BadInput(f"{recording.attempt.slot} did not play on a save. Remove --save.")
+        return recording
+    if not (folder := (save or task.save).expanduser()).exists():
+        raise BadInput(
+            f"The trial needs the save {folder}, which does not exist. Put it back, or name its "
+            "new place with --save."
+        )
+    task = task.but(world=str(find_save(folder, Path.cwd())))
+    return replace(recording, spec=replace(recording.spec, task=task))
