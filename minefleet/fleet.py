@@ -144,6 +144,7 @@ class Fleet(GoalClient, HistoryClient, MemoryClient, BlueprintClient, ScheduleCl
         expires_in: float | None = None,
         job_id: str | None = None,
         goal: str | None = None,
+        traceparent: str | None = None,
     ) -> Job:
         """Queues one action, or raises BadInput and queues nothing.
 
@@ -152,6 +153,7 @@ class Fleet(GoalClient, HistoryClient, MemoryClient, BlueprintClient, ScheduleCl
         It does not start later than `expires_in` seconds from now. A `job_id` of the caller's own
         makes the call safe to repeat: an id that is known queues nothing. The thinking loop names
         its `goal`, whose failures it deals with itself, so `retry_failed` leaves them alone.
+        A W3C `traceparent` puts the job's span into the caller's trace.
         """
         name, parsed = self._checked(bot, action)
         earlier = [after] if isinstance(after, Job | str) else after
@@ -169,6 +171,7 @@ class Fleet(GoalClient, HistoryClient, MemoryClient, BlueprintClient, ScheduleCl
             parameters=parsed.parameters(),
             urgent=urgent,
             goal=goal,
+            traceparent=traceparent,
             **options.model_dump(),
         )
         return self._dispatcher.queue([order], ids_are_known=job_id is not None)[0]

@@ -65,6 +65,7 @@ def repeated(jobs: JobStore, records: Sequence[JobRecord], bots: Workers) -> lis
                 after=tuple(awaited[key] for key in order.after if key in awaited),
                 urgent=False,
                 goal=None,
+                traceparent=None,
             )
             for order in orders
         ]

@@ -51,6 +51,8 @@ class JobSpec(Record):
     retry_of: str | None = None
     goal: str | None = None
     """The goal whose thinking loop sent it."""
+    traceparent: str | None = None
+    """The span that led to it, in the W3C's form."""
 
     def __str__(self) -> str:
         return describe(self.action_type, self.parameters)

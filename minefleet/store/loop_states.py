@@ -16,6 +16,8 @@ class PlannedJob(Record):
     job_id: str
     action: dict[str, Any]
     queued: bool = False
+    traceparent: str | None = None
+    """The span of the model call that chose it."""
 
 
 class RepeatedFailure(Record):

@@ -50,6 +50,7 @@ class Agent:
         self.bot = bot
         self.policy_config = policy_config
         self.last_call: str | None = None
+        self.last_traceparent: str | None = None
 
     @property
     def current_goal(self) -> Goal | None:

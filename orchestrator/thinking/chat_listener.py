@@ -109,7 +109,9 @@ def converse(agent: Agent) -> None:
         actions, _ = decisions.up_to_first_flaw(decision.actions, parse_action)
         words = [action for action in actions if isinstance(action, Chat)][:1]
         for step in decisions.record(agent, "chat", decision, words):
-            agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id)
+            agent.context.fleet.submit(
+                agent.bot, step.action, job_id=step.job_id, traceparent=step.traceparent
+            )
     except (GoalEnded, BadInput) as trouble:
         agent.note("no_answer", f"Could not answer. {trouble}")
     except GoalCancelled:

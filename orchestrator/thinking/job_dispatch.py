@@ -2,6 +2,7 @@
 
 import time
 
+from minefleet import tracing
 from minefleet.models.results import Code, Result
 from minefleet.store.loop_states import PlannedJob
 
@@ -23,7 +24,13 @@ def run_next(agent: GoalAgent) -> None:
     theirs = None if step.queued else _receivers_items(agent, step)
     if not step.queued:
         # After a crash at this point the id is sent again, and a known id queues nothing.
-        agent.context.fleet.submit(agent.bot, step.action, job_id=step.job_id, goal=agent.goal.id)
+        agent.context.fleet.submit(
+            agent.bot,
+            step.action,
+            job_id=step.job_id,
+            goal=agent.goal.id,
+            traceparent=step.traceparent or tracing.process_parent(),
+        )
         agenda = (step.but(queued=True), *rest)
         mode = mode_opened_by(step.action["action_type"])
         agent.keep(agenda=agenda, mode=mode.name if mode else agent.loop_state.mode)

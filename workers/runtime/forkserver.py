@@ -16,6 +16,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from minefleet import tracing
 from minefleet.local import toolchain
 from minefleet.local.processes import LOG_BYTES, LOG_FORMAT
 from minefleet.plugin_loading import installed_plugins
@@ -60,6 +61,7 @@ def main() -> None:
 def _warm_up() -> None:
     toolchain.node_command()
     load_handlers()
+    tracing.preload()
     # Only listed. Each worker imports them itself, so that none can harm this process.
     installed_plugins()
     for module in _LATE_IMPORTS:

@@ -18,6 +18,7 @@ from ..clock import CANCELLED, SHUTTING_DOWN
 from ..failure import WorkerStuck
 from ..stores import BotStores
 from .executor import ActionExecutor
+from .job_tracing import job_span, note_outcome
 from .lease import Lease
 from .redelivery import Redelivery
 
@@ -183,7 +184,9 @@ class JobRunner:
                 return None
             self._stale = 0
             log.info("%s starts: %s", order.id, order)
-            outcome, after = self._executor.perform(context, order)
+            with job_span(order, self._stores.database.keys.fleet) as span:
+                outcome, after = self._executor.perform(context, order)
+                note_outcome(span, outcome)
             log.info("%s %s: %s", order.id, outcome.status, outcome.message)
             with self._executor.journal.newest(after) as state:
                 finish = partial(jobs.finish, order, outcome, expected=Status.RUNNING, token=token)

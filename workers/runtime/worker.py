@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from minefleet import tracing
 from minefleet.local import toolchain
 from minefleet.store.cancellation import BulkCancellation
 from minefleet.store.database import Database
@@ -76,12 +77,14 @@ class Worker:
             # Imported while Node starts, which takes as long.
             from .tasks import serve
 
+            tracing.start()
             serve(self._stores, self._lease, self._executor, self._start)
         finally:
             self._executor.pausing.close()
             self._connection.close()
             self._lease.release()
             self._log.write()
+            tracing.flush()
             if self._fault:
                 self._start_afresh()
 

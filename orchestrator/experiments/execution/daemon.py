@@ -5,6 +5,7 @@ left.
 """
 
 import logging
+import os
 import shutil
 import socket
 import sys
@@ -15,6 +16,7 @@ from functools import cached_property, partial
 from filelock import Timeout
 from redis import RedisError
 
+from minefleet import tracing
 from minefleet.errors import MinefleetError
 from minefleet.local.daemon import Daemon
 from minefleet.local.home import Home
@@ -153,6 +155,9 @@ class ExperimentDaemon(Daemon):
 def main() -> None:
     settings = DaemonSettings.model_validate_json(sys.stdin.readline())
     home = DaemonHome(settings.home)
+    # Each experiment brings its own. Those of the first must not trace the later ones.
+    for name in tracing.variables():
+        del os.environ[name]
     # The lock is released before the submit lock, whose next holder may start a daemon.
     with home.lock().acquire(timeout=5, blocking=True):
         daemon = ExperimentDaemon(home, settings)

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from importlib.metadata import version
 from typing import Any
 
+from minefleet import tracing
 from minefleet.control.errors import NotSupported
 from minefleet.control.fresh_world import regenerate_world
 from minefleet.errors import BadInput, MinefleetError
@@ -42,12 +43,21 @@ class Trial:
         self._server = next((one for one in servers if one.address == order.claim.server), None)
 
     def run(self) -> None:
-        with ExitStack() as closing:
+        names = {
+            "minefleet.experiment": self._spec.experiment.name,
+            "minefleet.trial": str(self._order.claim.slot),
+        }
+        with tracing.process_span("trial", names) as span, ExitStack() as closing:
             try:
                 verdict, detail = self._attempt(closing)
             except Exception as error:
                 facts = self._blame(error).facts | self._usage.model_dump()
                 verdict, detail = TrialVerdict.model_validate(facts), Detail()
+            span.set(
+                {"minefleet.trial.outcome": verdict.outcome, "minefleet.trial.code": verdict.code}
+            )
+            if not verdict.is_scored:
+                span.fail(verdict.code or verdict.outcome)
         # Only now, when the bots have left an outside server free for the next trial.
         verdict = verdict.but(**self._facts)
         self._tell(TrialUpdate(verdict=verdict, detail=detail.but(settings=self._settings)))

@@ -13,6 +13,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TextIO
 
+from minefleet import tracing
 from minefleet.local.processes import LOG_FORMAT
 
 from .trial import Trial
@@ -29,6 +30,7 @@ def main() -> None:
     updates = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    tracing.preload()
     for line in orders:
         order = TrialRequest.model_validate_json(line)
         if TrialSpec.of(order.settings, order.claim.slot, None).condition.uses_model:
@@ -57,6 +59,7 @@ def _run(order: TrialRequest, orders: TextIO, updates: TextIO) -> None:
     trial = Trial(order, tell)
     threading.Thread(target=listen, daemon=True).start()
     trial.run()
+    tracing.flush()
     sys.stdout.flush()
     sys.stderr.flush()
     # A policy that hangs may have left a thread behind.

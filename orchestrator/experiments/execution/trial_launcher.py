@@ -47,8 +47,10 @@ class TrialLauncher:
         own_task = [task for task in settings["tasks"] if task["name"] == claim.slot.task]
         settings = settings | {"tasks": own_task}
         spec = TrialSpec.of(settings, claim.slot, money_left)
+        # A warm fleet's workers keep the variables that they started with.
+        needs = (spec.fleet_needs, frozenset(variables.items())) if spec.fleet_needs else None
         with self._lock:
-            home = self._fleets.take(spec.fleet_needs)
+            home = self._fleets.take(needs)
             order = TrialRequest(
                 settings=settings,
                 claim=claim,
@@ -60,8 +62,8 @@ class TrialLauncher:
             )
             process = TrialProcess(self._forkserver_with(variables), self._log)
             verdict, detail = process.run(order, heartbeat)
-            if verdict.is_scored and spec.fleet_needs:
-                self._fleets.keep(spec.fleet_needs, home)
+            if verdict.is_scored and needs:
+                self._fleets.keep(needs, home)
             else:
                 self._discard(home, keep_logs_as=claim.token if verdict.outcome == "lost" else None)
             self._used_at = time.monotonic()

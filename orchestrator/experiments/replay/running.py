@@ -52,7 +52,7 @@ def replay_trial(
     with _staged_fleet(recording, has_dashboard=bool(watch)) as fleet:
         player = ReplayPlayer(fleet, recording, pace, on_step or (lambda _: None))
         if watch:
-            watch(fleet.status().urls["dashboard"])
+            watch(str(fleet.status().urls["dashboard"]))
         with fleet.database.explained():
             replay = player.run()
         if on_end:

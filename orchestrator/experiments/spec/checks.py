@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from minefleet import tracing
 from minefleet.errors import BadInput
 from minefleet.fleetfile import from_files
 from minefleet.game.names import Names
@@ -58,7 +59,7 @@ def variables_for(experiment: Experiment) -> dict[str, str]:
     models = (one.model_among(experiment.models) for one in experiment.all_conditions)
     keys = [Provider.of(model).key_variable for model in models if model]
     wanted = (*keys, RCON_PASSWORD, "PYTHONPATH")
-    return {name: os.environ[name] for name in wanted if name in os.environ}
+    return {name: os.environ[name] for name in wanted if name in os.environ} | tracing.variables()
 
 
 def longest_times(experiment: Experiment) -> dict[Slot, float]:

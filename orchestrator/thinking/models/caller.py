@@ -18,6 +18,7 @@ from ..exits import GoalEnded, LoopExit
 from ..modes import combat
 from ..policies.memory_selection import tokens_in
 from ..policies.replies import UnusableReply
+from .call_tracing import call_span, note_reply
 from .connection import ModelConnection
 from .reply import ModelReply, ModelRequestFailed
 from .reply_cache import ReplyCache
@@ -92,14 +93,17 @@ class ModelCaller:
             self._await_turn(call_id)
             facts["time"] = datetime.now(UTC)
             send = partial(self._send, prompt, tools, call_id)
-            answer, facts["from_cache"] = (
-                self._cache.reply_to(prompt, tools, send) if self._cache else (send(), False)
-            )
-            facts |= self._account(prompt, answer)
-            try:
-                return read(answer.text)
-            except UnusableReply as flaw:
-                raise _CutShort(answer.cut_short) if answer.cut_short else flaw from None
+            with call_span(agent, self._provider, purpose, call_id) as span:
+                agent.last_traceparent = span.traceparent
+                answer, facts["from_cache"] = (
+                    self._cache.reply_to(prompt, tools, send) if self._cache else (send(), False)
+                )
+                facts |= self._account(prompt, answer)
+                note_reply(span, answer, facts["cost"], from_cache=facts["from_cache"])
+                try:
+                    return read(answer.text)
+                except UnusableReply as flaw:
+                    raise _CutShort(answer.cut_short) if answer.cut_short else flaw from None
         except (ModelRequestFailed, UnusableReply, LoopExit) as error:
             facts["error"] = str(error) or "The request was dropped."
             raise

@@ -54,7 +54,8 @@ class ModelConnection:
                 raise
             return self.ask(prompt, tools, meanwhile)
         except exceptions.ContentFilterError as error:
-            return ModelReply(cut_short=f"It was refused or blocked: {self._brief(error.message)}")
+            cause = f"It was refused or blocked: {self._brief(error.message)}"
+            return ModelReply(cut_short=cause, finish_reason="content_filter")
         except (exceptions.AgentRunError, exceptions.UserError) as error:
             is_empty = isinstance(error, exceptions.ModelEmptyResponseError)
             if is_empty and not _message_in(getattr(error, "body", None)):
@@ -112,6 +113,8 @@ class ModelConnection:
             cached_tokens=usage.cache_read_tokens,
             cache_written_tokens=usage.cache_write_tokens,
             cut_short=cut_short,
+            finish_reason=response.finish_reason,
+            model=response.model_name,
         )
 
     def _explained(self, error: Exception) -> ModelRequestFailed:
@@ -129,7 +132,7 @@ class ModelConnection:
         if status == 401 or is_about_key:
             fix = f"{'Check' if self._key else 'Set'} {provider.key_variable}."
             message = f"{name} refused the key (HTTP {status}): {said} {fix}"
-            return ModelRequestFailed(message, passing=False)
+            return ModelRequestFailed(message, passing=False, status=status)
         is_passing = status >= 500 or status in _WORTH_A_RETRY
         if isinstance(error, exceptions.ModelQuotaExceededError):
             is_passing, said = False, f"{said} The account has no credit left."
@@ -138,7 +141,9 @@ class ModelConnection:
         elif isinstance(error, exceptions.ModelContextWindowExceededError):
             said = f"{said} Lower memory_tokens, or give the model more context."
         message = f"{name} answered HTTP {status}: {said}"
-        return ModelRequestFailed(message, passing=is_passing, retry_after=error.retry_after)
+        return ModelRequestFailed(
+            message, passing=is_passing, retry_after=error.retry_after, status=status
+        )
 
     def _brief(self, said: object) -> str:
         """A server may quote the key that it refuses."""

@@ -13,10 +13,21 @@ class ModelReply(Record):
     cache_written_tokens: int = 0
     cut_short: str | None = None
     """Why it ended early, if the provider says so. Asking again would not help."""
+    finish_reason: str | None = None
+    model: str | None = None
+    """As the provider names it in its answer."""
 
 
 class ModelRequestFailed(Exception):
-    def __init__(self, message: str, *, passing: bool, retry_after: float | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        passing: bool,
+        retry_after: float | None = None,
+        status: int | None = None,
+    ) -> None:
         super().__init__(message)
         self.passing = passing
         self.retry_after = retry_after
+        self.status = status

@@ -51,7 +51,11 @@ def record(
     agent: Agent, mode: str, decision: Decision, actions: Sequence[Action]
 ) -> list[PlannedJob]:
     """Writes the thought and the decision into the memory, and gives each action its job's id."""
-    steps = [PlannedJob(job_id=new_job_id(), action=as_mapping(action)) for action in actions]
+    parent = agent.last_traceparent if decision.call_id else None
+    steps = [
+        PlannedJob(job_id=new_job_id(), action=as_mapping(action), traceparent=parent)
+        for action in actions
+    ]
     if thought := str(decision.thinking).strip()[:_LONGEST_THOUGHT]:
         agent.remember(Kind.THOUGHT, thought, mode=mode)
     try:
