@@ -1,6 +1,6 @@
 """Sends spans to an OpenTelemetry collector, if the environment names one.
 
-Without an endpoint, nothing of OpenTelemetry is imported. The tracer is minefleet's own and not
+Without an endpoint, it imports nothing of OpenTelemetry. The tracer is minefleet's own and not
 the global one, which belongs to the program that uses this library.
 """
 

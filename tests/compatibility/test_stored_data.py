@@ -111,6 +111,13 @@ def test_a_results_folder_gives_the_same_report_and_records(shell, expected):
     assert "One bot against two. 铁矿" in Path("again/report.html").read_text("utf-8")
 
 
+def test_a_recorded_trial_is_replayed(shell):
+    trial = "planks/baseline, 2 bots/1/1"
+    found = shell.run("experiment", "replay", "study", trial, "--json").json
+    assert [step["replayed"]["data"]["gained"] for step in found["steps"]] == [{"oak_planks": 4}]
+    assert found["same"] and "no game times" in found["cautions"][0]
+
+
 def test_an_experiment_file_goes_on_without_repeating_its_trials(shell):
     """A task whose digest had changed would be refused, and its scores lost."""
     file = Path("study.toml")

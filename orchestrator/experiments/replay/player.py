@@ -158,7 +158,9 @@ class ReplayPlayer:
     def _look(self) -> None:
         """As in a trial, the first look that shows success decides."""
         script, now = self._script, self._clock.now
-        is_last = now >= script.end and (script.is_timed or not self._has_steps_left())
+        # Jobs that have fallen behind their record may finish first.
+        is_on_time = script.is_timed and not any(one.differences for one in self._ended.values())
+        is_last = now >= script.end and (is_on_time or not self._has_steps_left())
         is_due = is_last or now % LOOK_TICKS == 0 or self._recording.server
         if is_due and not self._is_judged:
             self._score = self._judge.progress(is_last=is_last)

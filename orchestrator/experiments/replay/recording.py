@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -20,6 +21,7 @@ from ..results_reader import ResultsReader
 from ..spec.checks import RCON_PASSWORD
 from ..spec.conditions import Condition
 from ..spec.experiment import Experiment, ExperimentServer
+from ..spec.tasks import BotStart
 from .steps import JobScript, read_script
 
 
@@ -62,7 +64,8 @@ def find_recording(
     """`save` and `plugins` replace the recorded paths."""
     state, attempt, detail = reader.record(source, lambda state: _scored_attempt(state, trial))
     try:
-        recording = _read(attempt, detail, plugins or state.outline.settings.get("plugins", ()))
+        paths = plugins or state.outline.settings.get("plugins", ())
+        recording = _read(attempt, detail, _task_of(state, attempt, detail), paths)
     except (KeyError, TypeError, ValidationError):
         raise BadInput(
             f"The record of {attempt.slot} is damaged, or lacks its settings. Restore "
@@ -111,13 +114,25 @@ def _scored_attempt(state: ExperimentState, trial: str) -> Attempt:
     )
 
 
-def _read(attempt: Attempt, detail: Detail, plugins: Sequence[Path | str]) -> Recording:
-    # The trial's own settings, since the experiment's file may have changed or lost its task.
+def _task_of(state: ExperimentState, attempt: Attempt, detail: Detail) -> dict[str, Any]:
+    """As the file has it, since a start overrides only those keys of its task that it names."""
+    if state.digests[0].get(attempt.task) == attempt.task_digest:
+        tasks = {task["name"]: task for task in state.outline.settings["tasks"]}
+        return dict(tasks[attempt.task])
+    # The task has left the file. The trial's own copy has every default written out.
+    task = detail.settings["task"]
+    starts = map(BotStart.model_validate, task["starts"])
+    return {**task, "starts": [one.model_dump(exclude_defaults=True) for one in starts]}
+
+
+def _read(
+    attempt: Attempt, detail: Detail, fields: dict[str, Any], plugins: Sequence[Path | str]
+) -> Recording:
     settings = detail.settings
     experiment = Experiment.model_validate(
         {
             "name": attempt.experiment,
-            "tasks": [settings["task"]],
+            "tasks": [fields],
             "plugins": [Path(path).expanduser().absolute() for path in plugins],
         }
     )

@@ -26,7 +26,7 @@ class RecordedStep:
     """In ticks since the trial began."""
     ticks: int
     after: frozenset[int]
-    """Where times are estimated: the steps that had ended before this one began."""
+    """The last step of each bot that had ended before this one began. It waits for them."""
     thoughts: tuple[TrajectoryEntry, ...]
     """What the bot thought and decided since its last job."""
     is_last: bool
@@ -59,7 +59,7 @@ def read_script(attempt: Attempt, detail: Detail) -> JobScript:
         outcome = Outcome.model_validate(data)
         asked = {"action_type": data["action"], "parameters": data["parameters"]}
         start = starts[data["job_id"]] if is_timed else clock.tick_at(job.sent)
-        earlier = () if is_timed else enumerate(jobs[: number - 1], 1)
+        earlier = enumerate(jobs[: number - 1], 1)
         ended = {one.result.bot: n for n, one in earlier if one.result.time <= job.sent}
         ticks = clock.tick_at(job.result.time) - start if outcome.ticks is None else outcome.ticks
         steps.append(

@@ -1,13 +1,15 @@
 """Single trials, on the shared fleet."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from minefleet.errors import BadInput
 from minefleet.models.trackers import read_tracker
 from minefleet.orchestrator.experiments.execution.judge import Judge
-from minefleet.orchestrator.experiments.execution.play import TrialPlayer
+from minefleet.orchestrator.experiments.execution.play import TrialAborted, TrialPlayer
 from minefleet.orchestrator.experiments.execution.trial_spec import TrialSpec
 from minefleet.orchestrator.experiments.execution.world_setup import stage as set_up
 from minefleet.orchestrator.experiments.spec.experiment import Experiment
@@ -117,6 +119,29 @@ def test_the_time_limit_ends_a_job(play, model):
     model.script(reply("", act("wait", seconds=60)))
     verdict = play("m", max_seconds=1)
     assert (verdict.outcome, verdict.code, verdict.seconds) == ("failure", "time_limit", 1)
+
+
+def test_a_job_that_is_still_stopping_when_the_trial_ends_is_in_the_record(play, model, stage):
+    stores, worker = stage.fleet.stores, psutil.Process(stage.fleet.bot(stage.alice).worker_pid)
+
+    def thaw_when_the_trial_is_over(keeper):
+        try:
+            until(lambda: not stores.loop_states.is_alive(keeper))
+        finally:
+            worker.resume()
+
+    def end_during_the_job(_):
+        if stores.jobs.running(stage.alice):
+            worker.suspend()
+            threads.submit(thaw_when_the_trial_is_over, stores.goals.of(stage.alice).keeper)
+            raise TrialAborted("failure", "time_limit", "The test has ended it.")
+
+    model.script(reply("", act("wait", seconds=60)))
+    with ThreadPoolExecutor(1) as threads:
+        verdict = play("m", watch=end_during_the_job)
+    results = [entry.data for entry in play.detail.trajectory if entry.kind == "result"]
+    assert [(one["action"], one["status"]) for one in results] == [("wait", "cancelled")]
+    assert verdict.jobs == 1
 
 
 @pytest.mark.parametrize(
