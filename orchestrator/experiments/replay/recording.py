@@ -3,13 +3,12 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
-from minefleet.errors import BadInput, hint
+from minefleet.errors import BadInput
 from minefleet.models.settings import find_save
 from minefleet.models.validation import shorten
 
@@ -66,7 +65,7 @@ def find_recording(
     try:
         paths = plugins or state.outline.settings.get("plugins", ())
         recording = _read(attempt, detail, _task_of(state, attempt, detail), paths)
-    except (KeyError, TypeError, ValidationError):
+    except (KeyError, TypeError, ValueError):
         raise BadInput(
             f"The record of {attempt.slot} is damaged, or lacks its settings. Restore "
             "trials.jsonl, or run the experiment again under another --name."
@@ -97,9 +96,11 @@ def _scored_attempt(state: ExperimentState, trial: str) -> Attempt:
     names = [*map(str, state.outline.slots()), *(str(one.slot) for one in state.attempts)]
     alike = (name for name in names if name.casefold() == trial.strip().casefold())
     if not (name := trial if trial in names else next(alike, None)):
+        # One name in quotes, since a list of names that hold commas could not be read.
+        nearest = get_close_matches(trial[:500], names, n=1, cutoff=0)[0]
         raise BadInput(
             f"{state.outline.name} has no trial {shorten(trial)}. A trial is named "
-            f"TASK/CONDITION/SEED/REPEAT. {hint(trial, names)}"
+            f"TASK/CONDITION/SEED/REPEAT, as in trials.csv. The nearest is {nearest!r}."
         )
     attempts = [one for one in state.attempts if str(one.slot) == name]
     if scored := [one for one in attempts if one.is_scored]:

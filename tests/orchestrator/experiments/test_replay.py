@@ -99,7 +99,7 @@ def keep(store, task=TASK, outcome="success", server=None, **settings):
     ("kept", "words", "message"),
     [
         ({}, ["absent", "t/baseline/1/1"], "absent"),
-        ({}, ["kept", "t/basline/2/1"], "Did you mean 't/baseline/2/1'?"),
+        ({}, ["kept", "t/basline/2/1"], "The nearest is 't/baseline/2/1'."),
         ({}, ["kept", "T/Baseline/2/1"], "has not been played yet"),
         ({}, ["kept", "t/baseline/1/1", "--speed", "0"], "should be a positive number"),
         ({}, ["kept", "t/baseline/1/1", "--save", "."], "Remove --save"),
