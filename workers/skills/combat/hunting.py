@@ -1,6 +1,7 @@
 """Killing a chosen mob."""
 
 import math
+from dataclasses import replace
 
 from minefleet.models.geometry import Point
 from minefleet.plugins import Code, Failure
@@ -17,6 +18,9 @@ EVERYWHERE = 512
 """Further than any server shows a mob."""
 _IGNORE_SECONDS = 20
 _MOST_STUCK_ROUNDS = 10
+_ARMS_LENGTH, _CHASING_DISTANCE = 4, 16
+_LONGEST_CHASE = 40
+"""Seconds without a blow."""
 
 
 def is_fair_game(context: JobContext, mob: Mob) -> bool:
@@ -32,7 +36,7 @@ def find(context: JobContext, entity_id: int) -> Mob | None:
 
 def hunt(context: JobContext, entity_id: int) -> None:
     """Kills the mob, and picks up what it drops."""
-    collector = Collector(context, spread=3, digging=False)
+    collector = Collector(context, spread=4, digging=False)
     collector.expect(kill(context, entity_id))
     collector.finish()
 
@@ -42,6 +46,7 @@ def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
     if (mob := find(context, entity_id)) is None:
         raise Failure(Code.NO_ENTITY, "The mob went out of sight.", "Try again with the next one.")
     fight, stuck_rounds = Fight(context), 0
+    struck_at = context.client.now()
     try:
         while stuck_rounds < _MOST_STUCK_ROUNDS and context.client.now() < until:
             # The job is the fight, so the reflex is wanted only in order to flee.
@@ -51,10 +56,21 @@ def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
             outcome = retry_after_reflex(fight.round)(mob, [mob] if mob.hostile else [])
             if outcome == "dead":
                 return mob.position
+            here = context.client.state().position
+            if outcome == "struck" and here.distance_to(mob.position) > _ARMS_LENGTH:
+                # After a chase. If the blow has killed it, it is not listed again.
+                mob = replace(mob, position=here)
             if outcome == "gone":
                 message = f"The {mob.name} went out of sight."
                 raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
             stuck_rounds = stuck_rounds + 1 if outcome == "stuck" else 0
+            if outcome == "struck" or mob.distance > _CHASING_DISTANCE:
+                struck_at = context.client.now()
+            elif not mob.hostile and context.client.now() - struck_at > _LONGEST_CHASE:
+                message = f"The {mob.name} keeps getting away."
+                raise Failure(
+                    Code.UNREACHABLE, message, "Hold its food to lure it, or try another."
+                )
     finally:
         context.client.ignore(mob.id, 0)
     raise no_route(context, f"the {mob}")

@@ -1,5 +1,6 @@
 """Crafting tables and furnaces: those that stand nearby, and those that the bot places."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import islice
 
@@ -17,35 +18,51 @@ from ..mining import breaking
 from ..mining.harvesting import Harvester
 from ..movement import goals
 from ..movement.path_options import PathOptions
-from ..movement.walking import plan, target_of, walk
+from ..movement.walking import approach, plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
-_RADIUS = 24
+_RADIUS, _FAR_RADIUS = 24, 96
 _STEPS_AWAY = 5
 _MOST_TRIES = 3
 _ON_FOOT = PathOptions(budget=3000)
+_FAR_ON_FOOT = PathOptions(budget=30_000)
 _FEW_STEPS = PathOptions(budget=60)
 _DIGGING = PathOptions(digging=True, budget=3000)
 
 
 class Stations:
     def __init__(self, context: JobContext) -> None:
+        self.scarce: Collection[str] = ()
+        """Those that the bot cannot readily make. It walks further to one, and waits its turn."""
         self._context = context
         self._placed: set[Position] = set()
         self._rejected: set[Position] = set()
+        self._found: dict[str, Position] = {}
 
     def nearby(self, name: str) -> Block | None:
         context = self._context
-        here = context.feet()
-        cells = list(context.client.search([name], here, _RADIUS, 16, without=self._rejected))
+        here, is_scarce = context.feet(), name in self.scarce
+        radius, way = (_FAR_RADIUS, _FAR_ON_FOOT) if is_scarce else (_RADIUS, _ON_FOOT)
+        cells = list(context.client.search([name], here, radius, 16, without=self._rejected))
         if name == FURNACE:
             cells = [
                 cell for cell in cells if cell in self._placed or protection.may_open(context, cell)
             ]
-            cells = claims.unclaimed(context, cells)
-        if cells and (route := plan(context, goals.reach(cells), _ON_FOOT)).found:
-            return context.client.block(target_of(route))
+            cells = claims.unclaimed(context, cells) or (cells if is_scarce else [])
+        if cells and (route := plan(context, goals.reach(cells), way)).found:
+            self._found[name] = target_of(route)
+            return context.client.block(self._found[name])
         return None
+
+    def stay_in_range(self) -> None:
+        """Goes back towards a scarce one that a hunt or a search has led the bot away from."""
+        context = self._context
+        for name in self.scarce:
+            if (cell := self._found.get(name)) and context.feet().distance_to(
+                cell
+            ) > _FAR_RADIUS / 2:
+                with suppress(Failure):
+                    approach(context, cell)
 
     def provide(self, name: str) -> Block | None:
         """One nearby, or else the one that is carried, newly placed."""
