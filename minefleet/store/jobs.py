@@ -51,6 +51,8 @@ class JobSpec(Record):
     retry_of: str | None = None
     goal: str | None = None
     """The goal whose thinking loop sent it."""
+    traceparent: str | None = None
+    """The span that led to it, in the W3C's form."""
 
     def __str__(self) -> str:
         return describe(self.action_type, self.parameters)
@@ -63,6 +65,8 @@ class JobRecord(Record):
     expired: bool
     position: str = ""
     """Sorts jobs in the order of their submission. The start of its line in the history."""
+    start_tick: int | None = None
+    """In lockstep, the world's game time when the job started."""
 
 
 class JobStore(ExpiringStore):
@@ -183,6 +187,9 @@ class JobStore(ExpiringStore):
         self._mark(
             job_id, Status.RUNNING, "progress", json.dumps({"message": message, "data": data})
         )
+
+    def note_start_tick(self, job_id: str, tick: int) -> None:
+        self._mark(job_id, Status.RUNNING, "start_tick", str(tick))
 
     def finish(
         self,
@@ -313,6 +320,7 @@ def _record_from(fields: dict[str, str], now: Sequence[int]) -> JobRecord | None
         cancel_requested="cancel" in fields,
         expired=overdue and result.status is Status.QUEUED,
         position=f"{fields['submitted_at']} {int(fields.get('place', 0)):05d} {order.id}",
+        start_tick=int(fields["start_tick"]) if "start_tick" in fields else None,
     )
 
 
