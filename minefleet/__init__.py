@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from minefleet import moved
-from minefleet import redis_import as redis_import
 
 if TYPE_CHECKING:
     from minefleet.env import MinecraftEnv, MinecraftParallelEnv
