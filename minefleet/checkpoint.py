@@ -83,8 +83,11 @@ class Checkpoint:
         return "\n\n".join(skill.code for skill in self.skills.values())
 
     def save_skill(self, name: str, description: str, code: str) -> None:
+        """`code` is a step's, which is made into a function if it is none."""
+        self.add_skill(name, Skill(code=as_function(name, code), description=str(description)))
+
+    def add_skill(self, name: str, skill: Skill) -> None:
         """An earlier skill of this name is replaced in the library, and its file is kept."""
-        skill = Skill(code=as_function(name, code), description=str(description))
         if self.folder:
             stem, version = name, 1
             while (self.folder / f"skill/code/{stem}.js").exists():

@@ -164,6 +164,8 @@ class Fleet(GoalClient, HistoryClient, MemoryClient, BlueprintClient, ScheduleCl
             raise BadInput("An urgent job runs next, so it cannot have `after`. Remove one.")
         if job_id is not None and not re.fullmatch(r"[a-z0-9_-]{8,64}", job_id):
             raise BadInput("A job's id should be 8 to 64 lower-case letters, digits, _ or -.")
+        if not isinstance(traceparent, str | None):
+            raise BadInput("traceparent should be the text of a W3C traceparent header.")
         order = JobSpec(
             id=job_id or new_job_id(),
             bot=name,

@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from minefleet.actions.base import describe
-from minefleet.actions.registry import is_built_in
+from minefleet.actions.registry import text_lines
 from minefleet.models.results import Result, Status
 from minefleet.models.state import BotStatus, FleetStatus, Spend
 from minefleet.store.database import without_password
@@ -53,8 +53,8 @@ def show_result(result: Result) -> None:
         facts["took"] = f"{(result.finished_at - result.started_at).total_seconds():.1f} s"
         facts["took"] += "" if result.ticks is None else f", {result.ticks} ticks"
     data = dict(result.data)
-    is_text = is_built_in(result.action) and isinstance(data.get("lines"), list)
-    lines = data.pop("lines") if is_text else ()
+    if lines := text_lines(result.action, data):
+        del data["lines"]
     rows = [*facts.items(), *((key, brief(value)) for key, value in data.items())]
     columns((((key, "dim"), value) for key, value in rows), indent="  ")
     for text in lines:

@@ -100,3 +100,9 @@ def parse_recorded(
     """The action of a job that was queued, which may be an unlisted one."""
     definition = all_definitions().get(action_type) or definition_of(action_type, plugins)
     return definition.read(parameters, action_type)
+
+
+def text_lines(action_type: str, data: Mapping[str, Any]) -> list[str]:
+    """What a result has to say as text, as those of `look` and `recipe` do."""
+    lines = data.get("lines")
+    return lines if is_built_in(action_type) and isinstance(lines, list) else []

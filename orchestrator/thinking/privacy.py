@@ -66,7 +66,14 @@ def _from_outside(state: GameState) -> GameState:
     return GameState(**state.model_dump(include=visible), inventory={}, used_slots=0)
 
 
+def _for_anyone(tracker: Tracker) -> tuple[str, ...]:
+    return tuple(leaf.model_dump_json(exclude={"bot"}) for leaf in tracker.leaves())
+
+
 def _own_part(tracker: Tracker, bot: str) -> Tracker | None:
+    if isinstance(tracker, OrTracker) and len(set(map(_for_anyone, tracker.trackers))) == 1:
+        # Any one bot may hold it all. Shown only its own way, each would hoard.
+        return tracker
     if isinstance(tracker, AndTracker | OrTracker):
         parts = tuple(filter(None, (_own_part(part, bot) for part in tracker.trackers)))
         return tracker.but(trackers=parts) if parts[1:] else next(iter(parts), None)

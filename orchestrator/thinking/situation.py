@@ -71,7 +71,7 @@ def gather(
         notes=stores.notes.of(bot),
     )
     if policy_config.skills:
-        seen = with_skills(seen, policy_config.skills)
+        seen = with_skills(seen, policy_config.skills, policy_config.blocked_actions)
     return restricted(seen) if goal and policy_config.privacy else seen
 
 

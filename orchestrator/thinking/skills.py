@@ -3,7 +3,7 @@
 import json
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from pydantic import Field, JsonValue
 from minefleet.actions.base import Action
 from minefleet.actions.registry import PluginSet
 from minefleet.actions.unlisted import RunCode
-from minefleet.checkpoint import Checkpoint, as_function, read_skills
+from minefleet.checkpoint import Checkpoint, Skill, as_function, read_skills
 from minefleet.errors import BadInput, hint
 from minefleet.models.goals import GoalOutcome
 from minefleet.models.results import Code, Result
@@ -55,11 +55,12 @@ class RunSkill(_SkillAction):
 ACTIONS: dict[str, type[Action]] = {one.action_type: one for one in (RunProgram, RunSkill)}
 
 
-def with_skills(seen: Situation, folder: Path) -> Situation:
+def with_skills(seen: Situation, folder: Path, blocked: Collection[str]) -> Situation:
     skills = {
         _call_of(name, one.code): one.description for name, one in read_skills(folder).items()
     }
-    offered = ACTIONS.values() if skills else [RunProgram]
+    usable = (RunProgram, RunSkill) if skills else (RunProgram,)
+    offered = [action for action in usable if action.action_type not in blocked]
     return replace(seen, actions=[*seen.actions, *offered], skills=skills)
 
 
@@ -70,7 +71,7 @@ def with_actions(plugins: PluginSet) -> PluginSet:
 def check(action: Action, folder: Path) -> None:
     """Raises BadInput for a program that could not be kept, or a skill that there is not."""
     if isinstance(action, RunProgram):
-        as_function(action.name, action.code)
+        _function_of(action)
     elif isinstance(action, RunSkill) and action.name not in (skills := read_skills(folder)):
         raise BadInput(f"There is no skill {shorten(action.name)}. {hint(action.name, skills)}")
 
@@ -84,7 +85,7 @@ def as_job(agent: GoalAgent, planned: Mapping[str, Any]) -> RunCode | Mapping[st
     code = f"await {action.name}({', '.join(['bot', *map(json.dumps, action.arguments)])})"
     if isinstance(action, RunProgram):
         # It runs in the very form in which it will be kept.
-        code = f"{as_function(action.name, action.code)}\n{code}"
+        code = f"{_function_of(action)}\n{code}"
         library.pop(action.name, None)
     programs = store_programs(agent.stores.database, "\n\n".join(library.values()))
     return RunCode(code=code, programs=programs, seconds=action.seconds)
@@ -102,8 +103,9 @@ def note_result(agent: GoalAgent, planned: Mapping[str, Any], result: Result) ->
         if isinstance(action, RunProgram):
             lines = [f"The code of {action.name}, which failed:", action.code]
     elif isinstance(action, RunProgram):
+        skill = Skill(code=_function_of(action), description=action.summary)
         with _saving:
-            Checkpoint(folder).save_skill(action.name, action.summary, action.code)
+            Checkpoint(folder).add_skill(action.name, skill)
         text += " It is now a skill."
     agent.remember(Kind.EVENT, text, event="program", lines=lines)
 
@@ -114,6 +116,19 @@ def _read(planned: Mapping[str, Any]) -> _SkillAction | None:
     return action if isinstance(action, _SkillAction) else None
 
 
+def _function_of(program: RunProgram) -> str:
+    """One declaration, which runs nothing when the library is loaded."""
+    name, escaped = program.name, re.escape(program.name)
+    # A call at the end would run it a second time.
+    code = re.sub(rf"\n(await +)?{escaped}\(.*\);?\Z", "", program.code.strip()).strip()
+    is_plain = as_function(name, code) == code
+    if not re.search(rf"\b(function\s+{escaped}\s*\(|(const|let|var)\s+{escaped}\s*=)", code):
+        raise BadInput(f"The code should declare `async function {name}(bot, ...)`. Add that.")
+    inner = f"(() => {{\n{code}\nreturn {name}\n}})()"
+    return code if is_plain else f"async function {name}(...given) {{\nreturn {inner}(...given)\n}}"
+
+
 def _call_of(name: str, code: str) -> str:
-    declared = re.search(rf"function {re.escape(name)}\(([^)\n]{{0,200}})\)", code)
-    return f"{name}({declared[1] if declared else 'bot'})"
+    declared = rf"(?:function\s+{re.escape(name)}|\b{re.escape(name)}\s*=\s*(?:async)?)"
+    found = re.findall(rf"{declared}\s*\(([^)\n]{{0,200}})\)", code)
+    return f"{name}({found[-1] if found else 'bot'})"

@@ -72,8 +72,9 @@ def finish_turn(agent: GoalAgent, last: PlannedJob | None) -> None:
         _fail_turn(agent, objection, setbacks=kept)
     elif last or loop_state.claims_done:
         agent.keep(**_TURN_OVER, setbacks=kept, fruitless_turns=0, waiting_turns=0)
-    elif agent.policy_config.policy:
-        # Code that finds nothing to do is waiting. A model that says nothing is stuck.
+    elif agent.policy_config.policy or agent.policy_config.privacy:
+        # Code that finds nothing to do is waiting, as is a bot that depends on being told.
+        # Any other model that says nothing is stuck.
         agent.keep(**_TURN_OVER, waiting_turns=loop_state.waiting_turns + 1)
     else:
         agent.keep(**_TURN_OVER, fruitless_turns=loop_state.fruitless_turns + 1)

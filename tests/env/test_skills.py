@@ -45,6 +45,26 @@ def test_a_program_that_works_is_kept_and_later_goals_call_it(stage, model, atta
     assert stage.holds(3, 64, 0, "air")
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        " ".join(DIG.split()),
+        "const digBeside = async (bot, east) => {" + DIG.partition("{")[2],
+        f"const unused = 1\n{DIG}\nawait digBeside(bot, 1);",
+    ],
+    ids=["one line", "an arrow", "with a call"],
+)
+def test_a_program_gets_its_arguments_however_it_is_written(stage, model, tmp_path, code):
+    stage.fill((1, 64, 0), (2, 64, 0), "oak_leaves[persistent=true]")
+    program = act("run_program", name="digBeside", summary=SUMMARY, code=code, arguments=[2])
+    model.script(reply("", program | {"name": "other"}), reply("", program))
+    options = {"model": model.settings(), "skills": tmp_path, "planning": False}
+    pursue(stage.fleet, [stage.alice], "Dig.", **options)
+    assert stage.holds(2, 64, 0, "air") and not stage.holds(1, 64, 0, "air")
+    last = model.requests[-1].user
+    assert "digBeside(bot, east):" in last and "should declare `async function other(" in last
+
+
 def test_without_a_folder_for_skills_a_model_runs_no_code(stage, model):
     stage.set(1, 64, 0, "dirt")
     code = {"name": "digBeside", "summary": SUMMARY, "code": DIG, "arguments": [1]}

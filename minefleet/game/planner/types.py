@@ -8,6 +8,8 @@ from enum import Flag, auto
 from minefleet.errors import BadInput
 from minefleet.game.item_uses import ItemUse
 
+STATIONS = frozenset(("crafting_table", "furnace"))
+
 
 class StepKind(Flag):
     """The kinds of step that a plan may hold."""

@@ -5,14 +5,20 @@ from collections.abc import Mapping
 
 from minefleet.game.drops import block_yields, mob_yields
 from minefleet.game.planner.planning import plan
-from minefleet.game.planner.types import ItemPlan, NoRecipe, PlannerInput, StepKind, exchange
+from minefleet.game.planner.types import (
+    STATIONS,
+    ItemPlan,
+    NoRecipe,
+    PlannerInput,
+    StepKind,
+    exchange,
+)
 from minefleet.game.registry import Registry
 
 from ..spec.kitchen import ANIMALS, PLANTS
 
 _PLENTY = 1000
 _PANTRY = ("bowl", "gold_ingot", "milk_bucket")
-_STATIONS = frozenset(("crafting_table", "furnace"))
 
 
 def lacking_ingredients(
@@ -21,9 +27,11 @@ def lacking_ingredients(
     """For each dish in turn, from what the earlier ones have left."""
     yields = [*(block_yields(plant, registry) for plant in PLANTS), *map(mob_yields, ANIMALS)]
     farm = Counter({item: _PLENTY for some in yields for item in some})
-    left, lacking = carried + farm, Counter[str]()
+    milk = Counter(milk_bucket=carried["bucket"])
+    left, lacking = carried + farm + milk, Counter[str]()
     for dish, count in dishes.items():
-        wanted = max(0, count - left.pop(dish, 0))
+        ready = left.pop(dish, 0)
+        wanted = max(0, count - ready)
         try:
             missing = _missing(dish, wanted, left, registry)
             left += missing
@@ -32,6 +40,7 @@ def lacking_ingredients(
                 left = left - takes + gives
         except NoRecipe:
             missing = Counter({dish: wanted})
+        left[dish] = max(0, left[dish] + ready - count)
         lacking += missing
     return lacking
 
@@ -48,5 +57,5 @@ def _missing(dish: str, count: int, items: Counter[str], registry: Registry) -> 
 
 
 def _plan(dish: str, count: int, items: Counter[str], registry: Registry) -> ItemPlan:
-    at_hand = PlannerInput(items, stations=_STATIONS, fuelled=_PLENTY)
+    at_hand = PlannerInput(items, stations=STATIONS, fuelled=_PLENTY)
     return plan((dish,), count, at_hand, registry, means=StepKind.CRAFT | StepKind.SMELT)

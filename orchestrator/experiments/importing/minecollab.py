@@ -27,6 +27,7 @@ _DESCRIPTIVE = words("""
     depth max_depth missing_items requires_ctable requires_crafting_table recipes task_type
     difficulty difficulty_metrics
 """)
+_NO_GOAL = "Help your teammates."
 _RECIPE_LOOKUP = "!getCraftingPlan"
 _MINING = ("mine_at_position", "mine_by_type", "mine_in_direction")
 _ACTIONS = {
@@ -82,14 +83,14 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
             raise BadInput("It has no blueprint.")
         task |= task_keys(entry.blueprint, f"{goal.rstrip('.')}.", reading)
         return task | {"starts": _starts(entry, inventories, [{}] * len(bots), reading)}
-    if kind == "cooking" and reading.name.endswith("hells_kitchen"):
+    if _is_hells_kitchen(entry, reading):
         dishes = _own_dishes(entry, reading)
         parts = [_all_of(own, bot, reading) for bot, own in zip(bots, dishes, strict=True)]
         task["tracker"] = _joined("and", parts)
-        # They may not help each other, so each needs the ingredients of its own dish.
-        pairs = zip(inventories, dishes, strict=True)
         pooled = sum(map(Counter, inventories), Counter[str]())
+        # Where the team has it all, they can hand it over.
         if lacking_ingredients(sum(map(Counter, dishes), Counter()), pooled, reading.registry):
+            pairs = zip(inventories, dishes, strict=True)
             inventories = [_with_ingredients([own], dish, reading)[0] for own, dish in pairs]
     else:
         dishes = [wanted := _target(entry, reading)] * len(bots)
@@ -101,6 +102,11 @@ def convert(given: Mapping[str, Any], reading: Reading) -> dict[str, Any]:
     return task | {"starts": _starts(entry, inventories, dishes, reading)}
 
 
+def _is_hells_kitchen(entry: _MineCollabTask, reading: Reading) -> bool:
+    """Each agent cooks a dish of its own, whose recipe only the others have."""
+    return fold(entry.type) == "cooking" and reading.name.endswith("hells_kitchen")
+
+
 def _starts(
     entry: _MineCollabTask,
     inventories: list[dict[str, int]],
@@ -108,14 +114,15 @@ def _starts(
     reading: Reading,
 ) -> list[dict[str, Any]]:
     goals = {} if isinstance(entry.goal, str) or entry.blueprint else entry.goal
+    are_distinct = len({goals.get(str(index)) for index in range(entry.agent_count)}) > 1
     starts = []
     for index, commands in enumerate(_blocked_commands(entry, reading)):
         is_untold = _RECIPE_LOOKUP in commands or index in entry.blocked_access_to_recipe
-        is_untold |= reading.name.endswith("hells_kitchen")
+        is_untold |= _is_hells_kitchen(entry, reading)
         start = {
             "inventory": inventories[index],
             "blocked_actions": _our_actions(commands, reading),
-            "goal": goals.get(str(index)) if len(set(goals.values())) > 1 else None,
+            "goal": (goals.get(str(index)) or _NO_GOAL) if are_distinct else None,
             "unknown_recipes": list(targets[index]) if is_untold else None,
         }
         starts.append({key: value for key, value in start.items() if value})

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from minefleet.actions.building import InlineBlueprint
 from minefleet.actions.unlisted import ResetOptions
 from minefleet.models.settings import FleetSettings, find_save, terrain_keys
-from minefleet.models.thinking_settings import BlockedActions, GoalText, Limits
+from minefleet.models.thinking_settings import MAX_GOAL_LENGTH, BlockedActions, GoalText, Limits
 from minefleet.models.trackers import AnyTracker, Tracker
 from minefleet.models.validation import (
     AnyCase,
@@ -134,15 +134,16 @@ class ExperimentTask(BotStart, Limits):
             for start in dealt:
                 inventory.update(start.inventory)
                 inventory.update(() if start is own else start.equipment.values())
+            # A further bot knows what one of the others does, and no more.
+            told = self.starts[index % len(self.starts) :: size] if self.starts else dealt
+            goals = (start.goal or self.goal for start in told)
+            unknown = set.intersection(*(set(start.unknown_recipes) for start in told))
             joined = {
                 "inventory": dict(inventory),
                 "equipment": self.equipment | own.equipment,
                 "blocked_actions": tuple(dict.fromkeys(self.blocked_actions + own.blocked_actions)),
-                "goal": own.goal if len({start.goal for start in dealt}) == 1 else None,
-                "unknown_recipes": self.unknown_recipes
-                + tuple(
-                    i for i in own.unknown_recipes if all(i in s.unknown_recipes for s in dealt)
-                ),
+                "goal": "\n".join(dict.fromkeys(goals))[:MAX_GOAL_LENGTH],
+                "unknown_recipes": (*self.unknown_recipes, *sorted(unknown)),
             }
             given = {field: getattr(own, field) for field in own.model_fields_set}
             team[name] = BotStart.model_validate(shared | given | joined)

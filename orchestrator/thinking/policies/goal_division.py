@@ -4,13 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from minefleet.game.planner.planning import plan
-from minefleet.game.planner.types import NoRecipe, PlannerInput, Step, StepKind, exchange
+from minefleet.game.planner.types import STATIONS, NoRecipe, PlannerInput, Step, StepKind, exchange
 from minefleet.models.goals import Task
 from minefleet.models.trackers import ContainerTracker, CraftTracker, InventoryTracker, ItemTracker
 from minefleet.thinking.policy import Situation
 
 _INDOORS = StepKind.CRAFT | StepKind.SMELT
-_STATIONS = frozenset(("crafting_table", "furnace"))
 
 Inventories = Mapping[str, Mapping[str, int]]
 
@@ -38,15 +37,25 @@ def divide_all(trackers: Sequence[InventoryTracker], seen: Situation) -> list[Ta
     handover = _Handover(inventories)
     for tracker, holder in holders:
         handover.reserve(holder, Counter(dict.fromkeys(tracker.ids, tracker.count)))
-    to_make = [
+    # A dish may use up another that is wanted, so it is made before that one.
+    holders.sort(key=lambda pair: -_wanted_in(pair[0], trackers, seen))
+    for tracker, holder in holders:
         handover.supply(tracker, max(0, tracker.count - tracker.have(seen.evidence)), holder, seen)
-        for tracker, holder in holders
-    ]
-    return handover.tasks + [
-        _gain(f"get-{number}", tracker, count, maker, handover.last)
-        for number, ((tracker, _), (maker, count)) in enumerate(zip(holders, to_make, strict=True))
-        if count
-    ]
+    tasks, last = list(handover.tasks), dict.fromkeys(inventories, handover.last)
+    for tracker, holder in holders:
+        name, words = f"get-{len(tasks) + 1}", f"get {tracker.amount}"
+        tasks.append(
+            Task(id=name, description=words, tracker=tracker, after=last[holder], bot=holder)
+        )
+        last[holder] = (name,)
+    return tasks
+
+
+def _wanted_in(tracker: ItemTracker, wanted: Sequence[ItemTracker], seen: Situation) -> int:
+    """How many of the wanted kinds of item go into this one."""
+    others = {item for other in wanted for item in other.ids} - set(tracker.ids)
+    steps = _steps_to(tracker.ids, 1, dict.fromkeys(others, 64), seen, _INDOORS | StepKind.GATHER)
+    return len(others.intersection(item for step in steps or () for item in exchange(step)[0]))
 
 
 def _inventories(seen: Situation) -> Inventories:
@@ -65,7 +74,7 @@ def _steps_to(
 ) -> tuple[Step, ...] | None:
     """None where the means do not suffice. Left out, `stations` are those that the fleet knows."""
     if stations is None:
-        stations = _STATIONS & {box.block for box in seen.containers}
+        stations = STATIONS & {box.block for box in seen.containers}
     try:
         at_hand = PlannerInput(inventory, stations=stations)
         found = plan(goal, count, at_hand, seen.registry, means=allowed)
@@ -78,7 +87,7 @@ def _gaining(
     tracker: ItemTracker, count: int, inventories: Inventories, seen: Situation
 ) -> list[Task]:
     pool = _pooled(inventories)
-    if count == 1 or _steps_to(tracker.ids, count, pool, seen, _INDOORS, _STATIONS):
+    if count == 1 or _steps_to(tracker.ids, count, pool, seen, _INDOORS, STATIONS):
         return _pooling(tracker, count, inventories, seen, None)
     each, extra = divmod(count, len(inventories))
     shares = [each + (index < extra) for index in range(len(inventories))]
@@ -157,7 +166,7 @@ def _used_by_best_way(
 ) -> Counter[str]:
     """What making them takes out of the pool, with stations that are carried."""
     none = frozenset[str]()
-    ways = ((_INDOORS, none), (_INDOORS, _STATIONS), (_INDOORS | StepKind.GATHER, none))
+    ways = ((_INDOORS, none), (_INDOORS, STATIONS), (_INDOORS | StepKind.GATHER, none))
     steps = next(filter(None, (_steps_to(goal, count, pool, seen, *way) for way in ways)), ())
     made, used = Counter[str](), Counter[str]()
     for step in steps:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from minefleet.actions.base import describe
-from minefleet.actions.registry import all_definitions, is_built_in
+from minefleet.actions.registry import all_definitions, text_lines
 from minefleet.models.geometry import Position
 from minefleet.models.goals import Goal
 from minefleet.models.thinking_settings import ThinkingSettings
@@ -99,8 +99,7 @@ def answers(entries: Sequence[Entry]) -> list[str]:
             found += ["\n".join(lines)] if (lines := entry.data.get("lines")) else []
             continue
         data, action = entry.data.get("data", {}), str(entry.data.get("action"))
-        is_text = is_built_in(action) and isinstance(data.get("lines"), list)
-        lines = data["lines"] if is_text else []
+        lines = text_lines(action, data)
         if action == "find_block" and len(blocks := data.get("blocks", [])) > 1:
             places = (str(Position(**one["position"])) for one in blocks[:_MOST_FOUND])
             lines = [", ".join(places)]

@@ -16,6 +16,7 @@ from minefleet.thinking.templates import Templates
 
 from ..modes.decisions import MAX_ACTIONS
 from ..modes.registry import mode_opened_by
+from ..skills import RunProgram
 from .memory_selection import answers, recall
 from .relevance import most_relevant
 
@@ -66,7 +67,7 @@ class Prompter:
             "tool_calls": bool((model := self._policy_config.model) and model.tool_calls),
             "private": self._policy_config.privacy,
             "skills": {name: seen.skills[name] for name in skills[:_MOST]},
-            "may_code": bool(self._policy_config.skills),
+            "may_code": RunProgram in seen.actions,
             "surroundings": seen.surroundings,
             "blueprints": [*most_relevant(seen.blueprints, str, about), *seen.blueprints][:_MOST],
             "notes": seen.notes,

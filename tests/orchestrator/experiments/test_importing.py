@@ -72,7 +72,22 @@ def test_goals_and_blocked_actions_are_kept_for_each_agent(imported):
     own = [(start.goal, start.unknown_recipes) for start in tasks["one"].team(None).values()]
     assert own == [("Dig.", ("torch",)), ("Wait.", ())] and "not knowing the target's" in told
     (alone,) = tasks["one"].team(1).values()
-    assert (alone.goal, alone.unknown_recipes) == (None, ())
+    assert (alone.goal, alone.unknown_recipes) == ("Dig.\nWait.", ())
+    third = tasks["one"].team(3)["carol"]
+    assert (third.goal, third.unknown_recipes) == own[0]
+
+
+@pytest.mark.parametrize(
+    ("target", "carried"),
+    [
+        ({"wheat": 2, "bread": 1}, {}),
+        ({"bowl": 1, "mushroom_stew": 1}, {"bowl": 2}),
+        ({"cake": 1}, {"bucket": 3, "egg": 1}),
+    ],
+)
+def test_what_the_kitchen_can_give_is_not_missing(imported, target, carried):
+    _, told = imported({"one": collab(type="cooking", target=target, initial_inventory=carried)})
+    assert "Warning" not in told
 
 
 def test_a_cooking_task_is_played_in_the_kitchen_and_says_who_lacks_the_recipes(imported):

@@ -44,6 +44,17 @@ def test_finished_items_are_brought_to_the_bot_that_must_hold_them(stage, think,
     assert (stage.count("coal"), stage.count("coal", stage.bob)) == (4, 1)
 
 
+def test_what_goes_into_another_wanted_item_is_made_last(stage, think):
+    stage.give("oak_log 2")
+    wanted = {"oak_planks": 4, "stick": 4}
+    parts = [
+        {"type": "inventory", "item": k, "count": n, "bot": "alice"} for k, n in wanted.items()
+    ]
+    goal = think("Saw.", policy="baseline", tracker={"type": "and", "trackers": parts})
+    assert (goal.ending.success, goal.plan.number) == (True, 1)
+    assert stage.inventory() == {"oak_planks": 6, "stick": 4}
+
+
 def test_what_lies_ready_in_a_known_furnace_is_fetched(stage, think):
     furnace = stage.set(3, 64, 0, "furnace")
     stage.run("item replace block ~3 64 ~0 container.2 with iron_ingot 2")

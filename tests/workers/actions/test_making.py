@@ -73,9 +73,10 @@ def test_smelts_by_the_name_of_the_product(stage):
 
 def test_smelts_with_the_fuel_that_is_in_the_furnace(stage):
     furnace = stage.chest(3, 64, 0, "air", "coal 5", block="furnace")
-    stage.give("potato")
-    stage.succeeds("smelt", item="potato")
-    assert (stage.inventory(), stage.contents(furnace)) == ({"baked_potato": 1}, {"coal": 4})
+    stage.give("potato 2", "oak_planks")
+    stage.succeeds("smelt", item="potato", count=2)
+    assert stage.inventory() == {"baked_potato": 2, "oak_planks": 1}
+    assert stage.contents(furnace) == {"coal": 4}
 
 
 def test_walks_far_to_a_table_when_there_is_no_wood_for_one(stage):

@@ -1,5 +1,6 @@
 """Works towards an item, planning again after each step from what is really carried."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -7,7 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from minefleet.actions.results import CraftingData
-from minefleet.game.families import WOODEN_STOCK
 from minefleet.game.food import is_food
 from minefleet.game.planner.planning import plan
 from minefleet.game.planner.types import (
@@ -39,7 +39,6 @@ from .stations import FURNACE, TABLE, Stations
 
 _MOST_IDLE_STEPS = 6
 _MOST_CRAFTS_AT_ONCE = 6
-_USUAL_FUELS = ("coal", "charcoal", *WOODEN_STOCK)
 
 
 class Crafter:
@@ -178,19 +177,25 @@ class Crafter:
             context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
 
     def _look_for_fuel(self, goal: tuple[str, ...], lacking: int) -> None:
-        """A bot that carries none looks into the furnace before it goes to find some."""
-        if StepKind.SMELT not in self._allowed or self.carried(_USUAL_FUELS):
+        """Looks into the furnace, if fuel in it would save the bot some gathering."""
+        if StepKind.SMELT not in self._allowed:
             return
         self.note_scarce_stations()
         furnace = self.stations.nearby(FURNACE)
-        if not furnace or furnace.position in self._fuelled:
+        if not furnace or (cell := furnace.position) in self._fuelled:
             return
-        self._fuelled[furnace.position], found = sys.maxsize, 0
-        with suppress(Failure):
-            steps = self.plan(goal, lacking, self._allowed, self._last)
-            if any(isinstance(step, SmeltStep) for step in steps):
-                found = fuelled_for(self.context, furnace)
-        self._fuelled[furnace.position] = found
+
+        def gathering(fuelled: int) -> float:
+            self._fuelled[cell] = fuelled
+            try:
+                steps = self.plan(goal, lacking, self._allowed, self._last)
+            except Failure:
+                return math.inf
+            return sum(step.count for step in steps if isinstance(step, MineStep))
+
+        if gathering(sys.maxsize) < gathering(0):
+            with suppress(Failure):
+                self._fuelled[cell] = fuelled_for(self.context, furnace)
 
     def _draw_from_storage(self, goal: tuple[str, ...], lacking: int) -> bool:
         """All that the plan needs of it, at once, so that no teammate plans on the same stack."""
