@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from minefleet import moved
+from minefleet import redis_import as redis_import
 
 if TYPE_CHECKING:
     from minefleet.env import MinecraftEnv, MinecraftParallelEnv

@@ -44,9 +44,10 @@ def test_without_an_endpoint_nothing_is_imported_or_started(collector):
     code = f"""{ONE_SPAN}
 import sys, threading, minefleet.fleet
 tracing.preload(), tracing.start(), tracing.flush()
-# redis-py imports the API and the SDK's metrics by itself.
-parts = ("opentelemetry.sdk.trace", "opentelemetry.exporter", "google.protobuf")
+# redis-py imports the API by itself.
+parts = ("opentelemetry.sdk.", "opentelemetry.exporter", "google.protobuf")
 print([name for name in sys.modules if name.startswith(parts)], threading.active_count())
+import opentelemetry.sdk.metrics
 """
     assert python(code).stdout == "None\n[] 1\n"
 
