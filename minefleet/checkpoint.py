@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from minefleet.errors import BadInput, NewerFormat
 from minefleet.files import read_json, read_text, write_private
-from minefleet.models.validation import explain, shorten
+from minefleet.models.validation import expand_home, explain, shorten
 
 FORMAT = 1
 FOLDERS = ("curriculum/vectordb", "action", "skill/code", "skill/description", "skill/vectordb")
@@ -35,7 +35,7 @@ class Skill(BaseModel):
 
 def load_programs(*paths: str | os.PathLike[str]) -> str:
     """The JavaScript in each path: a checkpoint, a skills.json, a .js file or a folder of them."""
-    return "\n\n".join(source for path in paths for source in _sources(Path(path).expanduser()))
+    return "\n\n".join(source for path in paths for source in _sources(expand_home(path)))
 
 
 def read_skills(folder: Path) -> dict[str, Skill]:
@@ -66,7 +66,7 @@ class Checkpoint:
     """Resumes from the folder's contents. Without a folder, everything is kept in memory only."""
 
     def __init__(self, folder: Path | None) -> None:
-        self.folder = folder and folder.expanduser().absolute()
+        self.folder = folder and expand_home(folder).absolute()
         NewerFormat.check(self.folder, self._load(_VERSION, dict[str, int]).get("format"), FORMAT)
         self.skills = self._load(_SKILLS, dict[str, Skill])
         self.completed_tasks = self._load(_COMPLETED, list[str])

@@ -13,7 +13,7 @@ from minefleet.actions.registry import PluginLookup, PluginSet, action_check, pa
 from minefleet.errors import BadInput
 from minefleet.files import read_toml
 from minefleet.models.settings import FleetSettings, WorldSettings, terrain_keys
-from minefleet.models.validation import fold
+from minefleet.models.validation import expand_home, fold
 from minefleet.thinking.goal_builder import with_paths_from
 
 _SHORTHANDS = {"server": "address", "rcon": "address", "world": "generator", "web": "listen"}
@@ -59,7 +59,7 @@ def load_settings(file: str | os.PathLike[str] | None = None, **given: Any) -> F
     if settings.thinking.blocked_actions:
         settings = FleetSettings.read(merged, source, action_check(from_files(plugins)))
     _check_schedules(settings, from_files(plugins), source)
-    files = tuple((base / path.expanduser()).absolute() for path in settings.language_files)
+    files = tuple((base / expand_home(path)).absolute() for path in settings.language_files)
     if files:
         from minefleet.game.language_file import load_language_file
 
@@ -79,7 +79,7 @@ def _check_schedules(settings: FleetSettings, plugins: PluginLookup, source: str
 
 
 def plugin_paths(folder: Path, files: Iterable[Path]) -> tuple[Path, ...]:
-    return tuple(Path(os.path.normpath((folder / file.expanduser()).absolute())) for file in files)
+    return tuple(Path(os.path.normpath((folder / expand_home(file)).absolute())) for file in files)
 
 
 def from_files(plugins: Sequence[Path]) -> PluginLookup:

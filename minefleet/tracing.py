@@ -194,7 +194,7 @@ def _never_fatal() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        log.warning("Nothing is traced: %s Check the OTEL_ variables.", error)
+        log.warning("Nothing is traced. Check the OTEL_ variables: %s", error)
 
 
 def _otlp_setting(name: str) -> str:

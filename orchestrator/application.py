@@ -53,6 +53,10 @@ def run(words: list[str]) -> None:
         print_error(error)
         is_input = isinstance(error, BadInput | FleetUnavailable | ServerUnavailable)
         sys.exit(BAD_INPUT if is_input else FAILED)
+    except PermissionError as error:
+        what = error.filename or "a file"
+        print_error(BadInput(f"Cannot use {what}: {error.strerror}. Check its permissions."))
+        sys.exit(BAD_INPUT)
 
 
 def _application(wanted: str) -> typer.Typer:

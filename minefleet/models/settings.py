@@ -26,6 +26,7 @@ from minefleet.models.validation import (
     NoBoolean,
     NumberAsText,
     OneOrMany,
+    expand_home,
     fold,
     shorten,
 )
@@ -125,7 +126,7 @@ def _speed(given: Any) -> Any:
 
 def find_save(save: Path, base: Path) -> Path:
     try:
-        return (base / save.expanduser()).resolve(strict=True)
+        return (base / expand_home(save)).resolve(strict=True)
     except (FileNotFoundError, NotADirectoryError):
         raise BadInput(
             "The world should be 'flat', 'hills' or 'wilds', or the folder of a Minecraft save, "

@@ -1,8 +1,10 @@
 """Reads what people and models write into strict models, and says plainly what is wrong."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, Any, Self
 from unicodedata import normalize
 
@@ -19,6 +21,11 @@ from pydantic_core import ErrorDetails
 
 from minefleet.errors import BadInput, hint
 from minefleet.models.limits import check_shape
+
+
+def expand_home(path: str | os.PathLike[str]) -> Path:
+    """As a shell does: an unknown `~name` stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def fold(key: object) -> str:

@@ -20,7 +20,7 @@ from minefleet.models.thinking_settings import (
     ThinkingSettings,
 )
 from minefleet.models.trackers import AnyTracker
-from minefleet.models.validation import Input
+from minefleet.models.validation import Input, expand_home
 from minefleet.thinking.goal_patterns import settled
 from minefleet.thinking.policy import load_policy
 from minefleet.thinking.providers import Provider
@@ -91,14 +91,16 @@ def policy_config_for(
     chosen = usual.but(**_given({"persona": bot.persona}) | asked.model_dump(exclude_unset=True))
     if asked.planning_model and not model:
         raise BadInput("A planning model only makes plans. Name a model for the rest with --model.")
+    if asked.skills and not (model or policy not in (None, "baseline")):
+        raise BadInput("The baseline writes no programs. Name a model, or remove --skills.")
     planner = chosen.planning_model if model else None
     return PolicyConfig(
         planning_model=_model_settings(planner, settings, {}) if planner else None,
         model=_model_settings(model, settings, changes) if model else None,
         policy=None if policy in (None, "baseline") else anchored_policy(str(policy), Path()),
         persona=chosen.persona,
-        prompts=chosen.prompts and chosen.prompts.expanduser().absolute(),
-        skills=chosen.skills and chosen.skills.expanduser().absolute(),
+        prompts=chosen.prompts and expand_home(chosen.prompts).absolute(),
+        skills=chosen.skills and expand_home(chosen.skills).absolute(),
         blocked_actions=tuple(dict.fromkeys(usual.blocked_actions + asked.blocked_actions)),
         planning=chosen.planning,
         memory_tokens=chosen.memory_tokens,
@@ -144,7 +146,7 @@ def with_paths_from(folder: Path, settings: FleetSettings) -> FleetSettings:
 
     thinking = anchored(settings.thinking)
     paths = {"prompts": thinking.prompts, "skills": thinking.skills}
-    paths = {key: path and (folder / path.expanduser()).absolute() for key, path in paths.items()}
+    paths = {key: path and (folder / expand_home(path)).absolute() for key, path in paths.items()}
     return settings.but(bots=tuple(map(anchored, settings.bots)), thinking=thinking.but(**paths))
 
 
@@ -152,7 +154,7 @@ def anchored_policy(name: str, folder: Path) -> str:
     source, _, attribute = name.rpartition(":")
     if not source.endswith(".py"):
         return name
-    return f"{(folder / Path(source).expanduser()).absolute()}:{attribute}"
+    return f"{(folder / expand_home(source)).absolute()}:{attribute}"
 
 
 def _model_settings(model: Any, settings: SharedSettings, changes: dict[str, Any]) -> ModelSettings:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from minefleet.errors import MinefleetError
+from minefleet.errors import BadInput, MinefleetError
 
 from ..foreground import interrupt_once
 from ..output import BAD_INPUT, FAILED, AsJson, note, print_error, print_json, say
@@ -38,6 +38,7 @@ def replay(
     """
     from ..experiments.replay import Replay, replay_trial, views
     from ..experiments.spec.experiment import read_experiment
+    from ..experiments.store import UnknownExperiment
 
     def announce(url: str) -> None:
         note(f"Dashboard: {url}")
@@ -67,6 +68,8 @@ def replay(
             on_end=conclude,
         )
     except MinefleetError as error:
+        if isinstance(error, UnknownExperiment):
+            error = BadInput(f"{error} Or give its results folder, such as results/{name}.")
         # Whatever went wrong, a script must not take it for a difference.
         print_error(error)
         raise Exit(BAD_INPUT) from None

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from minefleet.models.validation import expand_home
+
 
 def mcp(
     home: Annotated[
@@ -15,4 +17,4 @@ def mcp(
     """Serve the fleet to an MCP client, over stdin and stdout."""
     from ..mcp.server import serve
 
-    serve(home and home.expanduser())
+    serve(home and expand_home(home))

@@ -63,7 +63,7 @@ class ResultsFolder:
         if gaps := set(range(count)) - self._at.keys():
             raise BadInput(
                 f"Attempt {min(gaps)} is missing from the .jsonl files in {self.path}. "
-                "Restore it, or start a new experiment with --name."
+                "Restore it, or run the experiment again under another --name."
             )
         attempts = [self._at[number].attempt for number in range(count)]
         return ExperimentState(heading.outline, heading.control.but(claims=()), attempts)
@@ -173,8 +173,8 @@ class ResultsFolder:
             yield
         except OSError as error:
             raise SetupError(
-                f"Cannot write to {self.path}: {error.strerror}. Free space, or choose another "
-                "folder with --output."
+                f"Cannot write to {self.path}: {error.strerror}. Check its permissions and "
+                "the free space, or choose another folder with --output."
             ) from None
 
 

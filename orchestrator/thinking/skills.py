@@ -87,7 +87,7 @@ def as_job(agent: GoalAgent, planned: Mapping[str, Any]) -> RunCode | Mapping[st
         # It runs in the very form in which it will be kept.
         code = f"{_function_of(action)}\n{code}"
         library.pop(action.name, None)
-    programs = store_programs(agent.stores.database, "\n\n".join(library.values()))
+    programs = store_programs(agent.stores.database, "\n\n".join(_called_by(code, library)))
     return RunCode(code=code, programs=programs, seconds=action.seconds)
 
 
@@ -108,6 +108,15 @@ def note_result(agent: GoalAgent, planned: Mapping[str, Any], result: Result) ->
             Checkpoint(folder).add_skill(action.name, skill)
         text += " It is now a skill."
     agent.remember(Kind.EVENT, text, event="program", lines=lines)
+
+
+def _called_by(code: str, library: Mapping[str, str]) -> list[str]:
+    """Only these are loaded, so that a broken skill stops no program that does without it."""
+    unused, sources = dict(library), [code]
+    for source in sources:
+        words = set(re.findall(r"[\w$]+", source))
+        sources += [unused.pop(name) for name in sorted(words & unused.keys())]
+    return sources[1:]
 
 
 def _read(planned: Mapping[str, Any]) -> _SkillAction | None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from minefleet.checkpoint import Checkpoint, Skill
 from minefleet.env import load_programs
 from minefleet.orchestrator.thinking.in_process import pursue
 from support.model_server import ModelServer, act, reply
@@ -36,11 +37,13 @@ def test_a_program_that_works_is_kept_and_later_goals_call_it(stage, model, atta
     assert "It is now a skill" in third and stage.holds(1, 64, 0, "air")
     assert load_programs(tmp_path) == DIG
 
+    Checkpoint(tmp_path).add_skill("old", Skill(code="async function old(bot) { if ( }"))
     calls = [act("run_skill", name=name, arguments=[2]) for name in ("digBesid", "digBeside")]
     first, second, _ = think("Dig again.", *(reply("", call) for call in calls))
     assert f'digBeside(bot, east): "{SUMMARY}"' in first and "There is no skill" in second
     assert stage.holds(2, 64, 0, "air")
 
+    Checkpoint(tmp_path).save_skill("old", "Repaired.", ";")
     attach(ckpt_dir=tmp_path).step({"code": "await digBeside(bot, 3)"})
     assert stage.holds(3, 64, 0, "air")
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from minefleet.errors import BadInput
 from minefleet.models.settings import find_save
-from minefleet.models.validation import shorten
+from minefleet.models.validation import expand_home, shorten
 
 from ..execution.trial_spec import TrialSpec
 from ..progress import ExperimentState
@@ -134,7 +134,7 @@ def _read(
         {
             "name": attempt.experiment,
             "tasks": [fields],
-            "plugins": [Path(path).expanduser().absolute() for path in plugins],
+            "plugins": [expand_home(path).absolute() for path in plugins],
         }
     )
     task, condition = experiment.tasks[0], Condition(policy="idle")
@@ -149,7 +149,7 @@ def _with_save(recording: Recording, save: Path | None) -> Recording:
         if save:
             raise BadInput(f"{recording.attempt.slot} did not play on a save. Remove --save.")
         return recording
-    if not (folder := (save or task.save).expanduser()).exists():
+    if not (folder := expand_home(save or task.save)).exists():
         raise BadInput(
             f"The trial needs the save {folder}, which does not exist. Put it back, or name its "
             "new place with --save."

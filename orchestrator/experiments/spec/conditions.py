@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from minefleet.errors import BadInput
 from minefleet.models.thinking_settings import BlockedActions, ModelName, ModelSettings, Persona
-from minefleet.models.validation import Input, NoBoolean, NotBlank, OneOrMany, fold
+from minefleet.models.validation import Input, NoBoolean, NotBlank, OneOrMany, expand_home, fold
 from minefleet.thinking.goal_builder import anchored_policy
 from minefleet.thinking.templates import templates_in
 
@@ -80,7 +80,7 @@ class Condition(Input):
 
     def anchored(self, folder: Path) -> Self:
         """With its paths counted from the experiment file's folder."""
-        prompts = self.prompts and (folder / self.prompts.expanduser()).absolute()
+        prompts = self.prompts and (folder / expand_home(self.prompts)).absolute()
         policy = self.policy and anchored_policy(self.policy, folder)
         return self.but(name=self.label, prompts=prompts, policy=policy)
 

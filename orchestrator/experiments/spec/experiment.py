@@ -32,6 +32,7 @@ from minefleet.models.validation import (
     NumberAsText,
     OneOrMany,
     Seconds,
+    expand_home,
     fold,
     one_or_many,
     shorten,
@@ -154,7 +155,7 @@ class Experiment(Input):
         folder, offline = folder or self.cache, offline or self.offline
         if offline and not (folder and folder.is_dir()):
             raise BadInput("--offline needs the replies of an earlier run. Name them with --cache.")
-        return self.but(cache=folder.expanduser().absolute(), offline=offline) if folder else self
+        return self.but(cache=expand_home(folder).absolute(), offline=offline) if folder else self
 
     def with_only(self, patterns: Sequence[str]) -> Self:
         """The tasks whose names match, in any letter case. `*` stands for any text."""
@@ -220,7 +221,7 @@ def read_experiment(
     if plugins:
         experiment = experiment.but(plugins=plugins)
     if experiment.cache:
-        experiment = experiment.but(cache=Path(path).parent / experiment.cache.expanduser())
+        experiment = experiment.but(cache=Path(path).parent / expand_home(experiment.cache))
     conditions = tuple(one.anchored(Path(path).parent) for one in experiment.all_conditions)
     tasks = tuple(task.anchored(Path(path).parent) for task in experiment.tasks)
     return experiment.but(conditions=conditions, vary=Vary(), tasks=tasks)

@@ -110,3 +110,10 @@ def test_only_what_can_talk_is_private(file):
     assert labels == ["baseline", "gpt-5", "gpt-5, private"]
     with pytest.raises(BadInput, match="baseline cannot talk"):
         read(file, "[[conditions]]\nprivate = true\n" + TASK)
+
+
+def test_a_path_in_the_home_of_nobody_is_only_a_missing_path(file):
+    with pytest.raises(BadInput, match="~no-such-user"):
+        read(
+            file, '[[conditions]]\nmodel = "gpt-5"\nprompts = "~no-such-user/a"\n' + TASK
+        ).outline()
