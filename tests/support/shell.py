@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -62,6 +63,7 @@ class Shell:
             patch.dict(os.environ, self.env, clear=True),
             redirect_stdout(out),
             redirect_stderr(err),
+            _signal_handlers_kept(),
         ):
             try:
                 application.run([*map(str, words)])
@@ -149,6 +151,18 @@ def fleet_without_workers(folder: Path, *bots: str) -> Iterator[Shell]:
             for name in bots:
                 Roster(database).enrol(BotSettings(name=name))
         yield shell
+
+
+@contextmanager
+def _signal_handlers_kept():
+    """A command sets its own for the rest of its process, which here is the tests'."""
+    before = {one: signal.getsignal(one) for one in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            if signal.getsignal(number) != handler:
+                signal.signal(number, handler)
 
 
 def _checked(reply: Reply, status: int | None) -> Reply:
