@@ -13,5 +13,5 @@ def clear_area(context: JobContext, action: ClearArea) -> str:
     context.needs.packs_stations = True
     context.needs.mind_night()
     with mining_job(context, force=False, collect=action.collect) as harvester:
-        Quarry(harvester, action.region.bounds, force=action.force).clear()
+        Quarry(harvester, action.region, force=action.force).clear()
     return f"The area is clear. This bot mined {harvester.mined} blocks."

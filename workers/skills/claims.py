@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from minefleet.models.geometry import Position
 
 from ..bot.bridge import BridgeError
+from ..bot.client import retry_after_reflex
 from ..context import JobContext
 
 
@@ -23,6 +24,16 @@ def claimed(context: JobContext, cell: Position) -> Iterator[bool]:
         # When Redis is away and the job has been stopped, the claim is left to lapse.
         with suppress(BridgeError):
             context.shared(lambda known: known.release(context.bot, dimension, cell))
+
+
+@contextmanager
+def in_turn(context: JobContext, cell: Position, poll_seconds: float) -> Iterator[None]:
+    """Waits until no teammate has the claim, and then holds it."""
+    with claimed(context, cell) as is_ours:
+        while not is_ours:
+            retry_after_reflex(context.client.pause)(poll_seconds)
+            is_ours = claim(context, cell)
+        yield
 
 
 def unclaimed(context: JobContext, cells: Sequence[Position]) -> list[Position]:

@@ -9,11 +9,10 @@ from minefleet.game.blocks import is_fluid, is_natural
 from minefleet.game.food import HUNGRY
 from minefleet.game.registry import BlockType
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Position, Region
 from minefleet.plugins import Code, Failure
 
 from ...bot.client import retry_after_reflex
-from ...bot.wire.routing import Box
 from .. import claims, protection
 from ..inventory import eating
 from ..inventory.containers import listed
@@ -54,9 +53,9 @@ class _LayerMiner(BlockMiner):
 
 
 class Quarry:
-    def __init__(self, harvester: Harvester, bounds: Box, *, force: bool) -> None:
+    def __init__(self, harvester: Harvester, region: Region, *, force: bool) -> None:
         self._harvester, self._context = harvester, harvester.context
-        self._bounds, self._force = bounds, force
+        self._bounds, self._middle, self._force = region.bounds, region.centre, force
         self._storeroom = Storeroom(self._context)
         self._sealer = Sealer(harvester)
         self._remaining: dict[int, int] = {}
@@ -269,8 +268,7 @@ class Quarry:
         return self._obstacle if self._obstacle and is_refusal else unreached
 
     def _centre(self, y: int) -> Position:
-        (west, east), _, (north, south) = self._bounds
-        return Position(x=(west + east) // 2, y=y, z=(north + south) // 2)
+        return self._middle.offset(dy=y - self._middle.y)
 
     def _area(self, y: int) -> Area:
         across, _, along = self._bounds

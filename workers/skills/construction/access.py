@@ -23,8 +23,9 @@ from ...context import JobContext
 from ..inventory import holding
 from ..movement import dig_and_build, goals, scaffolding
 from ..movement.goals import Goal
-from ..movement.path_options import MAKING_A_WAY, ON_FOOT, PathOptions
-from ..movement.walking import approach, plan, walk
+from ..movement.path_options import PathOptions
+from ..movement.walking import plan, walk
+from ..storage.returning import walk_back
 from . import ground
 from .crew import Crew
 from .scaffolds import Scaffolds
@@ -134,13 +135,7 @@ class Access:
     def come_back(self) -> None:
         """From storage, or from a mine."""
         context, centre = self._context, self._site.region.centre
-        for options in (ON_FOOT, MAKING_A_WAY):
-            with suppress(Failure):
-                approach(context, centre, options)
-                if walk(context, self._home(_NEAR_ENOUGH), options):
-                    break
-            with suppress(Failure):
-                context.run({"action_type": "go_to_surface"})
+        walk_back(context, centre, lambda: self._home(_NEAR_ENOUGH), by_surface=True)
         scaffolding.take_down(context)
 
     def _has_lasting_way_to(self, cell: Position) -> bool:

@@ -137,10 +137,7 @@ class Materials:
             # Items that are being handed over are nobody's for a moment.
             retry_after_reflex(context.client.pause)(_HANDOVER_SECONDS)
         # The claim keeps two bots from choosing the same lot.
-        with claims.claimed(context, self._site.origin.offset(dy=-1)) as is_ours:
-            while not is_ours:
-                retry_after_reflex(context.client.pause)(0.05)
-                is_ours = claims.claim(context, self._site.origin.offset(dy=-1))
+        with claims.in_turn(context, self._site.origin.offset(dy=-1), poll_seconds=0.05):
             # In this order, a block that a teammate has just placed never seems to be missing.
             self.refresh()
             crew.refresh()

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -13,9 +12,8 @@ from ...context import JobContext
 from ..inventory import eating
 from ..mining.safety import MissingTool
 from ..movement import goals
-from ..movement.path_options import MAKING_A_WAY, ON_FOOT
-from ..movement.walking import approach, walk
 from . import supplies
+from .returning import walk_back
 from .storeroom import Storeroom
 
 _T = TypeVar("_T")
@@ -68,9 +66,5 @@ class Resupplier:
         place, own_time = context.feet(), context.clock.remaining
         context.clock.allow(own_time + _TRIP_SECONDS)
         is_done = errand()
-        for options in (ON_FOOT, MAKING_A_WAY):
-            with suppress(Failure):
-                approach(context, place, options)
-                if walk(context, goals.at(place), options):
-                    break
+        walk_back(context, place, lambda: goals.at(place))
         return is_done

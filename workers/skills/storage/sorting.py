@@ -8,7 +8,6 @@ from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 from minefleet.store.knowledge import Container
 
-from ...bot.client import retry_after_reflex
 from ...context import JobContext
 from .. import claims
 from ..inventory import stacks
@@ -34,10 +33,7 @@ class Sorter:
     def sort(self) -> SortData:
         context = self._context
         context.record(SortData(moved=0, freed=0))
-        with claims.claimed(context, self._turn) as is_ours:
-            while not is_ours:
-                retry_after_reflex(context.client.pause)(1)
-                is_ours = claims.claim(context, self._turn)
+        with claims.in_turn(context, self._turn, poll_seconds=1):
             self._round()
             for _ in range(_MOST_ROUNDS):
                 before = _order_in(boxes := self._storeroom.containers())

@@ -73,14 +73,6 @@ class Storeroom:
     def take(self, names: Collection[str], count: int, *, searching: bool = False) -> Counter[str]:
         """With `searching`, it also opens those that had none when they were last seen."""
         taken, visited = Counter[str](), set[Position]()
-
-        def work(window: Window) -> None:
-            before = window.view
-            try:
-                window.transfer([Transfer(names, count - taken.total(), False)], before.other)
-            finally:
-                taken.update(+stacks.gains(before, window.view))
-
         while taken.total() < count:
             boxes = [box for box in self.containers() if visited.isdisjoint(box.cells)]
             likely = [box for box in boxes if not box.contents.keys().isdisjoint(names)]
@@ -90,27 +82,18 @@ class Storeroom:
             if taken and not any(stacks.has_room_for(self._context, name) for name in taken):
                 break
             visited.add(box.position)
-            self.visit(box.position, work)
+            taken += +self._transfer(box, [Transfer(names, count - taken.total(), False)])
         return taken
 
     def take_all(self, items: Counter[str]) -> Counter[str]:
         """Opens each container once, for all that it has of them."""
         taken, visited = Counter[str](), set[Position]()
-
-        def work(window: Window) -> None:
-            before = window.view
-            try:
-                wanted = [Transfer([name], n, False) for name, n in (items - taken).items()]
-                window.transfer(wanted, before.other)
-            finally:
-                taken.update(+stacks.gains(before, window.view))
-
         while left := items - taken:
             boxes = (box for box in self.containers() if visited.isdisjoint(box.cells))
             if not (box := next((box for box in boxes if left.keys() & box.contents.keys()), None)):
                 break
             visited.add(box.position)
-            self.visit(box.position, work)
+            taken += +self._transfer(box, [Transfer([name], n, False) for name, n in left.items()])
         return taken
 
     def put(self, items: Counter[str]) -> Counter[str]:
@@ -119,15 +102,9 @@ class Storeroom:
         holding.stow_off_hand(self._context, items)
 
         def offer(box: Container, names: Collection[str]) -> None:
-            def work(window: Window) -> None:
-                before, left = window.view, items - stored
-                try:
-                    window.transfer([Transfer([n], left[n], True) for n in names], before.other)
-                finally:
-                    stored.update(-stacks.gains(before, window.view))
-
+            left = items - stored
             if names:
-                self.visit(box.position, work)
+                stored.update(-self._transfer(box, [Transfer([n], left[n], True) for n in names]))
 
         boxes = self.containers()
         housed = {name for box in boxes for name in box.contents}
@@ -156,6 +133,20 @@ class Storeroom:
 
     def look_into(self, cell: Position) -> bool:
         return self.visit(cell, lambda _: None)
+
+    def _transfer(self, box: Container, transfers: list[Transfer]) -> Counter[str]:
+        """Returns what the bot has gained, or lost, even if it fails halfway."""
+        gains = Counter[str]()
+
+        def work(window: Window) -> None:
+            before = window.view
+            try:
+                window.transfer(transfers, before.other)
+            finally:
+                gains.update(stacks.gains(before, window.view))
+
+        self.visit(box.position, work)
+        return gains
 
     def _survey_regions(self) -> None:
         """Those of the fleet file, in which no container is known yet."""
