@@ -33,6 +33,10 @@ from .site import BuildingSite
 from .ways import ANY_BUILDING, ANY_WALK, BUILDING, REVERSIBLE, Ways, effort, is_crossing
 
 _WITH_A_MARGIN = PathOptions(max_drop=2, building=True, budget=800)
+_SAFE_DROP = 2
+"""One less than a bot can fall unhurt, since it may step up before it next looks."""
+_DOWN_FROM_TOWER = PathOptions(building=True, budget=800)
+_WITHIN_REACH = 6
 _TOWER_EFFORT, _MOST_CLIMBS = 50, 3
 _LANDINGS = 32
 _NEAR_ENOUGH = 3
@@ -91,12 +95,12 @@ class Access:
             if feet.y > self._scaffolds.chain[-1].position.y + 2:
                 ways.end_trip()
             return
-        self._add_to_tower(feet)
+        self._add_to_tower(feet.y)
         if feet.y <= self._safe_height:
             return
         self._safe_height = feet.y
         if top := self.top:
-            is_safe = feet.y <= top.y + 2 or self._has_lasting_way_to(top)
+            is_safe = feet.y <= top.y + _SAFE_DROP or self._has_lasting_way_to(top)
         else:
             # A way through the building does not count, since its roof will close.
             is_safe = self._is_out() or feet.y <= self._ground_level() + 2
@@ -197,10 +201,19 @@ class Access:
             bases = ground.tower_places(context, self._site, waiting, level, self._scaffold_cells())
             if not any(walk(context, goals.at(base), ways.options(ANY_WALK)) for base in bases):
                 return
-        while context.feet().y < level and self._pillar_up():
+        while context.feet().y < self._tower_height(level) and self._pillar_up():
             ways.kept = len(self._scaffolds.chain)
-        ways.reach(goal)
+        route = ways.plan(goal, _DOWN_FROM_TOWER)
+        if not (is_crossing(route) and ways.cross(goal, ways.options(_DOWN_FROM_TOWER), route)):
+            ways.reach(goal)
         self._safe_height = context.feet().y
+
+    def _tower_height(self, level: int) -> int:
+        """Above the work, so that it lasts longer, as far as the building will rise."""
+        site = self._site
+        waiting = site.needing(Work.PLACE) & self._crew.share
+        needed = site.highest(waiting) + 1 - _SAFE_DROP if waiting.any() else level
+        return max(level, min(level + _SAFE_DROP, needed))
 
     @retry_after_reflex
     def _pillar_up(self) -> bool:
@@ -215,10 +228,12 @@ class Access:
         return False
 
     @retry_after_reflex
-    def _add_to_tower(self, feet: Position) -> None:
+    def _add_to_tower(self, level: int) -> None:
         """In passing, which saves going there for it."""
-        context, scaffolds = self._context, self._scaffolds
-        while (top := self.top) and top.y < feet.y and top.distance_to(feet) < 5:
+        context, scaffolds, feet = self._context, self._scaffolds, self._context.feet()
+        while (top := self.top) and top.distance_to(feet) < _WITHIN_REACH:
+            if top.y >= self._tower_height(level):
+                return
             if not (material := next(iter(scaffolds.carried()), None)):
                 return
             if context.client.placeable([Placement(top, [BlockChoice(material, {})])]) != ["here"]:

@@ -11,6 +11,7 @@ from minefleet.blueprints.layout import Layout
 from minefleet.blueprints.targets import Work
 from minefleet.models.geometry import Position
 from minefleet.plugins import Failure
+from minefleet.store.sites import Xyz
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import cell_at
@@ -27,7 +28,7 @@ from .materials import Materials
 from .places import Places
 from .reporting import BuildReporter
 from .scaffolds import Scaffolds
-from .site import BuildingSite, Mask
+from .site import BuildingSite, Mask, above, widened
 
 _NEARBY = 8
 _CANDIDATES = 24
@@ -62,7 +63,13 @@ class Builder:
         self._labourer = Labourer(context, site, crew, scaffolds, self._access, self._clearer)
         self._places = Places(site, crew, scaffolds, self._materials)
         self._reporter = BuildReporter(context, site, crew, breaks=breaks)
-        self._idle_since = 0.0
+        self._idle_since, self._is_first_round = 0.0, True
+        self._offered = site.mask_of(())
+        """The places that were free when this bot last gave up, or have ended its wait."""
+        self._put_off_on_arrival: dict[Position, tuple[Xyz, ...]] = {}
+        """What had been put off when the bot came to the spot where it stands."""
+        self._level = origin.y - 1
+        """The highest layer that this bot has begun."""
 
     def build(self) -> BuildData:
         """Raises Failure if anything remains."""
@@ -77,11 +84,12 @@ class Builder:
         collect_in(context, self._site.bounds, {*self._site.items_for(self._site.wanted), "dirt"})
         least = np.inf
         while True:
+            has_new_work = False
             if (left := self._left()) >= least:
-                left = self._await_team(int(least))
-            if not 0 < left < least:
+                left, has_new_work = self._await_team(int(least))
+            if not left or (left >= least and not has_new_work):
                 break
-            least = left
+            least, done = min(least, left), self._work_done()
             if left >= _NEARLY_DONE * int(self._site.wanted.sum()):
                 self._work(is_finishing=False)
             self._work(is_finishing=True)
@@ -90,7 +98,8 @@ class Builder:
                 labourer.mason.takes_any_hinge |= not self._is_anyone_working()
                 self._work(is_finishing=True)
             labourer.mason.takes_any_hinge = True
-            self._tidy_up()
+            self._is_first_round = False
+            self._tidy_up(has_worked=self._work_done() > done)
         self._crew.tell(state="done", carried={}, gave_up_at=0)
         self._materials.put_away()
         self._look()
@@ -104,8 +113,9 @@ class Builder:
         clock, crew = self._context.clock, self._crew
         for_last = crew.own.put_off if is_finishing else ()
         crew.tell(put_off=(), left_for_last=for_last, state="working")
-        self._labourer.is_finishing = is_finishing
+        self._labourer.is_finishing = self._access.ways.keeps_ways_clear = is_finishing
         self._labourer.misses.clear()
+        self._put_off_on_arrival.clear()
         least, advanced_at, steps = np.inf, clock.elapsed, 0
         self._look()
         while clock.elapsed - advanced_at < _STALL_SECONDS:
@@ -114,8 +124,9 @@ class Builder:
                 crew.tell(state="working", asks_for={})
                 self._idle_since = self._context.client.now()
             elif has_acted := bool(steps):
-                if is_finishing or not (awaited := self._places.front()).any():
+                if is_finishing or not self._places.has_part_to_play():
                     return
+                awaited = self._places.front()
                 if clock.elapsed - advanced_at > _PATIENCE_SECONDS:
                     crew.put_off(self._site.nearest(awaited, self._site.origin))
                 self._wait()
@@ -196,20 +207,26 @@ class Builder:
         site, materials, access = self._site, self._materials, self._access
         feet, carried = self._context.feet(), site.taking(materials.carried)
         idle_seconds = self._context.client.now() - self._idle_since
-        if not (places := self._places.next(idle_seconds)).any():
+        if not (places := self._places.next(feet, idle_seconds)).any():
             return False
         level = site.lowest(places)
-        if not (places & carried & (site.heights == level)).any():
-            return self._fetch(places | (self._places.to_do(Work.PLACE) & self._crew.share))
+        own, hangs = self._places.to_do(Work.PLACE) & self._crew.share, self._places.hanging
+        is_new_layer, self._level = level > self._level, max(level, self._level)
+        if not (places & carried & (site.heights == level)).any() or (
+            is_new_layer and materials.is_time_to_fetch(own & ~hangs, own & hangs)
+        ):
+            return self._fetch(places | own)
         # A bot that stands on one layer lays the next as it goes. More would wall it in.
         places &= carried & (site.heights <= np.clip(feet.y, level, level + 1))
+        # A place that needs a prop must stay open from above, and so must those beside it.
+        places &= ~above(widened(self._labourer.unsupported(places & (site.heights == level))))
         if (doors := places & self._places.doors).any():
             # The walls beside a door would decide its hinge.
             places = doors
         access.ways.may_cross = True
         access.keep_way_down()
         # What hangs is left for last, unless the bot happens to pass below it.
-        hanging = self._places.hanging & site.needing(Work.PLACE) & carried & (site.heights < level)
+        hanging = hangs & site.needing(Work.PLACE) & carried & (site.heights < level)
         if self._labourer.place_at_hand(places | hanging):
             return True
         nearest = site.nearest(places, feet, 1)[0]
@@ -224,15 +241,15 @@ class Builder:
         return True
 
     def _finish(self) -> bool:
-        site, materials, labourer = self._site, self._materials, self._labourer
-        feet, places = self._context.feet(), self._places.placeable() & ~self._crew.teammates_work()
+        site, crew, materials, labourer = self._site, self._crew, self._materials, self._labourer
+        feet, places = self._context.feet(), self._places.placeable() & ~crew.teammates_work()
         self._access.close_holes_if_free()
         if site.has(site.sealed, feet):
             places &= ~site.shell
         carried = site.taking(materials.carried)
         if (ready := places & carried).any():
             # Or all would set out for the same place.
-            own = ready & self._crew.share
+            own = ready & crew.share
             first = own if own.any() else ready
             height = site.nearest(first, feet, 1)[0].y - feet.y
             if not (labourer.place_at_hand(ready) or self._fetch_scaffolds(height - 2)):
@@ -243,22 +260,31 @@ class Builder:
         fluids = self._places.to_do(Work.PLACE) & self._places.fluids
         if (stocked := (places | fluids) & ~carried & site.taking(materials.stock)).any():
             return self._fetch(stocked)
-        if cells := site.nearest(self._places.to_do(Work.ADJUST), feet, _CANDIDATES):
+        cells = site.nearest(self._places.to_do(Work.ADJUST), feet, _CANDIDATES)
+        if self._is_first_round:
+            # A door may be open only because a teammate is passing through it.
+            cells = [c for c in cells if not (site.has(site.was_built, c) and crew.has_nearer(c))]
+        if cells:
             if tool := site.target_at(cells[0]).tool:
                 materials.get_tool(tool)
             labourer.adjust_one(cells)
         elif cells := site.nearest(fluids & carried, feet, 1):
             labourer.pour_one(cells[0])
-        elif self._crew.own.way_out or site.has(site.sealed, feet):
+        elif crew.own.way_out or site.has(site.sealed, feet):
             return self._access.leave()
         return bool(cells)
 
     def _place_one(self, places: Mask) -> None:
         """A block that needs a prop, or a place out of reach, is the first use of scaffolding."""
-        crew, access, put_off = self._crew, self._access, self._crew.own.put_off
+        crew, access, before = self._crew, self._access, self._crew.own.put_off
+        # A bot that is walled in gives up a few places at a time, so all from one spot count.
+        if (feet := self._context.feet()) not in self._put_off_on_arrival:
+            self._put_off_on_arrival = {feet: before}
+        put_off = self._put_off_on_arrival[feet]
         self._labourer.place_one(places)
-        if not (failed := list(map(cell_at, sorted({*crew.own.put_off} - {*put_off})))):
+        if {*crew.own.put_off} <= {*before}:
             return
+        failed = list(map(cell_at, sorted({*crew.own.put_off} - {*put_off})))
         lowest = min(failed, key=lambda cell: cell.y)
         is_cornered = len(failed) >= _MANY_PLACES and not self._labourer.is_finishing
         if self._fetch_scaffolds(1):
@@ -312,9 +338,13 @@ class Builder:
         self._labourer.step_aside(site.needing(Work.PLACE))
         retry_after_reflex(self._context.client.pause)(0.5)
 
-    def _await_team(self, gave_up_at: int) -> int:
-        """Until every teammate has done what it can. Returns what is left then."""
+    def _await_team(self, gave_up_at: int) -> tuple[int, bool]:
+        """Until every teammate has done what it can, or has freed a place for this bot.
+
+        Returns what is left then, and whether there is such a place.
+        """
         crew = self._crew
+        self._offered |= self._ready()
         crew.tell(state="done", heading_for=None, gave_up_at=gave_up_at)
         while (left := self._left()) and (
             self._is_anyone_working()
@@ -322,15 +352,25 @@ class Builder:
         ):
             retry_after_reflex(self._context.client.pause)(1)
             self._look()
-        return left
+            if (self._ready() & ~self._offered).any():
+                self._offered |= self._ready()
+                return self._left(), True
+        return left, False
+
+    def _ready(self) -> Mask:
+        return self._places.placeable() & self._site.taking(self._materials.carried)
 
     def _is_anyone_working(self) -> bool:
         return any(mate.state != "done" for mate in self._crew.teammates)
 
-    def _tidy_up(self) -> None:
-        if self._labourer.mason.placed or self._clearer.mined or self._scaffolds.collector.pending:
+    def _work_done(self) -> int:
+        return self._labourer.mason.placed + self._clearer.mined + self._scaffolds.removed
+
+    def _tidy_up(self, *, has_worked: bool) -> None:
+        if self._work_done() or self._scaffolds.collector.pending:
             self._access.come_down()
-            self._scaffolds.pick_up(everywhere=True)
+            if has_worked:
+                self._scaffolds.pick_up(everywhere=True)
             self._access.leave()
         self._look()
 

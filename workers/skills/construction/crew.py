@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import chain, product
+from functools import reduce
+from itertools import chain
 from typing import Any, TypeVar
+
+import numpy as np
 
 from minefleet.models.geometry import Point, Position
 from minefleet.store.sites import SiteMember, SiteStore
@@ -25,7 +28,7 @@ class Crew:
         self.share: Mask = site.wanted
         self._context, self._site = context, site
         self.site_name = "{}:{},{},{}".format(context.dimension, *site.origin.xyz)
-        self._place = (0, 1)
+        self._shares = [site.wanted]
         self.stored(lambda store: store.publish(self.own))
 
     def stored(self, use: Callable[[SiteStore], _T]) -> _T:
@@ -39,10 +42,13 @@ class Crew:
     def refresh(self) -> None:
         bot = self._context.bot
         self.teammates = [one for one in self.stored(SiteStore.members) if one.bot != bot]
-        place = (sum(one.bot < bot for one in self.teammates), len(self.teammates) + 1)
-        if place != self._place:
-            self._place, self.share = place, self._site.share(*place)
+        if (team := len(self.members)) != len(self._shares):
+            self._shares = [self._site.share(index, team) for index in range(team)]
+        self.share = self.share_of(self.own)
         self.look_around()
+
+    def share_of(self, member: SiteMember) -> Mask:
+        return self._shares[sum(one.bot < member.bot for one in self.members)]
 
     def look_around(self) -> None:
         entities = self._context.client.entities()
@@ -75,8 +81,14 @@ class Crew:
 
     def teammates_work(self) -> Mask:
         aims = (cell_at(one.heading_for) for one in self.teammates if one.heading_for)
-        span = range(-_ELBOW_ROOM, _ELBOW_ROOM + 1)
-        return self._site.mask_of(aim.offset(*by) for aim in aims for by in product(span, repeat=3))
+        cubes = (self._site.around(aim, _ELBOW_ROOM) for aim in aims)
+        return reduce(np.logical_or, cubes, self._site.mask_of(()))
+
+    def has_nearer(self, cell: Position) -> bool:
+        """Whether a teammate that is still at work is nearer to it than this bot."""
+        away = self._context.feet().distance_to(cell)
+        places = (self.players.get(one.bot) for one in self.teammates if one.state != "done")
+        return any(feet and feet.block.distance_to(cell) < away for feet in places)
 
     def is_near_someone(self, cell: Position, across: float, below: float, above: float) -> bool:
         """Whether someone's feet are within these distances of the middle of the cell's floor."""

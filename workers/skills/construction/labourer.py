@@ -20,10 +20,11 @@ from .crew import Crew
 from .mason import Mason
 from .scaffolds import Scaffolds
 from .site import BuildingSite, Mask
+from .ways import Cells
 
 _AT_HAND, _CANDIDATES = 48, 16
 _WITHIN_REACH = 7
-_MOST_MISSES = 3
+_MOST_MISSES, _MOST_WAITS = 3, 15
 
 
 class Labourer:
@@ -46,6 +47,13 @@ class Labourer:
         self._context, self._site, self._crew = context, site, crew
         self._scaffolds, self._access, self._clearer = scaffolds, access, clearer
 
+    def unsupported(self, places: Mask) -> Mask:
+        """Those of the nearest that have nothing to be placed against."""
+        cells = self._site.nearest(places, self._context.feet(), _AT_HAND)
+        found = self._context.client.placeable([self.mason.placement(cell) for cell in cells])
+        pairs = zip(cells, found, strict=True)
+        return self._site.mask_of(cell for cell, where in pairs if where == "unsupported")
+
     def place_at_hand(self, places: Mask) -> bool:
         """The lowest and the furthest first, since a near block hides those behind it."""
         context, mason = self._context, self.mason
@@ -62,7 +70,7 @@ class Labourer:
                 break
             for cell in here:
                 cells.remove(cell)
-                has_placed |= self._attempt(cell, mason.place, counts=False)
+                has_placed |= self._attempt(cell, self._place, counts=False)
         return has_placed
 
     def place_one(self, places: Mask) -> None:
@@ -80,7 +88,7 @@ class Labourer:
         if not ready:
             self._prop_up(cells[0])
         elif cell := self._go(goals.place_any(ready), [one.cell for one in ready]):
-            self._attempt(cell, mason.place)
+            self._attempt(cell, self._place)
 
     def dig_one(self, cells: Sequence[Position]) -> None:
         """Scaffolding, or what is in the way."""
@@ -162,6 +170,8 @@ class Labourer:
         avoid = tuple(cell for cell in cells if is_shy and site.has(site.shell, cell))
         reached = ways.reach(goal, avoid)
         if not reached and self.is_finishing:
+            reached = self._after_teammates(goal, avoid) or ways.from_below(goal, cells[0], avoid)
+        if not reached and self.is_finishing:
             self._access.leave()
             self._access.go_below(cells[0])
             reached = (
@@ -178,6 +188,26 @@ class Labourer:
             )
             self._crew.put_off(cells)
         return reached
+
+    def _after_teammates(self, goal: Goal, avoid: Cells) -> Position | None:
+        """A teammate's scaffolding may block the stairs, but not for long."""
+        scaffolds = self._scaffolds
+        blocking = scaffolds.in_teammates_use()
+        for _ in range(_MOST_WAITS):
+            if not blocking:
+                break
+            self._context.client.pause(1)
+            scaffolds.refresh()
+            before, blocking = blocking, scaffolds.in_teammates_use()
+            if before - blocking and (reached := self._access.ways.reach(goal, avoid)):
+                return reached
+        return None
+
+    def _place(self, cell: Position) -> bool:
+        is_placed = self.mason.place(cell)
+        if is_placed and not self.is_finishing and self.mason.lacks_lower_half(cell):
+            self._crew.put_off([cell])
+        return is_placed
 
     def _attempt(
         self, cell: Position, work: Callable[[Position], bool], *, counts: bool = True

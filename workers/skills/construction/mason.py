@@ -99,6 +99,11 @@ class Mason:
                 return True
         return False
 
+    def lacks_lower_half(self, cell: Position) -> bool:
+        """Of a double slab. That half can only be added from below."""
+        is_double = self._site.target_at(cell).count > 1
+        return is_double and self._context.client.block(cell).properties.get("type") == "top"
+
     def is_occupied(self, cell: Position) -> bool:
         return self._crew.is_near_someone(cell, 0.85, 1.85, 1.5)
 

@@ -17,6 +17,7 @@ from ..inventory import eating
 from ..storage import supplies
 from ..storage.storeroom import Storeroom
 from .crew import Crew
+from .loads import Layers, Loader, from_stock
 from .scaffolds import Scaffolds
 from .site import BuildingSite, Mask
 
@@ -83,6 +84,14 @@ class Materials:
         if context.client.state().food < HUNGRY and not eating.next_meal(context):
             supplies.fetch_food(context, self._storeroom)
 
+    def is_time_to_fetch(self, places: Mask, for_last: Mask) -> bool:
+        """Although nothing has run out yet. What is `for_last` is carried along."""
+        if not self.stock:
+            return False
+        fixed, movable = self._inventory()
+        loader = self._loader(movable, slots_kept=self._slots(self._site.items_for(for_last)))
+        return loader.is_time_to_go(self._layers(places, fixed, movable), movable)
+
     def put_away(self, keep: Counter[str] | None = None) -> None:
         """What this job has taken or dug up, and does not need."""
         context = self._context
@@ -102,7 +111,7 @@ class Materials:
         self.equip(self._context.registry.blocks["dirt"], or_make=False)
         for name in scaffolds.materials():
             if (lacking := 2 * wanted - scaffolds.carried().total()) > 0:
-                self._storeroom.take([name], lacking)
+                self._storeroom.take([name], self._filling_the_stack(name, lacking))
         if or_dig and (lacking := wanted - scaffolds.carried().total()) > 0:
             self._obtain("dirt", scaffolds.carried()["dirt"] + lacking)
             self._has_no_scaffolds = scaffolds.carried().total() < wanted
@@ -201,6 +210,14 @@ class Materials:
                     return True
         return False
 
+    def _filling_the_stack(self, item: str, count: int) -> int:
+        """More scaffolding in the same slots saves a trip, if it leaves enough for the others."""
+        context = self._context
+        carried = context.client.last_state.inventory.get(item, 0)
+        whole = count + -(carried + count) % context.registry.items[item].stack_size
+        fair = self._storeroom.stock()[item] // len(self._crew.members)
+        return count if item in self._items else max(count, min(whole, fair))
+
     def _shortage(self) -> Counter[str]:
         lacking = self.missing() - self._crew.being_gathered()
         hopeless = {item for one in self._crew.members for item in one.unobtainable}
@@ -228,22 +245,27 @@ class Materials:
         return self._context.needs.sparing([(a - margin, b + margin) for a, b in self._site.bounds])
 
     def _load_for(self, places: Mask) -> Counter[str]:
-        site, inventory = self._site, Counter(self._context.client.inventory())
-        spare = supplies.spare_items(self._context) - Counter(self._context.before.inventory)
-        movable = Counter(
-            {item: n for item, n in spare.items() if item not in self._scaffolds.materials()}
-        )
-        room = self._free_slots() + self._slots(movable) - _SPARE_SLOTS
-        fixed, load = inventory - movable, Counter[str]()
-        for y in range(site.lowest(places), site.highest(places) + 1):
-            for item, count in site.items_for(places & (site.heights == y)).most_common():
-                size = self._context.registry.items[item].stack_size
-                others = self._slots(load - fixed) - self._slots(
-                    Counter({item: max(0, load[item] - fixed[item])})
-                )
-                most = min(fixed[item] + (room - others) * size, inventory[item] + self.stock[item])
-                load[item] = max(0, min(load[item] + count, most))
-        return +load
+        fixed, movable = self._inventory()
+        load = self._loader(movable).load(self._layers(places, fixed, movable))
+        return load + (fixed & self._site.items_for(places))
+
+    def _inventory(self) -> tuple[Counter[str], Counter[str]]:
+        """What stays with the bot, and what it may put away to make room."""
+        context, scaffolding = self._context, self._scaffolds.materials()
+        spare = supplies.spare_items(context) - Counter(context.before.inventory)
+        movable = Counter({item: n for item, n in spare.items() if item not in scaffolding})
+        return Counter(context.client.inventory()) - movable, movable
+
+    def _loader(self, movable: Counter[str], *, slots_kept: int = 0) -> Loader:
+        kinds = self._context.registry.items
+        room = self._free_slots() + self._slots(movable) - _SPARE_SLOTS - slots_kept
+        return Loader(room, lambda item: kinds[item].stack_size)
+
+    def _layers(self, places: Mask, fixed: Counter[str], movable: Counter[str]) -> Layers:
+        site = self._site
+        heights = range(site.lowest(places), site.highest(places) + 1)
+        layers = (site.items_for(places & (site.heights == y)) for y in heights)
+        return from_stock(layers, fixed, movable + self.stock)
 
     def _slots(self, items: Counter[str]) -> int:
         kinds = self._context.registry.items

@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from minefleet.blueprints.targets import Work
 from minefleet.game.scaffold_blocks import SCAFFOLD_BLOCKS
 from minefleet.game.tools import best_tool, dig_seconds, yields_drop
@@ -53,6 +55,7 @@ class Scaffolds:
         self.let_go_of_props()
         self.chain = [block for block in self.all if block.owner == context.bot]
         """This bot's, in the order of placing. Taken down from the end, they lead it back."""
+        self.removed = 0
         self.collector = _NearbyCollector(context, digging=False)
         self.collector.is_shared = True
         self._in_layout = site.items_for(site.wanted).keys()
@@ -73,6 +76,12 @@ class Scaffolds:
         """Those that nobody needs. A bot that is in sight, but has no job, may need its own."""
         present = {*self._crew.players, *(one.bot for one in self._crew.members)}
         return [block.position for block in self.all if block.owner not in present]
+
+    def in_teammates_use(self) -> set[Position]:
+        """Within the building's outline, where no tower stands."""
+        site, mates = self._site, {one.bot for one in self._crew.teammates}
+        outline = np.broadcast_to(site.wanted.any(axis=0), site.wanted.shape)
+        return {b.position for b in self.all if b.owner in mates and site.has(outline, b.position)}
 
     def options(self, base: PathOptions) -> PathOptions:
         """A route records what it builds, and keeps off what a teammate may take away."""
@@ -155,6 +164,7 @@ class Scaffolds:
         with claims.claimed(self._context, cell) as is_ours:
             if is_gone := is_ours and self._dig(cell):
                 self._forget(cell)
+                self.removed += 1
         return is_gone
 
     def pick_up(self, *, everywhere: bool = False) -> None:

@@ -27,6 +27,8 @@ class BuildingSite:
         self._sides = self.region.sides
         self.work = np.full(shape, Work.UNSEEN, np.uint8)
         self.solid = np.zeros(shape, bool)
+        self.was_built = np.zeros(shape, bool)
+        """What has been seen to be right, although it may have been broken since."""
         self.heights = np.arange(origin.y, origin.y + height).reshape(-1, 1, 1)
         self.wanted = self.where(bool(target.item) for target in layout.targets)
         """The places that take an item."""
@@ -51,6 +53,7 @@ class BuildingSite:
         np.copyto(self.work[y, z, x], work[inverse].reshape(seen.shape), "unsafe", is_loaded)
         solid = np.array([one.solid for one in found.palette])[seen]
         np.copyto(self.solid[y, z, x], solid, where=is_loaded)
+        self.was_built[y, z, x] |= self.wanted[y, z, x] & (self.work[y, z, x] == Work.NONE)
 
     def needing(self, *kinds: Work) -> Mask:
         return np.isin(self.work, kinds)
@@ -89,6 +92,14 @@ class BuildingSite:
         places = np.argwhere(mask)[:, [2, 0, 1]] + self.origin.xyz
         order = np.argsort(((places - to.xyz) ** 2).sum(axis=1), kind="stable")[:limit]
         return list(map(cell_at, places[order].tolist()))
+
+    def around(self, cell: Position, radius: int) -> Mask:
+        """A cube."""
+        mask = np.zeros_like(self.solid)
+        offsets = (at - start for at, start in zip(cell.xyz, self.origin.xyz, strict=True))
+        x, y, z = (slice(max(0, at - radius), max(0, at + radius + 1)) for at in offsets)
+        mask[y, z, x] = True
+        return mask
 
     def items_for(self, mask: Mask) -> Counter[str]:
         items = Counter[str]()
@@ -141,6 +152,20 @@ class BuildingSite:
         while ((wider := _spread(outside) & self._passable) != outside).any():
             outside = wider
         return outside
+
+
+def above(mask: Mask, layers: int = 1) -> Mask:
+    """All that is at least so many layers above one of the places."""
+    higher = np.zeros_like(mask)
+    higher[layers:] = np.logical_or.accumulate(mask)[:-layers]
+    return higher
+
+
+def widened(mask: Mask) -> Mask:
+    """With the eight neighbours of each place in its layer."""
+    padded = np.pad(mask, ((0, 0), (1, 1), (1, 1)))
+    rows = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    return np.asarray(rows[:, :, :-2] | rows[:, :, 1:-1] | rows[:, :, 2:])
 
 
 def _spread(mask: Mask) -> Mask:

@@ -50,6 +50,8 @@ class Ways:
         """How much of the chain of scaffolding is the tower. The rest is a trip."""
         self.may_cross = False
         """Whether someone sees to it that the bot can get down from wherever it goes."""
+        self.keeps_ways_clear = False
+        """In a finished building, a step that is left on the stairs shuts the others in or out."""
         self._context, self._site, self._crew, self._scaffolds = context, site, crew, scaffolds
         names = {target.state.name for target in site.layout.targets if target.item}
         self._breakable = frozenset(
@@ -81,10 +83,19 @@ class Ways:
         if on_foot or (route.found and len(route.steps) <= _LONG_WALK):
             return self.follow(goal, walking, route)
         built = plan(context, goal, replace(building, budget=150) if route.found else building)
-        if route.found and not (built.found and effort(built) < effort(route)):
+        crosses = self.may_cross and is_crossing(built)
+        # A trip must be walked back.
+        if route.found and not (built.found and effort(built) * (2 - crosses) < effort(route)):
             return self.follow(goal, walking, route)
-        if self.may_cross and is_crossing(built):
+        if crosses:
             return self.cross(goal, building, built)
+        if self.keeps_ways_clear and built.found and (count := _steps_past_low_obstacles(built)):
+            end = built.steps[count - 1].cell
+            if not self.cross(goals.at(end), building, replace(built, steps=built.steps[:count])):
+                return None
+            if count == len(built.steps):
+                return target_of(built) if built.target else context.feet()
+            built = replace(built, start=end, steps=built.steps[count:])
         return self.follow(goal, building, built)
 
     def from_below(self, goal: Goal, cell: Position, avoid: Cells) -> Position | None:
@@ -169,6 +180,18 @@ def blocks_in(route: Route) -> int:
 
 def effort(route: Route) -> int:
     return len(route.steps) + _STEPS_PER_BLOCK * blocks_in(route)
+
+
+def _steps_past_low_obstacles(route: Route) -> int:
+    """How much of the route can be crossed, because a safe drop leads back past its scaffolding."""
+    count, blocks, height = 0, 0, route.start.y if route.start else 0
+    for index, step in enumerate(route.steps):
+        blocks += bool(step.place)
+        if blocks and (blocks > _SHORT_EXTENSION or abs(step.cell.y - height) > ANY_WALK.max_drop):
+            break
+        if not step.place:
+            count, blocks, height = index + 1 if blocks else count, 0, step.cell.y
+    return count
 
 
 def is_crossing(route: Route) -> bool:
