@@ -150,6 +150,9 @@ class Materials:
             # In this order, a block that a teammate has just placed never seems to be missing.
             self.refresh()
             crew.refresh()
+            if crew.teammates:
+                # A server tells other players of a new block only at the end of its tick.
+                retry_after_reflex(context.client.pause)(0.1)
             context.client.synchronise()
             self._site.survey()
             if not (shortage := self._shortage()):
