@@ -125,7 +125,8 @@ def test_a_bot_that_is_attacked_between_jobs_thinks_only_after_the_fight(stage, 
 
 
 def test_a_program_for_a_worker_that_runs_no_code_ends_the_goal(model, think, tmp_path):
-    model.script(reply("", act("run_program", name="greet", summary="Hi.", code="bot.chat('hi')")))
+    code = "async function greet(bot) { bot.chat('hi') }"
+    model.script(reply("", act("run_program", name="greet", summary="Hi.", code=code)))
     ending = think(skills=tmp_path).ending
     assert ending.outcome == "bad_setup" and "allow_code = true" in ending.message
     assert not list(tmp_path.glob("skill/code/*"))
