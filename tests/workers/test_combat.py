@@ -78,6 +78,8 @@ def test_sleep_names_what_keeps_the_bot_up(stage):
 @pytest.mark.long
 def test_runs_down_a_rabbit(stage):
     stage.give("wooden_sword")
-    stage.summon("rabbit", 10, 64, 0)
-    stage.succeeds("kill_mob", entity="rabbit")
+    # One may get away, and then the bot tries another.
+    for x in (10, -10, 20, -20):
+        stage.summon("rabbit", x, 64, 0)
+    stage.succeeds("obtain", item="rabbit")
     assert stage.count("rabbit") == 1

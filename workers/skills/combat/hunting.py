@@ -18,7 +18,7 @@ EVERYWHERE = 512
 """Further than any server shows a mob."""
 _IGNORE_SECONDS = 20
 _MOST_STUCK_ROUNDS = 10
-_ARMS_LENGTH, _CHASING_DISTANCE = 4, 16
+_CHASING_DISTANCE = 16
 _LONGEST_CHASE = 40
 """Seconds without a blow."""
 
@@ -36,13 +36,13 @@ def find(context: JobContext, entity_id: int) -> Mob | None:
 
 def hunt(context: JobContext, entity_id: int) -> None:
     """Kills the mob, and picks up what it drops."""
-    collector = Collector(context, spread=4, digging=False)
+    collector = Collector(context, spread=5, digging=False)
     collector.expect(kill(context, entity_id))
     collector.finish()
 
 
 def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
-    """Returns where it was last seen."""
+    """Returns a place within reach of where it died."""
     if (mob := find(context, entity_id)) is None:
         raise Failure(Code.NO_ENTITY, "The mob went out of sight.", "Try again with the next one.")
     fight, stuck_rounds = Fight(context), 0
@@ -56,10 +56,9 @@ def kill(context: JobContext, entity_id: int, until: float = math.inf) -> Point:
             outcome = retry_after_reflex(fight.round)(mob, [mob] if mob.hostile else [])
             if outcome == "dead":
                 return mob.position
-            here = context.client.state().position
-            if outcome == "struck" and here.distance_to(mob.position) > _ARMS_LENGTH:
-                # After a chase. If the blow has killed it, it is not listed again.
-                mob = replace(mob, position=here)
+            if outcome == "struck":
+                # It may have run far in this round, and a dead one is not listed again.
+                mob = replace(mob, position=context.client.state().position)
             if outcome == "gone":
                 message = f"The {mob.name} went out of sight."
                 raise Failure(Code.NO_ENTITY, message, "Try again with the next one.")
