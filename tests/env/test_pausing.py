@@ -37,6 +37,8 @@ def test_a_paused_bot_hangs_in_the_air_and_is_not_kicked_for_it(stage, env):
     assert not [entry for entry in stage.remembered() if entry.data.get("event") == "left"]
     env.unpause()
     until(lambda: stage.position().y < 65)
+    # Until it is in the water, a teleport would carry the fall into the next test.
+    pass_player_ticks(stage.fleet.console, stage.alice, 10)
 
 
 def test_the_world_runs_while_any_bot_works_and_stands_while_anyone_holds_it(stage, attach):
