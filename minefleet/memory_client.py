@@ -12,6 +12,7 @@ from minefleet.models.validation import check_limit
 from minefleet.store.database import Database, explained
 from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
+from minefleet.store.notes import NoteStore
 from minefleet.store.roster import Roster
 
 
@@ -56,14 +57,15 @@ class MemoryClient:
         from minefleet.memory_export import export
 
         names = [*map(self._with_memory, bots)] or [bot.name for bot in self._roster.bots()]
-        return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file)
+        notes = NoteStore(self._database)
+        return export(self._memory, self._knowledge(), list(dict.fromkeys(names)), file, notes)
 
     @explained
     def import_memory(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Adds what an export holds and the fleet lacks. Returns each bot's new entries."""
         from minefleet.memory_export import restore
 
-        return restore(self._memory, self._knowledge(), path)
+        return restore(self._memory, self._knowledge(), path, notes=NoteStore(self._database))
 
     @explained
     def locations(self) -> list[Location]:

@@ -19,6 +19,7 @@ from minefleet.models.state import GameState, Location, Record
 from minefleet.models.validation import AnyCase, explain, fold
 from minefleet.store.knowledge import Container, Knowledge
 from minefleet.store.memory import Entry, Kind, MemoryStore
+from minefleet.store.notes import MAX_NOTES_LENGTH, NoteStore, length_of
 
 FORMAT = 1
 _KIND = "minefleet memory"
@@ -43,6 +44,15 @@ class _StateLine(Record):
     record: Literal["state"] = "state"
     bot: PlayerName
     state: GameState
+    notes: dict[str, str] = {}
+    """Not a record of their own, which earlier releases would refuse."""
+
+    @field_validator("notes")
+    @classmethod
+    def _fit_a_prompt(cls, notes: dict[str, str]) -> dict[str, str]:
+        if length_of(notes) > MAX_NOTES_LENGTH:
+            raise ValueError(f"have over {MAX_NOTES_LENGTH} characters. Shorten them")
+        return notes
 
 
 class _LocationLine(Location):
@@ -73,11 +83,17 @@ _RECORDS: dict[str, type[_Line]] = {
 }
 
 
-def export(memory: MemoryStore, knowledge: Knowledge, bots: Sequence[str], file: TextIO) -> int:
+def export(
+    memory: MemoryStore,
+    knowledge: Knowledge,
+    bots: Sequence[str],
+    file: TextIO,
+    notes: NoteStore | None = None,
+) -> int:
     """Returns how many entries were written."""
     print(json.dumps({"format": FORMAT, "kind": _KIND}), file=file)
     entries = 0
-    for line in _lines_of(memory, knowledge, bots):
+    for line in _lines_of(memory, knowledge, bots, notes):
         print(line.model_dump_json(), file=file)
         entries += isinstance(line, _EntryLine)
     return entries
@@ -88,6 +104,7 @@ def restore(
     knowledge: Knowledge,
     path: str | os.PathLike[str],
     known: Iterable[str] = (),
+    notes: NoteStore | None = None,
 ) -> dict[str, int]:
     """Adds what the fleet lacks, and returns how many entries each bot has gained.
 
@@ -121,8 +138,11 @@ def restore(
     containers = {(box.dimension, box.position): box for box in knowledge.containers()}
     for _, line in _read(path):
         match line:
-            case _StateLine() if not memory.state(bot_of(line)):
-                memory.set_state(bot_of(line), line.state)
+            case _StateLine():
+                if not memory.state(bot := bot_of(line)):
+                    memory.set_state(bot, line.state)
+                if notes and not notes.of(bot):
+                    notes.edit(bot, line.notes)
             case _LocationLine() if not knowledge.location(line.name):
                 knowledge.set_location(Location(**line.model_dump()))
             case _ContainerLine() if (line.dimension, line.position) not in containers:
@@ -132,12 +152,14 @@ def restore(
     return added
 
 
-def _lines_of(memory: MemoryStore, knowledge: Knowledge, bots: Sequence[str]) -> Iterator[_Line]:
+def _lines_of(
+    memory: MemoryStore, knowledge: Knowledge, bots: Sequence[str], notes: NoteStore | None
+) -> Iterator[_Line]:
     for bot in bots:
         for entry in memory.everything(bot):
             yield _EntryLine(bot=bot, **dict(entry))
         if state := memory.state(bot):
-            yield _StateLine(bot=bot, state=state)
+            yield _StateLine(bot=bot, state=state, notes=notes.of(bot) if notes else {})
     yield from (_LocationLine(**dict(location)) for location in knowledge.locations())
     yield from (_ContainerLine(**dict(container)) for container in knowledge.containers())
     for dimension, block in knowledge.kinds_seen():

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from minefleet.store.notes import NoteStore
 from support.shell import Shell, fleet_without_workers
 
 
@@ -11,6 +12,7 @@ def source(stage, stage_fleet, tmp_path):
     stage.succeeds("set_location", name="archive", info="a place")
     stage.succeeds("use_chest", position=stage.chest(2, 64, 0, "coal 3"))
     stage.succeeds("find_block", block="chest")
+    NoteStore(stage.fleet.database).edit("alice", {"家": "The chest is east of the spawn."})
     yield Shell(tmp_path, MINEFLEET_HOME=str(stage_fleet.home))
     stage.succeeds("set_location", type="delete", name="archive")
 
@@ -39,10 +41,18 @@ def test_an_export_comes_back_the_same_from_another_fleet(source, target, tmp_pa
     exported = file.read_text("utf-8")
     records = [json.loads(line).get("record") for line in exported.split("\n") if line]
     assert {"entry", "state", "location", "container", "seen"} <= set(records)
+    assert '"notes":{"家":"The chest is east of the spawn."}' in exported
     assert target.json("memory", "import", file) == {"added": {"alice": records.count("entry")}}
     assert target.json("memory", "import", file) == {"added": {"alice": 0}}
     target("memory", "export", "-o", tmp_path / "again.jsonl")
     assert (tmp_path / "again.jsonl").read_text("utf-8") == exported
+
+    file.write_text(exported.replace("east", "west"), "utf-8")
+    target("memory", "import", file)
+    target("memory", "export", "-o", tmp_path / "again.jsonl")
+    assert (tmp_path / "again.jsonl").read_text("utf-8") == exported
+    file.write_text(exported.replace("east", "e" * 2000), "utf-8")
+    assert "over 2000 characters" in target("memory", "import", file, status=2).err
 
 
 @pytest.mark.parametrize(

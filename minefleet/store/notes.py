@@ -9,6 +9,10 @@ MAX_NOTES_LENGTH = 2000
 """Characters, of all a bot's notes with their titles. Every prompt has them."""
 
 
+def length_of(notes: Mapping[str, str]) -> int:
+    return sum(map(len, (*notes, *notes.values())))
+
+
 class NoteStore(Store):
     def of(self, bot: str) -> dict[str, str]:
         return dict(sorted(self._redis.hgetall(self._keys.notes(bot)).items()))
@@ -16,7 +20,7 @@ class NoteStore(Store):
     def edit(self, bot: str, changes: Mapping[str, str | None]) -> None:
         """An empty text removes a note. Raises BadInput if they would be too long."""
         notes = {title: text for title, text in (self.of(bot) | dict(changes)).items() if text}
-        if (length := sum(map(len, (*notes, *notes.values())))) > MAX_NOTES_LENGTH:
+        if (length := length_of(notes)) > MAX_NOTES_LENGTH:
             raise BadInput(
                 f"Your notes would have {length} characters, and may have {MAX_NOTES_LENGTH}. "
                 "They are unchanged. Shorten or remove some."
