@@ -26,6 +26,7 @@ SpanAttributes = Mapping[str, str | float | bool | tuple[str, ...] | None]
 
 _FLUSH_SECONDS = 2
 _EXPORTER = "opentelemetry.exporter.otlp.proto.http.trace_exporter"
+_HEADER_PARSER = "opentelemetry.util.re"
 _PROTOCOL = "http/protobuf"
 
 _starting = threading.Lock()
@@ -78,6 +79,21 @@ def is_enabled() -> bool:
         and os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() != "true"
         and os.environ.get("OTEL_TRACES_EXPORTER", "").strip().lower() != "none"
     )
+
+
+def misconfiguration() -> str | None:
+    """Why nothing would reach the endpoint, with the fix."""
+    if (protocol := _otlp_setting("PROTOCOL") or _PROTOCOL) != _PROTOCOL:
+        return (
+            f"Nothing is traced, since the protocol is {protocol}. Set OTEL_EXPORTER_OTLP_PROTOCOL="
+            f"{_PROTOCOL}, and name the collector's HTTP port, usually 4318."
+        )
+    if not _otlp_setting("ENDPOINT").lower().startswith(("http://", "https://")):
+        return (
+            "Nothing is traced, since OTEL_EXPORTER_OTLP_ENDPOINT is not a URL. "
+            "Begin it with http:// or https://."
+        )
+    return None
 
 
 def preload() -> None:
@@ -158,13 +174,10 @@ def _serve_flushes(provider: "TracerProvider") -> None:
 
 @cache
 def _provider() -> "TracerProvider | None":
-    if (protocol := _otlp_setting("PROTOCOL") or _PROTOCOL) != _PROTOCOL:
-        log.warning(
-            "Nothing is traced, since the protocol is %s. Set OTEL_EXPORTER_OTLP_PROTOCOL=%s, "
-            "and name the collector's HTTP port, usually 4318.",
-            *(protocol, _PROTOCOL),
-        )
+    if problem := misconfiguration():
+        log.warning("%s", problem)
         return None
+    logging.getLogger(_HEADER_PARSER).addFilter(_without_the_header)
     with _never_fatal():
         from importlib.metadata import version
 
@@ -187,6 +200,13 @@ def _provider() -> "TracerProvider | None":
         atexit.register(flush)
         return provider
     return None
+
+
+def _without_the_header(record: logging.LogRecord) -> bool:
+    """The SDK quotes a header that it cannot read, and that is usually a key."""
+    record.msg = "A header in OTEL_EXPORTER_OTLP_HEADERS is left out. Write it as name=value."
+    record.args = ()
+    return True
 
 
 @contextmanager

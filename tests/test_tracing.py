@@ -69,11 +69,26 @@ def test_a_span_is_sent_at_exit_as_the_variables_say(collector):
     assert (path, headers["x-key"]) == ("/v1/traces", "secret")
 
 
-@pytest.mark.parametrize("wrong", ["OTEL_EXPORTER_OTLP_PROTOCOL=grpc", "OTEL_BSP_MAX_QUEUE_SIZE=0"])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        "OTEL_EXPORTER_OTLP_PROTOCOL=grpc",
+        "OTEL_BSP_MAX_QUEUE_SIZE=0",
+        "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT=127.0.0.1",
+    ],
+)
 def test_a_setting_that_cannot_work_is_a_warning(collector, wrong):
     ended = python(ONE_SPAN, **collector.variables, **dict([wrong.split("=")]))
     assert (ended.stdout, collector.requests) == ("None\n", [])
     assert ended.stderr.startswith("Nothing is traced")
+
+
+def test_a_malformed_header_is_reported_without_its_value(collector):
+    header = {"OTEL_EXPORTER_OTLP_HEADERS": "authorization: Bearer secret"}
+    warning = python(ONE_SPAN, **collector.variables, **header).stderr
+    assert "name=value" in warning
+    assert "secret" not in warning
+    assert len(collector.spans) == 1
 
 
 @pytest.mark.long

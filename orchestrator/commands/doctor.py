@@ -14,6 +14,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from typer import Argument, Exit
 
+from minefleet import tracing
 from minefleet.actions.published import PluginReport
 from minefleet.errors import BadInput, MinefleetError
 from minefleet.fleet import Fleet
@@ -55,6 +56,8 @@ def doctor(
     """Check this machine's set-up, and say what to fix. It changes nothing."""
     home = Home()
     checks = [*_tools(), _sign_ins(), _folder("home", home.path, "MINEFLEET_HOME", 50)]
+    if tracing.is_enabled():
+        checks.append(_tracing())
     for name, group in (
         ("settings", _next_start(home, file)),
         ("redis data", _redis_data(home)),
@@ -126,6 +129,12 @@ def _sign_ins() -> Check:
         detail = f"Other users may read {exposed[-1]}, and so play as you. Run `{fix}`."
         return Check("sign-ins", "problem", detail)
     return Check("sign-ins", "ok", "None is readable by other users.")
+
+
+def _tracing() -> Check:
+    if problem := tracing.misconfiguration():
+        return Check("tracing", "note", problem)
+    return Check("tracing", "ok", "An endpoint is set. It was not contacted.")
 
 
 def _next_start(home: Home, file: Path | None) -> Iterator[Check]:

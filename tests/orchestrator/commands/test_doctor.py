@@ -31,6 +31,17 @@ def test_an_evicting_redis_and_an_old_package_are_found_before_the_first_start(
     assert found["python packages"].startswith("celery is 5.6.0. Run `pip install")
 
 
+def test_a_protocol_that_traces_nothing_is_noted(tmp_path):
+    otlp = {
+        "OTEL_EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1",
+        "OTEL_EXPORTER_OTLP_PROTOCOL": "grpc",
+    }
+    checks = Shell(tmp_path, **otlp).json("doctor")["checks"]
+    (found,) = (check for check in checks if check["name"] == "tracing")
+    assert found["state"] == "note"
+    assert "http/protobuf" in found["detail"]
+
+
 def test_a_damaged_store_and_a_wrong_fleet_file_are_both_found(tmp_path):
     shell = Shell(tmp_path)
     shell.home.create()
