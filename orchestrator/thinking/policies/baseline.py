@@ -44,7 +44,7 @@ class Baseline(Policy):
         held = [one for one in parts if isinstance(one, InventoryTracker) and one.bot]
         if len(held) == len(parts) > 1:
             return divide_all(held, situation)
-        part = _next_part(situation.goal.tracker, situation)
+        part = _first_open(parts, situation)
         if isinstance(part, FetchedTracker):
             return [Task(id="fetch", description=f"fetch {part.count} {part.item}", tracker=part)]
         # Other work divides itself among the bots that are sent to it.
@@ -96,11 +96,13 @@ def _part(situation: Situation) -> ItemTracker | WorkTracker:
     assert situation.goal
     tracker = situation.task.tracker if situation.task else situation.goal.tracker
     assert tracker
-    return _next_part(tracker, situation)
+    return _first_open(_all_parts(tracker, situation), situation)
 
 
-def _next_part(tracker: Tracker, situation: Situation) -> ItemTracker | WorkTracker:
-    return min(_all_parts(tracker, situation), key=lambda part: part.holds(situation.evidence))
+def _first_open(
+    parts: Sequence[ItemTracker | WorkTracker], situation: Situation
+) -> ItemTracker | WorkTracker:
+    return min(parts, key=lambda part: part.holds(situation.evidence))
 
 
 def _all_parts(tracker: Tracker, situation: Situation) -> list[ItemTracker | WorkTracker]:

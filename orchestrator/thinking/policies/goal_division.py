@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from minefleet.game.planner.planning import plan
-from minefleet.game.planner.types import STATIONS, NoRecipe, PlannerInput, Step, StepKind, exchange
+from minefleet.game.planner.types import (
+    STATIONS,
+    MineStep,
+    NoRecipe,
+    PlannerInput,
+    Step,
+    StepKind,
+    exchange,
+)
+from minefleet.game.tools import best_tool, yields_drop
 from minefleet.models.goals import Task
 from minefleet.models.trackers import ContainerTracker, CraftTracker, InventoryTracker, ItemTracker
 from minefleet.thinking.policy import Situation
@@ -133,10 +142,14 @@ class _Handover:
         for item in tracker.ids if holder else ():
             finished[item] = min(count - finished.total(), others[item])
         to_make = count - finished.total()
-        needed = _used_by_best_way(tracker.ids, to_make, _pooled(free), seen)
+        pool = _pooled(free)
+        steps = _best_way(tracker.ids, to_make, pool, seen)
+        needed = _used_by(steps, pool)
         maker = holder or min(free, key=lambda bot: (needed - free[bot]).total())
         if _steps_to(tracker.ids, to_make, free[maker], seen, _INDOORS):
-            needed = _used_by_best_way(tracker.ids, to_make, free[maker], seen)
+            needed = _used_by(_best_way(tracker.ids, to_make, free[maker], seen), free[maker])
+        else:
+            needed |= _tools_lacking(steps, free[maker], pool, seen)
         wanted = needed - free[maker] + finished
         self.reserve(maker, needed)
         for giver in sorted(free.keys() - {maker}):
@@ -161,13 +174,28 @@ class _Handover:
         self.tasks.append(task)
 
 
-def _used_by_best_way(
+def _best_way(
     goal: tuple[str, ...], count: int, pool: Counter[str], seen: Situation
-) -> Counter[str]:
-    """What making them takes out of the pool, with stations that are carried."""
+) -> tuple[Step, ...]:
     none = frozenset[str]()
     ways = ((_INDOORS, none), (_INDOORS, STATIONS), (_INDOORS | StepKind.GATHER, none))
-    steps = next(filter(None, (_steps_to(goal, count, pool, seen, *way) for way in ways)), ())
+    return next(filter(None, (_steps_to(goal, count, pool, seen, *way) for way in ways)), ())
+
+
+def _tools_lacking(
+    steps: Sequence[Step], own: Counter[str], pool: Counter[str], seen: Situation
+) -> Counter[str]:
+    """Those of the pool without which the steps' blocks would drop nothing for their maker."""
+    tools = Counter[str]()
+    for kind in (seen.registry.blocks[s.blocks[0]] for s in steps if isinstance(s, MineStep)):
+        tool = best_tool(kind, pool)
+        if tool and yields_drop(kind, tool) and not yields_drop(kind, best_tool(kind, own + tools)):
+            tools[tool] = 1
+    return tools
+
+
+def _used_by(steps: Sequence[Step], pool: Counter[str]) -> Counter[str]:
+    """What they take out of the pool, with stations that are carried."""
     made, used = Counter[str](), Counter[str]()
     for step in steps:
         takes, gives, station = exchange(step)

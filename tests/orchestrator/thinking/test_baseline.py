@@ -44,6 +44,16 @@ def test_finished_items_are_brought_to_the_bot_that_must_hold_them(stage, think,
     assert (stage.count("coal"), stage.count("coal", stage.bob)) == (4, 1)
 
 
+@pytest.mark.parametrize(("own", "kept"), [("wooden_pickaxe", 0), ("iron_pickaxe", 1)])
+def test_a_tool_is_handed_to_the_bot_that_cannot_mine_without_it(stage, think, both, own, kept):
+    stage.fill((4, 64, -3), (5, 64, -3), "iron_ore")
+    stage.give("diamond_pickaxe")
+    stage.give(own, to=stage.bob)
+    tracker = {"type": "inventory", "item": "raw_iron", "count": 2, "bot": stage.bob}
+    assert think("Bob needs iron.", both, policy="baseline", tracker=tracker).ending.success
+    assert (stage.count("raw_iron", stage.bob), stage.count("diamond_pickaxe")) == (2, kept)
+
+
 def test_what_goes_into_another_wanted_item_is_made_last(stage, think):
     stage.give("oak_log 2")
     wanted = {"oak_planks": 4, "stick": 4}
