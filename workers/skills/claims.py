@@ -27,10 +27,14 @@ def claimed(context: JobContext, cell: Position) -> Iterator[bool]:
 
 
 @contextmanager
-def in_turn(context: JobContext, cell: Position, poll_seconds: float) -> Iterator[None]:
+def in_turn(
+    context: JobContext, cell: Position, poll_seconds: float, waiting_text: str = ""
+) -> Iterator[None]:
     """Waits until no teammate has the claim, and then holds it."""
     with claimed(context, cell) as is_ours:
         while not is_ours:
+            if waiting_text:
+                context.report(waiting_text)
             retry_after_reflex(context.client.pause)(poll_seconds)
             is_ours = claim(context, cell)
         yield

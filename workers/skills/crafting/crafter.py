@@ -26,6 +26,7 @@ from minefleet.models.geometry import Position
 from minefleet.plugins import Code, Failure
 
 from ...bot.bridge import BridgeError
+from ...bot.wire import Block
 from ...bot.wire.envelope import ErrorCode
 from ...context import JobContext
 from .. import claims
@@ -69,9 +70,8 @@ class Crafter:
                 if self._draw_from_storage(goal, lacking):
                     self._note_gain(goal, first)
                     continue
-                self._look_for_fuel(goal, lacking)
+                steps = self._next_steps(goal, lacking)
                 before = context.client.last_state.inventory
-                steps = self.plan(goal, lacking, self._allowed, self._last)
                 inputs = (item for step in steps for item in exchange(step)[0])
                 context.needs.reserve(item for item in inputs if is_food(item, context.registry))
                 self.take_step(steps)
@@ -101,34 +101,7 @@ class Crafter:
         stock: Counter[str] | None = None,
     ) -> tuple[Step, ...]:
         """It counts on the `stock` as if that were carried."""
-        state = self.context.client.state()
-        inventory = Counter(state.inventory) + (stock or Counter())
-        # A Silk Touch tool would not give the drops that the plan counts on.
-        unfit = {*self.kept, *holding.only_with_silk_touch(self.context)}
-        self.note_scarce_stations()
-        table, furnace = map(self.stations.nearby, (TABLE, FURNACE))
-        situation = PlannerInput(
-            {item: count for item, count in inventory.items() if item not in unfit},
-            {tool: n - state.silk_touch_uses.get(tool, 0) for tool, n in state.tool_uses.items()},
-            frozenset(block.name for block in (table, furnace) if block),
-            self.in_sight(),
-            self._fuelled.get(furnace.position, 0) if furnace else 0,
-        )
-        try:
-            found = plan(goal, count, situation, self.context.registry, means=allowed, last=last)
-        except NoRecipe as error:
-            cause, _, fix = str(error).rpartition(". ")
-            raise Failure(Code.NO_RECIPE, f"{cause}.", fix) from None
-        if found.missing:
-            raise Failure(
-                Code.MISSING_ITEMS,
-                f"For {count} {goal[0]} the bot lacks {listed(found.missing)}.",
-                "Take that from a chest, or have it given."
-                if StepKind.GATHER in allowed
-                else f"Get that first, or let `obtain item={goal[0]}` do it all.",
-                missing=found.missing,
-            )
-        return found.steps
+        return self._solve(goal, count, self._survey(stock)[0], allowed, last)
 
     def make_extra(self, item: str, count: int, allowed: StepKind = StepKind.CRAFT) -> None:
         """Something that the plan does not ask for, if what is carried suffices."""
@@ -176,26 +149,66 @@ class Crafter:
             seconds = [round((context.client.now() - began) / len(done), 1) for _ in done]
             context.record(CraftingData(steps=texts, step_seconds=earlier.step_seconds + seconds))
 
-    def _look_for_fuel(self, goal: tuple[str, ...], lacking: int) -> None:
-        """Looks into the furnace, if fuel in it would save the bot some gathering."""
-        if StepKind.SMELT not in self._allowed:
-            return
+    def _survey(self, stock: Counter[str] | None = None) -> tuple[PlannerInput, Block | None]:
+        """What the planner is told, and the furnace that it may count on."""
+        state = self.context.client.state()
+        inventory = Counter(state.inventory) + (stock or Counter())
+        # A Silk Touch tool would not give the drops that the plan counts on.
+        unfit = {*self.kept, *holding.only_with_silk_touch(self.context)}
         self.note_scarce_stations()
-        furnace = self.stations.nearby(FURNACE)
-        if not furnace or (cell := furnace.position) in self._fuelled:
-            return
+        table, furnace = map(self.stations.nearby, (TABLE, FURNACE))
+        situation = PlannerInput(
+            {item: count for item, count in inventory.items() if item not in unfit},
+            {tool: n - state.silk_touch_uses.get(tool, 0) for tool, n in state.tool_uses.items()},
+            frozenset(block.name for block in (table, furnace) if block),
+            self.in_sight(),
+            self._fuelled.get(furnace.position, 0) if furnace else 0,
+        )
+        return situation, furnace
+
+    def _solve(
+        self,
+        goal: tuple[str, ...],
+        count: int,
+        situation: PlannerInput,
+        allowed: StepKind,
+        last: StepKind | None,
+    ) -> tuple[Step, ...]:
+        try:
+            found = plan(goal, count, situation, self.context.registry, means=allowed, last=last)
+        except NoRecipe as error:
+            cause, _, fix = str(error).rpartition(". ")
+            raise Failure(Code.NO_RECIPE, f"{cause}.", fix) from None
+        if found.missing:
+            raise Failure(
+                Code.MISSING_ITEMS,
+                f"For {count} {goal[0]} the bot lacks {listed(found.missing)}.",
+                "Take that from a chest, or have it given."
+                if StepKind.GATHER in allowed
+                else f"Get that first, or let `obtain item={goal[0]}` do it all.",
+                missing=found.missing,
+            )
+        return found.steps
+
+    def _next_steps(self, goal: tuple[str, ...], lacking: int) -> tuple[Step, ...]:
+        """It first looks into the furnace, if fuel in it would save the bot some gathering."""
+        situation, furnace = self._survey()
 
         def gathering(fuelled: int) -> float:
-            self._fuelled[cell] = fuelled
+            supposed = replace(situation, fuelled=fuelled)
             try:
-                steps = self.plan(goal, lacking, self._allowed, self._last)
+                steps = self._solve(goal, lacking, supposed, self._allowed, self._last)
             except Failure:
                 return math.inf
             return sum(step.count for step in steps if isinstance(step, MineStep))
 
-        if gathering(sys.maxsize) < gathering(0):
-            with suppress(Failure):
-                self._fuelled[cell] = fuelled_for(self.context, furnace)
+        if furnace and StepKind.SMELT in self._allowed and furnace.position not in self._fuelled:
+            self._fuelled[furnace.position] = 0
+            if gathering(sys.maxsize) < gathering(0):
+                with suppress(Failure):
+                    self._fuelled[furnace.position] = fuelled_for(self.context, furnace)
+                situation, _ = self._survey()
+        return self._solve(goal, lacking, situation, self._allowed, self._last)
 
     def _draw_from_storage(self, goal: tuple[str, ...], lacking: int) -> bool:
         """All that the plan needs of it, at once, so that no teammate plans on the same stack."""

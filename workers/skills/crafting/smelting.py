@@ -24,23 +24,25 @@ def smelt(context: JobContext, step: SmeltStep, block: Block, *, waits: bool = F
 
     With `waits`, it lets a teammate finish first.
     """
-    while waits and not claims.claim(context, block.position):
-        context.report(f"Waiting for the {block}.")
-        context.client.pause(1)
+    if waits:
+        with claims.in_turn(context, block.position, 1, f"Waiting for the {block}."):
+            return _smelt_if_free(context, step, block)
     with claims.claimed(context, block.position) as is_ours:
-        if not is_ours:
-            return False
-        holding.stow_off_hand(context, (step.input, step.fuel))
-        furnace = Furnace(context, block)
-        slots = furnace.window.view.slots
-        is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
-        is_cold = not (step.fuel or fuel)
-        if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed or is_cold):
-            # If the job is interrupted, this is where its items are.
-            context.record(CraftingData(furnace=block.position))
-            _run_furnace(context, furnace, step)
-        context.client.close()
-        return is_free
+        return is_ours and _smelt_if_free(context, step, block)
+
+
+def _smelt_if_free(context: JobContext, step: SmeltStep, block: Block) -> bool:
+    holding.stow_off_hand(context, (step.input, step.fuel))
+    furnace = Furnace(context, block)
+    slots = furnace.window.view.slots
+    is_jammed = (fuel := slots[FUEL]) is not None and not burn_ticks(fuel.name)
+    is_cold = not (step.fuel or fuel)
+    if is_free := not (slots[INPUT] or slots[OUTPUT] or is_jammed or is_cold):
+        # If the job is interrupted, this is where its items are.
+        context.record(CraftingData(furnace=block.position))
+        _run_furnace(context, furnace, step)
+    context.client.close()
+    return is_free
 
 
 def _run_furnace(context: JobContext, furnace: Furnace, step: SmeltStep) -> None:
