@@ -10,6 +10,7 @@ from minefleet.actions.base import describe
 from minefleet.actions.registry import text_lines
 from minefleet.models.results import Result, Status
 from minefleet.models.state import BotStatus, FleetStatus, Spend
+from minefleet.plurals import counted
 from minefleet.store.database import without_password
 from minefleet.store.memory import Entry, Kind
 
@@ -51,7 +52,7 @@ def show_result(result: Result) -> None:
     facts = {"job": f"{result.job_id}  {task_of(result)}"}
     if result.started_at and result.finished_at:
         facts["took"] = f"{(result.finished_at - result.started_at).total_seconds():.1f} s"
-        facts["took"] += "" if result.ticks is None else f", {result.ticks} ticks"
+        facts["took"] += "" if result.ticks is None else f", {counted(result.ticks, 'tick')}"
     data = dict(result.data)
     if lines := text_lines(result.action, data):
         del data["lines"]

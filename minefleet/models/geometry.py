@@ -12,6 +12,9 @@ from minefleet.models.validation import FrozenModel, Input, NoBoolean, fold
 WORLD_BORDER = 30_000_000
 WORLD_HEIGHT = 2048
 
+Xyz = tuple[int, int, int]
+"""A block's place, where there are too many for a `Position` each."""
+
 
 def _containing_block(value: Any) -> Any:
     """A position copied from the game has fractions; it means the block that it lies in."""
@@ -54,7 +57,7 @@ class Position(Input):
         return math.dist(self.xyz, other.xyz)
 
     @property
-    def xyz(self) -> tuple[int, int, int]:
+    def xyz(self) -> Xyz:
         return self.x, self.y, self.z
 
     @property

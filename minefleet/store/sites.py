@@ -5,14 +5,13 @@ from datetime import datetime
 from typing import Literal
 
 from minefleet.blueprints.model import Blueprint
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Position, Xyz
 from minefleet.models.state import Record
 from minefleet.store.database import Database, Store
 
 _KEEP_SECONDS = 30 * 24 * 3600
 _MOST_BUILDS = 8
 UNBUILT = 0x8000
-Xyz = tuple[int, int, int]
 
 
 class SiteMember(Record):

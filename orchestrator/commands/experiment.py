@@ -25,6 +25,7 @@ from ..experiments.results_reader import ResultsReader
 from ..experiments.store import UnknownExperiment, refuse_changes
 from ..foreground import interrupt_once
 from ..output import FAILED, AsJson, SpeedOption, note, print_json, print_outcome, say
+from .experiment_name import experiment_name
 from .experiment_replay import replay
 
 experiment = Typer(
@@ -250,12 +251,8 @@ def _reader() -> ResultsReader:
 
 
 def _resolve_name(reader: ResultsReader, given: str | None, *, only_open: bool = False) -> str:
-    if given and given.lower().endswith(".toml") and Path(given).is_file():
-        from ..experiments.spec.experiment import read_experiment
-
-        return read_experiment(given).name
     if given:
-        return given
+        return experiment_name(given)
     found = reader.experiments()
     names = [one.name for one in found if one.is_open or not only_open] or [o.name for o in found]
     if len(names) != 1:

@@ -10,6 +10,7 @@ from minefleet.errors import BadInput, MinefleetError
 
 from ..foreground import interrupt_once
 from ..output import BAD_INPUT, FAILED, AsJson, note, print_error, print_json, say
+from .experiment_name import experiment_name
 
 
 def replay(
@@ -37,7 +38,6 @@ def replay(
     Exit status: 0 same, 1 different, 2 it could not be replayed.
     """
     from ..experiments.replay import Replay, replay_trial, views
-    from ..experiments.spec.experiment import read_experiment
     from ..experiments.store import UnknownExperiment
 
     def announce(url: str) -> None:
@@ -52,8 +52,7 @@ def replay(
         if watch:
             _await_enter("Press Enter to close the dashboard.")
 
-    if name.lower().endswith(".toml") and Path(name).is_file():
-        name = read_experiment(name).name
+    name = experiment_name(name)
     interrupt_once()
     try:
         found = replay_trial(

@@ -13,6 +13,7 @@ from minefleet.actions.storage import (
     Unload,
 )
 from minefleet.plugins import Code, Failure, handler
+from minefleet.plurals import counted
 from minefleet.store.knowledge import Knowledge, is_container, total_in
 
 from ..bot.wire import Block
@@ -40,11 +41,11 @@ def add_storage(context: JobContext, action: AddStorage) -> str:
             context.shared(partial(Knowledge.add_storage, dimension=context.dimension, cells=cells))
             added.append(NamedBlock(name=block.name, position=block.position))
             done = StorageData(containers=added, contents=_all_in(storeroom))
-            context.advance(f"Added {len(added)} containers to storage.", done)
+            context.advance(f"Added {counted(len(added), 'container')} to storage.", done)
     if len(added) < len(blocks):
-        message = f"{len(blocks) - len(added)} containers could not be opened."
+        message = f"{counted(len(blocks) - len(added), 'container')} could not be opened."
         raise Failure(Code.NO_CONTAINER, message, "The warnings say why.")
-    return f"Added {len(added)} containers. Storage holds {listed(_all_in(storeroom))}."
+    return f"Added {counted(len(added), 'container')}. Storage holds {listed(_all_in(storeroom))}."
 
 
 @handler(RemoveStorage)
@@ -60,9 +61,11 @@ def remove_storage(context: JobContext, action: RemoveStorage) -> str:
     context.record(StorageData(containers=removed, contents=_all_in(storeroom)))
     context.did_something = bool(removed)
     if len(removed) < len(boxes):
-        message = f"{len(boxes) - len(removed)} containers are storage by the fleet file."
+        message = (
+            f"The fleet file keeps {counted(len(boxes) - len(removed), 'container')} in storage."
+        )
         raise Failure(Code.BAD_INPUT, message, "Change [[storage]] there, and start it again.")
-    return f"Removed {len(removed)} containers from storage."
+    return f"Removed {counted(len(removed), 'container')} from storage."
 
 
 def _all_in(storeroom: Storeroom) -> dict[str, int]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from minefleet.plurals import counted as counted
+
 from .intervals import Estimate
 
 NOTHING = "–"
@@ -55,10 +57,6 @@ def with_span(estimate: Estimate | None, word: Callable[[float], str]) -> str:
         return NOTHING
     ends = span(estimate, word) if estimate.low != estimate.high else ""
     return f"{word(estimate.value)} ({ends})" if ends else word(estimate.value)
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def score(value: float | None) -> str:

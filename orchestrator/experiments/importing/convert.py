@@ -12,8 +12,8 @@ from minefleet.files import parse_json, read_text
 from minefleet.game.names import Names
 from minefleet.models.limits import MAX_ENTRIES
 from minefleet.models.validation import fold, shorten
+from minefleet.plurals import counted
 
-from ..analysis.formatting import counted
 from ..records import FORMAT
 from ..spec.experiment import name_after
 from ..spec.practice_game import practice_registry

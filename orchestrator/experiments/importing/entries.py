@@ -29,9 +29,7 @@ _RENAMED = {
 class Reading:
     """Of one task. Raising BadInput leaves the task out, with that reason."""
 
-    def __init__(
-        self, registry: Registry, names: Names, name: str = "", supplies_missing: bool = False
-    ) -> None:
+    def __init__(self, registry: Registry, names: Names, name: str, supplies_missing: bool) -> None:
         self.name = name
         self.supplies_missing = supplies_missing
         self.notes: list[str] = []

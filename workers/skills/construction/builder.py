@@ -9,9 +9,8 @@ import numpy as np
 from minefleet.actions.results import BuildData
 from minefleet.blueprints.layout import Layout
 from minefleet.blueprints.targets import Work
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Position, Xyz
 from minefleet.plugins import Failure
-from minefleet.store.sites import Xyz
 
 from ...bot.client import retry_after_reflex
 from ...bot.wire import cell_at
@@ -66,7 +65,8 @@ class Builder:
         self._idle_since, self._is_first_round = 0.0, True
         self._offered = site.mask_of(())
         """The places that were free when this bot last gave up, or have ended its wait."""
-        self._put_off_on_arrival: dict[Position, tuple[Xyz, ...]] = {}
+        self._spot: Position | None = None
+        self._put_off_on_arrival: tuple[Xyz, ...] = ()
         """What had been put off when the bot came to the spot where it stands."""
         self._level = origin.y - 1
         """The highest layer that this bot has begun."""
@@ -115,7 +115,7 @@ class Builder:
         crew.tell(put_off=(), left_for_last=for_last, state="working")
         self._labourer.is_finishing = self._access.ways.keeps_ways_clear = is_finishing
         self._labourer.misses.clear()
-        self._put_off_on_arrival.clear()
+        self._spot = None
         least, advanced_at, steps = np.inf, clock.elapsed, 0
         self._look()
         while clock.elapsed - advanced_at < _STALL_SECONDS:
@@ -278,9 +278,9 @@ class Builder:
         """A block that needs a prop, or a place out of reach, is the first use of scaffolding."""
         crew, access, before = self._crew, self._access, self._crew.own.put_off
         # A bot that is walled in gives up a few places at a time, so all from one spot count.
-        if (feet := self._context.feet()) not in self._put_off_on_arrival:
-            self._put_off_on_arrival = {feet: before}
-        put_off = self._put_off_on_arrival[feet]
+        if (feet := self._context.feet()) != self._spot:
+            self._spot, self._put_off_on_arrival = feet, before
+        put_off = self._put_off_on_arrival
         self._labourer.place_one(places)
         if {*crew.own.put_off} <= {*before}:
             return

@@ -9,10 +9,11 @@ from minefleet.game.block_states import BlockState
 from minefleet.game.blocks import is_air, is_fluid, is_ground, is_log, is_natural, is_ore
 from minefleet.game.placement import chosen_part
 from minefleet.game.registry import Registry
+from minefleet.models.geometry import Xyz
 from minefleet.store.knowledge import is_container
 
 from ...bot.wire.routing import Box
-from .view import View, Xyz
+from .view import View
 
 _SITE_SIDE, _SITE_HEIGHT = 5, 4
 _KINDS_IN_BRIEF, _KINDS_IN_FULL, _PLACES_IN_FULL = 8, 24, 6

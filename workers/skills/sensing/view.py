@@ -6,12 +6,11 @@ from functools import cached_property
 from itertools import product
 
 from minefleet.game.blocks import is_air, is_fluid, is_leaves, is_log, is_natural, is_water
-from minefleet.models.geometry import Position
+from minefleet.models.geometry import Position, Xyz
 
 from ...bot.wire.answers import BlockSurvey, SurveyedState
 from ...bot.wire.routing import Box
 
-Xyz = tuple[int, int, int]
 _SEE_THROUGH = ("glass", "pane", "fence", "gate", "door", "bars", "ladder", "leaves", "carpet")
 _SIDES = ((1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1))
 _ABOVE, _BELOW = 8, 6
