@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from minefleet.game.drops import drops_of, mobs_dropping
 from minefleet.game.families import words
+from minefleet.game.item_uses import uses_for
 from minefleet.game.planner.planning import plan as make_plan
 from minefleet.game.planner.types import (
     CraftStep,
@@ -21,6 +22,7 @@ from minefleet.game.planner.types import (
     SmeltStep,
     Step,
     StepKind,
+    UseStep,
 )
 from minefleet.game.registry import Registry
 from minefleet.game.smelting import burn_ticks, smelting_result
@@ -83,6 +85,12 @@ class PaperBot:
                 self._spend(step.fuel, step.fuel_count)
                 assert "furnace" in self.stations or self.inventory["furnace"]
                 self.receive(step.output, step.count)
+            case UseStep(use):
+                assert use in uses_for(use.item, self.registry)
+                assert not use.tools or any(self.inventory[tool] for tool in use.tools)
+                if use.input:
+                    self._spend(use.input, step.count)
+                self.receive(use.item, step.count)
 
     def _mine(self, step: MineStep, luck: Random | None) -> None:
         assert step.count > 0
@@ -211,7 +219,6 @@ def test_what_is_missing_is_enough_to_finish(
     assert bot.inventory[goal] >= before + count
 
 
-@pytest.mark.long
 def test_every_craftable_item_has_a_plan_that_works(registry: Registry) -> None:
     for goal in registry.recipes:
         if goal.endswith("_smithing_template"):
