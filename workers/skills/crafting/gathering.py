@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from minefleet.game.blocks import is_log, is_ore
 from minefleet.game.crops import CROPS
@@ -27,12 +28,10 @@ from ..movement import goals
 from ..movement.walking import walk
 from ..sensing.lookout import Lookout
 from .searching import CLOSE, VALUABLE_PICKAXES, WIDE, Search
+from .yields import YieldTracker
 
 _FURTHEST_ORE = 96
 _MOST_LEGS_DOWNHILL, _MOST_LEVELS_TO_STONE = 3, 10
-_MOST_LOST = 8
-"""Items that should have come and have not, after which the bot tries another place."""
-_MOST_BAD_PLACES = 3
 
 
 class Gatherer:
@@ -83,7 +82,9 @@ class Gatherer:
         context = self._context
         harvester = Harvester(context)
         miner = self._miner_for(harvester, step.blocks)
-        yields = _YieldTracker(context, step, harvester)
+        carried = partial(holding.count, context, step.items)
+        average = block_yields(step.blocks[0], context.registry).get(step.items[0], 1)
+        yields = YieldTracker(step, average, carried())
         depth = digging_depth(
             step.blocks, context.registry, context.client.last_state.position.block.y
         )
@@ -91,21 +92,21 @@ class Gatherer:
         self._allows_water = False
         context.needs.is_going_underground = depth is not None
         try:
-            while (lacking := step.count - yields.gained()) > 0:
+            while (lacking := yields.lacking(carried())) > 0:
                 self.look_after_bot()
                 if tool and tool not in context.client.last_state.inventory:
                     break
                 area = self._area(step.blocks, depth)
                 if harvester.collector.pending >= lacking:
                     miner.finish(area)
-                elif yields.is_losing_drops():
+                elif yields.is_losing_drops(harvester.mined, harvester.collector.pending):
                     self.search.go_on(step.blocks, depth)
                 elif self._mine_one(miner, area, lacking - harvester.collector.pending):
                     self.search.legs = 0
                     context.report(f"Mining {step.blocks[0]}: {harvester.mined} so far.")
                 elif depth is None and not self._allows_water:
                     self._allows_water = True
-                elif step.count > yields.gained():
+                elif yields.lacking(carried()) > 0:
                     self._allows_water = False
                     self.search.go_on(step.blocks, depth)
                     miner.retry_unreached()
@@ -213,37 +214,3 @@ class Gatherer:
             return Area(here, CLOSE, budget=600, dry=True)
         # What lies under water takes 25 times as long to dig, so it is the last resort.
         return Area(here, WIDE, budget=12_000, dry=depth is not None or not self._allows_water)
-
-
-class _YieldTracker:
-    """Compares what has come into the inventory with what the mined blocks should have given."""
-
-    def __init__(self, context: JobContext, step: MineStep, harvester: Harvester) -> None:
-        self._context = context
-        self._step = step
-        self._harvester = harvester
-        self._first = holding.count(context, step.items)
-        self._average = block_yields(step.blocks[0], context.registry).get(step.items[0], 1)
-        self._mined_before = self._gained_before = self._bad_places = 0
-
-    def gained(self) -> int:
-        return holding.count(self._context, self._step.items) - self._first
-
-    def is_losing_drops(self) -> bool:
-        """Whether most is lost here. Raises Failure when other places were no better."""
-        harvester, gained = self._harvester, self.gained()
-        settled = harvester.mined - harvester.collector.pending
-        due = (settled - self._mined_before) * self._average
-        lost = due - (gained - self._gained_before)
-        if lost < max(_MOST_LOST, due / 2):
-            return False
-        self._mined_before, self._gained_before = settled, gained
-        self._bad_places += 1
-        if self._bad_places < _MOST_BAD_PLACES:
-            return True
-        raise Failure(
-            Code.NOT_CONFIRMED,
-            f"Mining {harvester.mined} {self._step.blocks[0]} gave only {gained} "
-            f"{self._step.items[0]}.",
-            "The drops are out of reach, or the server withholds them. Try another place.",
-        )
