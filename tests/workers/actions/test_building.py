@@ -128,6 +128,15 @@ def test_a_bot_goes_on_from_the_top_of_a_build_that_was_cancelled(stage):
     assert (stage.position().y, stage.number(stage.alice, "Health")) == (64, 20)
 
 
+def test_a_bot_walks_clear_of_a_long_site_to_set_up_its_crafting_table(stage):
+    for z in (-3, 3):
+        stage.fill((-12, 64, z), (12, 66, z), "bedrock")
+    stage.give("oak_planks 12")
+    row = {"palette": {"c": "chest"}, "layers": [["........c...."]]}
+    stage.succeeds("build", blueprint=row, position=stage.at(-6, 64, 0))
+    assert stage.holds(2, 64, 0, "chest")
+
+
 @pytest.mark.long
 def test_it_gathers_its_materials_fells_a_tree_on_the_site_and_waters_a_field(stage, tmp_path):
     for x, z in ((5, 1), *product((-8, -14), (0, 8))):

@@ -22,7 +22,8 @@ from ..movement.walking import approach, plan, target_of, walk
 
 TABLE, FURNACE = "crafting_table", "furnace"
 _RADIUS, _FAR_RADIUS = 24, 96
-_STEPS_AWAY = 5
+_STEPS_AWAY = (5, 20)
+"""The second walk is for a bot beside a building site, where it may place nothing."""
 _MOST_TRIES = 3
 _ON_FOOT = PathOptions(budget=3000)
 _FAR_ON_FOOT = PathOptions(budget=30_000)
@@ -92,17 +93,16 @@ class Stations:
         return block
 
     def _place(self, name: str) -> Block:
-        """Where the bot stands, or else a few steps away."""
+        """Where the bot stands, or else further away."""
         context = self._context
         if context.client.state().in_water:
             walk(context, goals.LAND)
-        try:
-            return self._place_here(name)
-        except Failure:
-            if not walk(
-                context, goals.away(context.client.state().position, _STEPS_AWAY), _ON_FOOT
-            ):
-                raise
+        for steps in _STEPS_AWAY:
+            try:
+                return self._place_here(name)
+            except Failure:
+                if not walk(context, goals.away(context.client.state().position, steps), _ON_FOOT):
+                    raise
         return self._place_here(name)
 
     def _place_here(self, name: str) -> Block:
